@@ -14,7 +14,7 @@ from pathlib import Path
 
 from traceback_bot import api
 from traceback_bot.bench.cases import Release, download, prepare
-from traceback_bot.render.wording import headline
+from traceback_bot.report.wording import headline
 
 # The earlier release, the later one, and what the tests need beside pytest.
 PAIRS = {

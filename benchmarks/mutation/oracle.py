@@ -9,14 +9,14 @@ from pathlib import Path
 
 from benchmarks.mutation import tools
 from benchmarks.mutation.releases import RELEASES, Installed, install
-from traceback_bot.checks.baseline import take_baseline
-from traceback_bot.checks.mutation import audit_mutants
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.lab.lab import open_lab, take_snapshot
-from traceback_bot.lab.project import find_project
+from traceback_bot.mutation import audit_mutants
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.workspace.project import find_project
 
 SAMPLED_KILLS = 100
 _SAVE_EVERY = 10

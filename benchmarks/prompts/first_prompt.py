@@ -15,20 +15,20 @@ from pathlib import Path
 import yaml
 
 from traceback_bot.bench.cases import prepare, read_case
-from traceback_bot.checks.baseline import take_baseline
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Ticket
-from traceback_bot.lab.engine import run_suite
-from traceback_bot.lab.lab import open_lab, take_snapshot
+from traceback_bot.issues import read_ticket
 from traceback_bot.llm.tokens import estimate_prompt
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.model.suspects import suspects_for
-from traceback_bot.proposers.model.task import first_prompt
-from traceback_bot.proposers.model.written import Written
-from traceback_bot.proposers.writing import place_tests
-from traceback_bot.tickets import read_ticket
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.suspects import suspects_for
+from traceback_bot.repair.model.task import first_prompt
+from traceback_bot.repair.model.written import Written
+from traceback_bot.repair.writing import place_tests
+from traceback_bot.testrun import run_suite
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.lab import open_lab, take_snapshot
 
 HERE = Path(__file__).parent
 BUDGET = 8000

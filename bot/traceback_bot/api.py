@@ -105,7 +105,7 @@ def ticket(
     goal: str | None = None, *, issue: str | Path | None = None, tests: Sequence[str] = ()
 ) -> Ticket:
     """From a one-line goal or a report's file, from failing tests, or from both."""
-    from traceback_bot.tickets import ticket_from_file, ticket_from_goal
+    from traceback_bot.issues import ticket_from_file, ticket_from_goal
 
     if goal is not None and issue is not None:
         raise UsageError("A goal and a report were both given; keep --goal or --issue.")

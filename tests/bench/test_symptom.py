@@ -2,8 +2,8 @@ import ast
 
 from tests.support.labs import lab_on
 from traceback_bot.bench.symptom import Candidate, make_bug
-from traceback_bot.checks.baseline import take_baseline
 from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.verify.baseline import take_baseline
 
 SOURCE = """\
 class Shelf:

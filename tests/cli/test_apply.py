@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.support.projects import commit_all, copy_fixture, git, traceback, write_files
-from traceback_bot.lab.checkout import writing
+from traceback_bot.workspace.checkout import writing
 
 SOURCE, TESTS = "shop/pricing.py", "tests/test_pricing.py"
 FLAG = "flagged for review"

@@ -4,7 +4,7 @@ import pytest
 
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.github.posts import as_shown
-from traceback_bot.tickets import read_ticket
+from traceback_bot.issues import read_ticket
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.projects import copy_fixture, write_files
 from traceback_bot import api
-from traceback_bot.lab import limits
+from traceback_bot.workspace import limits
 
 HUGE_SOURCE = {"shop/table.py": f"TEXT = '{'x' * limits.LARGEST_SOURCE}'\n"}
 MANY_FILES = {f"notes/{n}.txt": "" for n in range(limits.MOST_CHANGED_FILES + 1)}

@@ -1,10 +1,10 @@
 """Audits in this process, and what a project's comments say that they should find."""
 
 from tests.support.labs import lab_on
-from traceback_bot.checks.baseline import take_baseline
-from traceback_bot.checks.mutation import audit_mutants
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.lab.syntax import mutants
+from traceback_bot.mutation import audit_mutants
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.syntax import mutants
 
 
 def audit_of(repo, *python, confirm=False, cache=False, only=lambda mutant: True, **settings):

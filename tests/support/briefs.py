@@ -4,11 +4,11 @@ import textwrap
 from contextlib import contextmanager
 
 from tests.support.labs import lab_on
-from traceback_bot.checks.baseline import take_baseline
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.ticket import Reading
-from traceback_bot.lab.engine import run_suite
-from traceback_bot.proposers.interface import RepairBrief
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.testrun import run_suite
+from traceback_bot.verify.baseline import take_baseline
 
 FILE = "tests/test_report.py"
 

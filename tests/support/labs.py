@@ -9,9 +9,9 @@ import pytest
 
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.lab.lab import open_lab, take_snapshot
-from traceback_bot.lab.project import find_project
-from traceback_bot.lab.sandbox.backends import why_unavailable
+from traceback_bot.sandbox.backends import why_unavailable
+from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.workspace.project import find_project
 
 
 @contextmanager

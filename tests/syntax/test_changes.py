@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.labs import lab_on
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.lab import syntax
+from traceback_bot.workspace import syntax
 from traceback_probe.syntax import ops
 
 OLD = '''\

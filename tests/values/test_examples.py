@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from traceback_bot.calls import check_examples, evaluate
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation
-from traceback_bot.lab.values import check_examples, evaluate
 
 SOURCE = """
 import collections, gc, os, shutil, socket, subprocess, sys, time

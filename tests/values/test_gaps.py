@@ -6,13 +6,13 @@ import pytest
 
 from tests.support.labs import lab_on
 from tests.support.projects import write_files, write_project
-from traceback_bot.checks.baseline import take_baseline
-from traceback_bot.checks.equivalence import mark_equivalents
+from traceback_bot.calls.survivors import HUNDREDS
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.lab.values.survivors import HUNDREDS
-from traceback_bot.proposers.interface import GapBrief
-from traceback_bot.proposers.search.gaps import close_gaps
+from traceback_bot.repair.interface import GapBrief
+from traceback_bot.repair.search.gaps import close_gaps
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.verify.equivalence import mark_equivalents
 
 SOURCE = """import random, time
 

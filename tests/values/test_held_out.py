@@ -5,10 +5,10 @@ import pytest
 from tests.support.labs import lab_on
 from tests.support.projects import write_project
 from tests.support.values import example, replacing
-from traceback_bot.checks.baseline import take_baseline
-from traceback_bot.checks.held_out import check_held_out
+from traceback_bot.calls import distinguish
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.lab.values import distinguish
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.verify.held_out import check_held_out
 
 FILES = {
     "calc.py": """

@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from traceback_bot.calls import evaluate, record_calls, record_evidence
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.lab.syntax import outline
-from traceback_bot.lab.values import evaluate, record_calls, record_evidence
+from traceback_bot.workspace.syntax import outline
 
 FILES = {
     "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['src']\n",

@@ -11,7 +11,7 @@ from tests.support.projects import commit_all, copy_fixture, git, write_files
 from tests.support.results import FILE, SOURCE, full_result, large_audit, store_run
 from tests.support.serving import PATIENCE_SECONDS, chromium, held, serving
 from tests.support.watching import wait_for
-from traceback_bot.render.html import export
+from traceback_bot.report.html import export
 
 pytestmark = pytest.mark.e2e
 MARKUP = "</script><img src=x onerror=window.ran=1><script>window.ran=1</script>"

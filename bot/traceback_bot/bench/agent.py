@@ -10,10 +10,10 @@ from pathlib import Path
 from traceback_bot.bench.subject import edit_to, scratch, start_repository, write_copy
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.proposal import Proposal
-from traceback_bot.lab.git.command import fields, git
-from traceback_bot.lab.lab import Lab
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.search.proposer import SearchProposer
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.search.proposer import SearchProposer
+from traceback_bot.workspace.git.command import fields, git
+from traceback_bot.workspace.lab import Lab
 
 
 class OutsideAgent(SearchProposer):

@@ -22,9 +22,9 @@ from traceback_bot.config import Settings
 from traceback_bot.config.yaml_file import read_mapping
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Stopped, UsageError
-from traceback_bot.lab.disk import remove
-from traceback_bot.lab.project import find_project
 from traceback_bot.store.files import home
+from traceback_bot.workspace.disk import remove
+from traceback_bot.workspace.project import find_project
 
 DEFAULT_BUGS = 20
 

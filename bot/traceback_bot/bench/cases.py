@@ -21,9 +21,9 @@ from traceback_bot.domain.errors import Broken, UsageError
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.ticket import Ticket
-from traceback_bot.lab.allowed import unsafe_path
-from traceback_bot.lab.disk import remove
-from traceback_bot.lab.project import find_project
+from traceback_bot.workspace.allowed import unsafe_path
+from traceback_bot.workspace.disk import remove
+from traceback_bot.workspace.project import find_project
 
 _ORACLE_SECONDS = 120
 _PIP = (sys.executable, "-m", "pip", "--quiet")

@@ -10,7 +10,7 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.ticket import Call
-from traceback_bot.lab.lab import Lab
+from traceback_bot.workspace.lab import Lab
 
 
 class _Module(Frozen):

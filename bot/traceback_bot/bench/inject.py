@@ -12,14 +12,14 @@ from traceback_bot.bench.judge import judge_against_original
 from traceback_bot.bench.records import Bug, Judgement
 from traceback_bot.bench.subject import commit_of, patch_after
 from traceback_bot.bench.symptom import Candidate, make_bug
-from traceback_bot.checks.baseline import take_baseline
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.lab.engine import open_engine
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import mutants
+from traceback_bot.testrun import open_engine
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import mutants
 
 _TRIES_FOR_EACH_BUG = 15
 

@@ -1,13 +1,13 @@
 """Holds a patch against the original code, on data that the repairer never saw."""
 
 from traceback_bot.bench.records import Bug, Judgement
+from traceback_bot.calls import Witness, check_examples
+from traceback_bot.calls.comparison import Comparison, first_confirmed
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.lab.engine import open_engine
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import changed_functions
-from traceback_bot.lab.values import Witness, check_examples
-from traceback_bot.lab.values.comparison import Comparison, first_confirmed
+from traceback_bot.testrun import open_engine
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import changed_functions
 
 INPUTS = 3000  # for each changed function
 

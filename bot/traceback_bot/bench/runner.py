@@ -13,7 +13,7 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Broken
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.lab.disk import remove
+from traceback_bot.workspace.disk import remove
 
 Progress = Callable[[int, int, str], None]
 

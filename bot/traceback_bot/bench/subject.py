@@ -12,12 +12,12 @@ from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.project import Project
-from traceback_bot.lab.disk import copy_files, remove
-from traceback_bot.lab.encoding import decode
-from traceback_bot.lab.git.command import git, line
-from traceback_bot.lab.git.rehearsal import Rehearsal
-from traceback_bot.lab.lab import Lab, open_lab, take_snapshot
 from traceback_bot.store.files import home
+from traceback_bot.workspace.disk import copy_files, remove
+from traceback_bot.workspace.encoding import decode
+from traceback_bot.workspace.git.command import git, line
+from traceback_bot.workspace.git.rehearsal import Rehearsal
+from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
 
 
 class Subject(Protocol):

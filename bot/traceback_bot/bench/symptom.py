@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from traceback_bot.bench.judge import is_telling
 from traceback_bot.bench.records import Bug
 from traceback_bot.bench.traits import traits_of
+from traceback_bot.calls import Outcome, evaluate
+from traceback_bot.calls.comparison import Comparison
+from traceback_bot.calls.examples import meets
+from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation, Ticket
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.lab.engine import open_engine
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import outline, syntax_error
-from traceback_bot.lab.values import Outcome, evaluate
-from traceback_bot.lab.values.comparison import Comparison
-from traceback_bot.lab.values.examples import meets
-from traceback_bot.lab.values.seeds import spread
-from traceback_bot.tickets.snippets import callee, expression, literal, parse
+from traceback_bot.issues.snippets import callee, expression, literal, parse
+from traceback_bot.testrun import open_engine
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import outline, syntax_error
 
 _INPUTS = 300
 _HELD_OUT = 40

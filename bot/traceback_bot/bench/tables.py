@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from traceback_bot.bench.metrics import Json
 from traceback_bot.domain.phrases import count
-from traceback_bot.render.wording import duration
+from traceback_bot.report.wording import duration
 
 
 @dataclass(frozen=True)

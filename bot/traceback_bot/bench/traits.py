@@ -3,17 +3,17 @@
 import re
 
 from traceback_bot.bench.records import Bug, Traits
+from traceback_bot.calls import Outcome, record_evidence
+from traceback_bot.calls.outcome import Input, difference
+from traceback_bot.calls.seeds import spread
+from traceback_bot.calls.version import Version
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import outline
-from traceback_bot.lab.values import Outcome, record_evidence
-from traceback_bot.lab.values.outcome import Input, difference
-from traceback_bot.lab.values.seeds import spread
-from traceback_bot.lab.values.version import Version
 from traceback_bot.llm.tokens import estimate_tokens
-from traceback_bot.proposers.writing import example_as_test, place_tests
+from traceback_bot.repair.writing import example_as_test, place_tests
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import outline
 
 _REPLAYS = 6
 _RECORDED_FUNCTIONS = 8

@@ -35,7 +35,7 @@ def apply(
     from traceback_bot.cli.progress import showing_progress
     from traceback_bot.domain.clock import Clock
     from traceback_bot.jobs.apply import apply_run
-    from traceback_bot.render.plain import plain
+    from traceback_bot.report.plain import plain
     from traceback_bot.store.runs import RunFolder
 
     folder = RunFolder.find(run)

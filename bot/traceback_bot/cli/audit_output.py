@@ -56,15 +56,15 @@ class AuditOutput:
 
         folder = RunFolder.named(result.run)
         if self._sarif:
-            from traceback_bot.render.sarif import sarif
+            from traceback_bot.report.sarif import sarif
 
             _write(self._sarif, json.dumps(sarif(result)))
         if self._mutation_report:
-            from traceback_bot.render.mutation_report import mutation_report
+            from traceback_bot.report.mutation_report import mutation_report
 
             _write(self._mutation_report, json.dumps(mutation_report(result, folder.sources())))
         if self._html:
-            from traceback_bot.render.html import export
+            from traceback_bot.report.html import export
 
             _write(self._html, export(result, folder.events(), folder.sources()))
 

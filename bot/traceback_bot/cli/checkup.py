@@ -14,10 +14,10 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import TracebackError
 from traceback_bot.domain.phrases import some
 from traceback_bot.domain.project import Project
-from traceback_bot.lab.interpreter import survey
-from traceback_bot.lab.lab import Lab, open_lab, take_snapshot
-from traceback_bot.lab.project import find_checkout, find_project
-from traceback_bot.lab.sandbox.backends import choose_sandbox, why_unavailable
+from traceback_bot.sandbox.backends import choose_sandbox, why_unavailable
+from traceback_bot.workspace.interpreter import survey
+from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
+from traceback_bot.workspace.project import find_checkout, find_project
 
 State = Literal["ok", "warning", "problem", "skipped"]
 _Verdict = tuple[State, str]

@@ -36,7 +36,7 @@ def demo(sandbox: options.Sandbox = None, as_json: options.Json = False) -> None
 
 
 def _lay_out(repo: Path) -> None:
-    from traceback_bot.lab.git.command import git
+    from traceback_bot.workspace.git.command import git
 
     source = _PACKAGED if _PACKAGED.is_dir() else _IN_CHECKOUT
     shutil.copytree(source, repo, ignore=shutil.ignore_patterns("__pycache__", ".pytest_cache"))

@@ -36,7 +36,7 @@ def doctor(
     else:
         from rich.console import Console
 
-        from traceback_bot.render.terminal import Terminal
+        from traceback_bot.report.terminal import Terminal
 
         terminal = Terminal(Console())
         for name, state, message in findings:

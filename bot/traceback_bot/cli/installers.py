@@ -12,7 +12,7 @@ from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.text import decode_text
 from traceback_bot.github.workflow import INSTALL, Installer
-from traceback_bot.lab.interpreter import survey
+from traceback_bot.workspace.interpreter import survey
 
 _FOR_TESTS = ("test", "tests", "testing", "dev", "develop")
 _REQUIREMENTS = (

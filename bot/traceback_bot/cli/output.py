@@ -66,7 +66,7 @@ def print_result(result: Result, as_json: bool, sources: dict[str, str] | None =
         return
     from rich.console import Console
 
-    from traceback_bot.render import text
+    from traceback_bot.report import text
 
     if sources is None:
         sources = RunFolder.named(result.run).sources()

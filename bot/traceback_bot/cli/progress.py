@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from traceback_bot.domain.event import Event, Listener
-from traceback_bot.render.plain import one_line
+from traceback_bot.report.plain import one_line
 
 _PLAIN_INTERVAL_SECONDS = 15
 

@@ -56,14 +56,14 @@ def queue(
     """Work through many reports, several at a time. Run it again to go on."""
     given = dict(locals())
     from traceback_bot.cli import output
-    from traceback_bot.dispatch import items, summary
-    from traceback_bot.dispatch.book import Book
-    from traceback_bot.dispatch.queue import Queue, shared_caps
     from traceback_bot.domain.clock import Clock
     from traceback_bot.domain.errors import UsageError
-    from traceback_bot.lab.project import find_project
-    from traceback_bot.render.plain import one_line
-    from traceback_bot.render.terminal import Terminal
+    from traceback_bot.queue import items, summary
+    from traceback_bot.queue.book import Book
+    from traceback_bot.queue.queue import Queue, shared_caps
+    from traceback_bot.report.plain import one_line
+    from traceback_bot.report.terminal import Terminal
+    from traceback_bot.workspace.project import find_project
 
     settings = output.settings_from(repo, given)
     project = find_project(repo, settings.python).folder

@@ -26,7 +26,7 @@ def runs(
 ) -> None:
     """List stored runs, newest first."""
     from traceback_bot import api
-    from traceback_bot.render.plain import one_line
+    from traceback_bot.report.plain import one_line
     from traceback_bot.store.runs import RunFolder
 
     results = api.runs(limit)
@@ -55,7 +55,7 @@ def show(
     folder = RunFolder.find(run)
     result, sources = folder.result(), folder.sources()
     if html:
-        from traceback_bot.render.html import export
+        from traceback_bot.report.html import export
 
         html.write_text(export(result, folder.events(), sources), "utf-8", errors="replace")
     output.print_result(result, as_json, sources)

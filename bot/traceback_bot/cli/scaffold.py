@@ -9,8 +9,8 @@ from traceback_bot.cli.installers import Installation, python_version
 from traceback_bot.config.load import CONFIG_FILE, find_config, load_settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.github import workflow
-from traceback_bot.lab.checkout import writing
-from traceback_bot.lab.project import find_project
+from traceback_bot.workspace.checkout import writing
+from traceback_bot.workspace.project import find_project
 
 _CONFIG = """\
 # Traceback's settings. Flags and TRACEBACK_* variables override them.

@@ -35,10 +35,10 @@ def watch(
     given = dict(locals())
     from traceback_bot.cli import output
     from traceback_bot.cli.progress import showing_progress
-    from traceback_bot.dispatch.watch import Screen, Watch
     from traceback_bot.domain.clock import Clock
-    from traceback_bot.lab.project import find_project
-    from traceback_bot.render.terminal import Terminal
+    from traceback_bot.queue.watch import Screen, Watch
+    from traceback_bot.report.terminal import Terminal
+    from traceback_bot.workspace.project import find_project
 
     settings = output.settings_from(repo, given)
     project = find_project(repo, settings.python)

@@ -11,9 +11,9 @@ from traceback_bot.github.pull_request import Branch, Offer
 from traceback_bot.github.records import Pull
 from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import Session
-from traceback_bot.render.markdown.escape import Markdown
-from traceback_bot.render.markdown.pages import notice
-from traceback_bot.render.plain import one_line
+from traceback_bot.report.markdown.escape import Markdown
+from traceback_bot.report.markdown.pages import notice
+from traceback_bot.report.plain import one_line
 
 _ARGUMENT = re.compile(r"`?([0-9a-fA-F]{12})`?[\s:,]+(\S.*)", re.DOTALL)
 

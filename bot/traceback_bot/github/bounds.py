@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from traceback_bot.github.commits import read_file
 from traceback_bot.github.remote import Remote
-from traceback_bot.lab.allowed import AllowedFiles
-from traceback_bot.lab.encoding import decode
-from traceback_bot.lab.git.command import fields
+from traceback_bot.workspace.allowed import AllowedFiles
+from traceback_bot.workspace.encoding import decode
+from traceback_bot.workspace.git.command import fields
 
 _ABSENT, _PLAIN, _EXECUTABLE, _LINK = "000000", "100644", "100755", "120000"
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from traceback_bot.domain.result import Result
 from traceback_bot.github.session import Session
-from traceback_bot.render import wording
-from traceback_bot.render.markdown.order import most_useful_first
-from traceback_bot.render.markdown.report import Context, report
-from traceback_bot.render.plain import one_line
-from traceback_bot.render.survivors import Sources, small_diff
+from traceback_bot.report import wording
+from traceback_bot.report.markdown.order import most_useful_first
+from traceback_bot.report.markdown.report import Context, report
+from traceback_bot.report.plain import one_line
+from traceback_bot.report.survivors import Sources, small_diff
 
 # One request's worth. Updates append, so sending more in batches could not be retried safely.
 _MOST_ANNOTATIONS = 50

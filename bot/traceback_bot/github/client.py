@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 from github import Auth, Github, GithubException
 
 from traceback_bot.domain.errors import Broken, UsageError
-from traceback_bot.render.plain import one_line
+from traceback_bot.report.plain import one_line
 
 T = TypeVar("T")
 BACKOFF = (0.5, 2.0, 6.0, 15.0)  # seconds before each further try

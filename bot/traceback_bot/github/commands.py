@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from traceback_bot.domain.text import unix_line_ends
-from traceback_bot.tickets.markdown import markdown_tokens
+from traceback_bot.issues.markdown import markdown_tokens
 
 PREFIX = "/traceback"
 JOBS = {"fix": "fix", "verify": "verify", "audit": "audit", "close-gaps": "audit"}  # by verb

@@ -7,7 +7,7 @@ from traceback_bot.github.client import Refused
 from traceback_bot.github.markers import Stored, has_marker, marker, read_state
 from traceback_bot.github.records import Comment
 from traceback_bot.github.session import Session
-from traceback_bot.render.markdown.pages import notice
+from traceback_bot.report.markdown.pages import notice
 
 _REPORT_STARTS = "\n\n<!-- traceback:report -->\n"
 _MOST_RUNS = 10

@@ -5,7 +5,7 @@ import re
 
 from traceback_bot.domain.errors import Broken
 from traceback_bot.github.remote import Remote
-from traceback_bot.lab.git.command import GitError, line
+from traceback_bot.workspace.git.command import GitError, line
 
 BOT_NAME = "github-actions[bot]"
 BOT_EMAIL = "41898282+github-actions[bot]@users.noreply.github.com"

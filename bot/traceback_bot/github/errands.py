@@ -9,7 +9,7 @@ from traceback_bot.github.comment import StatusComment
 from traceback_bot.github.order import Errand, Order
 from traceback_bot.github.records import Pull
 from traceback_bot.github.session import Session
-from traceback_bot.render.markdown.pages import notice
+from traceback_bot.report.markdown.pages import notice
 
 
 def acknowledge(session: Session, order: Order) -> None:

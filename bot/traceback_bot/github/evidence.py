@@ -14,7 +14,7 @@ from traceback_bot.github.inputs import Inputs
 from traceback_bot.github.order import Order
 from traceback_bot.github.secrets import Secrets
 from traceback_bot.github.session import Session
-from traceback_bot.render import html
+from traceback_bot.report import html
 from traceback_bot.store.runs import RunFolder
 
 _LARGEST_FILE = 500 * 2**20

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from traceback_bot.domain.text import unix_line_ends
-from traceback_bot.tickets.markdown import markdown_tokens
+from traceback_bot.issues.markdown import markdown_tokens
 
 _OPENING = re.compile("<!--(?!-?>)")
 _TAGGED_COMMENT = re.compile(r"<!--(\d+):.*?(-->|\Z)", re.DOTALL)

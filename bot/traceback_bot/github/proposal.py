@@ -14,9 +14,9 @@ from traceback_bot.github.pull_request import Branch, Offer
 from traceback_bot.github.records import Pull
 from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import Session
-from traceback_bot.render.markdown.escape import Markdown, inert
-from traceback_bot.render.markdown.pages import notice
-from traceback_bot.render.markdown.report import Context, report
+from traceback_bot.report.markdown.escape import Markdown, inert
+from traceback_bot.report.markdown.pages import notice
+from traceback_bot.report.markdown.report import Context, report
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from traceback_bot.github.proposal import Proposed, propose
 from traceback_bot.github.runner import ANNOTATIONS_PER_STEP
 from traceback_bot.github.session import Session
 from traceback_bot.github.tracking import update_tracking_issue
-from traceback_bot.render.markdown.escape import Markdown
-from traceback_bot.render.markdown.pages import notice
-from traceback_bot.render.markdown.report import Context, report
+from traceback_bot.report.markdown.escape import Markdown
+from traceback_bot.report.markdown.pages import notice
+from traceback_bot.report.markdown.report import Context, report
 
 
 def publish(session: Session, order: Order, outcome: Outcome) -> tuple[Outcome, Proposed]:

@@ -14,8 +14,8 @@ from traceback_bot.github.records import Pull
 from traceback_bot.github.remote import PushRefused, Remote
 from traceback_bot.github.session import Session
 from traceback_bot.github.workflow import PULL_REQUEST_SETTING
-from traceback_bot.render.markdown.escape import Markdown
-from traceback_bot.render.markdown.pages import notice
+from traceback_bot.report.markdown.escape import Markdown
+from traceback_bot.report.markdown.pages import notice
 
 _BODY_LIMIT = 65_536
 _UNFINISHED = "WIP: "  # where there are no drafts; Gitea reads it as one

@@ -16,7 +16,7 @@ from traceback_bot.domain.errors import Blocked, Broken
 from traceback_bot.github.client import BACKOFF
 from traceback_bot.github.inputs import Inputs
 from traceback_bot.github.secrets import basic_credentials
-from traceback_bot.lab.git.command import GitError, git, line
+from traceback_bot.workspace.git.command import GitError, git, line
 
 _PASSING_FAULT = re.compile(
     r"(error:|HTTP) (5\d\d|429)|Empty reply|Failed to connect|Couldn't connect|Could not resolve"

@@ -18,9 +18,9 @@ from traceback_bot.github.order import Order
 from traceback_bot.github.posts import as_shown
 from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import Session
-from traceback_bot.lab.sandbox.backends import choose_sandbox
+from traceback_bot.issues import ticket_from_goal
+from traceback_bot.sandbox.backends import choose_sandbox
 from traceback_bot.store.runs import RunFolder
-from traceback_bot.tickets import ticket_from_goal
 
 Stopping = Callable[[Clock], AbstractContextManager[Clock]]
 _TIME_LIMIT = 5.5 * 3600  # a hosted job is killed after six hours, with nothing to show

@@ -7,7 +7,7 @@ from secrets import token_hex
 from typing import Literal
 
 from traceback_bot.github.secrets import Secrets
-from traceback_bot.render.plain import plain
+from traceback_bot.report.plain import plain
 
 ANNOTATIONS_PER_STEP = 10  # of each level; the runner drops the rest
 SUMMARY_LIMIT = 900_000  # a step's summary over 1 MiB is dropped without a word

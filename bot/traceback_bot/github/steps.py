@@ -17,9 +17,9 @@ from traceback_bot.github.run import Stopping, run_order
 from traceback_bot.github.runner import SUMMARY_LIMIT, Runner
 from traceback_bot.github.secrets import Secrets
 from traceback_bot.github.session import Session
-from traceback_bot.render import wording
-from traceback_bot.render.markdown.pages import notice
-from traceback_bot.render.markdown.report import Context, report
+from traceback_bot.report import wording
+from traceback_bot.report.markdown.pages import notice
+from traceback_bot.report.markdown.report import Context, report
 
 Step = Literal["all", "acknowledge", "run", "publish"]
 

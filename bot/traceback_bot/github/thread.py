@@ -12,7 +12,7 @@ from traceback_bot.domain.ticket import Ticket
 from traceback_bot.github.commands import JOBS, MARKER_START, Command, find_command
 from traceback_bot.github.forge import Forge
 from traceback_bot.github.records import Comment, Issue
-from traceback_bot.tickets import read_ticket
+from traceback_bot.issues import read_ticket
 
 _FENCE = re.compile(r"(?m)^ {0,3}(```|~~~).*\n?")
 

@@ -14,8 +14,8 @@ from traceback_bot.github.evidence import Outcome
 from traceback_bot.github.markers import Stored, has_marker, marker, read_state
 from traceback_bot.github.records import Issue
 from traceback_bot.github.session import Session
-from traceback_bot.render.markdown.report import Context
-from traceback_bot.render.markdown.tracking import Point, Progress, tracking_report
+from traceback_bot.report.markdown.report import Context
+from traceback_bot.report.markdown.tracking import Point, Progress, tracking_report
 
 _BODY_LIMIT = 65_000
 _MOST_POINTS = 52

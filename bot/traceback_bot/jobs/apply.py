@@ -16,14 +16,14 @@ from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.jobs import runner
-from traceback_bot.lab.checkout import writing
-from traceback_bot.lab.git.branch import check_new_branch, start_branch
-from traceback_bot.lab.git.command import GitError
-from traceback_bot.lab.git.history import History
-from traceback_bot.lab.git.rehearsal import Rehearsal
-from traceback_bot.lab.project import find_checkout, find_project
-from traceback_bot.lab.snapshot import SnapshotFolder, take_snapshot
 from traceback_bot.store.runs import RunFolder
+from traceback_bot.workspace.checkout import writing
+from traceback_bot.workspace.git.branch import check_new_branch, start_branch
+from traceback_bot.workspace.git.command import GitError
+from traceback_bot.workspace.git.history import History
+from traceback_bot.workspace.git.rehearsal import Rehearsal
+from traceback_bot.workspace.project import find_checkout, find_project
+from traceback_bot.workspace.snapshot import SnapshotFolder, take_snapshot
 
 
 class Applied(Frozen):

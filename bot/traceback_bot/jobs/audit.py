@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from traceback_bot.checks.mutation import audit_mutants
-from traceback_bot.checks.mutation.audit import accepted_in
-from traceback_bot.checks.mutation.memory import open_memory
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.patch import NO_CHANGE
@@ -14,7 +11,10 @@ from traceback_bot.jobs.audit_scope import plan_audit
 from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.strength import settle_audit
-from traceback_bot.lab.engine import warm_up
+from traceback_bot.mutation import audit_mutants
+from traceback_bot.mutation.audit import accepted_in
+from traceback_bot.mutation.memory import open_memory
+from traceback_bot.testrun import warm_up
 
 _MUTANTS_A_STEP = 2500  # what a resumed run may have to do again
 

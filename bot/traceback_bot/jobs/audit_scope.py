@@ -11,8 +11,8 @@ from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.request import Request
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import mutants
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import mutants
 
 
 def plan_audit(lab: Lab, request: Request) -> Audit:

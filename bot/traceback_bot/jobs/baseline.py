@@ -1,10 +1,10 @@
 """The steps that every job starts with."""
 
-from traceback_bot.checks.baseline import take_baseline
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
+from traceback_bot.verify.baseline import take_baseline
 
 # Whole runs of the suite in a typical job: a finalist, a few survivors and the flagged tests.
 _SUITE_RUNS = 6

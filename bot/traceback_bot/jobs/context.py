@@ -11,12 +11,12 @@ from traceback_bot.domain.evidence import Evidence
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.lab.lab import Lab
-from traceback_bot.proposers.interface import Proposer
+from traceback_bot.repair.interface import Proposer
 from traceback_bot.store.budget import Ledger
 from traceback_bot.store.files import write_atomically
 from traceback_bot.store.journal import Journal
 from traceback_bot.store.runs import DiffName, RunFolder
+from traceback_bot.workspace.lab import Lab
 
 T = TypeVar("T")
 ProposerFactory = Callable[[Lab, Ledger], Proposer]

@@ -4,18 +4,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from traceback_bot.checks.bounds import more_than_tests
-from traceback_bot.checks.reproduced import Reproduction, reproduce
 from traceback_bot.domain.errors import Blocked, LimitReached
 from traceback_bot.domain.proposal import Plan
 from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Example, Reading, Ticket
 from traceback_bot.domain.trial import Baseline, Failure
+from traceback_bot.issues import read_ticket
+from traceback_bot.issues.snippets import canonical
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
-from traceback_bot.proposers.interface import DoneBrief
-from traceback_bot.tickets import read_ticket
-from traceback_bot.tickets.snippets import canonical
+from traceback_bot.repair.interface import DoneBrief
+from traceback_bot.verify.bounds import more_than_tests
+from traceback_bot.verify.reproduced import Reproduction, reproduce
 
 _MOST_PLANS = 3
 

@@ -1,6 +1,5 @@
 """`fix`: baseline, define done, repair, held-out check, audit, close gaps."""
 
-from traceback_bot.checks.bounds import split_repair
 from traceback_bot.domain.errors import LimitReached
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.baseline import establish_baseline
@@ -12,8 +11,9 @@ from traceback_bot.jobs.repairing import RepairLoop
 from traceback_bot.jobs.rewind import Move
 from traceback_bot.jobs.strength import audit_change
 from traceback_bot.jobs.team import Team
-from traceback_bot.lab.engine import warm_up
-from traceback_bot.lab.lab import Lab
+from traceback_bot.testrun import warm_up
+from traceback_bot.verify.bounds import split_repair
+from traceback_bot.workspace.lab import Lab
 
 
 def run_fix(context: JobContext) -> None:

@@ -4,11 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from traceback_bot.checks.bounds import more_than_tests
-from traceback_bot.checks.equivalence import mark_equivalents
-from traceback_bot.checks.gap_tests import unsound_tests
-from traceback_bot.checks.mutation import confirm_kills
-from traceback_bot.checks.test_code import function_of
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached
 from traceback_bot.domain.mutant import Audit, Mutant
@@ -18,8 +13,13 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
-from traceback_bot.proposers.interface import GapBrief, GapOffer, Proposer
-from traceback_bot.proposers.writing import place_tests
+from traceback_bot.mutation import confirm_kills
+from traceback_bot.repair.interface import GapBrief, GapOffer, Proposer
+from traceback_bot.repair.writing import place_tests
+from traceback_bot.verify.bounds import more_than_tests
+from traceback_bot.verify.equivalence import mark_equivalents
+from traceback_bot.verify.gap_tests import unsound_tests
+from traceback_bot.verify.test_code import function_of
 
 _MODEL_ROUNDS = 2
 _MOST_SIFTINGS = 4

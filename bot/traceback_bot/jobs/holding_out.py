@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from traceback_bot.checks.bounds import split_repair
-from traceback_bot.checks.held_out import check_held_out
-from traceback_bot.checks.regression import with_doctests
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.jobs.context import JobContext
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.search.rivals import find_rivals
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.search.rivals import find_rivals
+from traceback_bot.verify.bounds import split_repair
+from traceback_bot.verify.held_out import check_held_out
+from traceback_bot.verify.regression import with_doctests
 
 
 def hold_out(

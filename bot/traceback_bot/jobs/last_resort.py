@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from traceback_bot.checks.test_code import function_of
 from traceback_bot.domain.errors import Blocked, Halt, LimitReached
 from traceback_bot.domain.held_out import Dispute, HeldOut, HeldOutFailure
 from traceback_bot.domain.proposal import Proposal
 from traceback_bot.jobs.candidate import Candidate
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.repairing import RepairLoop
-from traceback_bot.lab.engine import open_engine
+from traceback_bot.testrun import open_engine
+from traceback_bot.verify.test_code import function_of
 
 _MOST_PINNING_TESTS = 4  # a patch that breaks more test functions than this is simply wrong
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.proposal import Attempt
-from traceback_bot.lab.lab import Lab
-from traceback_bot.lab.syntax import changed_functions
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.model.suspects import suspects_for
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.suspects import suspects_for
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import changed_functions
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,21 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from traceback_bot.checks.candidate import Tried, refuse_unrun, signature, try_repair
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.proposal import Attempt, Proposal, Rewind
 from traceback_bot.domain.result import Failures, LuckyPass
 from traceback_bot.domain.ticket import Example
+from traceback_bot.issues import without_examples
 from traceback_bot.jobs.candidate import Candidate, adopt, disown
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.defining import Goal
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.rewind import Move, next_move
 from traceback_bot.jobs.team import Team
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.search.done import ask_for_result
-from traceback_bot.proposers.writing import format_patch
-from traceback_bot.tickets import without_examples
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.search.done import ask_for_result
+from traceback_bot.repair.writing import format_patch
+from traceback_bot.verify.candidate import Tried, refuse_unrun, signature, try_repair
 
 # Each of these costs a run of the whole suite. A model is bounded by its calls instead.
 _MOST_SEARCH_ATTEMPTS = 6

@@ -12,9 +12,9 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.model import Message
 from traceback_bot.domain.proposal import Attempt, Rewind
 from traceback_bot.jobs.progress import Progress, measure
-from traceback_bot.lab.lab import Lab
-from traceback_bot.proposers.interface import RepairBrief
-from traceback_bot.proposers.model.steering import checkpoint, steer
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.steering import checkpoint, steer
+from traceback_bot.workspace.lab import Lab
 
 _IDLE_ATTEMPTS = 2
 _CHAIN_OF_BLOCKERS = 3

@@ -22,12 +22,12 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.jobs.context import Findings, JobContext, ProposerFactory, progress_to
 from traceback_bot.jobs.outcome import assemble
-from traceback_bot.lab.lab import open_lab, take_snapshot
-from traceback_bot.lab.project import find_project
 from traceback_bot.store import history
 from traceback_bot.store.journal import FORMAT, Journal
 from traceback_bot.store.progress import sharing_progress
 from traceback_bot.store.runs import RunFolder
+from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.workspace.project import find_project
 
 _STOP_POLL_SECONDS = 0.2
 
@@ -114,7 +114,7 @@ def stop(folder: RunFolder) -> None:
 
 
 def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -> None:
-    from traceback_bot.tickets import check_answer
+    from traceback_bot.issues import check_answer
 
     if journal.state.request.job == "audit":
         raise UsageError(f"The run {folder.run} is an audit, which asks nothing; omit --expect.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from traceback_bot.checks.mutation import audit_mutants
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.status import Status
@@ -10,7 +9,8 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.status import decide
-from traceback_bot.lab.syntax import mutants_of_change
+from traceback_bot.mutation import audit_mutants
+from traceback_bot.workspace.syntax import mutants_of_change
 
 _FEW_KILLS = 50
 

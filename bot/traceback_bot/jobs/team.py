@@ -4,8 +4,8 @@ from functools import cached_property
 
 from traceback_bot.domain.model import ModelRole
 from traceback_bot.jobs.context import JobContext
-from traceback_bot.proposers.interface import Proposer
-from traceback_bot.proposers.search.proposer import SearchProposer
+from traceback_bot.repair.interface import Proposer
+from traceback_bot.repair.search.proposer import SearchProposer
 
 
 class Team:
@@ -26,6 +26,6 @@ class Team:
         context = self._context
         if context.outside_proposer:
             return context.outside_proposer(context.lab, context.ledger)
-        from traceback_bot.proposers.model.proposer import ModelProposer
+        from traceback_bot.repair.model.proposer import ModelProposer
 
         return ModelProposer(context.lab, context.ledger)

@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from traceback_bot.checks.bounds import out_of_bounds
-from traceback_bot.checks.change import Change, read_change
-from traceback_bot.checks.review import Review, review_tests
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Example, Reading
@@ -13,8 +10,11 @@ from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.strength import audit_change
-from traceback_bot.lab.engine import warm_up
-from traceback_bot.proposers.interface import RepairBrief
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.testrun import warm_up
+from traceback_bot.verify.bounds import out_of_bounds
+from traceback_bot.verify.change import Change, read_change
+from traceback_bot.verify.review import Review, review_tests
 
 _MUTANTS_A_LINE = 2
 _MOST_LINES_FOR_RIVALS = 20  # no small patch is a rival to a larger change
@@ -77,8 +77,8 @@ def _answers(context: JobContext) -> tuple[Example, ...]:
     ticket = context.ticket
     if not (ticket.title or ticket.answers):
         return ()
-    from traceback_bot.proposers.search.done import resolve_examples
-    from traceback_bot.tickets import read_ticket
+    from traceback_bot.issues import read_ticket
+    from traceback_bot.repair.search.done import resolve_examples
 
     return resolve_examples(context.lab, read_ticket(ticket))
 

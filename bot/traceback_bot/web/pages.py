@@ -9,10 +9,10 @@ from itertools import islice
 from flask import Flask, Response, abort, request, send_file
 
 from traceback_bot.jobs import background
-from traceback_bot.render import html
-from traceback_bot.render.html.site import Site, run_values
-from traceback_bot.render.mutation_report import mutation_report
-from traceback_bot.render.sarif import sarif
+from traceback_bot.report import html
+from traceback_bot.report.html.site import Site, run_values
+from traceback_bot.report.mutation_report import mutation_report
+from traceback_bot.report.sarif import sarif
 from traceback_bot.store.progress import latest_progress
 from traceback_bot.store.runs import RunFolder
 from traceback_bot.web import listing

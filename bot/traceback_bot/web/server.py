@@ -13,12 +13,12 @@ from werkzeug.serving import make_server
 
 from traceback_bot.domain.errors import TracebackError, UsageError
 from traceback_bot.domain.phrases import count
-from traceback_bot.lab.project import find_project
-from traceback_bot.render.html.site import Site
+from traceback_bot.report.html.site import Site
 from traceback_bot.web.actions import add_actions
 from traceback_bot.web.guard import install_guard
 from traceback_bot.web.pages import add_pages
 from traceback_bot.web.supervisor import Supervisor
+from traceback_bot.workspace.project import find_project
 
 DEFAULT_PORT = 8722
 _LOOPBACK = "127.0.0.1"

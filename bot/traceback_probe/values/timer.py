@@ -7,7 +7,7 @@ import signal
 from collections.abc import Iterator
 from types import FrameType
 
-from traceback_probe.engine.containment import limit_cpu
+from traceback_probe.testrun.containment import limit_cpu
 
 
 class Hung(BaseException):

@@ -9,10 +9,10 @@ from typing import Any, Protocol
 
 import pytest
 
-from traceback_probe.engine.launch import test_id
-from traceback_probe.engine.processes import Gone, Link, Message, Overdue, start
-from traceback_probe.engine.selection import Selection
-from traceback_probe.engine.session import run_session
+from traceback_probe.testrun.launch import test_id
+from traceback_probe.testrun.processes import Gone, Link, Message, Overdue, start
+from traceback_probe.testrun.selection import Selection
+from traceback_probe.testrun.session import run_session
 from traceback_probe.values.timer import Hung, time_limit, wall_seconds
 
 _COLLECTION_SECONDS = 300

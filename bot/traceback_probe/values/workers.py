@@ -15,8 +15,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.engine import containment
-from traceback_probe.engine.processes import Child, Gone, Link, Overdue, start
+from traceback_probe.testrun import containment
+from traceback_probe.testrun.processes import Child, Gone, Link, Overdue, start
 from traceback_probe.values.execute import Options, Report, execute
 from traceback_probe.values.guard import Guard
 from traceback_probe.values.overlay import install_overlay

@@ -1,6 +1,0 @@
-"""Gives mutants their verdicts."""
-
-from traceback_bot.checks.mutation.audit import audit_mutants
-from traceback_bot.checks.mutation.confirmation import confirm_kills
-
-__all__ = ["audit_mutants", "confirm_kills"]

@@ -1,0 +1,195 @@
+"""Cuts a report into prose, code, sessions and output, fenced or not."""
+
+import ast
+import re
+import shlex
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from traceback_bot.issues import tracebacks
+from traceback_bot.issues.markdown import fences
+from traceback_bot.issues.normalise import as_python, left_open, straighten
+from traceback_bot.issues.sessions import PROMPT
+from traceback_bot.issues.snippets import parse
+from traceback_bot.issues.tables import table_as_sentences
+
+Kind = Literal["heading", "prose", "code", "session", "output"]
+
+_PYTHON = {"python", "python3", "py", "py3", "ipython", "pycon"}
+_IGNORED = {"diff", "patch", "suggestion"}
+_HEADING = re.compile(
+    r"#{1,6}\s+(.*)|(?:\*\*|__)([^*_`]{1,60})(?:\*\*|__):?|<summary>(.*)</summary>"
+)
+_STATEMENT = re.compile(
+    r"(import \w|from [\w.]+ import |(async )?def \w|class \w|@\w|assert[ (]|try:|del \w"
+    r"|(for|with|if|while) .*:|[\w.]+(, \w+)*(\[.*\])? ?[-+]?= ?\S|[\w.]+[(\[].*|.*\) ?== )"
+)
+_SENTENCE = re.compile(r"(?i)`|[.?:]$|\b(the|it|i|we|is|to|should|no|not|a|an|that|but|of)\b")
+_INTRODUCES_OUTPUT = re.compile(
+    r"(?i)\b(output|prints?|results?|gives|get|got|expected|actual)\W*$"
+)
+_NAMES_A_RESULT = re.compile(r"(?i)\b(expected|actual) (output|result|value)")
+# One piece of text that is neither a word nor a form's placeholder.
+_BARE_VALUE = re.compile(r"(?!(?i:n/a)$)(?=.*\w)(?=.*[^A-Za-z.!])[^\s`_*!<][^\s`]*(?<!\.)")
+_LONGEST_STATEMENT = 80  # lines, where no fence marks its end
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    text: str
+
+
+def split_blocks(text: str) -> list[Block]:
+    lines, position = text.split("\n"), 0
+    blocks: list[Block] = []
+    for fence in fences(text):
+        blocks += _unfenced(lines[position : fence.start])
+        if fence.language not in _IGNORED:
+            blocks += _fenced(fence.text.strip("\n"), fence.language in _PYTHON)
+        position = fence.end
+    return blocks + _unfenced(lines[position:])
+
+
+def _fenced(text: str, is_python: bool) -> Iterator[Block]:
+    lines = textwrap.dedent(text).split("\n")
+    if any(PROMPT.match(straighten(line)) for line in lines):
+        yield Block("session", text)
+    elif command := _python_command(lines[0]):
+        yield Block("code", command)
+        yield from [Block("output", "\n".join(lines[1:]))] * (len(lines) > 1)
+    elif (code := as_python(text)) and (is_python or _does_something(code)):
+        yield Block("code", code)
+    elif (
+        _STATEMENT.match(lines[0]) and len(blocks := _unfenced(lines)) > 1 and is_script(blocks[0])
+    ):
+        # A script, and then what it printed.
+        for block in blocks:
+            is_output = block.kind == "prose" and not _SENTENCE.search(block.text)
+            yield Block("output", block.text) if is_output else block
+    else:
+        yield Block("output", text)
+
+
+def is_script(block: Block) -> bool:
+    return block.kind == "code" and bool(re.search(r"\b(import |print\()", block.text))
+
+
+def _does_something(code: str) -> bool:
+    doing = (ast.Call, ast.Import, ast.ImportFrom, ast.Assert, ast.FunctionDef, ast.ClassDef)
+    return any(isinstance(node, doing) for node in ast.walk(parse(code) or ast.Pass()))
+
+
+def _python_command(line: str) -> str | None:
+    if not re.match(r"(\$ )?(python[\d.]*|py) -c ", line):
+        return None
+    try:
+        arguments = shlex.split(line)
+        return as_python(arguments[arguments.index("-c") + 1])
+    except (ValueError, IndexError):
+        return None
+
+
+def _unfenced(lines: list[str]) -> list[Block]:
+    pieces: list[tuple[Kind, list[str]]] = []
+    index, after_blank = 0, True
+    while index < len(lines):
+        if not lines[index].strip():
+            index, after_blank = index + 1, True
+            continue
+        kind, end = _piece(lines, index)
+        if kind == "prose" and _is_output(lines[index], pieces, after_blank):
+            kind = "output"
+        elif kind == "output" and not after_blank and _was_printed(pieces[-1]):
+            pieces[-1] = ("output", pieces[-1][1])
+        continues = not after_blank or kind in ("code", "session")
+        if pieces and pieces[-1][0] == kind != "heading" and continues:
+            pieces[-1][1].extend(lines[index:end])
+        else:
+            pieces.append((kind, lines[index:end]))
+        index, after_blank = end, False
+    return [_block(kind, "\n".join(rows)) for kind, rows in pieces]
+
+
+def _block(kind: Kind, text: str) -> Block:
+    if kind == "heading" and (heading := _HEADING.fullmatch(text.strip())):
+        return Block(kind, next(group for group in heading.groups() if group is not None))
+    if kind == "code":
+        return Block(kind, as_python(text) or "")
+    return Block(kind, table_as_sentences(text) if kind == "prose" else textwrap.dedent(text))
+
+
+def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: bool) -> bool:
+    if not pieces or re.match(r"\s*([-*+]|\d+\.) |(?i:\W*(expected|actual|got)\b)", line):
+        return False
+    kind, rows = pieces[-1]
+    if line.startswith(("    ", "\t")) and (after_blank or kind == "output"):
+        return True
+    if kind == "heading" and _NAMES_A_RESULT.search(rows[-1]):
+        return bool(_BARE_VALUE.fullmatch(line.strip()))
+    introduced = kind != "code" and rows[-1].rstrip("* ").endswith(":")
+    introduced = introduced and bool(_INTRODUCES_OUTPUT.search(rows[-1][-40:]))
+    return (introduced or (kind == "output" and not after_blank)) and not _SENTENCE.search(line)
+
+
+def _was_printed(piece: tuple[Kind, list[str]]) -> bool:
+    """Of the lines just above a traceback."""
+    return piece[0] == "prose" and not any(map(_SENTENCE.search, piece[1]))
+
+
+def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
+    """What begins at a line, and where it ends."""
+    line = straighten(lines[start]).strip()
+    if PROMPT.match(line):
+        ends = (n for n in range(start + 1, len(lines)) if _leaves_session(lines, n))
+        return "session", next(ends, len(lines))
+    if tracebacks.START.match(line):
+        margin = len(lines[start]) - len(lines[start].lstrip()) if "Traceback" in line else 0
+        ends = (n for n in range(start + 1, len(lines)) if lines[n][margin:][:1] not in (" ", "\t"))
+        end = next(ends, len(lines))
+        return "output", end + (end < len(lines) and tracebacks.ends_traceback(lines[end].strip()))
+    if _HEADING.fullmatch(line) and not _is_comment(lines, start):
+        return "heading", start + 1
+    if _is_comment(lines, start):
+        return "code", start + 1
+    if _STATEMENT.match(line) and (last := _statement_end(lines, start)):
+        return "code", last
+    return "prose", start + 1
+
+
+def _is_comment(lines: list[str], index: int) -> bool:
+    near = lines[max(0, index - 2) : index + 2] if index else []
+    touching = [line for line in near[-3:] if _STATEMENT.match(line.strip()) and as_python(line)]
+    return lines[index].lstrip().startswith("# ") and bool(touching)
+
+
+def _leaves_session(lines: list[str], index: int) -> bool:
+    if not lines[index].strip():
+        following = lines[index + 1] if index + 1 < len(lines) else ""
+        return not re.match(r"\s*(Out ?\[|During handling|The above exc|Traceback)", following)
+    return lines[index].startswith("#") or (
+        bool(re.match(r"[A-Z][a-z']* (\S+ ){2}", lines[index]))
+        and (
+            not re.match(r"Traceback|During handling|The above exc", lines[index])
+            and not PROMPT.match(lines[index - 1].strip())
+            and not PROMPT.match(lines[index])
+        )
+    )
+
+
+def _statement_end(lines: list[str], start: int) -> int | None:
+    margin = len(lines[start]) - len(lines[start].lstrip())
+    last = min(len(lines), start + _LONGEST_STATEMENT)
+    is_compound = bool(re.match(r"\s*(@|.*:\s*(#.*)?$)", lines[start]))
+    for end, is_open in zip(range(start + 1, last + 1), left_open(lines[start:last]), strict=True):
+        if is_open or lines[end - 1].lstrip().startswith("@"):
+            continue
+        following = next((line for line in lines[end:last] if line.strip()), "")
+        deeper = len(following) - len(following.lstrip()) > margin
+        if not (
+            is_compound and (deeper or re.match(r"\s*(else|elif|except|finally)\b", following))
+        ):
+            return end if as_python("\n".join(lines[start:end])) else None
+    return None

@@ -1,0 +1,136 @@
+"""Decides which steps become examples, and what each may be held to."""
+
+import re
+
+from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom
+from traceback_bot.issues import cues
+from traceback_bot.issues.expectations import from_output, is_shown
+from traceback_bot.issues.slicing import call_for
+from traceback_bot.issues.snippets import canonical
+from traceback_bot.issues.steps import Step
+from traceback_bot.issues.targets import likeness
+from traceback_bot.issues.timeline import Timeline
+
+MAX_EXAMPLES = 100
+
+_FINISHES = Expectation(kind="finishes")
+_LIKELIER_BY = 0.1
+
+
+def examples_of(timeline: Timeline, prose: str) -> tuple[tuple[Example, ...], tuple[Call, ...]]:
+    """The examples, and the calls for which the report gives no expected result."""
+    steps = [step for step in timeline.steps if step.is_watched or step.suspect]
+    steps = steps or timeline.candidates()
+    corrected = [step for step in steps if step.expect and _is_corrected(step)]
+    examples: dict[Call, Example] = {}
+    open_calls: list[tuple[bool, Call]] = []
+    by_worth = sorted(steps, key=lambda s: (not s.is_answer, not _is_corrected(s), not s.expect))
+    worth_it = set(by_worth[:MAX_EXAMPLES])
+    for step in (step for step in steps if step in worth_it and step.expression):
+        call = call_for(step, timeline.steps)
+        expect, observed = _expectation(step, corrected, timeline, prose)
+        tentative = expect is None and _is_a_doctest(step, timeline, prose)
+        expect = from_output(step.shown or "", step) if tentative else expect
+        if expect is None or tentative or not expect.asserts_result:
+            whole = call_for(_unchecked(step), timeline.steps) if step.check else call
+            open_calls[:0] = (
+                [] if step.approved else [(step.goes_wrong or bool(step.expect), whole)]
+            )
+        if expect is not None and (call not in examples or step.is_answer):
+            examples[call] = Example(
+                call=call,
+                expect=expect,
+                symptom=_symptom(step),
+                origin="answer" if step.is_answer else "report",
+                quote="\n".join(dict.fromkeys(filter(str.strip, step.quotes))),
+                observed=observed,
+                tentative=tentative,
+            )
+    likeliest_first = sorted(open_calls, key=lambda entry: not entry[0])
+    return tuple(examples.values()), tuple(dict.fromkeys(call for _, call in likeliest_first))
+
+
+def _unchecked(step: Step) -> Step:
+    step.check = ""
+    return step
+
+
+def _is_corrected(step: Step) -> bool:
+    differs = step.expect and step.shown is not None and not is_shown(step.expect.text, step)
+    return bool(differs) or step.goes_wrong
+
+
+def _symptom(step: Step) -> Symptom | None:
+    if step.approved or not _is_corrected(step):
+        return None
+    if step.expect and step.symptom and step.symptom.exception == step.expect.text:
+        return None
+    return step.symptom or Symptom(shown=step.shown and canonical(step.shown))
+
+
+def _expectation(
+    step: Step, corrected: list[Step], timeline: Timeline, prose: str
+) -> tuple[Expectation | None, bool]:
+    """And whether it is only what the reporter saw."""
+    if step.contested:
+        return None, False
+    if step.expect:
+        return step.expect, False
+    if step.symptom and step.symptom.kind != "wrong_result":
+        if step.approved and step.symptom.exception:
+            return Expectation(kind="raises", text=step.symptom.exception), True
+        # Beside a call that should raise, one that does raise is the model to follow.
+        wants_error = timeline.wants_some_error or any(
+            other.expect and other.expect.kind == "raises" for other in corrected
+        )
+        is_contrast = bool(corrected) and all(other.symptom is None for other in corrected)
+        unclear = step.symptom.kind == "raises" and (wants_error or is_contrast)
+        return (None if unclear else _FINISHES), False
+    if step.shown is None or step.suspect:
+        return None, False
+    if step.approved or _stands(step, corrected, timeline, prose):
+        return from_output(step.shown, step), True
+    return None, False
+
+
+def _is_a_doctest(step: Step, timeline: Timeline, prose: str) -> bool:
+    """A session under a title that states a wish, in a report with no word of complaint."""
+    if step.display != "repr" or step.shown is None or step.comment:
+        return False
+    title, _, body = prose.partition("\n")
+    complains = cues.COMPLAINT.search(prose) or cues.stance_of(body) == "observed"
+    troubled = any(other.goes_wrong or other.expect for other in timeline.steps)
+    wishes = not cues.WISHES.isdisjoint(title.lower().split())
+    return wishes and not (complains or troubled or step.block in timeline.observed_blocks)
+
+
+def _stands(step: Step, corrected: list[Step], timeline: Timeline, prose: str) -> bool:
+    """Whether a result that nobody remarks on is shown as the working case.
+
+    It could as well be one more wrong result, so it must be another try of the faulty call that
+    does not look like the fault.
+    """
+    crashed = [other for other in timeline.steps if other.symptom and not other.approved]
+    siblings = [
+        other
+        for other in (*corrected, *crashed)
+        if other.callee == step.callee and other.key not in step.key and other.block == step.block
+    ]
+    if not siblings or not step.callee or any(is_shown(step.shown or "", o) for o in siblings):
+        return False
+    wrong = siblings[0]
+    if wrong.expect and is_shown(wrong.expect.text, step):
+        return True
+    if wrong.shown is None:  # it crashes or hangs, and this one does not
+        return True
+    shape = _shape(step.shown or "")
+    wanted = _shape(wrong.expect.text if wrong.expect else "")
+    lean = likeness(shape, wanted) - likeness(shape, _shape(wrong.shown))
+    if abs(lean) > _LIKELIER_BY:
+        return lean > 0
+    comes_first = timeline.steps.index(step) < timeline.steps.index(wrong)
+    return comes_first and not cues.MORE_WRONG.search(prose)
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text).replace('"', "'")

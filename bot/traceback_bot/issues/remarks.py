@@ -1,0 +1,210 @@
+"""Applies what the reporter says, in prose and in comments, to the steps."""
+
+import ast
+import re
+from collections.abc import Sequence
+
+from traceback_bot.domain.ticket import Symptom
+from traceback_bot.issues import cues, vocabulary
+from traceback_bot.issues.claims import Claim, claims_in, is_call
+from traceback_bot.issues.expectations import from_claim, is_shown
+from traceback_bot.issues.normalise import as_python, straighten
+from traceback_bot.issues.scripts import read_script
+from traceback_bot.issues.snippets import expression, literal, names_used
+from traceback_bot.issues.steps import Step
+from traceback_bot.issues.targets import is_about_the_result, mentions, targets_of
+from traceback_bot.issues.timeline import Timeline, watch
+from traceback_bot.issues.tracebacks import EXCEPTION_NAME, crash_in
+from traceback_bot.issues.words import Token, sentences
+
+_LABELLED = re.compile(
+    r"(?im)^(\W{0,4}(?:expected|actual|got)(?: \w+)?\W{0,2}:[* ]{0,4})([^\s`'\"*][^`\n]{0,200}?) *$"
+)
+_WORDY = re.compile(
+    r"(?i)\b(a|an|the|it|no|not|to|should|is|raises?|error|but|got|returns?|same)\b|: "
+)
+_MOST_SENTENCES = 2000
+
+
+class Remarks:
+    def __init__(self, timeline: Timeline, title: str) -> None:
+        self._timeline = timeline
+        self._title = [token for sentence in sentences(title) for token in sentence]
+        self._sentences = 0
+        self._topic: tuple[int, list[Step]] = (-1, [])  # the call that the prose last named
+
+    def read_comment(self, step: Step, wishful: bool) -> None:
+        text = straighten(step.comment).strip()
+        if not text or step.is_import or not watch_if_said(step, text):
+            return
+        claims = [c for tokens in sentences(_marked_up(text)) for c in claims_in(tokens, wishful)]
+        bare = re.split(r"\s+(?:\(|<-|--? |#)|, (?=[a-z]{2,})|\n", text)[0].strip()
+        if crash := crash_in(text):
+            step.fail(crash.exception)
+        elif literal(bare) and not any(claim.text == bare for claim in claims):
+            claims.insert(0, Claim("wish" if wishful else "seen", "value", bare, 0))
+        wishes = [claim for claim in claims if claim.mood == "wish"]
+        if cues.COMPLAINT.search(text):
+            step.suspect = True
+        elif cues.APPROVAL.search(text) and not wishes:
+            step.approved = True
+        if cues.HANG.search(text):
+            step.symptom = Symptom(kind="hangs")
+        pins_the_fault = re.search(r"(?i)\b(passes|currently|current behaviou?r)\b", text)
+        if step.expect and (wishes or (pins_the_fault and not step.approved)):
+            step.shown, step.expect = step.expect.text or "True", None
+        for claim in sorted(claims, key=lambda claim: claim.mood == "wish"):
+            self._apply(claim, step, "")
+
+    def read_prose(self, text: str, wishful: bool, position: int) -> None:
+        """`position`: how many blocks of code came before it."""
+        text = _marked_up(text)
+        for tokens in sentences(text)[: max(0, _MOST_SENTENCES - self._sentences)]:
+            self._sentences += 1
+            quote = text[tokens[0].start : tokens[-1].end]
+            self._take_code(tokens, quote)
+            claims = claims_in(tokens, wishful)
+            self._read_sentence(claims, tokens, quote, position)
+
+    def _take_code(self, tokens: list[Token], quote: str) -> None:
+        """Statements in backticks: an import, an assignment or an assert."""
+        for token in tokens:
+            found = token.kind == "code" and re.match(r"(from|import|assert) |(\w+ = )", token.text)
+            is_own = found and not (found[2] and self._timeline.candidates())
+            if is_own and "passes" not in quote and (code := as_python(token.text)):
+                self._timeline.add(read_script(code))
+
+    def _read_sentence(
+        self, claims: list[Claim], tokens: list[Token], quote: str, position: int
+    ) -> None:
+        steps = self._timeline.candidates(position)
+        if self._topic[0] == position:
+            steps = self._topic[1]
+        _settle_contrast(claims, steps)
+        wishes = [claim for claim in claims if claim.mood == "wish"]
+        wrong_values = [claim.text for claim in claims if claim.mood == "seen"]
+        listed = len(wishes) > 1 and not any(claim.subject for claim in wishes)
+        for claim in sorted(claims, key=lambda claim: claim.mood == "wish"):
+            self._timeline.wants_some_error |= claim.form == "some_error"
+            targets = self._subject(claim, position)
+            if targets is None and listed and claim.mood == "wish":
+                targets = _in_order(claim, wishes, steps)
+            if targets is None:
+                targets = targets_of(claim, steps or self._topic[1], wrong_values, self._title)
+            for step in targets:
+                if claim.mood == "seen" or is_about_the_result(claim, step):
+                    self._apply(claim, step, quote)
+        if not claims:
+            self._take_verdict(tokens, quote, position)
+
+    def _subject(self, claim: Claim, position: int) -> list[Step] | None:
+        """The steps for the code that a claim names; None if it names none."""
+        if claim.noun in vocabulary.NOT_RESULTS:
+            return []
+        if not claim.subject:
+            return None
+        steps = self._steps_for(claim.subject, create=True)
+        if steps:
+            self._topic = (position, steps[-1:])
+            return steps[-1:]
+        if self._timeline.is_cut_short:
+            return []
+        token = Token("code", claim.subject, 0, 0)
+        known = (s for s in self._timeline.steps if mentions([token], s) or is_shown(token.text, s))
+        return None if any(known) or re.fullmatch(EXCEPTION_NAME, token.text) else []
+
+    def _steps_for(self, code: str, create: bool) -> list[Step]:
+        timeline = self._timeline
+        if found := timeline.find(code):
+            return [step for step in found if step.goes_wrong] or found
+        node = expression(code)
+        variables = {n for step in timeline.steps if not step.is_import for n in step.binds}
+        is_variable = node is not None and bool(names_used(node)) and names_used(node) <= variables
+        only_a_name = (
+            code.endswith("()")
+            and isinstance(node, ast.Call)
+            and any(step.callee == code[:-2].rpartition(".")[2] for step in timeline.steps)
+        )
+        if not create or only_a_name or not (is_call(code) or is_variable) or "..." in code:
+            return []
+        steps = [Step("", code)]
+        timeline.add(steps)
+        return steps
+
+    def _take_verdict(self, tokens: Sequence[Token], quote: str, position: int) -> None:
+        """A sentence with no value in it may still say that a call hangs, or crashes."""
+        words = " ".join(token.word for token in tokens)
+        calls = [token.text for token in tokens if token.kind == "code" and is_call(token.text)]
+        fails = cues.HANG.search(words) or cues.CRASH.search(words)
+        if len(calls) != 1 or calls[0].endswith("()"):
+            return
+        for step in self._steps_for(calls[0], create=bool(fails) or not self._timeline.steps)[-1:]:
+            self._topic = (position, [step])
+            if fails and not re.search(r"\b(not|no|without|should)\b|n't", words):
+                hangs = cues.HANG.search(words)
+                step.symptom = step.symptom or Symptom(kind="hangs" if hangs else "raises")
+
+    def _apply(self, claim: Claim, step: Step, quote: str) -> None:
+        if claim.mood == "wish":
+            expect, check = from_claim(claim, step)
+            if not (step.suspect and is_shown(claim.text, step) and claim.form == "value"):
+                self._timeline.expect(step, expect, check)
+            step.suspect |= expect is None
+        elif claim.form == "raises" and step.symptom is None and step.shown is None:
+            step.fail(claim.text)
+        elif claim.form == "value" and step.shown is None and step.symptom is None:
+            step.shown = claim.text
+        step.quotes = [*step.quotes, *quote.split("\n")]
+
+    def conclude(self, prose: str) -> None:
+        """Hangs and crashes that the prose tells of, with no traceback to show for them."""
+        steps = self._timeline.candidates()
+        if not steps or any(step.symptom for step in self._timeline.steps):
+            return
+        unsettled = [step for step in steps if step.shown is None and not step.approved]
+        culprit = [step for step in unsettled if step.suspect or step.expect][-1:] or unsettled[-1:]
+        plain = re.sub(r"(?i)\b(should|expect|ought|must)[^.\n]*", "", prose)
+        named = re.search(rf"\b({EXCEPTION_NAME})\b", plain)
+        for step in culprit:
+            if cues.HANG.search(prose):
+                step.symptom = Symptom(kind="hangs")
+            elif named and not step.expect and not self._timeline.wants_some_error:
+                step.fail(named[1])
+            elif cues.CRASH.search(plain) and not step.expect:
+                step.fail("")
+
+
+def watch_if_said(step: Step, comment: str) -> bool:
+    """A comment such as `# should be 5` makes a result of an assignment."""
+    said = cues.HANG.search(comment) or cues.COMPLAINT.search(comment) or crash_in(comment)
+    if said or cues.CRASH.search(comment) or cues.stance_of(comment) == "expected":
+        watch(step)
+    return bool(step.expression) and (step.is_watched or not literal(step.expression))
+
+
+def _marked_up(text: str) -> str:
+    """With backticks around the bare value in a line such as "Expected: 1.5 kW"."""
+
+    def marked(line: re.Match[str]) -> str:
+        is_value = literal(line[2]) or not (_WORDY.search(line[2]) or line[2].count(" ") > 3)
+        return f"{line[1]}`{line[2].removesuffix('.')}`" if is_value else line[0]
+
+    return _LABELLED.sub(marked, text)
+
+
+def _settle_contrast(claims: list[Claim], steps: list[Step]) -> None:
+    """ "It is 2.5, not 3" tells the fault or the truth. The output shows which."""
+    if [(claim.mood, claim.by_contrast) for claim in claims] == [("seen", False), ("wish", True)]:
+        stated, denied = ([is_shown(claim.text, step) for step in steps] for claim in claims)
+        if any(denied) and not any(stated):
+            claims[0].mood, claims[1].mood = "wish", "seen"
+
+
+def _in_order(claim: Claim, wishes: list[Claim], steps: list[Step]) -> list[Step] | None:
+    """In "I expected `a` and `b`", one value for each step."""
+    if any(t.word in ("for", "from") for wish in wishes for t in wish.about):
+        return None
+    for group in (steps, [step for step in steps if step.goes_wrong]):
+        if len(group) == len(wishes):
+            return [group[wishes.index(claim)]]
+    return None if any(wish.form != "value" for wish in wishes) else []

@@ -1,0 +1,133 @@
+"""One statement of a report's code, and all that the report says about it."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from traceback_bot.domain.ticket import Expectation, Frame, Symptom
+from traceback_bot.issues import snippets
+from traceback_bot.issues.normalise import straight_literal
+
+
+@dataclass(eq=False)
+class Step:
+    statement: str  # what later steps replay; it prints and asserts nothing
+    expression: str = ""  # the result that the reporter looks at, if any
+    display: Literal["repr", "str", "lines", "nothing"] = "nothing"
+    label: tuple[str, str] = ("", "")  # printed before and after the result
+    prelude: str = ""  # must run just before the expression
+    lines: range = range(0)  # in its script
+    source: str = ""  # as the reporter wrote it
+    comment: str = ""
+    block: int = 0
+    scope: int = 0  # the test function that it is in; 0 outside any
+
+    shown: str | None = None
+    symptom: Symptom | None = None
+    approved: bool = False  # the reporter says that it is right
+    suspect: bool = False  # the reporter says that it is wrong
+    expect: Expectation | None = None
+    check: str = ""  # replaces the expression, when the expectation is a property of it
+    is_answer: bool = False
+    contested: bool = False  # the report expects two different things of it
+    quotes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def node(self) -> ast.AST:
+        return snippets.expression(self.expression) or ast.Pass()
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        return snippets.parse(self.statement) or ast.Module([], [])
+
+    @cached_property
+    def key(self) -> str:
+        return snippets.canonical(self.expression)
+
+    @cached_property
+    def callee(self) -> str:
+        return snippets.callee(self.node)
+
+    @cached_property
+    def arguments(self) -> set[str]:
+        """Its literals, as code and, for strings, without their quotes."""
+        return {
+            text
+            for node in ast.walk(self.node)
+            if isinstance(getattr(node, "operand", node), ast.Constant)
+            for text in (snippets.unparse(node), getattr(node, "value", ""))
+            if isinstance(text, str)
+        }
+
+    @cached_property
+    def names(self) -> set[str]:
+        fields = ("id", "attr", "arg")
+        return {getattr(node, key, None) or "" for node in ast.walk(self.node) for key in fields}
+
+    @cached_property
+    def binds(self) -> set[str]:
+        """The names that it leaves behind."""
+        definitions = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+        return {
+            name
+            for node in self.tree.body
+            if not isinstance(node, ast.Expr)
+            for name in (
+                [node.name] if isinstance(node, definitions) else snippets.names_bound(node)
+            )
+        }
+
+    @cached_property
+    def uses(self) -> set[str]:
+        names = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return {name.id for name in names if not isinstance(name.ctx, ast.Store)}
+
+    @cached_property
+    def is_constant(self) -> bool:
+        match self.tree.body:
+            case [ast.Assign(value=ast.Constant())]:
+                return True
+        return False
+
+    @cached_property
+    def is_import(self) -> bool:
+        return any(isinstance(node, ast.Import | ast.ImportFrom) for node in self.tree.body)
+
+    @property
+    def is_watched(self) -> bool:
+        """It is there to be looked at, and not only for its effect."""
+        said = self.shown is not None or self.expect or self.symptom or self.approved
+        return bool(self.expression) and bool(self.display != "nothing" or said)
+
+    @property
+    def goes_wrong(self) -> bool:
+        return (self.suspect or self.symptom is not None) and not self.approved
+
+    def look_at(self, expression: str) -> None:
+        self.expression = expression
+        for cached in ("node", "key", "callee", "arguments", "names"):
+            self.__dict__.pop(cached, None)
+
+    def unlabelled(self, printed: str) -> str:
+        return printed.removeprefix(self.label[0]).removesuffix(self.label[1])
+
+    def show(self, printed: str) -> None:
+        self.shown = self.unlabelled(printed)
+        if self.display == "repr":
+            self.shown = straight_literal(self.shown)
+        self.quotes = [*self.quotes, *printed.split("\n")]
+
+    def fail(self, exception: str, frames: Sequence[Frame] = ()) -> None:
+        displays = [frame.function for frame in frames if frame.function != "<module>"][:1]
+        if displays in (["__repr__"], ["__str__"]) and self.display in ("repr", "str"):
+            # The call went well, and its result could not be shown.
+            self.look_at(f"{self.display}({self.expression})")
+            self.display = "str"
+        if exception == "KeyboardInterrupt":
+            self.symptom = Symptom(kind="hangs")
+        elif exception == "AssertionError" and self.expect:
+            self.symptom = Symptom()
+        else:
+            self.symptom = Symptom(kind="raises", exception=exception or None)

@@ -1,0 +1,138 @@
+"""Follows a report from top to bottom, tying its prose and its output to its code."""
+
+import ast
+import re
+from collections.abc import Sequence
+
+from traceback_bot.issues import cues
+from traceback_bot.issues.asserts import claimed_step
+from traceback_bot.issues.blocks import Block, split_blocks
+from traceback_bot.issues.cues import Stance, stance_of
+from traceback_bot.issues.outputs import expect_output, observe_output
+from traceback_bot.issues.remarks import Remarks
+from traceback_bot.issues.scripts import read_script
+from traceback_bot.issues.sessions import read_session
+from traceback_bot.issues.snippets import Source, expression
+from traceback_bot.issues.steps import Step
+from traceback_bot.issues.timeline import Timeline
+from traceback_bot.issues.words import sentences
+
+_PRAISES_THE_ABOVE = re.compile(
+    r"(?i)\b(this|that|the above|above|these|it) (doctest |test |example )?"
+    r"(should pass|is what (I|we) (expect|want))"
+)
+
+
+def follow(title: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
+    timeline = Timeline()
+    remarks = Remarks(timeline, title)
+    _follow_blocks(blocks, timeline, remarks, "neutral")
+    # The title comes last: it speaks of the code below it, and is the least exact.
+    if not any(step.expect for step in timeline.steps):
+        _follow_blocks(split_blocks(title), timeline, remarks, "neutral")
+    remarks.conclude(f"{title}\n" + "\n".join(b.text for b in blocks if b.kind == "prose"))
+    for answer in answers:
+        timeline.answering = True
+        _follow_blocks(_answer_blocks(answer), timeline, remarks, "expected")
+    return timeline
+
+
+def _answer_blocks(answer: str) -> list[Block]:
+    blocks = split_blocks(answer if "```" in answer else f"```python\n{answer}\n```")
+    return split_blocks(answer) if all(block.kind == "output" for block in blocks) else blocks
+
+
+def _follow_blocks(
+    blocks: list[Block], timeline: Timeline, remarks: Remarks, section: Stance
+) -> None:
+    lead_in, heading = "", ""
+    later: list[tuple[str, bool, int]] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if timeline.is_cut_short and not timeline.answering:
+            break  # what follows would be tied to the wrong code
+        stance = _stance(lead_in, section, following)
+        if block.kind == "heading":
+            heading, section = block.text, stance_of(block.text)
+        elif block.kind == "prose":
+            if not cues.ASIDE.search(heading):
+                later.append((block.text, section == "expected", timeline.blocks))
+        elif block.kind == "output" or _is_a_result(block, timeline, stance):
+            take = expect_output if stance == "expected" else observe_output
+            take(block.text, timeline)
+        elif not _is_aside(block, f"{heading} {lead_in}"):
+            steps = (read_session if block.kind == "session" else read_script)(block.text)
+            _add(steps, block, stance, timeline, remarks)
+        lead_in = _last_sentence(block.text) if block.kind == "prose" else ""
+    for text, wishful, position in later:
+        remarks.read_prose(text, wishful, position)
+
+
+def _last_sentence(text: str) -> str:
+    last = sentences(text[-2000:])[-1:] or [[]]
+    words = " ".join(token.text if token.word else "_" for token in last[0])
+    return words + ("." if text.rstrip().endswith((".", "?", "!")) else "")
+
+
+def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:
+    if following and following.kind == "prose" and _PRAISES_THE_ABOVE.match(following.text):
+        return "expected"
+    own = stance_of(lead_in)
+    # "It should be 5:" and "It should not round." lead to a demonstration of the fault.
+    points_at_block = not lead_in.endswith(".") and re.search(
+        r"(?i)(expect\w*|want\w*|desired|like|be|this|these|following|pass|hold|instead|fails|test"
+        r"|output|result|behaviou?r|print|give|return|get|see|for|is|was|says?|shows?|of|than|same)"
+        r"( (here|too|back|again))*\W*$",
+        lead_in,
+    )
+    if own == "expected" and not points_at_block:
+        return "expected" if section == "expected" else "observed"
+    if own == "observed" and section == "expected":
+        return "observed" if re.search(r"(?i)but|instead|actual|current|got", lead_in) else section
+    return section if own == "neutral" else own
+
+
+def _is_aside(block: Block, lead_in: str) -> bool:
+    """A workaround, a proposed fix, or a piece of the project's own source."""
+    if re.search(r"(?i)work-? ?around", lead_in):
+        return True
+    return bool(cues.ASIDE.search(lead_in)) and not re.search(
+        r"import |>>>|assert|print", block.text
+    )
+
+
+def _is_a_result(block: Block, timeline: Timeline, stance: Stance) -> bool:
+    """Output can be valid Python too, as `[1, 2]` and `Version('1.0')` are."""
+    if block.kind != "code" or not timeline.steps or timeline.answering:
+        return False
+    called = {step.callee for step in timeline.steps if step.expression}
+    for step in (steps := read_script(block.text)):
+        if step.is_watched or step.comment or not step.expression:
+            return False
+        constructs = step.callee[:1].isupper() or step.key.startswith("datetime.")
+        if step.callee and (stance == "neutral" or (step.callee in called and not constructs)):
+            return False
+        if isinstance(step.node, ast.Compare) or (step.callee and not constructs):
+            return False
+    return bool(steps) or expression(block.text) is not None or not block.text.startswith("#")
+
+
+def _add(
+    steps: list[Step], block: Block, stance: Stance, timeline: Timeline, remarks: Remarks
+) -> None:
+    if block.kind == "code" and stance != "observed":
+        steps = [_as_assert(step) for step in steps]
+    timeline.add(steps)
+    for step in steps:
+        remarks.read_comment(step, wishful=stance == "expected")
+    if stance == "expected":
+        timeline.take_as_expected(steps)
+    timeline.observed_blocks |= {timeline.blocks} if stance == "observed" else set()
+
+
+def _as_assert(step: Step) -> Step:
+    """A comparison on a line of its own, with no result shown, is a claim."""
+    if step.is_watched or step.comment or not isinstance(step.node, ast.Compare):
+        return step
+    claim = claimed_step(step.node, Source(step.expression.strip()).of)
+    claim.quotes = step.quotes
+    return claim

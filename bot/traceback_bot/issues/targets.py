@@ -1,0 +1,137 @@
+"""Finds the steps that a claim is about. When the report leaves that open, there are none."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from traceback_bot.issues.claims import Claim, is_call
+from traceback_bot.issues.expectations import is_shown
+from traceback_bot.issues.snippets import canonical, literal
+from traceback_bot.issues.steps import Step
+from traceback_bot.issues.vocabulary import PARTS, RESULTS
+from traceback_bot.issues.words import Token
+
+_ORDINALS = {"first": 0, "former": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2}
+_ORDINALS |= {"fourth": 3, "fifth": 4, "last": -1, "latter": -1, "final": -1}
+_COUNTED = {"call", "one", "line", "case", "example", "result", "output", "print", "expression"}
+_NOT_NOUNS = {"should", "as", "to", "is", "too", "i", "gives", "returns", "and", "but", "ought"}
+_EVERY_STEP = re.compile(
+    r"(?<!at )\b(both|all|each)( (of|the|them|these|two|three|calls?|lines?|cases?|results?))*"
+    r"( (should|ought|must|to|be|return|give)\b|$)"
+)
+_CLEAR_MARGIN = 0.15
+_ALIKE = 0.6
+
+
+def targets_of(
+    claim: Claim, steps: Sequence[Step], wrong_values: Sequence[str], title: Sequence[Token]
+) -> list[Step]:
+    """`steps` are the candidates in the block that the claim follows."""
+    if _EVERY_STEP.search(" ".join(token.word or "_" for token in claim.about)) and len(steps) > 1:
+        return [step for step in steps if not step.approved]
+    if len(steps) == 3 and any(token.word == "middle" for token in claim.about):
+        return [steps[1]]
+    if (index := _ordinal(claim.about)) is not None and len(steps) > 1:
+        return list(steps[index:][:1])
+    steps = _narrowed(steps, [step for step in steps if mentions(claim.about, step)])
+    if claim.mood == "seen":
+        return list(steps) if len(steps) == 1 else []
+    for likelier in (
+        [step for step in steps if any(is_shown(value, step) for value in wrong_values)],
+        [step for step in steps if step.goes_wrong],
+        [step for step in steps if not (step.approved or step.expect)],
+        [step for step in steps if not is_shown(claim.text, step)],
+        [step for step in steps if mentions(title, step, names=False)],
+        [step for step in steps if mentions(title, step)],
+    ):
+        steps = _narrowed(steps, likelier)
+    if len({step.key for step in steps}) == 1 or _builds_up(steps):
+        return [steps[-1]]
+    return _most_alike(claim.text, steps)
+
+
+def is_about_the_result(claim: Claim, step: Step) -> bool:
+    """ "The hour should be 22" is not said of a whole time, nor "only 2 gives 1" of a wrong 1."""
+    if claim.form != "value":
+        return True
+    if claim.loose:
+        return _could_be_the_result(claim.text, step)
+    if is_shown(claim.text, step) and not is_call(claim.subject):
+        return False
+    if (
+        not claim.noun
+        or claim.noun in RESULTS
+        or claim.noun in re.split(r"[\W_]+", step.key.lower())
+    ):
+        return True
+    shown, wanted = literal(step.shown or ""), literal(claim.text)
+    if shown and wanted:
+        kinds = {type(shown[0]), type(wanted[0])}
+        same_kind = len(kinds) == 1 or kinds == {int, float} or type(None) in kinds
+        return same_kind and not (claim.noun in PARTS and kinds == {str})
+    return claim.noun not in PARTS and not (wanted and step.shown and step.display == "repr")
+
+
+def _could_be_the_result(text: str, step: Step) -> bool:
+    """It is of the wrong result's own kind, and no argument. A number could be anything."""
+    if step.shown is None or is_shown(text, step) or len(text) < 4 or canonical(text) in step.key:
+        return False
+    shown, wanted = literal(step.shown), literal(text)
+    if shown and wanted:
+        return type(shown[0]) is type(wanted[0]) and not isinstance(shown[0], int | float)
+    return likeness(text, step.shown) > _ALIKE
+
+
+def _narrowed(steps: Sequence[Step], likelier: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step in likelier] or list(steps)
+
+
+def _ordinal(tokens: Sequence[Token]) -> int | None:
+    """In "the second call", but not in "the second item"."""
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        word = token.text.lower()
+        if word in _ORDINALS and token.kind != "code":
+            noun = following.word if following and following.kind == "word" else ""
+            if not noun or noun in _COUNTED or noun in _NOT_NOUNS:
+                return _ORDINALS[word]
+    return None
+
+
+def mentions(tokens: Sequence[Token], step: Step, names: bool = True) -> bool:
+    """Whether the words hold one of the step's arguments, or a name that it calls."""
+    parts = step.arguments | step.names if names else step.arguments
+    for token in tokens:
+        text = canonical(re.sub(r"^\w+=|\(\)$", "", token.text))
+        if token.kind == "word":
+            if names and text == step.callee and text not in _ORDINALS:
+                return True
+        elif (token.kind != "mark" and text and (text in parts or token.text in parts)) or (
+            token.kind == "code" and names and len(text) > 3 and text in step.key
+        ):
+            return True
+    return False
+
+
+def _builds_up(steps: Sequence[Step]) -> bool:
+    """The earlier steps only show how things stood: none of them is another try of the last."""
+    if len(steps) < 2:
+        return False
+    *earlier, last = steps
+    return not any(step.callee for step in earlier) and bool(last.callee)
+
+
+def _most_alike(text: str, steps: Sequence[Step]) -> list[Step]:
+    """A wrong result is usually a near miss of the right one."""
+    if len(steps) < 2 or any(step.shown is None for step in steps):
+        return []
+    if re.fullmatch(r"[-\d._]+|True|False|None", text):
+        return []
+    scores = sorted(((likeness(text, step.shown or ""), n) for n, step in enumerate(steps)))
+    (second, _), (best, place) = scores[-2:]
+    # People end on the call that goes wrong, so the last needs no clear lead.
+    margin = 0 if place == len(steps) - 1 else _CLEAR_MARGIN
+    return [steps[place]] if best - second > margin else []
+
+
+def likeness(a: str, b: str) -> float:
+    return SequenceMatcher(None, a[:300], b[:300], autojunk=False).ratio()

@@ -1,5 +1,0 @@
-"""Ranks the places where a bug may be."""
-
-from traceback_bot.locate.ranking import rank_suspects
-
-__all__ = ["rank_suspects"]

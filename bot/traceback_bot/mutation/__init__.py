@@ -1,0 +1,6 @@
+"""Gives mutants their verdicts."""
+
+from traceback_bot.mutation.audit import audit_mutants
+from traceback_bot.mutation.confirmation import confirm_kills
+
+__all__ = ["audit_mutants", "confirm_kills"]

@@ -1,0 +1,109 @@
+"""Where a queue stands: the object that `--json` prints, and the same for a terminal."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.phrases import count
+from traceback_bot.domain.result import SCHEMA
+from traceback_bot.domain.status import Status
+from traceback_bot.queue.book import Book, Ending
+from traceback_bot.queue.items import Item
+from traceback_bot.queue.overlap import Overlap, find_overlaps
+from traceback_bot.queue.queue import Queue
+from traceback_bot.report import wording
+from traceback_bot.report.terminal import Terminal
+from traceback_bot.report.text import STATUS_STYLES
+from traceback_bot.store.runs import RunFolder
+
+
+class Standing(Frozen):
+    name: str
+    ended: bool = False
+    run: str | None = None
+    status: Status | None = None
+    reason: str = "waiting"
+    message: str = ""
+    patch: str | None = None
+
+
+class Summary(Frozen):
+    status: Status
+    reason: str
+    message: str
+    tickets: tuple[Standing, ...]
+    overlaps: tuple[Overlap, ...]
+    spent: dict[str, float]
+    caps: dict[str, float]
+
+    def to_json(self) -> str:
+        return json.dumps({"schema": SCHEMA, **self.model_dump()})
+
+
+def summarise(book: Book, items: list[Item], queue: Queue) -> Summary:
+    runs, endings, account = book.runs(items), book.endings(), book.pool.account()
+    tickets = tuple(
+        _standing(item, runs[item], endings.get(item.key), queue.complaints.get(item, item.refusal))
+        for item in items
+    )
+    ended = [ticket for ticket in tickets if ticket.ended]
+    message = f"{len(ended)} of {count(len(tickets), 'ticket')} ended."
+    if queue.halt:
+        status, reason = queue.halt.status, queue.halt.reason
+        message = f"{message} {queue.halt.message}"
+    elif len(ended) < len(tickets):
+        status, reason = Status.BLOCKED, "tickets_open"
+    else:
+        verified = all(ticket.status is Status.VERIFIED for ticket in tickets)
+        status, reason = Status.VERIFIED if verified else Status.GAP, "ended"
+    patches = {t.name: Path(t.patch).read_text("utf-8", "replace") for t in ended if t.patch}
+    return Summary(
+        status=status,
+        reason=reason,
+        message=message,
+        tickets=tickets,
+        overlaps=tuple(find_overlaps(patches)),
+        spent=account.spent,
+        caps=account.caps,
+    )
+
+
+def _standing(item: Item, folder: RunFolder, ending: Ending | None, refusal: str) -> Standing:
+    if refusal:
+        return Standing(name=item.name, reason="refused", message=refusal)
+    if not folder.exists():
+        return Standing(name=item.name, ended=bool(ending), **dict(ending or {}))
+    # From the run, not the book: a person may since have answered its question.
+    fields = folder.result_or_excuse().model_dump(include=set(Standing.model_fields))
+    return Standing(name=item.name, ended=bool(ending), **fields)
+
+
+def print_summary(summary: Summary, out: Terminal) -> None:
+    out.prose(summary.message, "bold", indent=0)
+    labels = {ticket.name: _label(ticket) for ticket in summary.tickets}
+    names, widest = (max(map(len, texts), default=0) + 2 for texts in (labels, labels.values()))
+    for ticket in summary.tickets:
+        label = (labels[ticket.name].ljust(widest), STATUS_STYLES[ticket.status])
+        out.line((ticket.name.ljust(names), ""), label, (ticket.run or "", "dim"), indent=2)
+        if ticket.status is not Status.VERIFIED and (ticket.ended or ticket.reason == "refused"):
+            out.prose(ticket.message, "dim", indent=4)
+    if summary.overlaps:
+        out.heading("Patches that overlap", "applying one may keep the others from applying")
+        out.bullets(
+            f"{overlap.file}:{overlap.line}: {', '.join(overlap.tickets)}"
+            for overlap in summary.overlaps
+        )
+    facts = [f"{number} {label}" for label, number in Counter(labels.values()).most_common()]
+    if summary.spent["calls"]:
+        facts.append(wording.spending(*(summary.spent[u] for u in ("calls", "tokens", "cost"))))
+    if facts:
+        out.line()
+        out.line(("; ".join(facts), "dim"))
+        out.line(("Read a run:  ", ""), ("traceback show RUN", "bold"))
+
+
+def _label(ticket: Standing) -> str:
+    if ticket.ended:
+        return wording.status_label(ticket.status)
+    return "Refused" if ticket.reason == "refused" else "Waiting"

@@ -1,0 +1,132 @@
+"""Asks for tests that kill the mutants which survived."""
+
+import ast
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from traceback_bot.domain.errors import LimitReached
+from traceback_bot.domain.lines import lines_of
+from traceback_bot.domain.model import Message
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.outline import Definition
+from traceback_bot.llm.tokens import clip, estimate_prompt
+from traceback_bot.repair.interface import GapBrief, GapOffer
+from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
+from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.repair.model.prompt import opening, render
+from traceback_bot.repair.model.relevance import sample_tests
+from traceback_bot.repair.model.replies import Claim, Decision, Malformed
+from traceback_bot.repair.model.source_file import SourceFile
+from traceback_bot.repair.model.task import python_version
+from traceback_bot.repair.model.written import Written
+from traceback_bot.workspace.lab import Lab
+
+_TOKENS_PER_MUTANT = 500  # of the prompt's budget, source included
+_LONGEST_REASON = 200
+_LONGEST_WAY_IN = 120  # lines
+
+
+def close_gaps(lab: Lab, dialogue: Dialogue, brief: GapBrief) -> tuple[GapOffer, ...]:
+    """A call for each batch of survivors, for as long as there are calls."""
+    sources = Sources(lab, brief.patch)
+    waiting = sorted(brief.survivors, key=lambda mutant: (mutant.file, mutant.start))
+    offers: list[GapOffer] = []
+    while waiting and dialogue.calls_left:
+        batch = waiting[: dialogue.budget // _TOKENS_PER_MUTANT]
+        dialogue.begin(_prompt(sources, brief, batch, dialogue.budget))
+        try:
+            offers += dialogue.decide(("tests", "none"), partial(_offers, batch))
+        except NoUsableReply:
+            break  # the gaps stay open, which the status reports
+        except Overflow:
+            dialogue.shrink()
+            continue
+        except LimitReached:
+            if not offers:
+                raise
+            break
+        waiting = waiting[len(batch) :]
+    return tuple(offers)
+
+
+def _prompt(
+    sources: Sources, brief: GapBrief, mutants: Sequence[Mutant], tokens: int
+) -> list[Message]:
+    system = render("gap_system")
+    functions = " ".join(f"{mutant.function}()" for mutant in mutants)
+    ran = [test for mutant in mutants for test in mutant.tests_run]
+    variables = {
+        "python": python_version(sources.lab),
+        "mutants": [_describe(sources, mutant) for mutant in mutants],
+        "tests": sample_tests(sources, functions, tokens // 6, ran),
+        "refusals": brief.refusals[-3:],
+    }
+    bare = opening(system, render("gap_task", **variables, source=""))
+    listing = Listing(sources, (tokens - estimate_prompt(bare)) * 9 // 10)
+    holders = [sources[mutant.file].outline.at(mutant.line) for mutant in mutants]
+    for mutant, holder in zip(mutants, holders, strict=True):
+        if holder.kind == "module" or not listing.add_whole(holder):
+            listing.add_around(mutant.file, [mutant.line], 8)
+    for holder in holders:
+        listing.add_names_used(holder)
+        for function in _ways_in(sources[holder.file], holder, mutants):
+            listing.add_header(function)
+            if len(function.lines) <= _LONGEST_WAY_IN:
+                listing.add_whole(function, 4)
+    return opening(system, render("gap_task", **variables, source=listing.render()))
+
+
+def _ways_in(source: SourceFile, holder: Definition, mutants: Sequence[Mutant]) -> list[Definition]:
+    """Its callers, its constructor, and the methods that set what the mutated lines read."""
+    lines = "".join(
+        source.text(range(m.line, m.end_line + 1)) for m in mutants if m.line in holder.lines
+    )
+    signs = [f"{holder.name}(", *(f"{read} = " for read in re.findall(r"\bself\.\w+", lines))]
+    constructor = f"{holder.qualname.rpartition('.')[0]}.__init__"
+    return [
+        function
+        for function in source.outline.functions
+        if function.qualname == constructor
+        or any(sign in source.text(function.lines) for sign in signs)
+    ]
+
+
+def _describe(sources: Sources, mutant: Mutant) -> dict[str, str]:
+    source = sources[mutant.file]
+    old = source.text(range(mutant.line, mutant.end_line + 1))
+    after = source.lines[mutant.end_line - 1][mutant.end_column - 1 :]
+    new = old[: mutant.column - 1] + mutant.replacement + after
+    # The same line may occur twice in a function.
+    above = source.text(range(max(1, mutant.line - 1), mutant.line))
+    below = source.text(range(mutant.end_line + 1, mutant.end_line + 2))
+    parts = (" ", above), ("-", old), ("+", new), (" ", below)
+    diff = [sign + line.rstrip() for sign, text in parts for line in lines_of(text)]
+    module = sources.lab.module_name(mutant.file) or mutant.file
+    place = f"`{mutant.function}` of {module}" if mutant.function else module
+    return {"place": place, "diff": clip("\n".join(diff), 200)}
+
+
+def _offers(mutants: Sequence[Mutant], decision: Decision) -> list[GapOffer]:
+    if decision.action == "none":
+        return []
+    written = Written(decision.required_code())
+    tests = [node for node in written.named("test") if not isinstance(node, ast.ClassDef)]
+    if not tests:
+        raise Malformed("The code block holds no top-level `test_` function.")
+    claims = {claim.name: claim for claim in decision.tests}
+    offers = []
+    for test in tests:
+        claim = claims.get(test.name, Claim(name=test.name))
+        aimed = [m for number, m in enumerate(mutants, 1) if number in claim.kills] or mutants
+        offers.append(
+            GapOffer(
+                name=test.name,
+                code=written.alone([test]),
+                why=" ".join(claim.why.split())[:_LONGEST_REASON] or "Pins present behaviour.",
+                near=aimed[0].file,
+                mutants=tuple(mutant.id for mutant in aimed),
+                proposer="model",
+            )
+        )
+    return offers

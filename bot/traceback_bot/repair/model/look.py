@@ -1,0 +1,113 @@
+"""Answers a model's request to see more source."""
+
+import re
+from collections.abc import Sequence
+
+from traceback_bot.domain.outline import Definition
+from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.llm.tokens import clip
+from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.repair.model.prompt import fenced
+from traceback_bot.repair.model.replies import Malformed
+
+_MOST_NAMES = 12
+_MOST_MATCHES = 12
+_DOCSTRING_LINES = 60
+
+
+def look(sources: Sources, names: Sequence[str], tokens: int) -> str:
+    names = [name.strip() for name in names if name.strip()][:_MOST_NAMES]
+    if not names:
+        raise Malformed('The action "look" needs "names": a list of what to show.')
+    listing, notes = Listing(sources, 0), []
+    for position, name in enumerate(names):
+        # The first may take more than its share, but not so much that the others get nothing.
+        reserved = (len(names) - position - 1) * tokens // (2 * len(names))
+        listing.room += tokens - reserved if position == 0 else tokens // (2 * len(names))
+        notes.append(_show(listing, name))
+    return "\n\n".join(filter(None, [listing.render(), *notes]))
+
+
+def find_file(sources: Sources, name: str) -> str | None:
+    """By its path, the end of its path, or its module's name."""
+    files = sources.lab.files(sources.patch)
+    name = name.replace("\\", "/").removeprefix("./")
+    if name in files:
+        return name
+    dotted = name.replace(".", "/")
+    endings = tuple(f"/{end}" for end in (name, f"{dotted}.py", f"{dotted}/__init__.py"))
+    found = [file for file in files if f"/{file}".endswith(endings)]
+    return found[0] if len(found) == 1 else None
+
+
+def find_definitions(sources: Sources, name: str) -> list[Definition]:
+    """`name` may start with a path and a colon, or with a module's name."""
+    place, _, dotted = name.removesuffix("()").replace("::", ":").rpartition(":")
+    parts = dotted.split(".")
+    declared = re.compile(rf"\b(def|class)\s+{re.escape(parts[-1])}\b")
+    only = find_file(sources, place) if place else None
+    files = [file for file in _source_first(sources) if only in (None, file)]
+    files = [file for file in files if declared.search(sources.read(file))][: 3 * _MOST_MATCHES]
+    for start in range(len(parts)):
+        module = find_file(sources, ".".join(parts[:start])) if start else None
+        qualname = ".".join(parts[start:])
+        if found := [d for f in files for d in sources[f].named(qualname)]:
+            return ([each for each in found if each.file == module] or found)[:_MOST_MATCHES]
+    return []
+
+
+def _show(listing: Listing, name: str) -> str:
+    """Adds it to the listing, and says what could not be shown."""
+    sources = listing.sources
+    definitions = (
+        [] if name.endswith(".py") and ":" not in name else find_definitions(sources, name)
+    )
+    file = None if definitions else find_file(sources, name)
+    if file and not file.endswith(".py"):
+        # Other files can hold secrets, or the report with its sealed cases.
+        if sources.lab.forbidden(Patch.of(Edit(file=file, start=0, end=0, text=" "))):
+            return f"{file} is not shown: it is neither Python nor a file that may change."
+        text = clip(sources.read(file), listing.room // 2)
+        listing.room //= 2
+        return f"{file}\n{fenced(text)}"
+    if file:
+        definitions = [sources[file].outline.module]
+    if not definitions:
+        return _show_text(listing, name)
+    if all([_show_definition(listing, definition) for definition in definitions]):  # noqa: C419
+        return ""
+    return f"`{name}` did not fit whole: look at its parts by name, or by text that they hold."
+
+
+def _show_definition(listing: Listing, definition: Definition) -> bool:
+    if listing.add_whole(definition, _DOCSTRING_LINES) or listing.add_whole(definition, 1):
+        listing.add_names_used(definition)
+        return True
+    if definition.kind in ("module", "class"):
+        listing.add_outline(definition)
+    else:
+        lines = listing.sources[definition.file].abridged(definition, 1)
+        while lines and not listing.add(definition.file, lines):
+            lines = lines[: len(lines) * 3 // 4]
+    return False
+
+
+def _show_text(listing: Listing, text: str) -> str:
+    sources, count = listing.sources, 0
+    for file in _source_first(sources):
+        matches = sources.read(file).count(text)
+        if matches and count < _MOST_MATCHES:
+            source = sources[file]
+            for constant in source.outline.constants:
+                if text in (constant.name, constant.qualname):
+                    listing.add(file, constant.lines)
+            lines = [number for number, line in enumerate(source.lines, 1) if text in line]
+            listing.add_around(file, lines[: _MOST_MATCHES - count], 12 if matches == 1 else 3)
+        count += matches
+    if not count:
+        return f"Nothing in the project's Python files is named or holds `{text[:200]}`."
+    return f"`{text[:200]}` occurs {count} times; these are the first." * (count > _MOST_MATCHES)
+
+
+def _source_first(sources: Sources) -> list[str]:
+    return sorted(sources.python_files(), key=lambda file: sources.lab.kind(file) != "source")

@@ -1,0 +1,115 @@
+"""One turn of the repairer: it looks and runs a few times, then edits or asks for a rewind."""
+
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.proposal import Proposal
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
+from traceback_bot.repair.model.edits import patch_from
+from traceback_bot.repair.model.evidence import Evidence, has_evidence
+from traceback_bot.repair.model.listing import Sources
+from traceback_bot.repair.model.look import look
+from traceback_bot.repair.model.prompt import render
+from traceback_bot.repair.model.replies import Decision
+from traceback_bot.repair.model.task import first_prompt, show_cases
+from traceback_bot.workspace.lab import Lab
+
+_MOST_STEPS = 4  # looks, runs and replays in a turn
+_CALLS_KEPT = 2  # for the edit and its correction
+_NOISY = 2.5  # times the first prompt's budget
+_LONGEST_SUMMARY = 2000
+
+
+class RepairTurn:
+    def __init__(self, lab: Lab, dialogue: Dialogue, brief: RepairBrief) -> None:
+        self._lab = lab
+        self._dialogue = dialogue
+        self._brief = brief
+        self._mode = lab.settings.mode_for(dialogue.model)
+        self._evidence = Evidence(lab, brief, recorded=self._mode != "stepwise")
+        self._steps = 0
+
+    @property
+    def _tokens(self) -> int:
+        return self._dialogue.budget
+
+    def take(self) -> Proposal | None:
+        conversation = self._brief.conversation
+        while True:
+            prompt = conversation or first_prompt(self._lab, self._brief, self._mode, self._tokens)
+            self._dialogue.begin(prompt)
+            self._catch_up()
+            try:
+                return self._converse()
+            except NoUsableReply as problem:
+                return self._proposal(summary=str(problem), failure=problem.failure)
+            except Overflow:
+                if self._steps and self._lab.settings.rewind:
+                    summary = "The conversation outgrew the model's context."
+                    return self._proposal(summary=summary, wants_rewind="cleanup")
+                conversation = ()
+                self._dialogue.shrink()
+
+    def _catch_up(self) -> None:
+        """Whatever is new goes after the checkpoint, so that the prompt's prefix stays the same."""
+        brief, dialogue = self._brief, self._dialogue
+        dialogue.say(brief.steering)
+        if brief.attempts:  # a sealed case that has been spent is now among them
+            seen = "\n".join(message.content for message in dialogue.messages)
+            dialogue.say(show_cases(brief.examples, seen, self._tokens // 8))
+        if brief.attempts and (keep := brief.attempts[-1].proposal.keep):
+            dialogue.say(look(self._evidence.sources, keep, self._tokens // 2))
+        if self._mode == "auto" and brief.steering and not has_evidence(dialogue.messages):
+            dialogue.say(self._evidence.describe(self._tokens // 4))
+
+    def _converse(self) -> Proposal | None:
+        while True:
+            actions = self._actions()
+            if "look" not in actions:
+                self._dialogue.say(render("decide_now", may_rewind="rewind" in actions))
+            outcome = self._dialogue.decide(actions, self._carry_out)
+            if not isinstance(outcome, str):
+                return outcome
+            self._steps += 1
+            self._dialogue.say(f"{outcome}\n\nCalls left in this run: {self._dialogue.calls_left}.")
+
+    def _actions(self) -> list[str]:
+        dialogue, actions = self._dialogue, ["edit", "give_up"]
+        if dialogue.calls_left <= _CALLS_KEPT:
+            return actions
+        may_rewind = self._lab.settings.rewind
+        noisy = may_rewind and dialogue.size > _NOISY * self._tokens
+        if self._steps < _MOST_STEPS and not noisy:
+            actions.append("look")
+            if self._mode != "read" and has_evidence(dialogue.messages):
+                actions += self._evidence.actions
+        return [*actions, "rewind"] if may_rewind else actions
+
+    def _carry_out(self, decision: Decision) -> str | Proposal | None:
+        """Text is an answer for the model, and the turn goes on."""
+        evidence, summary = self._evidence, decision.summary
+        match decision.action:
+            case "look":
+                return look(evidence.sources, decision.names, self._tokens * 2 // 3)
+            case "run":
+                return evidence.run(decision.required_code(), self._tokens // 6)
+            case "replay":
+                return evidence.replay(decision.call, decision.code, self._tokens // 6)
+            case "rewind":
+                keep = tuple(name for name in decision.keep if name.strip())
+                return self._proposal(summary=summary, wants_rewind=decision.kind, keep=keep)
+            case "edit":
+                sources = Sources(self._lab, self._brief.test_patch)
+                return self._proposal(patch_from(sources, decision.required_code()), summary)
+        return None
+
+    def _proposal(self, patch: Patch = NO_CHANGE, summary: str = "", **fields: object) -> Proposal:
+        return Proposal.model_validate(
+            {
+                "patch": patch,
+                "proposer": "model",
+                "summary": summary[:_LONGEST_SUMMARY],
+                "conversation": self._dialogue.messages,
+                "reproductions": self._evidence.reproductions,
+                **fields,
+            }
+        )

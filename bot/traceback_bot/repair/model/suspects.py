@@ -1,0 +1,92 @@
+"""The source that the repairer starts from: the likeliest functions whole, the rest in outline."""
+
+from collections.abc import Sequence
+
+from traceback_bot.domain.outline import Definition, Suspect
+from traceback_bot.llm.tokens import estimate_tokens
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.locate import rank_suspects
+from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.workspace.lab import Lab
+
+FUNCTION_KINDS = ("function", "method")
+_MOST_SUSPECTS = 80
+_KEPT_FOR_CONTEXT = 0.12
+_SMALL_FILE = 120  # lines
+_LEADING = 3
+_TINY, _LONG = 0.02, 0.25  # shares of the budget
+_WAIT = 8  # places in the order
+
+
+def suspects_for(lab: Lab, brief: RepairBrief) -> tuple[Suspect, ...]:
+    return rank_suspects(
+        lab, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
+    )
+
+
+def suspect_listing(sources: Sources, suspects: Sequence[Suspect], tokens: int) -> Listing:
+    suspects = suspects[:_MOST_SUSPECTS]
+    reserve = int(tokens * _KEPT_FOR_CONTEXT)
+    listing = Listing(sources, tokens - reserve)
+    for rank, suspect in _in_turn(sources, suspects, tokens):
+        definition = suspect.definition
+        if definition.kind in ("module", "class"):
+            listing.add_around(definition.file, _hottest(suspect)[:8], 1)
+        elif definition.kind == "constant" and rank >= _LEADING:
+            listing.add_constant(definition)
+        elif listing.add_whole(definition) or listing.add_whole(definition, 1):
+            continue
+        elif rank < _LEADING:
+            _add_hottest(listing, suspect)
+    listing.room += reserve
+    functions = [each.definition for each in suspects if each.definition.kind in FUNCTION_KINDS]
+    whole = [each for each in functions if listing.shows(each)]
+    for definition in whole[:_LEADING]:
+        listing.add_names_used(definition)
+    for definition in functions:
+        listing.add_header(definition)
+    for rank, definition in enumerate(whole):
+        listing.add_names_used(definition, all_imports=rank < _LEADING)
+    # A budget is a cap, not a target: the code around the leaders gets little of what is left.
+    listing.room = min(listing.room, 2 * reserve)
+    _add_surroundings(listing, whole[:_LEADING])
+    return listing
+
+
+def _in_turn(
+    sources: Sources, suspects: Sequence[Suspect], tokens: int
+) -> list[tuple[int, Suspect]]:
+    """With their ranks. A long runner-up waits, and a tiny one goes early, as it costs little."""
+
+    def turn(entry: tuple[int, Suspect]) -> int:
+        rank, definition = entry[0], entry[1].definition
+        source = sources[definition.file]
+        code = "".join(source.lines[number - 1] for number in source.abridged(definition))
+        share = estimate_tokens(code) / tokens
+        if share < _TINY and definition.kind in FUNCTION_KINDS:
+            return min(rank, _LEADING + rank // 4)
+        return rank + _WAIT * (rank > 0 and share > _LONG)
+
+    return sorted(enumerate(suspects), key=turn)
+
+
+def _add_surroundings(listing: Listing, leaders: Sequence[Definition]) -> None:
+    for definition in leaders:
+        listing.add_helpers(definition)
+    for definition in leaders[:1]:
+        source = listing.sources[definition.file]
+        if len(source.lines) > _SMALL_FILE or not listing.add_file(definition.file):
+            for owner in source.named(definition.qualname.rpartition(".")[0]):
+                listing.add_outline(owner)
+
+
+def _add_hottest(listing: Listing, suspect: Suspect) -> None:
+    """For a function that is too long to show: its likeliest lines, in half of the room."""
+    spare = listing.room // 2
+    listing.room -= spare
+    listing.add_around(suspect.definition.file, _hottest(suspect), 2)
+    listing.room += spare
+
+
+def _hottest(suspect: Suspect) -> list[int]:
+    return sorted(suspect.lines, key=lambda line: -suspect.lines[line])

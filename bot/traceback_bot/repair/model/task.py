@@ -1,0 +1,124 @@
+"""The repairer's first prompt. It is built from the brief alone, which holds no sealed case."""
+
+import re
+from collections.abc import Sequence
+
+from traceback_bot.config.model import Mode
+from traceback_bot.domain.model import Message
+from traceback_bot.domain.outline import Suspect
+from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.ticket import Example
+from traceback_bot.llm.tokens import clip, estimate_prompt, estimate_tokens
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.cases import appears_in
+from traceback_bot.repair.model.evidence import Evidence
+from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.repair.model.prompt import opening, render
+from traceback_bot.repair.model.relevance import api_listing, sample_tests
+from traceback_bot.repair.model.suspects import FUNCTION_KINDS, suspect_listing, suspects_for
+from traceback_bot.repair.writing import example_as_test
+from traceback_bot.testrun import open_engine
+from traceback_bot.workspace.lab import Lab
+
+_PACKAGING = ("pyproject.toml", "setup.cfg", "setup.py")
+_SUPPORTED = re.compile(
+    r"""(?:requires-python|python_requires) *= *["']?([<>=!~][-<>=!~\d.*, ]{1,80})"""
+)
+
+
+def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[Message]:
+    """In `auto`, code that fits is only read, and code that does not comes with a recording."""
+    sources = Sources(lab, brief.test_patch)
+    suspects = suspects_for(lab, brief)
+    settings = lab.settings
+    system = render(
+        "repairer_system",
+        allowed=settings.allow,
+        may_rewind=settings.rewind,
+        calls=settings.max_calls,
+    )
+    leaders = " ".join(f"{suspect.definition.name}()" for suspect in suspects[:2])
+    title = brief.reading.text.partition("\n")[0]
+    tests = show_tests(sources, brief.tests, tokens // 8)
+    variables = {
+        "report": clip(brief.reading.text, tokens // 7),
+        "python": python_version(lab),
+        "tests": tests,
+        "failure": brief.failure
+        and clip(_visible(brief.failure.text or brief.failure.message), tokens // 16),
+        "others": sample_tests(
+            Sources(lab, NO_CHANGE),
+            f"{title} {leaders}",
+            tokens // 16,
+            _at_risk(lab, brief, suspects),
+        ),
+        "examples": show_cases(brief.examples, tests, tokens // 12),
+    }
+
+    def build(evidence: str) -> tuple[list[Message], bool]:
+        bare = render("repairer_task", **variables, whole=False, source="", evidence=evidence)
+        room = tokens - estimate_prompt(opening(system, bare))
+        while True:  # a listing's own count leaves out the blank lines between its parts
+            listing = suspect_listing(sources, suspects, room)
+            source = listing.render() or api_listing(sources, brief.reading.text + tests, room)
+            functions = [s.definition for s in suspects if s.definition.kind in FUNCTION_KINDS]
+            whole = bool(functions) and all(map(listing.shows, functions))
+            task = render(
+                "repairer_task", **variables, whole=whole, source=source, evidence=evidence
+            )
+            excess = estimate_prompt(opening(system, task)) - tokens
+            if excess <= 0 or room <= 0:
+                return opening(system, task), whole
+            room -= excess + estimate_tokens(source) // 100
+
+    if mode in ("auto", "read"):
+        prompt, whole = build("")
+        if whole or mode == "read":
+            return prompt
+    return build(Evidence(lab, brief, recorded=mode != "stepwise").describe(tokens // 7))[0]
+
+
+def _at_risk(lab: Lab, brief: RepairBrief, suspects: Sequence[Suspect]) -> list[str]:
+    """The tests that run the likeliest line."""
+    engine = open_engine(lab, brief.test_patch, brief.baseline)
+    return [
+        test
+        for each in suspects[:1]
+        for line in sorted(each.lines, key=each.lines.__getitem__)[-1:]
+        for test in engine.tests_reaching(each.definition.file, [line])
+        if test not in brief.tests
+    ]
+
+
+def _visible(text: str) -> str:
+    """An unprintable character in a result may be the very fault."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def show_tests(sources: Sources, tests: Sequence[str], tokens: int) -> str:
+    """Their ids, and their source with the helpers and fixtures of their own files."""
+    listing = Listing(sources, tokens)
+    for test in tests:
+        file, *names = test.partition("[")[0].split("::")
+        if not file.endswith(".py"):
+            continue
+        for definition in sources[file].named(".".join(names)):
+            if not listing.add_whole(definition):
+                listing.add_around(file, definition.lines, 0)
+            listing.add_helpers(definition)
+    return f"{clip(', '.join(tests), 100)}\n\n{listing.render()}".strip()
+
+
+def show_cases(examples: Sequence[Example], seen: str, tokens: int) -> str:
+    """Those that are not in `seen` already."""
+    unseen = [case for case in examples if not appears_in(case, seen)]
+    code = clip(example_as_test("cases", unseen), tokens) if unseen else ""
+    return render("cases", code=code)
+
+
+def python_version(lab: Lab) -> str:
+    """The one that runs the tests, and those that the project says it supports."""
+    running = ".".join(map(str, lab.python_version))
+    declared = (_SUPPORTED.search(lab.read(file) or "") for file in _PACKAGING)
+    found = next(filter(None, declared), None)
+    return f"{running}; the project supports {found[1].strip()}" if found else running

@@ -1,0 +1,133 @@
+"""Finds imports for the names that an example uses without importing them."""
+
+import ast
+import re
+import sys
+from collections import Counter
+from functools import cached_property
+
+from traceback_bot.domain.ticket import Call
+from traceback_bot.issues.snippets import BUILTINS, names_bound, names_used, parse
+from traceback_bot.repair.writing.imports import Import, import_lines
+from traceback_bot.repair.writing.layout import read_layout
+from traceback_bot.workspace.lab import Lab
+
+_FAMILIAR = {
+    **dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"), "datetime"),
+    **dict.fromkeys(("Counter", "OrderedDict", "defaultdict", "deque", "UserDict"), "collections"),
+    **dict.fromkeys(("StringIO", "BytesIO"), "io"),
+    **dict.fromkeys(("Path", "PurePosixPath"), "pathlib"),
+    **dict.fromkeys(("inf", "nan"), "math"),
+    "Decimal": "decimal",
+    "Fraction": "fractions",
+    "UUID": "uuid",
+    "ZoneInfo": "zoneinfo",
+    "approx": "pytest",
+}
+_MOST_FILES = 20  # that are parsed for one name
+
+
+class Names:
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._found: dict[str, list[Import]] = {}
+        self.rivals: dict[str, list[Import]] = {}  # names that could mean several things
+
+    def completed(self, call: Call, also: str = "") -> Call:
+        """With the imports that it lacks, and those that the expression `also` needs."""
+        tree = parse(f"{call.setup}\n({call.expression})\n({also or 0})")
+        if tree is None:
+            return call
+        free = names_used(tree) - names_bound(tree)
+        if re.search(r"import \*", call.setup):
+            free &= set(sys.stdlib_module_names)
+        imports = [self._import(name, tree) for name in sorted(free - BUILTINS)]
+        if not call.setup and not any(item and item.group == 2 for item in imports):
+            # `format(1)` on its own is about the project's `format`, if it has one.
+            imports += [self.own(name) for name in sorted(free & BUILTINS)]
+        lines = import_lines(filter(None, imports)).replace("\n\n", "\n")
+        return Call(setup=f"{lines}\n{call.setup}".strip("\n"), expression=call.expression)
+
+    def _import(self, name: str, tree: ast.AST) -> Import | None:
+        attributes = {
+            node.attr
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == name
+        }
+        if attributes and name in self._modules.values():
+            return Import(name)
+        if own := self.own(name):
+            return own
+        parents = [m.rpartition(".")[0] for m in self._modules.values() if m.endswith(f".{name}")]
+        if attributes and len(parents) == 1:
+            return Import(parents[0], name)
+        as_class = name == "datetime" and not attributes & _FAMILIAR.keys()
+        if attributes and not as_class and name in (*sys.stdlib_module_names, "pytest"):
+            return Import(name)
+        return Import(_FAMILIAR[name], name) if name in _FAMILIAR else self._as_tests_do(name)
+
+    def own(self, name: str) -> Import | None:
+        """The project's one thing of that name, from where its users would import it."""
+        if name not in self._found:
+            self._found[name] = self._definitions(name)
+        found = self._found[name]
+        usual = self._as_tests_do(name) if found else None
+        if len(found) > 1:
+            self.rivals[name] = found
+            return None
+        if (
+            usual
+            and usual.name == name
+            and usual.module.split(".")[0] == found[0].module.split(".")[0]
+        ):
+            return usual
+        return self._exported(found[0]) if found else None
+
+    @cached_property
+    def _modules(self) -> dict[str, str]:
+        named = ((file, self._lab.module_name(file)) for file in self._lab.source_files())
+        return {file: module for file, module in named if module}
+
+    def _definitions(self, name: str) -> list[Import]:
+        defines = re.compile(
+            rf"(?m)^\s{{0,4}}((async )?def {name}\b|class {name}\b)|^{name}\s*[:=]"
+        )
+        files = [file for file in self._modules if defines.search(self._lab.read(file) or "")]
+        found = [
+            Import(self._modules[file], name)
+            for file in files[:_MOST_FILES]
+            if (layout := read_layout(self._lab, self._lab.read(file) or ""))
+            if name in layout.defined
+        ]
+        exported = [item for item in found if "." not in self._exported(item).module]
+        return exported if len(exported) == 1 else found
+
+    def _exported(self, item: Import) -> Import:
+        """From the highest package that passes the name on."""
+        files = {module: file for file, module in self._modules.items()}
+        best, parts = item, item.module.split(".")
+        for depth in range(len(parts) - 1, 0, -1):
+            package = ".".join(parts[:depth])
+            text = self._lab.read(files[package]) if package in files else None
+            layout = read_layout(self._lab, text) if text and item.name in text else None
+            for line in layout.imports if layout else ():
+                origin = package + line.module if line.module.startswith(".") else line.module
+                if line.item.binds == line.name == item.name and origin in (
+                    best.module,
+                    item.module,
+                ):
+                    best = Import(package, item.name)
+        return best
+
+    def _as_tests_do(self, name: str) -> Import | None:
+        lab = self._lab
+        tests = [file for file in lab.files() if lab.kind(file) == "test" and file.endswith(".py")]
+        texts = [text for file in tests if re.search(rf"\b{name}\b", text := lab.read(file) or "")]
+        layouts = filter(None, (read_layout(lab, text) for text in texts[:3]))
+        imports = Counter(
+            line.item
+            for layout in layouts
+            for line in layout.imports
+            if line.item.binds == name and not line.module.startswith((".", "test"))
+        )
+        return imports.most_common(1)[0][0] if imports else None

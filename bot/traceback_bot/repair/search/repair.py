@@ -1,0 +1,95 @@
+"""Repair with no model: the most natural small edit that passes everything it can see."""
+
+from traceback_bot.domain.proposal import Proposal
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.search.edits.candidates import Candidate
+from traceback_bot.repair.search.edits.exploration import (
+    Budget,
+    Exploration,
+    budget_for,
+    explore,
+)
+from traceback_bot.repair.search.edits.pinned import least_breaking
+from traceback_bot.repair.search.edits.vetting import (
+    is_slow,
+    is_sound,
+    may_disable_branch,
+    may_mask_condition,
+)
+from traceback_bot.workspace.lab import Lab
+
+_SECONDS = 100  # for all attempts together
+_PINNED_SECONDS = 20
+# Among enough odd edits some pass by accident, and no patch is better than a wrong one.
+_DEAREST_OFFER = 8.0
+_DOUBT_OF_DISABLING = 2.0
+_AS_LIKELY = 1.5
+
+
+class SearchRepairer:
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._budgets: dict[Exploration, Budget] = {}
+
+    def repair(self, brief: RepairBrief) -> Proposal | None:
+        """Never a patch that was attempted already."""
+        search = explore(self._lab, brief)
+        budget = self._budgets.setdefault(search, budget_for(self._lab, brief, _SECONDS))
+        with budget.running():
+            best = _best(search, brief, budget)
+            if best and _is_a_guess(search, brief, best, budget):
+                return None
+        if best:
+            return _proposal(search, best)
+        if any(attempt.verdict == "breaks_tests" for attempt in brief.attempts):
+            return None
+        budget = budget_for(self._lab, brief, _PINNED_SECONDS)
+        with budget.running():
+            for candidate, broken in least_breaking(search, budget):
+                if _is_new(candidate, brief) and is_sound(search, candidate, brief.examples):
+                    return _proposal(search, candidate, f" It breaks {', '.join(broken)}.")
+        return None
+
+
+def _best(search: Exploration, brief: RepairBrief, budget: Budget) -> Candidate | None:
+    best, to_beat = None, _DEAREST_OFFER
+
+    def ceiling() -> float:  # read afresh at each step, so the search ends when none is cheaper
+        return to_beat - 1e-6
+
+    for candidate, trial in search.found(ceiling, budget):
+        if not _is_new(candidate, brief):
+            continue
+        signs = may_disable_branch, may_mask_condition
+        is_doubtful = any(sign(search, candidate) for sign in signs)
+        cost = candidate.cost + _DOUBT_OF_DISABLING * is_doubtful
+        if cost >= to_beat or is_slow(search, candidate, trial):
+            continue
+        if is_sound(search, candidate, brief.examples):
+            best, to_beat = candidate, cost
+    return best
+
+
+def _is_a_guess(search: Exploration, brief: RepairBrief, best: Candidate, budget: Budget) -> bool:
+    """With no exact result, and no crash to point at the place, a test is met by accident."""
+    telling = [
+        case.expect.asserts_result or case.symptom.kind == "raises"
+        for case in brief.examples
+        if case.symptom
+    ]
+    if not telling or any(telling):
+        return False
+    others = search.found(lambda: best.cost + _AS_LIKELY, budget)
+    return any((c.definition, c.line) != (best.definition, best.line) for c, _ in others)
+
+
+def _is_new(candidate: Candidate, brief: RepairBrief) -> bool:
+    patch = candidate.patch
+    return all(attempt.proposal.patch != patch for attempt in brief.attempts)
+
+
+def _proposal(search: Exploration, candidate: Candidate, caveat: str = "") -> Proposal:
+    kinds = " and ".join(dict.fromkeys(name.replace("_", " ") for name in candidate.templates))
+    where = f"{candidate.definition.qualname} ({candidate.definition.file}:{candidate.line})"
+    summary = f"A small edit ({kinds}) in {where}, the likeliest of {search.tried} tried."
+    return Proposal(patch=candidate.patch, summary=summary + caveat)

@@ -1,0 +1,198 @@
+"""The report of a run in a terminal."""
+
+from rich.console import Console
+
+from traceback_bot.domain.held_out import HeldOutFailure
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.result import Result
+from traceback_bot.domain.status import Status
+from traceback_bot.report import wording
+from traceback_bot.report.next_steps import next_steps
+from traceback_bot.report.plain import one_line, source_lines
+from traceback_bot.report.survivors import Sources, by_function, small_diff
+from traceback_bot.report.terminal import Terminal
+
+STATUS_STYLES = {
+    Status.VERIFIED: "green",
+    Status.GAP: "yellow",
+    Status.BLOCKED: "magenta",
+    Status.LIMIT: "yellow",
+    Status.FAILED: "red",
+    Status.STOPPED: "blue",
+    None: "blue",
+}
+_STATES = {  # a mark, the same in ASCII, a style
+    "met": ("✓", "+", "green"),
+    "unmet": ("✗", "x", "red"),
+    "not_measured": ("?", "?", "yellow"),
+    "not_applicable": ("–", "-", "dim"),
+}
+_MOST_ROWS = 10
+
+
+def print_result(
+    result: Result, console: Console, sources: Sources | None = None, *, survivors: int | None = 50
+) -> None:
+    """`survivors` is the most to show as diffs; None shows all."""
+    out = Terminal(console)
+    _status(out, result)
+    _conditions(out, result)
+    _done_test(out, result)
+    _change(out, result)
+    _held_out(out, result)
+    _audit(out, result, sources, survivors)
+    _flagged_tests(out, result)
+    _detours(out, result)
+    _question(out, result)
+    _listing(out, "Not checked", wording.not_checked(result), limit=50)
+    _listing(out, "Tests set aside", wording.set_aside(result))
+    _footer(out, result)
+
+
+def _status(out: Terminal, result: Result) -> None:
+    out.line((wording.headline(result), f"bold {STATUS_STYLES[result.status]}"))
+    out.prose(one_line(result.title), "dim", indent=0)
+    if result.message not in result.condition_notes.values() or wording.measured_nothing(result):
+        out.prose(result.message, indent=0)
+
+
+def _conditions(out: Terminal, result: Result) -> None:
+    rows = wording.conditions(result)
+    if not rows or wording.measured_nothing(result):
+        return
+    out.line()
+    labels = max(len(row.label) for row in rows) + 2
+    for row in rows:
+        mark, ascii_mark, style = _STATES[row.state]
+        lead = [(ascii_mark if out.ascii_only else mark, style), (f" {row.label:{labels}}", style)]
+        out.prose(f"{row.state_label.capitalize()}. {row.note}", lead=lead)
+
+
+def _done_test(out: Terminal, result: Result) -> None:
+    test = result.done_test
+    if test is None:
+        return
+    out.heading("Done-test", test.named)
+    out.code(test.source)
+    out.prose(one_line(test.before, 400), lead=[("before  ", "dim"), ("fails: ", "red")])
+    after = ("passes", "green") if test.passes_after else ("no change was shown to pass it", "red")
+    out.line(("after   ", "dim"), after, indent=2)
+
+
+def _change(out: Terminal, result: Result) -> None:
+    if result.diff:
+        out.heading("Repair" if result.job == "fix" else "Change")
+        rows = source_lines(result.diff)
+        out.diff([row for row in rows if not row.startswith(("diff --git ", "index "))])
+    _listing(out, "Tests that the change breaks", list(result.broken_tests))
+    _listing(out, "Weakened tests", wording.weakenings(result), limit=50)
+
+
+def _held_out(out: Terminal, result: Result) -> None:
+    held_out = result.held_out
+    if not (held_out.ran or held_out.failures or held_out.doubts):
+        return
+    out.heading("Held-out check")
+    out.prose(wording.held_out_summary(held_out))
+    for failure in held_out.failures[:_MOST_ROWS]:
+        _held_out_failure(out, failure)
+    out.more(len(held_out.failures) - _MOST_ROWS, "failures")
+    for dispute in held_out.disputes[:_MOST_ROWS]:
+        out.prose("Another patch passes the same tests and disagrees:", "yellow")
+        _comparison(out, dispute.call, ("this patch", dispute.ours), ("the other", dispute.theirs))
+        changed = [row for row in source_lines(dispute.rival) if row.startswith(("+", "-"))]
+        out.diff(changed, indent=6, limit=12)
+    out.more(len(held_out.disputes) - _MOST_ROWS, "disputes")
+    if held_out.drift:
+        out.prose("Behaviour that changed:")
+    for drift in held_out.drift[:_MOST_ROWS]:
+        _comparison(out, drift.call, ("before", drift.before), ("after", drift.after))
+    out.more(len(held_out.drift) - _MOST_ROWS, "changes")
+    out.bullets(held_out.doubts, "yellow")
+
+
+def _held_out_failure(out: Terminal, failure: HeldOutFailure) -> None:
+    out.prose(failure.message, lead=[(f"{wording.HELD_OUT_FAILURES[failure.kind]}: ", "red")])
+    _comparison(out, failure.call, ("expected", failure.expected), ("got", failure.actual))
+
+
+def _comparison(out: Terminal, call: str, *sides: tuple[str, str]) -> None:
+    shown = [(f"  {label} ", one_line(value)) for label, value in sides if value]
+    parts = [part for label, value in shown for part in ((label, "dim"), (value, ""))]
+    if call and "\n" not in call and len(call) + sum(len(text) for text, _ in parts) <= 76:
+        out.line((call, "cyan"), *parts, indent=4)
+        return
+    out.code(call, "cyan", limit=8)
+    for label, value in shown:
+        out.line((label.ljust(13), "dim"), (value, ""), indent=4)
+
+
+def _audit(out: Terminal, result: Result, sources: Sources | None, limit: int | None) -> None:
+    audit = result.audit
+    if not audit.mutants:
+        return
+    out.heading("Mutation audit")
+    out.prose(wording.audit_summary(audit))
+    survivors = audit.gaps
+    for group in by_function(survivors[:limit]):
+        out.line()
+        out.line((group.function, "bold"), (f"  {group.file}", "dim"), indent=2)
+        for earlier, mutant in zip((None, *group.mutants), group.mutants, strict=False):
+            _survivor(out, mutant, sources, earlier)
+    out.more(len(survivors) - len(survivors[:limit]), "survivors")
+    equivalent = [m for m in audit.mutants if wording.fate(m) == "possibly equivalent"]
+    lines = [wording.equivalent_summary(mutant) for mutant in equivalent]
+    _listing(out, "Possibly equivalent", lines, limit=len(lines) if limit is None else _MOST_ROWS)
+
+
+def _survivor(
+    out: Terminal, mutant: Mutant, sources: Sources | None, earlier: Mutant | None
+) -> None:
+    place = f"{mutant.file}:{mutant.line}"
+    out.line((place, "cyan"), (f"  {mutant.operator}  {mutant.id}", "dim"), indent=4)
+    out.diff(small_diff(mutant, sources), indent=6)
+    note = wording.mutant_note(mutant)
+    repeated = earlier and note.startswith("Missed") and note == wording.mutant_note(earlier)
+    out.prose("Missed as above." if repeated else note, "dim", indent=6)
+
+
+def _flagged_tests(out: Terminal, result: Result) -> None:
+    if result.flagged_tests:
+        out.heading("Added tests", wording.FLAGGED)
+    for test in result.flagged_tests[:50]:
+        out.line((test.id, "cyan"), indent=2)
+        out.prose(test.why, indent=4)
+    out.more(len(result.flagged_tests) - 50, "tests")
+
+
+def _detours(out: Terminal, result: Result) -> None:
+    if result.lucky_passes:
+        out.heading("Lucky passes", "patches that passed what they were shown, and were wrong")
+    for lucky in result.lucky_passes:
+        for failure in lucky.failures[:1]:
+            _held_out_failure(out, failure)
+    _listing(out, "Rewinds", [wording.rewind_summary(rewind) for rewind in result.rewinds])
+
+
+def _question(out: Terminal, result: Result) -> None:
+    if result.question:
+        out.heading("Question")
+        out.prose(result.question, "yellow")
+        out.code(result.snippet or "", "cyan")
+
+
+def _listing(out: Terminal, title: str, items: list[str], limit: int = _MOST_ROWS) -> None:
+    if items:
+        out.heading(title)
+        out.bullets(items[:limit])
+        out.more(len(items) - limit, "entries")
+
+
+def _footer(out: Terminal, result: Result) -> None:
+    facts = [f"Run {result.run}", wording.duration(result.seconds), wording.sandbox_summary(result)]
+    if result.job != "audit" or result.model_calls:
+        facts.append(wording.cost_summary(result))
+    out.line()
+    out.line(("; ".join(facts), "dim"))
+    for step in next_steps(result):
+        out.line((f"{step.why}:  ", ""), (step.command, "bold"))

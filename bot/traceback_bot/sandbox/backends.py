@@ -1,0 +1,105 @@
+"""Chooses a back end, and starts commands under it."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from traceback_bot.domain.clock import Clock
+from traceback_bot.domain.errors import Blocked
+from traceback_bot.domain.project import SandboxName
+from traceback_bot.sandbox import bubblewrap
+from traceback_bot.sandbox.policy import SYSTEM_FILES, SYSTEM_FOLDERS, Policy
+from traceback_bot.sandbox.process import Process
+
+BACK_ENDS: tuple[SandboxName, ...] = ("bubblewrap", "landlock")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+_SHARED_MEMORY = Path("/dev/shm")  # POSIX semaphores, and so `multiprocessing`, need it
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    name: SandboxName
+
+    @property
+    def can_mount(self) -> bool:
+        return self.name == "bubblewrap"
+
+    def spawn(
+        self, argv: Sequence[str], policy: Policy, descriptors: Sequence[int] = ()
+    ) -> Process:
+        wrapper = bubblewrap.command(policy) if self.can_mount else []
+        command = {
+            "argv": [*wrapper, *argv],
+            "env": dict(policy.env),
+            "cwd": "/" if wrapper else str(policy.cwd),
+            "limits": {
+                "RLIMIT_DATA": policy.limits.memory,
+                "RLIMIT_FSIZE": policy.limits.file_size,
+                "RLIMIT_CORE": 0,
+            },
+            "landlock": _landlock_rules(policy) if self.name == "landlock" else None,
+        }
+        wrappers = 2 if wrapper else 0  # bubblewrap, and the init process that it starts
+        processes = policy.limits.processes + wrappers
+        return Process(
+            {"command": command, "processes": processes, "wrappers": wrappers}, descriptors
+        )
+
+
+def choose_sandbox(wanted: str = "auto") -> Sandbox:
+    """The strongest back end that starts here, or the one that is asked for by name."""
+    for name in BACK_ENDS:
+        if wanted in (name, "auto") and not why_unavailable(name):
+            return Sandbox(name)
+        if wanted == name:
+            raise Blocked(
+                "no_sandbox",
+                f"The {name} sandbox does not start ({why_unavailable(name)}); "
+                "set `sandbox` to `auto`, or see `traceback doctor`.",
+            )
+    return Sandbox("none")
+
+
+@cache
+def why_unavailable(name: SandboxName) -> str | None:
+    """Tries the back end for real, since kernels and containers forbid them in many ways."""
+    if sys.platform != "linux":
+        return "it needs Linux"
+    if name == "bubblewrap" and not shutil.which("bwrap"):
+        return "bwrap is not installed"
+    policy = Policy(cwd=Path("/"))
+    with closing(Sandbox(name).spawn(["/bin/sh", "-c", ":"], policy)) as process:
+        ended = process.finish(60, Clock())
+    if ended.returncode:
+        return " ".join(ended.output.split()) or f"exit code {ended.returncode}"
+    return None
+
+
+def _landlock_rules(policy: Policy) -> dict[str, object]:
+    shown = [*map(Path, (*SYSTEM_FOLDERS, *SYSTEM_FILES, "/proc"))]
+    shown += [mount.source for mount in policy.mounts if not mount.writable]
+    writable = [mount.source for mount in policy.mounts if mount.writable]
+    if not any(_SHARED_MEMORY in secret.parents for secret in policy.hidden):
+        writable.append(_SHARED_MEMORY)
+    return {
+        "listable": [str(p) for p in shown if any(p in secret.parents for secret in policy.hidden)],
+        "readable": [str(part) for path in shown for part in _without(path, policy.hidden)],
+        "writable": [*_DEVICES, *map(str, writable)],
+        "network": policy.network,
+    }
+
+
+def _without(path: Path, hidden: Sequence[Path]) -> Iterator[Path]:
+    """Landlock can only grant, so a folder that holds a hidden one is granted piece by piece."""
+    if path in hidden:
+        return
+    if not any(path in secret.parents for secret in hidden):
+        yield path
+    elif path.is_dir():
+        for inner in path.iterdir():
+            if not inner.is_symlink():
+                yield from _without(inner, hidden)

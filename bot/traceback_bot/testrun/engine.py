@@ -1,0 +1,171 @@
+"""The engine: one traced version of the code, on which candidates are tried."""
+
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
+from itertools import islice
+
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.trial import Baseline, SuiteRun, Trial
+from traceback_bot.testrun.attempts import Attempts
+from traceback_bot.testrun.candidate import Candidate, Locator
+from traceback_bot.testrun.choice import Chooser
+from traceback_bot.testrun.forks import CAREFUL, Forks, Unavailable
+from traceback_bot.testrun.judge import Judge, Numbered, Progress
+from traceback_bot.testrun.pool import Task, work_through
+from traceback_bot.testrun.repeats import Repeats
+from traceback_bot.testrun.suite import run_suite
+from traceback_bot.testrun.trace import Trace
+from traceback_bot.testrun.tryout import Tryout
+from traceback_bot.workspace.lab import Lab
+
+_FIRST_BATCH, _LARGEST_BATCH = 16, 64
+
+
+class Engine:
+    suite: SuiteRun  # the run of the whole suite, but for tests that are set aside
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.suite = trace, trace.suite
+        self._lab = trace.lab
+        self._locator = Locator(trace)
+        self._forks = Forks(trace)
+        self._attempts = Attempts(trace, self._forks)
+        self._repeats = Repeats(self._forks, trace.coverage)
+        self._baseline: Baseline | None = None
+        self._set_aside = frozenset(trace.skipped)
+        self._fresh_only: tuple[str, ...] = ()
+
+    def adopt(self, baseline: Baseline) -> None:
+        """Leaves out the tests that are set aside, and looks again at any that newly fail.
+
+        A traced run has no messages for failed asserts, and a rare test minds being traced.
+        """
+        if baseline is self._baseline or baseline == self._baseline:
+            return
+        self._baseline, run = baseline, self.trace.suite
+        self._set_aside |= {entry.test for entry in baseline.set_aside}
+        passed = set(baseline.passed)
+        broken = [t for t in run.failed if t in passed and run.outcomes[t] != "timeout"]
+        if not broken:
+            return
+        again = run_suite(self._lab, self.trace.patch, broken)
+        self.suite = run.model_copy(update={"failures": run.failures | again.failures})
+        if not set(again.failed).issuperset(broken):
+            self.suite = run_suite(self._lab, self.trace.patch, skip=self._set_aside)
+            self._fresh_only = tuple(t for t in broken if self.suite.outcomes.get(t) == "passed")
+
+    def tests_reaching(self, file: str, lines: Iterable[int]) -> tuple[str, ...]:
+        return self._chooser(self._set_aside).reaching(self.trace.coverage.marks_at(file, lines))
+
+    def lines_of(self, test: str) -> Mapping[str, frozenset[int]]:
+        return self.trace.coverage.lines_of(test)
+
+    def fails_when_traced(self, test: str) -> bool:
+        """Runs one test alone on the unchanged code, in a child of the warm parent."""
+        try:
+            is_known = self.trace.can_fork and test in self.trace.tests
+            return is_known and self._forks.warm(None, [test], CAREFUL)["outcome"] == "failed"
+        except Unavailable:
+            return False
+
+    def run(self, candidate: Patch, tests: Sequence[str] | None = None) -> Trial:
+        """Without `tests`, on all that could see the change."""
+        [(_, result)] = self.run_many([candidate], tests, hasty=False)
+        return result
+
+    def run_many(
+        self,
+        candidates: Iterable[Patch],
+        tests: Sequence[str] | None = None,
+        *,
+        first: Sequence[str] = (),
+        hasty: bool = True,
+    ) -> Generator[Numbered, None, None]:
+        """Each candidate's number and trial, as they come. `Tryout` says what haste may cost."""
+        located = (self._locate(n, patch, False, first) for n, patch in enumerate(candidates))
+        if tests is None:
+            return self._work(located, self._judge(self._set_aside, are_mutants=False).begin)
+        chosen = [test for test in dict.fromkeys([*first, *tests]) if test not in self._set_aside]
+        if not chosen:
+            return ((candidate.number, Trial(outcome="no_tests")) for candidate in located)
+        tryout = Tryout(self.trace, self._forks, self._attempts, self._repeats, chosen, hasty=hasty)
+        return self._work(located, tryout.begin)
+
+    def run_mutants(
+        self,
+        mutants: Iterable[tuple[Patch, Sequence[str]]],
+    ) -> Generator[Numbered, None, None]:
+        """Each comes with tests to try first. Only tests that pass on the unchanged code count."""
+        located = (self._locate(n, patch, True, hints) for n, (patch, hints) in enumerate(mutants))
+        return self._work(located, self._judge(self._unfit, are_mutants=True).begin)
+
+    def run_mutants_fresh(
+        self, mutants: Iterable[tuple[Patch, Sequence[str] | None]]
+    ) -> Generator[Numbered, None, None]:
+        """The slow engine. Each comes with its tests, or with None for the whole suite."""
+
+        def run(number: int, patch: Patch, tests: Sequence[str] | None) -> Progress:
+            return [(number, self._attempts.fresh(patch, tests, self._unfit))], []
+
+        tasks = (partial(run, n, patch, tests) for n, (patch, tests) in enumerate(mutants))
+        return work_through(tasks, self._lab.workers)
+
+    @property
+    def _unfit(self) -> frozenset[str]:
+        return self._set_aside.union(self.suite.failed)
+
+    def _locate(
+        self, number: int, patch: Patch, is_mutant: bool, hints: Sequence[str]
+    ) -> Candidate:
+        candidate = self._locator.locate(number, patch, is_mutant)
+        candidate.hints = tuple(hints)
+        return candidate
+
+    def _chooser(self, left_out: Collection[str]) -> Chooser:
+        return Chooser(self.trace, self._locator, self._forks.durations, left_out)
+
+    def _judge(self, skip: frozenset[str], *, are_mutants: bool) -> Judge:
+        chooser = self._chooser(skip.union(self._fresh_only))
+        parts = self.trace, self._forks, self._attempts, self._repeats, chooser
+        return Judge(*parts, are_mutants=are_mutants, fresh_only=self._fresh_only, skip=skip)
+
+    def _work(
+        self, candidates: Iterator[Candidate], begin: Callable[[list[Candidate]], Progress]
+    ) -> Generator[Numbered, None, None]:
+        def tasks() -> Iterator[Task[Numbered]]:
+            size = _FIRST_BATCH
+            while batch := list(islice(candidates, size)):
+                self._lab.clock.check()
+                yield partial(begin, batch)
+                size = min(2 * size, _LARGEST_BATCH)
+
+        return work_through(tasks(), self._lab.workers)
+
+
+def open_engine(lab: Lab, patch: Patch = NO_CHANGE, baseline: Baseline | None = None) -> Engine:
+    """The first call for a patch runs the suite, or only the tests that the patch adds."""
+    traces: list[Trace] = lab.keep("traces", lambda: nullcontext([]))
+
+    def make() -> nullcontext[Engine]:
+        skip = [entry.test for entry in baseline.set_aside] if baseline else []
+        earlier = next((t for t in reversed(traces) if _only_adds_tests(lab, t, patch)), None)
+        traces.append(trace := Trace(lab, patch, skip, earlier))
+        return nullcontext(Engine(trace))
+
+    engine = lab.keep(("engine", patch), make)
+    if baseline:
+        engine.adopt(baseline)
+    return engine
+
+
+def _only_adds_tests(lab: Lab, earlier: Trace, patch: Patch) -> bool:
+    old, new = earlier.patch.edits, patch.edits
+    return (
+        earlier.can_fork
+        and new[: len(old)] == old
+        and all(
+            edit.role != "repair" and edit.start == edit.end and lab.kind(edit.file) == "test"
+            for edit in new[len(old) :]
+        )
+    )

@@ -1,0 +1,170 @@
+"""Requests to the warm and cold parents of one traced version of the code."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
+
+from traceback_bot.testrun.litter import tidying
+from traceback_bot.testrun.stations import Station, stations_of
+from traceback_bot.testrun.suite import PATIENT_SECONDS, SLOWDOWN, Message, time_limits
+from traceback_bot.testrun.trace import Trace
+from traceback_bot.workspace.probe import ProbeDied, ProbeError
+
+_LEAST_MEMORY = 2 * 2**30
+
+
+class Unavailable(Exception):
+    """The parent did not start, lacks a test that was asked for, or was killed by a test."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A test may take `factor` times what it usually takes, plus this much CPU and wall time."""
+
+    cpu: float
+    wall: float = PATIENT_SECONDS
+    factor: float = SLOWDOWN
+
+    def tightened(self) -> "Limits":
+        return Limits(self.cpu / 2, self.wall / 2, self.factor / 2)
+
+
+CAREFUL = Limits(1.0)
+PATIENT = Limits(PATIENT_SECONDS)
+
+
+class Forks:
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._lab = trace, trace.lab
+        self.memory = max(_LEAST_MEMORY, 3 * trace.peak_memory)
+        self.needs_protocol: set[str] = set()  # tests that did not bear a shortcut
+        self.unreliable: set[str] = set()  # tests that fail on the original code in a shared child
+        self._doubted: set[str] = set()
+        self._taught: WeakSet[Station] = WeakSet()
+        self._lacking: WeakKeyDictionary[Station, set[str]] = WeakKeyDictionary()
+        self._hopeless: set[str] = set()
+        run = trace.suite
+        self.durations = {t: s for t, s in run.durations.items() if run.outcomes[t] != "timeout"}
+
+    def screen(
+        self, jobs: list[Message], limits: Limits, usual: dict[str, str], in_order: bool
+    ) -> list[Message]:
+        tests = list({test for job in jobs for test in job["tests"]})
+        request = {"do": "screen", "jobs": jobs, "usual": usual, "in_order": in_order}
+        reply = self._ask_warm(request, tests, limits)
+        # Once may be the fault of an edit that left something behind.
+        self.unreliable |= self._doubted.intersection(reply["unreliable"])
+        self._doubted.update(reply["unreliable"])
+        return list(reply["answers"])
+
+    def repeat(self, tests: Sequence[str]) -> list[Message]:
+        """One answer for each test, up to any that hangs or crashes."""
+        return list(self._ask_warm({"do": "repeat", "tests": tests}, tests, PATIENT)["answers"])
+
+    def warm(
+        self, edit: Message | None, tests: Sequence[str], limits: Limits, control: bool = False
+    ) -> Message:
+        job = {"do": "run", "control": control, **self._job(edit, tests)}
+        answer = self._ask_warm(job, tests, limits)
+        if "position" in answer:
+            answer["test"] = tests[max(answer["position"], 0)]
+        return answer
+
+    def cold(
+        self, file: str, edit: Message | None, tests: Sequence[str], limits: Limits, prune: bool
+    ) -> Message:
+        name, starting = f"{self._trace.name}-{file}", self._trace.start_seconds
+        job = {
+            **self._job(edit, tests),
+            "prune": prune,
+            "start_cpu": limits.cpu + limits.factor * starting,
+            "start_limit": limits.wall + limits.factor * starting,
+        }
+        with self._station(name) as station:
+            if not station.has_parent(name):
+                self._start_cold(station, name, file)
+            return self._ask(station, name, job, tests, limits)
+
+    def _job(self, edit: Message | None, tests: Sequence[str]) -> Message:
+        trace = self._trace
+        outside = trace.spawners | trace.readers.get(edit["file"], set()) if edit else set()
+        return {
+            "edit": edit,
+            "tests": tests,
+            "disk": bool(outside) and not outside.isdisjoint(tests),
+        }
+
+    def _ask_warm(self, request: Message, tests: Sequence[str], limits: Limits) -> Message:
+        answer = self._try_warm(request, tests, limits)
+        if answer is None:  # raised out here, since a station is closed if an error passes it
+            raise Unavailable
+        return answer
+
+    def _try_warm(self, request: Message, tests: Sequence[str], limits: Limits) -> Message | None:
+        name = self._trace.name
+        with self._station(name) as station:
+            if not station.has_parent(name):
+                self._taught.discard(station)
+                collection = self._start(station, name, {})
+                # An id that holds a time or an address differs from one collection to the next.
+                self._lacking[station] = set(self._trace.tests).difference(collection["tests"])
+            if not self._lacking.get(station, set()).isdisjoint(tests):
+                return None
+            if station not in self._taught:
+                lesson = {"durations": self.durations, "late_imports": self._trace.late_imports}
+                self._ask(
+                    station, name, {"do": "learn", "memory": self.memory, **lesson}, (), limits
+                )
+                self._taught.add(station)
+            return self._ask(station, name, request, tests, limits)
+
+    def _start_cold(self, station: Station, name: str, file: str) -> None:
+        trace = self._trace
+        setup = {
+            "file": file,
+            "tests": trace.tests,
+            "durations": self.durations,
+            "libraries": list(trace.libraries),
+            "late_imports": trace.late_imports,
+            "memory": self.memory,
+            "skip": [*trace.skipped, *trace.suite.failed],
+        }
+        self._start(station, name, setup)
+
+    def _start(self, station: Station, name: str, more: Message) -> Message:
+        setup = station.setup() | {"sources": self._trace.coverage.first_marks} | more
+        answer = station.start_parent(name, setup, time_limits(self._lab, None)["start_limit"])
+        if not answer.get("can_fork"):
+            self._give_up(name)
+        return answer
+
+    def _give_up(self, name: str) -> None:
+        self._hopeless.add(name)
+        raise Unavailable
+
+    def _ask(
+        self, station: Station, name: str, request: Message, tests: Sequence[str], limits: Limits
+    ) -> Message:
+        full = list(self.needs_protocol.intersection(tests)) if self.needs_protocol else []
+        whole: dict[str, Any] = {**request, **asdict(limits), "full": full}
+        with tidying(self._lab, station.tree, project_too=self._litters(tests)):
+            answer = dict(station.probe.ask("testrun.ask", name=name, request=whole))
+        if answer.keys() == {"crash"}:  # of the parent itself, so the slow way has to serve
+            station.stop_parent(name)
+            self._give_up(name)
+        return answer
+
+    def _litters(self, tests: Sequence[str]) -> bool:
+        return bool(self._trace.litterers) and not self._trace.litterers.isdisjoint(tests)
+
+    @contextmanager
+    def _station(self, name: str) -> Iterator[Station]:
+        if name in self._hopeless:
+            raise Unavailable
+        try:
+            with stations_of(self._lab).borrow(self._trace.patch, name) as station:
+                yield station
+        except (ProbeDied, ProbeError) as failure:
+            raise Unavailable from failure

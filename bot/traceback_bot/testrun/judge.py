@@ -1,0 +1,176 @@
+"""Decides candidates by the cheapest way that gives the answer of a fresh run of the whole suite.
+
+From cheap to dear, the ways are:
+
+screen  many candidates in one child of the warm parent; finds failures only
+warm    one candidate in a child of its own, with the edited function swapped in
+cold    one candidate in a child that imports the edited file and collects again
+fresh   the edit on disk, and pytest from its start
+"""
+
+from collections.abc import Sequence, Set
+from functools import partial
+
+from traceback_bot.domain.trial import Trial
+from traceback_bot.testrun.attempts import Attempts, trial
+from traceback_bot.testrun.candidate import Candidate
+from traceback_bot.testrun.choice import Chooser
+from traceback_bot.testrun.coverage import EVERYWHERE
+from traceback_bot.testrun.forks import CAREFUL, Forks, Limits, Unavailable
+from traceback_bot.testrun.pool import Task
+from traceback_bot.testrun.repeats import Repeats
+from traceback_bot.testrun.suite import Message
+from traceback_bot.testrun.trace import Trace
+
+Numbered = tuple[int, Trial]
+Progress = tuple[list[Numbered], list[Task[Numbered]]]
+
+_SCREENING = Limits(cpu=0.02, wall=1.0, factor=5)  # running out only sends a candidate on
+_BRISK = Limits(cpu=0.1)
+_WORTH_A_FORK_SECONDS = 0.2
+_TRIED_FIRST = 4
+
+
+class Judge:
+    """Runs candidates on all tests that could see them."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        forks: Forks,
+        attempts: Attempts,
+        repeats: Repeats,
+        chooser: Chooser,
+        *,
+        are_mutants: bool,
+        fresh_only: Sequence[str],
+        skip: frozenset[str],
+    ) -> None:
+        self._trace, self._forks, self._attempts = trace, forks, attempts
+        self._repeats, self._chooser, self._are_mutants = repeats, chooser, are_mutants
+        self._limits = _BRISK if are_mutants else CAREFUL
+        self._fresh_only, self._skip = fresh_only, skip
+        self._killers: dict[frozenset[int], list[str]] = {}
+
+    def begin(self, batch: list[Candidate]) -> Progress:
+        decided: list[Numbered] = []
+        later: list[Task[Numbered]] = []
+        answers = self._screen(batch)
+        self._repeats.look_at([a["test"] for a in answers if a["outcome"] == "failed"])
+        for candidate, answer in zip(batch, answers, strict=True):
+            test = answer.get("test", "")
+            is_failure = answer["outcome"] == "failed" and answer["is_complete"]
+            # Its earlier runs in that child may have opened a path that the suite never takes.
+            if is_failure and self._repeats.runs_alike(test, candidate.file):
+                decided.append((candidate.number, trial("failed", [test], test, answer["failure"])))
+                continue
+            later.append(partial(self._finish, candidate, answer))
+        return decided, later
+
+    def _screen(self, batch: list[Candidate]) -> list[Message]:
+        jobs, blind = {}, {}
+        for candidate in filter(lambda candidate: candidate.edit, batch):
+            job, blind[candidate.number] = self._screening_job(candidate)
+            if job["tests"]:
+                jobs[candidate.number] = job
+        try:
+            answers = self._forks.screen(list(jobs.values()), _SCREENING, {}, False) if jobs else []
+        except Unavailable:
+            answers = []
+        found = dict(zip(jobs, answers, strict=False))
+        for number, answer in found.items():
+            module = answer.get("test", "").partition("::")[0]
+            answer["is_complete"] = blind[number].isdisjoint((EVERYWHERE, module))
+        return [found.get(candidate.number, {"outcome": "not_run"}) for candidate in batch]
+
+    def _screening_job(self, candidate: Candidate) -> tuple[Message, Set[str]]:
+        """With the modules whose import would have seen the edit, and does not in this run."""
+        chooser, edit, marks = self._chooser, candidate.edit or {}, candidate.marks
+        blind: Set[str] = self._trace.coverage.importers(marks)
+        if self._are_mutants and (rebinding := chooser.names.rebinding(candidate)):
+            edit = {**edit, "rebinds": rebinding.lines}
+            marks, blind = rebinding.marks, rebinding.blind
+        unfit = self._attempts.failing | self._forks.unreliable
+        likely = (test for test in chooser.likeliest(candidate, marks) if test not in unfit)
+        return {"edit": edit, "tests": chooser.quick(likely)}, blind
+
+    def _finish(self, candidate: Candidate, screened: Message) -> Progress:
+        result = self._by_forks(candidate, screened) if candidate.edit else None
+        if result is None:
+            result = self._attempts.fresh(candidate.patch, None, self._skip)
+        elif result.outcome in ("passed", "no_tests") and self._fresh_only:
+            rest = self._attempts.fresh(candidate.patch, self._fresh_only, self._skip)
+            result = result if rest.outcome in ("passed", "no_tests") else rest
+        if result.failed_test:
+            self._killers.setdefault(candidate.marks, []).insert(0, result.failed_test)
+        return [(candidate.number, result)], []
+
+    def _by_forks(self, candidate: Candidate, screened: Message) -> Trial | None:
+        suspects = (screened["test"],) if "test" in screened else ()
+        candidate.hints = (*suspects, *candidate.hints, *self._killers.get(candidate.marks, ())[:3])
+        importers = self._trace.coverage.importers(candidate.marks)
+        is_placed = candidate.marks or not self._trace.coverage.is_imported(candidate.file)
+        if importers or not is_placed or screened["outcome"] == "unswappable":
+            is_screened = screened["outcome"] == "passed" and screened["is_complete"]
+            early = None if is_screened else self._guess_cold(candidate, suspects)
+            return early or self._cold(candidate, importers or {EVERYWHERE})
+        return self._warm(candidate, suspects) or self._whole_cold(candidate)
+
+    def _warm(self, candidate: Candidate, suspects: Sequence[str]) -> Trial | None:
+        chooser, attempt = self._chooser, partial(self._attempts.warm, limits=self._limits)
+        tests = chooser.could_see(candidate.file, candidate.marks)
+        if not tests:
+            return trial("no_tests", ())
+        if not suspects and chooser.seconds(tests) > _WORTH_A_FORK_SECONDS:
+            likely = chooser.likeliest(candidate)
+            # Worth it only where screening had too few quick tests to work with.
+            screened = chooser.quick(likely)
+            if 2 * len(screened) < len(likely):
+                suspects = [test for test in likely if test not in screened][:_TRIED_FIRST]
+        if 0 < len(suspects) < len(tests) and (early := _failure(attempt(candidate, suspects))):
+            return early
+        result = attempt(candidate, tests)
+        if result and (result.outcome != "passed" or self._is_final(candidate.marks, tests)):
+            return result
+        return attempt(candidate, chooser.everything)
+
+    def _guess_cold(self, candidate: Candidate, suspects: Sequence[str]) -> Trial | None:
+        chooser = self._chooser
+        attempt = partial(self._attempts.cold, candidate, limits=self._limits, prune=True)
+        likely = suspects or chooser.likeliest(candidate, chooser.names.likely_users(candidate))
+        # Collecting a module costs more than its tests do, so the best guess goes alone first.
+        for guess in (candidate.hints[:1], likely)[candidate.hints[:1] == tuple(likely) :]:
+            if guess and (early := _failure(attempt(guess))):
+                return early
+        return None
+
+    def _cold(self, candidate: Candidate, importers: set[str]) -> Trial | None:
+        chooser = self._chooser
+        attempt = partial(self._attempts.cold, candidate, limits=self._limits, prune=True)
+        marks, modules, more = candidate.marks, importers, []
+        if EVERYWHERE in importers:
+            if (viewers := chooser.names.viewers(candidate)) is None:
+                return self._whole_cold(candidate)
+            marks, modules = viewers.marks, set(viewers.modules)
+            more = list(self._trace.coverage.reaching_nothing())  # they may be looking at names
+        tests = chooser.could_see(candidate.file, marks, [*more, *chooser.in_modules(modules)])
+        # A module's own id has it collected, even if none of its tests is to run.
+        result = attempt((*tests, *modules)) if tests else None
+        if result and (result.outcome != "passed" or self._is_final(marks, tests)):
+            return result.model_copy(update={"tests_run": result.tests_run[: len(tests)]})
+        return self._whole_cold(candidate)
+
+    def _whole_cold(self, candidate: Candidate) -> Trial | None:
+        return self._attempts.cold(candidate, self._chooser.everything, self._limits, prune=False)
+
+    def _is_final(self, marks: frozenset[int], passed: Sequence[str]) -> bool:
+        """Whether no test beyond those that passed can have seen these statements."""
+        if len(passed) == len(self._chooser.everything):
+            return True
+        reaching = self._chooser.reaching(marks)
+        sound = [test for test in reaching if test not in self._attempts.failing]
+        return not self._repeats.is_cached(marks, sound)
+
+
+def _failure(result: Trial | None) -> Trial | None:
+    return result if result and result.outcome != "passed" else None

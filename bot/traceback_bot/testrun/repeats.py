@@ -1,0 +1,53 @@
+"""What running tests twice shows: which code lies behind a cache, and which tests cannot repeat."""
+
+from collections.abc import Iterable, Sequence
+
+from traceback_bot.testrun.coverage import Coverage
+from traceback_bot.testrun.forks import Forks, Unavailable
+
+
+class Repeats:
+    """A statement that a test reaches less often the second time has left its result somewhere.
+
+    That may be a cache, a singleton or a session's fixture. Other tests then use the result
+    without reaching the statement, so coverage cannot say which tests see a change to it.
+    """
+
+    def __init__(self, forks: Forks, coverage: Coverage) -> None:
+        self._forks, self._coverage = forks, coverage
+        self._remembering: dict[str, set[str]] = {}  # the files that a test runs otherwise then
+        self._cached: set[int] = set()
+        self._signatures: dict[str, str | None] = {}  # of the tests that ended alike both times
+        self._seen: set[str] = set()
+        self._unknown: set[str] = set()
+
+    def is_cached(self, marks: Iterable[int], tests: Sequence[str]) -> bool:
+        self.look_at(tests)
+        return not self._cached.isdisjoint(marks) or not self._unknown.isdisjoint(tests)
+
+    def runs_alike(self, test: str, file: str) -> bool:
+        """Whether a test's second run goes through a file as its first does, if that is known."""
+        return test in self._remembering and file not in self._remembering[test]
+
+    def signatures(self, tests: Sequence[str]) -> dict[str, str] | None:
+        """How each fails on the original code, or None if some cannot run twice."""
+        self.look_at(tests)
+        if not all(test in self._signatures for test in tests):
+            return None
+        return {test: failure for test in tests if (failure := self._signatures[test])}
+
+    def look_at(self, tests: Sequence[str]) -> None:
+        new = [test for test in dict.fromkeys(tests) if test not in self._seen]
+        if not new:
+            return
+        try:
+            answers = self._forks.repeat(new)
+        except Unavailable:
+            answers = []
+        for test, answer in zip(new, answers, strict=False):
+            self._cached.update(answer["cached"])
+            self._remembering[test] = set(map(self._coverage.file_of, answer["other"]))
+            if answer["first"] == answer["second"]:
+                self._signatures[test] = answer["first"]
+        self._unknown.update(new[len(answers) :])
+        self._seen.update(new)

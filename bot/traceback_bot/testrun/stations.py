@@ -1,0 +1,136 @@
+"""Stations: a worktree and a probe that has imported pytest, lent to one thread at a time."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any
+
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.workspace.lab import Lab
+
+_PARENTS_KEPT = 4
+_PYTEST_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py", "conftest.py")
+
+
+class Station:
+    def __init__(self, lab: Lab, patch: Patch) -> None:
+        self.lab = lab
+        with ExitStack() as stack:
+            self.tree = stack.enter_context(lab.tree(patch))
+            self.probe = stack.enter_context(lab.probe(self.tree))
+            files = self.setup()["files"]
+            imported = self.probe.ask("testrun.ready", files=files, plugins_too=may_fork(lab))
+            self.close = stack.pop_all().close
+        self._imported = {file: lab.read(file, patch) for file in imported}
+        self.parents: list[str] = []  # the warm and cold parents alive here, last used last
+
+    def can_run(self, patch: Patch) -> bool:
+        """Not if pytest itself has imported a file of the project that `patch` changes."""
+        return all(self.lab.read(file, patch) == text for file, text in self._imported.items())
+
+    def set(self, patch: Patch) -> None:
+        if patch is not self.tree.patch:
+            self.tree.set(patch)
+
+    def setup(self) -> dict[str, Any]:
+        """What the probe needs to start pytest on the tree as it stands."""
+        tree, arguments = self.tree, list(self.lab.settings.pytest_args)
+        outside = tree.top.parents if tree.inside == tree.folder else ()
+        if any((folder / name).exists() for folder in outside for name in _PYTEST_FILES):
+            arguments += [f"--rootdir={tree.inside}", f"--confcutdir={tree.top}"]
+        return {
+            "pytest_args": arguments,
+            "scratch": str(tree.scratch),
+            "files": [file for file in self.lab.files(tree.patch) if file.endswith(".py")],
+            "memory": None,
+        }
+
+    def has_parent(self, name: str) -> bool:
+        if name not in self.parents:
+            return False
+        self.parents.remove(name)
+        self.parents.append(name)
+        return True
+
+    def start_parent(self, name: str, setup: dict[str, Any], seconds: float) -> dict[str, Any]:
+        if len(self.parents) >= _PARENTS_KEPT:
+            self.stop_parent(self.parents[0])
+        answer = dict(self.probe.ask("testrun.start", name=name, setup=setup, seconds=seconds))
+        if "crash" not in answer:
+            self.parents.append(name)
+        return answer
+
+    def stop_parent(self, name: str) -> None:
+        self.parents.remove(name)
+        self.probe.ask("testrun.stop", name=name)
+
+
+class Stations:
+    """One pool serves every engine and every fresh run of a lab."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._idle: list[Station] = []
+        self._lock = threading.Lock()
+        self._starting: list[threading.Thread] = []
+        self.durations: dict[str, float] = {}  # of each test, when it first ran to its end
+
+    def start_ahead(self) -> None:
+        """Opens a station in the background, since importing pytest takes a while."""
+
+        def start() -> None:
+            with suppress(Exception):  # whoever needs a station will meet the error again
+                station = Station(self._lab, NO_CHANGE)
+                with self._lock:
+                    self._idle.append(station)
+
+        thread = threading.Thread(target=start, daemon=True)
+        thread.start()
+        with self._lock:
+            self._starting.append(thread)
+
+    @contextmanager
+    def borrow(self, patch: Patch, parent: str = "") -> Iterator[Station]:
+        """One that has `parent` if possible. A station that fails is closed."""
+        with self._lock:
+            coming = self._starting.pop(0) if self._starting and not self._idle else None
+        if coming:
+            coming.join()
+        with self._lock:
+            self._idle.sort(key=lambda station: parent in station.parents)
+            idle = self._idle.pop() if self._idle else None
+        if idle and not idle.can_run(patch):
+            idle.close()
+            idle = None
+        station = idle or Station(self._lab, patch)
+        try:
+            station.set(patch)
+            yield station
+        except BaseException:
+            station.close()
+            raise
+        with self._lock:
+            self._idle.append(station)
+
+    def close(self) -> None:
+        for thread in self._starting:
+            thread.join()
+        while self._idle:
+            self._idle.pop().close()
+
+
+def may_fork(lab: Lab) -> bool:
+    """On macOS, system libraries that a project may have used do not survive a fork."""
+    chosen = lab.settings.engine
+    return chosen == "fork" or (chosen == "auto" and sys.platform != "darwin")
+
+
+def warm_up(lab: Lab, stations: int = 1) -> None:
+    """For a job to call first, so that pytest is imported while the job does other things."""
+    for _ in range(min(stations, lab.workers)):
+        stations_of(lab).start_ahead()
+
+
+def stations_of(lab: Lab) -> Stations:
+    return lab.keep("stations", lambda: closing(Stations(lab)))

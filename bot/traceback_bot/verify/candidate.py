@@ -1,0 +1,149 @@
+"""Tries one proposed repair: the cheapest checks first, the whole suite last."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from traceback_bot.calls import check_examples
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.evidence import Regression
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.proposal import Attempt, Plan, Proposal
+from traceback_bot.domain.result import WeakenedTest
+from traceback_bot.domain.ticket import Example
+from traceback_bot.domain.trial import Baseline
+from traceback_bot.testrun import open_engine, run_suite
+from traceback_bot.verify.bounds import out_of_bounds, split_repair
+from traceback_bot.verify.regression import broke, check_regression
+from traceback_bot.verify.reproduced import describe, explain, patience, run_repeatedly
+from traceback_bot.verify.test_code import inspect_tests
+from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import syntax_error
+
+_QUICK_SUITE_SECONDS = 20  # below this, a run of the reaching tests first saves too little
+
+
+class Tried(Frozen):
+    attempt: Attempt
+    patch: Patch = NO_CHANGE  # as it was run
+    regression: Regression | None = None
+    weakened: tuple[WeakenedTest, ...] = ()
+
+
+def signature(failure: str) -> str:
+    """Equal for two runs that failed the same way."""
+    return re.sub(r"0x[0-9a-f]+", "0x", failure)
+
+
+def try_repair(
+    lab: Lab,
+    proposal: Proposal,
+    patch: Patch,
+    plan: Plan,
+    examples: Sequence[Example],
+    baseline: Baseline,
+) -> Tried:
+    """`patch` is the proposal's, formatted. It has passed `refuse_unrun`."""
+    attempt = partial(Attempt, proposal=proposal)
+    after = plan.patch + patch
+    runs = run_repeatedly(lab, after, plan.tests, baseline)
+    passing = [t for t in plan.tests if all(run.outcomes.get(t) == "passed" for run in runs)]
+    checked = check_examples(lab, after, examples) if examples else ()
+    passing += [
+        case.call.expression for case, ran in zip(examples, checked, strict=True) if ran.met
+    ]
+    attempt = partial(attempt, passing=tuple(passing))
+
+    for run in runs:
+        for test in plan.tests:
+            if run.outcomes.get(test) != "passed":
+                how = signature(describe(run, test))
+                feedback = f"{test} still does not pass.\n{explain(run, test)}"
+                return Tried(
+                    attempt=attempt(verdict="still_fails", feedback=feedback, signature=how)
+                )
+    for case, ran in zip(examples, checked, strict=True):
+        if not ran.met:
+            got = ran.outcome.text or ran.outcome.exception or ran.outcome.kind
+            wanted = f"{case.expect.kind} {case.expect.text}".strip()
+            feedback = f"`{case.call.expression}` gives {got}; expected: {wanted}."
+            how = signature(feedback)
+            return Tried(attempt=attempt(verdict="still_fails", feedback=feedback, signature=how))
+
+    source, tests = split_repair(lab, patch)
+    regression = _early_regression(lab, proposal, plan, patch, baseline) or check_regression(
+        lab, baseline, plan.patch, after, source.files
+    )
+    if regression.broken:
+        names = ", ".join(regression.broken[:5])
+        breaks = attempt(
+            verdict="breaks_tests",
+            feedback=f"The done-test passes, but these no longer do: {names}.\n{regression.detail}",
+            signature=f"breaks {names}",
+            broken_tests=regression.broken,
+        )
+        return Tried(attempt=breaks, patch=patch, regression=regression)
+    weakened = (
+        *_edited_tests(lab, plan.patch, after, tests.files),
+        *weakened_doctests(lab, plan.patch, after, source.files),
+    )
+    return Tried(
+        attempt=attempt(verdict="accepted"), patch=patch, regression=regression, weakened=weakened
+    )
+
+
+def refuse_unrun(lab: Lab, proposal: Proposal, plan: Plan) -> Tried | None:
+    """Refuse a proposal that need not be run to be judged."""
+
+    def refusal(verdict: str, feedback: str, how: str = "") -> Tried:
+        fields = {"verdict": verdict, "feedback": feedback, "signature": how or feedback}
+        return Tried(attempt=Attempt.model_validate({"proposal": proposal, **fields}))
+
+    patch, after = proposal.patch, plan.patch + proposal.patch
+    if not patch:
+        feedback = "" if proposal.wants_rewind else "No usable edit was given."
+        return refusal("no_patch", feedback, proposal.failure or "no patch")
+    if forbidden := out_of_bounds(lab, patch, on=plan.patch):
+        return refusal("out_of_bounds", " ".join(forbidden))
+    for file in patch.files:
+        text = lab.read(file, after)
+        if text and file.endswith(".py") and (error := syntax_error(lab, file, text)):
+            return refusal("no_patch", f"{file} does not parse: {error}", f"syntax in {file}")
+    if any(test.partition("::")[0] in patch.files for test in plan.tests):
+        was, now = (inspect_tests(lab, version, plan.tests) for version in (plan.patch, after))
+        if was.source != now.source:
+            return refusal("out_of_bounds", "A repair may not change the done-test.")
+    return None
+
+
+def _early_regression(
+    lab: Lab, proposal: Proposal, plan: Plan, patch: Patch, baseline: Baseline
+) -> Regression | None:
+    """Only a finalist earns a run of a slow suite. The search has run these tests already."""
+    if baseline.seconds < _QUICK_SUITE_SECONDS or proposal.proposer == "search":
+        return None
+    if split_repair(lab, patch)[1]:
+        return None
+    test = open_engine(lab, plan.patch, baseline).run(patch).failed_test
+    if test not in baseline.passed or test is None:
+        return None
+    run = run_suite(lab, plan.patch + patch, (test,), timeout=patience(baseline))
+    if run.outcomes.get(test) == "passed":
+        return None
+    return broke(0, (test,), run)
+
+
+def _edited_tests(
+    lab: Lab, before: Patch, after: Patch, files: Sequence[str]
+) -> list[WeakenedTest]:
+    """A repair that needs an edit to a test is for a person to judge, whatever the edit."""
+    versions = Versions(lab, before, after, files)
+    edited = [test for test in versions.old if versions.was_edited(test)]
+    found = list(weakened_tests(versions, edited))
+    explained = {test.id.partition("::")[0] for test in found}
+    detail = "The repair changes this file."
+    unexplained = [f for f in files if f not in explained and lab.read(f, before) is not None]
+    return found + [
+        WeakenedTest(id=f, kind="expectation_edited", detail=detail) for f in unexplained
+    ]

@@ -1,0 +1,153 @@
+"""What else the change changed: new crashes and hangs count against it, and the rest is listed."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain, islice
+
+from traceback_bot.calls.comparison import Comparison, first_confirmed, plainest_first
+from traceback_bot.calls.outcome import Outcome
+from traceback_bot.calls.witness import Witness
+from traceback_bot.domain.held_out import Drift, HeldOutFailure
+from traceback_bot.domain.ticket import Example
+
+_MOST_FAILURES = 3
+_MOST_ROWS = 8
+_WIDTH = 300
+
+
+def new_failures(
+    comparison: Comparison, known: Sequence[Example]
+) -> tuple[tuple[HeldOutFailure, ...], tuple[str, ...]]:
+    """Failures, and doubts. A right change may lead an input to an error that was always there."""
+    asked = _errors_asked_for(comparison, known)
+    suspects = [
+        each
+        for each in comparison.differences
+        if each.a.kind == "returned" and each.b.kind != "returned" and not each.input.odd
+        if asked.isdisjoint((each.b.exception, *each.b.bases[:-2]))
+    ]
+    plain = (old for each, (old, _) in comparison.results.items() if not each.odd)
+    old_errors = {_error(old) for old in plain if old.kind == "raised"}
+
+    def proved(*, is_old: bool, count: int) -> tuple[HeldOutFailure, ...]:
+        chosen = [each for each in suspects if (_error(each.b) in old_errors) == is_old]
+        found = _one_of_each(comparison, chosen, lambda each: _error(each.b))
+        return tuple(islice((_failure(e) for e in found if e.b.kind != "returned"), count))
+
+    failures = proved(is_old=False, count=_MOST_FAILURES)
+    return failures, () if failures else tuple(e.message for e in proved(is_old=True, count=1))
+
+
+def _error(outcome: Outcome) -> Hashable:
+    """Its class and function, since lines move between versions."""
+    return outcome.exception, tuple((file, name) for file, _, name in outcome.frames[-1:])
+
+
+def _errors_asked_for(comparison: Comparison, known: Sequence[Example]) -> set[str | None]:
+    """The done-tests pass, so an error that one of their calls now raises is one they expect."""
+    outcomes = comparison.explorer.outcomes
+    raised = [outcomes[each] for each in comparison.seeds.of_done_tests if each in outcomes]
+    return {
+        *(each.expect.text.rpartition(".")[2] for each in known if each.expect.kind == "raises"),
+        *(outcome.exception for outcome in raised if outcome.exception),
+    }
+
+
+def _failure(found: Witness) -> HeldOutFailure:
+    before, after = (_clip(text) for text in found.results)
+    return HeldOutFailure(
+        kind="new_hang" if found.hangs else "new_crash",
+        message=f"`{found.text}` gave {before}, and now {after}.",
+        call=found.text,
+        expected=before,
+        actual=after,
+    )
+
+
+def drift_table(comparison: Comparison) -> tuple[Drift, ...]:
+    """The change that was asked for, then one small input for each other way of changing."""
+
+    def way(found: Witness) -> Hashable:
+        return found.a.exception, found.b.exception, found.b.spots, found.a.path, found.b.path
+
+    worthy = [each for each in comparison.differences if _is_worth_a_row(each)]
+    most = min(_MOST_ROWS, 3 + len(comparison.targets.all))
+    others = islice(_one_of_each(comparison, worthy, way), 2 * most)
+    rows: list[Drift] = []
+    for found in chain(islice(_asked_for(comparison, worthy), most // 2), others):
+        before, after = map(_clip, found.results)
+        row = Drift(call=found.text, before=before, after=after)
+        if not any(_tells_the_same(row, earlier) for earlier in rows):
+            rows.append(row)
+        if len(rows) == most:
+            break
+    return tuple(rows)
+
+
+def _asked_for(comparison: Comparison, found: Sequence[Witness]) -> Iterator[Witness]:
+    """For each changed function, a call of the report's or the done-test's as it was written."""
+    reported = set(comparison.seeds.reported)
+    groups: dict[Hashable, list[Witness]] = {}
+    for each in found:
+        if each.input in reported and len(each.text) <= _WIDTH:
+            groups.setdefault(_functions(comparison, each), []).append(each)
+    return filter(None, (first_confirmed(comparison.pair, group, 2) for group in groups.values()))
+
+
+def _tells_the_same(row: Drift, other: Drift) -> bool:
+    same_callee = row.call.partition("(")[0] == other.call.partition("(")[0]
+    same_change = (row.before, row.after) == (other.before, other.after)
+    return row.call == other.call or (same_callee and same_change)
+
+
+def _functions(comparison: Comparison, found: Witness) -> Hashable:
+    return tuple(target.entry for target in comparison.targets.holding(found.b.spots))
+
+
+def _is_worth_a_row(found: Witness) -> bool:
+    is_new_name = found.a.kind == "raised" and not found.a.frames
+    junk = found.input.odd and (found.a.crashed or found.b.crashed)
+    return not is_new_name and not junk and not (found.a.crashed and found.b.crashed)
+
+
+def _one_of_each(
+    comparison: Comparison, found: Sequence[Witness], kind: Callable[[Witness], Hashable]
+) -> Iterator[Witness]:
+    """Confirmed and shrunk. Each function and way of ending has a turn before any has a second."""
+    groups: dict[Hashable, list[Witness]] = {}
+    for each in sorted(found, key=plainest_first):
+        groups.setdefault(kind(each), []).append(each)
+    turns: dict[object, int] = {}
+    ranked: list[tuple[bool, int, int, list[Witness]]] = []
+    for group in groups.values():
+        place = _functions(comparison, group[0]), group[0].a.exception, group[0].b.exception
+        turn = turns[place] = turns.get(place, 0) + 1
+        ranked.append((group[0].input.odd, turn, len(ranked), group))
+    for *_, group in sorted(ranked)[: 4 * _MOST_ROWS]:
+        if confirmed := first_confirmed(comparison.pair, group, tries=3):
+            yield comparison.pair.shrink(confirmed)
+
+
+def unreached(comparison: Comparison) -> tuple[str, ...]:
+    """The functions whose change no input reached."""
+    return tuple(
+        target.function.qualname
+        for target in comparison.targets.all
+        if not comparison.explorer.reaching(target.spots or [target.entry])
+    )
+
+
+def not_covered(comparison: Comparison) -> tuple[str, ...]:
+    """Sentences on what the inputs could not cover."""
+    explorer, missed = comparison.explorer, unreached(comparison)
+    more = f" and {len(missed) - 5} more" if len(missed) > 5 else ""
+    notes = [f"No generated input reached the change in {', '.join(missed[:5])}{more}."]
+    stopped = [
+        f"A call was not measured if it {why}: {count} in all."
+        for why, count in explorer.stopped.most_common()
+        if "hangs" not in why
+    ]
+    return (*(notes if missed else ()), *stopped)
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."

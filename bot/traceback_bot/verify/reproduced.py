@@ -1,0 +1,125 @@
+"""Does a done-test fail on the original code, again and again, for the reported reason?"""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.proposal import Plan
+from traceback_bot.domain.result import DoneTest
+from traceback_bot.domain.ticket import Reading
+from traceback_bot.domain.trial import Baseline, Failure, SuiteRun
+from traceback_bot.testrun import run_suite
+from traceback_bot.verify.repeat import side_by_side
+from traceback_bot.verify.test_code import inspect_tests
+from traceback_bot.workspace.lab import Lab
+
+REPEATS = 2
+HANG = "It does not finish."
+_MIN_PATIENCE_SECONDS = 10
+_ASSERTIONS = {"AssertionError", "Failed"}  # `Failed` is pytest.raises and pytest.fail
+_MISTAKES = {"ImportError", "SyntaxError", "NameError"}
+_SAYS_HANG = re.compile(
+    r"\b(hang|hung|freez|froze|forever|endless|infinite|never (return|finish|end|complete|stop)"
+    r"|tim(e[sd]?|ing)[ -]?out|stuck|spin|full cpu|100% cpu|ctrl.c)",
+    re.IGNORECASE,
+)
+_NAMES_EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
+
+
+class Reproduction(Frozen):
+    """Either `refusal` says why the plan is no good, or `done_test` is set."""
+
+    refusal: str = ""
+    done_test: DoneTest | None = None
+    failure: Failure | None = None
+
+
+def patience(baseline: Baseline) -> float:
+    """Seconds after which one test counts as hung."""
+    return max(_MIN_PATIENCE_SECONDS, min(3 * baseline.seconds, 120))
+
+
+def run_repeatedly(
+    lab: Lab, patch: Patch, tests: Sequence[str], baseline: Baseline
+) -> list[SuiteRun]:
+    once = partial(run_suite, lab, patch, tests, timeout=patience(baseline))
+    return side_by_side(lab, *[once] * REPEATS)
+
+
+def reproduce(lab: Lab, plan: Plan, reading: Reading, baseline: Baseline) -> Reproduction:
+    runs = run_repeatedly(lab, plan.patch, plan.tests, baseline)
+    first = runs[0]
+    if first.crash and not first.outcomes:
+        return Reproduction(refusal=f"pytest could not run the test: {first.crash}")
+    failing = tuple(test for test, outcome in first.outcomes.items() if _failed(outcome))
+    if not failing:
+        if "passed" not in first.outcomes.values():
+            return Reproduction(refusal="The test was skipped, or pytest did not collect it.")
+        return Reproduction(refusal="The test passes on the original code.")
+    for run in runs:
+        for test in failing:
+            if refusal := _wrong_reason(lab, run, test, plan, reading):
+                return Reproduction(refusal=refusal)
+    tests = (*failing, *(test for test, outcome in first.outcomes.items() if outcome == "passed"))
+    code = inspect_tests(lab, plan.patch, failing)
+    if plan.patch and code.reads_source:
+        return Reproduction(refusal="The test reads the code's text; it must check behaviour.")
+    # Where the examples are known they decide, as a test may wrap them in a guard against hangs.
+    says_result = not plan.shown or any(case.expect.asserts_result for case in plan.shown)
+    done_test = DoneTest(
+        id=failing[0],
+        tests=tests,
+        source=code.source,
+        before=describe(first, failing[0]),
+        asserts_result=says_result and code.asserts_result,
+    )
+    return Reproduction(done_test=done_test, failure=first.failures.get(failing[0]))
+
+
+def describe(run: SuiteRun, test: str) -> str:
+    """In one line, how a test did not pass."""
+    outcome = run.outcomes.get(test)
+    failure = run.failures.get(test) or run.failures.get(test.partition("::")[0])
+    if outcome == "timeout":
+        return HANG
+    if failure:
+        message = " ".join(failure.message.strip().split("\n")[0].split())[:300]
+        return f"{failure.exception}: {message}" if message else failure.exception
+    return f"It is {outcome}." if outcome else run.crash or "It no longer exists."
+
+
+def explain(run: SuiteRun, test: str) -> str:
+    """As pytest reports it."""
+    failure = run.failures.get(test)
+    return failure.text if failure and failure.text else describe(run, test)
+
+
+def _failed(outcome: str) -> bool:
+    return outcome in ("failed", "error", "timeout")
+
+
+def _wrong_reason(lab: Lab, run: SuiteRun, test: str, plan: Plan, reading: Reading) -> str:
+    outcome, failure = run.outcomes.get(test, "missing"), run.failures.get(test)
+    given = not plan.patch  # a person chose this test, so its failure is the report
+    if not _failed(outcome):
+        return f"{test} fails only some of the time."
+    if outcome == "timeout":
+        told = given or _SAYS_HANG.search(reading.text)
+        return "" if told else f"{test} hangs, and the report tells of no hang."
+    if failure is None or failure.phase != "call":
+        return f"{test} fails before it can run: {describe(run, test)}"
+    kinds = {failure.exception, *failure.bases}
+    if kinds & _ASSERTIONS:
+        return ""
+    named = set(_NAMES_EXCEPTION.findall(reading.text))
+    reported = bool(re.search(rf"\b{re.escape(failure.exception)}\b", reading.text))
+    in_source = any(lab.kind(file) == "source" for file, _, _ in failure.frames)
+    if kinds & _MISTAKES and not (in_source and (reported or given or "NameError" in kinds)):
+        return f"{test} fails on a mistake of its own: {describe(run, test)}"
+    if reported or given or (in_source and not named):
+        return ""
+    if in_source and any(case.expect.kind == "raises" for case in plan.shown):
+        return ""  # the report names the error that it wants, and this is another
+    return f"{test} fails for a reason that the report does not give: {describe(run, test)}"

@@ -1,0 +1,104 @@
+"""The user's commits, read in place, and the snapshot's own commit, kept apart from them."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from traceback_bot.domain.errors import UsageError
+from traceback_bot.domain.project import FileChange
+from traceback_bot.workspace.git.command import GitError, fields, git, joined, line
+from traceback_bot.workspace.git.diff import PLAIN_DIFF, file_change, without_headers
+from traceback_bot.workspace.git.status import tracked_files
+from traceback_bot.workspace.limits import refuse_many_files
+
+_NOBODY = "Traceback <traceback@localhost> 0 +0000"  # so that equal work makes an equal commit
+
+
+class History:
+    """`repository` holds the commits: the checkout, or a bare one that they were fetched into."""
+
+    def __init__(self, repository: Path, subfolder: str, store: Path) -> None:
+        self._repository = repository
+        self._prefix = f"{subfolder}/" if subfolder else ""
+        self._objects = store / "objects"
+        self._index = {"GIT_INDEX_FILE": str(store / "index")}
+        quoted = str(self._objects).replace("\\", "\\\\").replace('"', '\\"')
+        self._both_stores = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"'}
+
+    def resolve(self, rev: str) -> str:
+        try:
+            options = ("--verify", "--quiet", "--end-of-options")
+            return line(self._read("rev-parse", *options, f"{rev}^{{commit}}"))
+        except GitError:
+            raise UsageError(
+                f"git does not know the revision {rev!r}; check its name, or fetch it first."
+            ) from None
+
+    def tree(self, commit: str) -> str | None:
+        """None if the commit is not to be had."""
+        try:
+            return line(
+                self._read("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+            )
+        except GitError:
+            return None
+
+    def merge_base(self, rev: str, head: str) -> str:
+        commit = self.resolve(rev)
+        try:
+            return line(self._read("merge-base", commit, head))
+        except GitError:
+            raise UsageError(
+                f"{rev!r} shares no history with this checkout; if the clone is shallow, "
+                "run `git fetch --unshallow`."
+            ) from None
+
+    def commit_work(self, head: str, files: Collection[str]) -> str:
+        """Commits `files` as they stand on top of `head`, writing only to the private store."""
+        git(self._repository, "read-tree", head or "--empty", env=self._index)
+        # The user's objects are out of sight here: git touches any that it would write again.
+        private = {**self._index, "GIT_OBJECT_DIRECTORY": str(self._objects)}
+        private["GIT_NO_LAZY_FETCH"] = "1"
+        update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+        git(self._repository, *update, stdin=joined(files), env=private)
+        tree = line(git(self._repository, "write-tree", "--missing-ok", env=private))
+        parent = f"parent {head}\n" if head else ""
+        text = f"tree {tree}\n{parent}author {_NOBODY}\ncommitter {_NOBODY}\n\nUncommitted work\n"
+        write = ("hash-object", "-t", "commit", "-w", "--stdin")
+        return line(git(self._repository, *write, stdin=text.encode(), env=private))
+
+    def export(self, commit: str, target: Path) -> tuple[list[str], list[str]]:
+        """Writes a commit's files under `target`, and lists them and its submodules."""
+        git(self._repository, "read-tree", commit, env=self._index)
+        elsewhere = {**self._index, "GIT_WORK_TREE": str(target)}
+        git(self._repository, "checkout-index", "--all", f"--prefix={target}/", env=elsewhere)
+        return tracked_files(self._repository, self._index)
+
+    def content(self, commit: str, file: str) -> bytes | None:
+        """A file as a checkout of `commit` would hold it, line ends included."""
+        path = self._prefix + file
+        entry = self._read("--literal-pathspecs", "ls-tree", "-z", commit, "--", path)
+        if not entry.startswith(b"100"):  # absent, or not a plain file
+            return None
+        return self._read("cat-file", "--filters", f"{commit}:{path}")
+
+    def changes(self, old: str, new: str) -> Iterator[FileChange]:
+        compare = ["diff-tree", "-r", "--find-renames", "--ignore-submodules", old, new]
+        if self._prefix:
+            compare.append(f"--relative={self._prefix}")
+        names = iter(fields(self._read(*compare, "--name-status", "-z")))
+        entries = [
+            (letter, next(names), next(names) if letter.startswith("R") else None)
+            for letter in names
+        ]
+        refuse_many_files(len(entries))
+        patch = self._read(*compare, "--patch", "--unified=0", *PLAIN_DIFF)
+        sections = iter(re.split(rb"(?m)^diff --git ", patch)[1:])
+        for letter, old_file, renamed in entries:
+            file, hunks = renamed or old_file, next(sections)
+            if letter == "T":  # a file that became a link is shown as removed, then as added
+                hunks = without_headers(hunks) + without_headers(next(sections))
+            yield file_change(file, None if letter == "A" else old_file, letter == "D", hunks)
+
+    def _read(self, *arguments: str) -> bytes:
+        return git(self._repository, *arguments, env=self._both_stores)

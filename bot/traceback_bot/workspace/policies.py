@@ -1,0 +1,99 @@
+"""The sandbox's policy for each kind of process: its files, its variables and its limits."""
+
+import os
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from traceback_bot.config import Settings
+from traceback_bot.sandbox.policy import Limits, Mount, Policy
+from traceback_bot.store.files import home
+from traceback_bot.workspace import visible
+from traceback_bot.workspace.imports import Imports
+from traceback_bot.workspace.interpreter import Interpreter, python_path
+from traceback_bot.workspace.tree import Tree
+
+_HARMLESS = ("LANG", "LANGUAGE", "LC_*", "TZ", "USER", "LOGNAME", "CI", "LD_LIBRARY_PATH")
+# No wildcard in `env` passes these on. The files that GITHUB_* name control later steps of a job.
+_ONLY_BY_NAME = ("TRACEBACK_*", "OPENAI_*", "GITHUB_*", "GH_*", "ACTIONS_*", "INPUT_*")
+_SHORT_TEMP = Path("/tmp/traceback-tmp")  # a socket's path has room for only 107 bytes
+
+
+class Policies:
+    """`mounted` says whether a worktree can be shown at the checkout's own path."""
+
+    def __init__(self, imports: Imports, settings: Settings, folder: Path, mounted: bool) -> None:
+        project, interpreter = imports.project, imports.interpreter
+        self.bytecode = folder / "work" / "bytecode"
+        self._checkout = project.checkout
+        self._imports = imports
+        self._settings = settings
+        self._mounted = mounted
+        self._limits = Limits(settings.memory_limit * 2**20, settings.process_limit)
+        self._python = visible.python_paths(interpreter, project.checkout)
+        exposed = [project.folder / Path(path).expanduser() for path in settings.expose]
+        self._libraries = visible.library_paths(interpreter, exposed, project.checkout)
+        covered = () if mounted else (project.checkout,)
+        self._hidden = (home(), folder, *covered, *visible.private_parts(self._libraries))
+
+    def for_helper(self) -> Policy:
+        """For the probe that runs none of the project's code."""
+        mounts = (*map(Mount.at, self._python), Mount.at(self.bytecode, writable=True))
+        env = _plain_variables(self._imports.interpreter)
+        return Policy(Path("/"), env, mounts, self._hidden, limits=self._limits)
+
+    def for_tree(self, tree: Tree, offline: bool) -> Policy:
+        mounts = [*map(Mount.at, (*self._python, *self._libraries)), *self._tree_mounts(tree)]
+        mounts += [Mount.at(path, writable=True) for path in (tree.scratch, self.bytecode)]
+        env = _plain_variables(self._imports.interpreter) | self._passed_on() | self._places(tree)
+        network = self._settings.network and not offline
+        return Policy(tree.inside, env, tuple(mounts), self._hidden, network, self._limits)
+
+    def _tree_mounts(self, tree: Tree) -> list[Mount]:
+        if not self._mounted:
+            return [Mount.at(tree.top.parent), Mount.at(tree.top, writable=True)]
+        mounts = [
+            Mount(tree.top, self._checkout, writable=True),
+            Mount(tree.scratch / "tmp", _SHORT_TEMP, writable=True),
+        ]
+        for other, place in (self._imports.installed_copies | self._imports.aliases).items():
+            source = Path(os.path.normpath(tree.folder / place))
+            if source.exists() and source.resolve() == source:  # a test may have left a link
+                mounts.append(Mount(source, other))
+        return mounts
+
+    def _places(self, tree: Tree) -> dict[str, str]:
+        search = [os.path.normpath(tree.inside / root) for root in self._imports.roots]
+        search += [str(path) for path in python_path() if not path.is_relative_to(self._checkout)]
+        env = {"HOME": str(tree.scratch / "home"), "PWD": str(tree.inside)}
+        if self._mounted:
+            return env | {"PYTHONPATH": os.pathsep.join(search), "TMPDIR": str(_SHORT_TEMP)}
+        staying = [path.resolve() for path in self._python]
+        staying = [path for path in staying if self._checkout in path.parents]
+        return env | {
+            "PYTHONPATH": os.pathsep.join([str(visible.PROBE_FOLDER / "startup"), *search]),
+            "TMPDIR": str(tree.scratch / "tmp"),
+            "GIT_CEILING_DIRECTORIES": str(tree.top.parent),
+            "_TRACEBACK_MOVE": "\n".join(map(str, (self._checkout, tree.top, *staying))),
+        }
+
+    def _passed_on(self) -> dict[str, str]:
+        wanted = self._settings.env
+        return {
+            name: value
+            for name, value in os.environ.items()
+            if name in wanted or (_matches(name, wanted) and not _matches(name, _ONLY_BY_NAME))
+        }
+
+
+def _plain_variables(interpreter: Interpreter) -> dict[str, str]:
+    env = {name: value for name, value in os.environ.items() if _matches(name, _HARMLESS)}
+    path = [str(interpreter.executable.parent), *os.get_exec_path(), "/usr/bin", "/bin"]
+    env["PATH"] = os.pathsep.join(dict.fromkeys(path))
+    env |= {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"}
+    if interpreter.user_site:
+        env["PYTHONUSERBASE"] = str(interpreter.user_site.parents[2])
+    return env
+
+
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)

@@ -1,0 +1,137 @@
+"""Takes a private copy of the project, so that later edits to the checkout change nothing.
+
+The copy holds the bytes of the working files, so line-end conversion, filters and submodules come
+out as the user sees them. It holds no `.git`: tests find no history to read and no hooks to plant.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from traceback_bot.domain.errors import Blocked, UsageError
+from traceback_bot.domain.project import Project, Snapshot
+from traceback_bot.store.files import home
+from traceback_bot.workspace.carried import build_products, untracked_work
+from traceback_bot.workspace.disk import copy_files, remove
+from traceback_bot.workspace.git.history import History
+from traceback_bot.workspace.git.status import CheckoutStatus, read_status, tracked_files
+
+_FORMAT = 1
+LARGEST_UNTRACKED_MB = 100
+
+
+class Listing(NamedTuple):
+    repository: str  # where the commits are
+    own: list[str]
+    links: list[str]  # those of `own` that are symbolic links
+    nested: list[str]  # the folders of submodules
+    carried: list[str]  # needed, but not the project's to change: submodules and build products
+    too_large: list[str]  # untracked files that were left out
+
+
+class SnapshotFolder:
+    """Where a snapshot is stored. Its paths count from the top of the checkout."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder.resolve() / "snapshot"
+        self.copy = self.path / "files"
+        self._listing = self.path / "files.json"
+
+    def save_listing(self, listing: Listing) -> None:
+        self._listing.write_text(json.dumps({"format": _FORMAT, **listing._asdict()}))
+
+    def listing(self) -> Listing:
+        try:
+            listing = json.loads(self._listing.read_bytes())
+        except (FileNotFoundError, ValueError):
+            raise Blocked(
+                "snapshot_gone", "This run's copy of the project is gone; start a new run."
+            ) from None
+        if listing["format"] > _FORMAT:
+            raise UsageError("A newer Traceback started this run; upgrade to go on with it.")
+        return Listing(*(listing.get(name, []) for name in Listing._fields))
+
+
+def take_snapshot(
+    project: Project, folder: Path, commit: str | None = None, history: Path | None = None
+) -> Snapshot:
+    """Copies `commit`, or else the checkout as it stands, to a place under `folder`.
+
+    `history` is a repository to take `commit` and its ancestors from, in place of the checkout.
+    """
+    checkout, stored = project.checkout, SnapshotFolder(folder)
+    repository = history.resolve() if history and commit else checkout
+    commits = History(repository, project.subfolder, stored.path)
+    remove(stored.path)
+    stored.copy.mkdir(parents=True)
+    (stored.path / "objects").mkdir()
+    status = read_status(checkout)
+    too_large: list[str] = []
+    if commit is None:
+        head = commit = status.head
+        tracked, nested = tracked_files(checkout)
+        new = _new_work(checkout, status, folder)
+        nested += [name.rstrip("/") for name in new if name.endswith("/")]
+        too_large = [n for n in new if _size(checkout / n) > LARGEST_UNTRACKED_MB * 2**20]
+        new = [name for name in new if not name.endswith("/") and name not in too_large]
+        own = copy_files(checkout, stored.copy, [*tracked, *new])
+        work = [name for name in (*status.changed, *new) if name not in nested]
+        if status.changed or new or not head:
+            commit = commits.commit_work(head, work)
+    else:
+        head = commit = commits.resolve(commit)
+        own, nested = commits.export(commit, stored.copy)
+        if head == status.head:
+            _prefer_working_files(checkout, stored.copy, set(own) - set(status.changed))
+    needed = list(build_products(checkout, status.ignored, own))
+    needed += [file for name in nested for file in _nested_files(checkout, name)]
+    carried = copy_files(checkout, stored.copy, needed)
+    links = _keep_links_inside(checkout, stored.copy, own)
+    stored.save_listing(Listing(str(repository), sorted(own), links, nested, carried, too_large))
+    branch = status.branch if head == status.head else None
+    return Snapshot(head=head, commit=commit, branch=branch, subfolder=project.subfolder)
+
+
+def _new_work(checkout: Path, status: CheckoutStatus, folder: Path) -> list[str]:
+    """Untracked files, without Traceback's own if its state is kept inside the checkout."""
+    state = (folder.resolve(), home())
+    ours = tuple(f"{path.relative_to(checkout)}/" for path in state if checkout in path.parents)
+    return untracked_work(checkout, (f for f in status.untracked if not f.startswith(ours)))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.lstat().st_size
+    except FileNotFoundError:  # an editor's temporary file
+        return 0
+
+
+def _prefer_working_files(checkout: Path, copy: Path, unchanged: set[str]) -> None:
+    """A file that git calls unchanged may have other line ends than a fresh checkout would.
+
+    A resumed run needs the very bytes that its patches were made for.
+    """
+    present = [file for file in unchanged if os.path.isfile(f"{checkout}/{file}")]
+    for file in present:
+        remove(copy / file)
+    copy_files(checkout, copy, present)
+
+
+def _keep_links_inside(checkout: Path, copy: Path, files: list[str]) -> list[str]:
+    """Lists the links. One that names a path in the checkout is made to point into the copy."""
+    links = [file for file in files if os.path.islink(f"{copy}/{file}")]
+    for link in links:
+        target = (copy / link).readlink()
+        if target.is_relative_to(checkout):
+            (copy / link).unlink()
+            (copy / link).symlink_to(os.path.relpath(target, (checkout / link).parent))
+    return links
+
+
+def _nested_files(checkout: Path, name: str) -> list[str]:
+    if not (checkout / name / ".git").exists():
+        return []  # a submodule that was never fetched
+    files, submodules = tracked_files(checkout / name)
+    files += [file for inner in submodules for file in _nested_files(checkout / name, inner)]
+    return [f"{name}/{file}" for file in files]

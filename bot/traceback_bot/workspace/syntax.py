@@ -1,0 +1,96 @@
+"""Questions about source text, answered by the project's own interpreter."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from traceback_bot.domain.errors import Blocked
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.outline import Definition, Outline
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.limits import oversize
+
+
+def mutants(
+    lab: Lab,
+    patch: Patch,
+    files: Iterable[str],
+    lines: Mapping[str, Collection[int]] | None = None,
+) -> tuple[Mutant, ...]:
+    """Every mutant of the files, or only those that touch the given lines."""
+    found: list[Mutant] = []
+    problems = []
+    for file in _python(files):
+        wanted = None if lines is None else sorted(lines.get(file, ()))
+        text = lab.read(file, patch)
+        if not text or wanted == []:
+            continue
+        if problem := oversize(text):
+            problems.append(f"{file} has no mutants, as {problem}")
+            continue
+        reply = lab.ask("syntax.mutants", file=file, text=text, lines=wanted)
+        found += map(Mutant.model_validate, reply["mutants"])
+        if reply["error"]:
+            problems.append(_unparsed(file, reply["error"]))
+    if problems and not found:
+        raise Blocked("unreadable_source", f"{problems[0]}; mend it, or name other files.")
+    lab.not_checked += [f"{problem}." for problem in problems]
+    return tuple(found)
+
+
+def mutants_of_change(
+    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+) -> tuple[Mutant, ...]:
+    """Those of the changed expressions or, for a pure deletion, of the function around it.
+
+    A change inside a comparison or condition brings in all of it. `removes_condition` is set
+    only where the removed condition is one that changed.
+    """
+    found: list[Mutant] = []
+    for versions in _versions(lab, before, after, files):
+        reply = lab.ask("syntax.mutants_of_change", **versions)
+        found += map(Mutant.model_validate, reply["mutants"])
+        if reply["error"]:
+            lab.not_checked.append(f"{_unparsed(versions['file'], reply['error'])}.")
+    return tuple(found)
+
+
+def outline(lab: Lab, file: str, patch: Patch = NO_CHANGE) -> Outline:
+    reply = lab.ask("syntax.outline", file=file, text=lab.read(file, patch) or "")
+    return Outline.model_validate(reply)
+
+
+def changed_functions(
+    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+) -> tuple[Definition, ...]:
+    """As they stand in `after`, with a `<module>` entry for changed code outside functions.
+
+    Comments, layout, docstrings and annotations are no change.
+    """
+    return tuple(
+        Definition.model_validate(record)
+        for versions in _versions(lab, before, after, files)
+        for record in lab.ask("syntax.changed_functions", **versions)
+    )
+
+
+def syntax_error(lab: Lab, file: str, text: str) -> str | None:
+    error = lab.ask("syntax.error", file=file, text=text)
+    return None if error is None else str(error)
+
+
+def _python(files: Iterable[str]) -> list[str]:
+    return [file for file in dict.fromkeys(files) if file.endswith(".py")]
+
+
+def _versions(
+    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+) -> Iterator[dict[str, Any]]:
+    for file in _python(files):
+        old, text = lab.read(file, before) or "", lab.read(file, after) or ""
+        if old != text:
+            yield {"file": file, "old": old, "text": text}
+
+
+def _unparsed(file: str, error: str) -> str:
+    return f"{file} has no mutants, as it does not parse ({error})"

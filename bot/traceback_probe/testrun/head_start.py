@@ -1,0 +1,122 @@
+"""Does once, before any fork, the work that every start of pytest would repeat."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import importlib.metadata
+import sys
+import sysconfig
+from collections.abc import Iterable
+from importlib.machinery import SourceFileLoader
+from types import CodeType
+from typing import Any
+
+from _pytest.assertion.rewrite import AssertionRewritingHook
+from _pytest.config import default_plugins
+
+from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.primed import prime
+
+# Importing these has no effect that depends on the project or on its conftest files.
+_INERT_PLUGINS = {
+    "_hypothesis_pytestplugin",
+    "anyio",
+    "platformdirs",
+    "pytest_asyncio",
+    "pytest_cov",
+    "pytest_mock",
+    "pytest_timeout",
+    "xdist",
+}
+_IMPORTED_AT_START = ("_pytest._argcomplete", "faulthandler", "pdb", "readline", "tomllib")
+_ACT_ON_IMPORT = ("this", "antigravity")
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
+
+class _ImportsProject(BaseException):
+    """A library that is being imported early imports the project, so it has to wait."""
+
+
+def preload(names: Iterable[str], files: ProjectFiles) -> None:
+    """Imports each module that can be imported without any of `files`."""
+    usual = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        if files.find(loader.path):
+            raise _ImportsProject
+        return usual(loader, name)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    for name in names:
+        with contextlib.suppress(BaseException):
+            importlib.import_module(name)
+    SourceFileLoader.get_code = usual  # type: ignore[method-assign]
+
+
+def standard_modules(paths: dict[str, str]) -> list[str]:
+    return [
+        name
+        for name, path in paths.items()
+        if path.startswith(_STANDARD_LIBRARY) and not _is_installed(path)
+        if name not in _ACT_ON_IMPORT
+    ]
+
+
+def get_ready(files: ProjectFiles, plugins_too: bool) -> None:
+    found = {each: _plugin_modules(each) for each in importlib.metadata.distributions()}
+    names = [*(f"_pytest.{plugin}" for plugin in default_plugins), *_IMPORTED_AT_START]
+    if plugins_too:
+        plugins = (name for some in found.values() for name in some)
+        names += [name for name in plugins if name.partition(".")[0] in _INERT_PLUGINS]
+    preload(names, files)
+    _show_pytest_only([_Read(distribution) for distribution, modules in found.items() if modules])
+    _rewrite_only(files)
+    prime()
+    gc.freeze()
+
+
+class _Read:
+    """A distribution whose entry points and list of files have been read."""
+
+    def __init__(self, distribution: importlib.metadata.Distribution) -> None:
+        self._distribution = distribution
+        self.entry_points, self.files = distribution.entry_points, distribution.files
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._distribution, name)
+
+
+def _show_pytest_only(with_plugins: list[_Read]) -> None:
+    """pytest would read every installed package's metadata twice, to find the plug-ins."""
+    usual = importlib.metadata.distributions
+
+    def distributions(**filters: Any) -> Iterable[Any]:
+        caller = str(sys._getframe(1).f_globals.get("__name__"))
+        return with_plugins if caller.startswith(("_pytest.", "pluggy.")) else usual(**filters)
+
+    importlib.metadata.distributions = distributions
+
+
+def _plugin_modules(distribution: importlib.metadata.Distribution) -> list[str]:
+    if "pytest11" not in (distribution.read_text("entry_points.txt") or ""):
+        return []
+    return [point.module for point in distribution.entry_points if point.group == "pytest11"]
+
+
+def _rewrite_only(files: ProjectFiles) -> None:
+    """pytest would compile every installed plug-in anew, only for the messages of its asserts."""
+    hook: Any = AssertionRewritingHook
+    usual = hook._should_rewrite
+
+    def should_rewrite(self: object, name: str, path: str, state: object) -> bool:
+        is_library = _is_installed(path) and not files.find(path)
+        return not is_library and bool(usual(self, name, path, state))
+
+    hook._should_rewrite = should_rewrite
+    hook._warn_already_imported = lambda *_: None
+
+
+def _is_installed(path: str) -> bool:
+    return "/site-packages/" in path or "/dist-packages/" in path

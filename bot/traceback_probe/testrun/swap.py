@@ -1,0 +1,165 @@
+"""Puts an edit into effect by compiling one function and giving it to the live function objects."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import gc
+import inspect
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
+from typing import Any, Callable, NamedTuple
+
+from traceback_probe.testrun import sources
+from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.processes import Message
+
+Swap = list[Callable[[], object]]
+
+_SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
+_FUTURES = __future__.annotations.compiler_flag
+
+
+class Unswappable(Exception):
+    """Only importing the module again shows what the edit does."""
+
+
+class NotImported(Unswappable):
+    """Only a test imports the module, and a child of its own can give it the edited text."""
+
+
+class _Function(NamedTuple):
+    """A function that lies in no other, and what it takes to compile it alone."""
+
+    start: int  # of its first line
+    body: int
+    end: int
+    name: str
+    line: int
+    preamble: str  # blank lines and its classes' headers
+    indent: str  # of its body
+
+
+class Swapper:
+    """Made in the warm parent, after collection."""
+
+    def __init__(self, files: ProjectFiles) -> None:
+        self._live: defaultdict[tuple[str, int, str], list[FunctionType]] = defaultdict(list)
+        self._suspended: set[tuple[str, int, str]] = set()
+        self._functions: dict[str, list[_Function]] = {}
+        self._originals: dict[tuple[str, int], list[CodeType]] = {}
+        for thing in gc.get_objects():
+            kind = type(thing)
+            if kind is FunctionType or kind in _SUSPENDED:
+                code = getattr(thing, _SUSPENDED.get(kind, "__code__"))
+                file = files.find(code.co_filename)
+                if file and kind is FunctionType:
+                    self._live[file, code.co_firstlineno, code.co_name].append(thing)
+                elif file:
+                    self._suspended.add((file, code.co_firstlineno, code.co_name))
+
+    def prepare(self, file: str) -> None:
+        """Done in the parent, so that it is done once."""
+        if file not in self._functions:
+            text, starts = sources.text_of(file), sources.line_starts(file)
+            self._functions[file] = list(_functions(sources.tree_of(file).body, text, starts, ""))
+
+    def plan(self, edit: Message) -> tuple[Swap, Swap]:
+        """The swap that makes the edit, and the one that undoes it.
+
+        The second holds the original text compiled in the same way. A control run on it therefore
+        also fails when it is swapping itself that a test minds.
+        """
+        file, functions = edit["file"], self._functions[edit["file"]]
+        at = bisect_right(functions, (edit["start"] + 1,)) - 1
+        if at < 0 or edit["start"] < functions[at].body or edit["end"] > functions[at].end:
+            raise Unswappable
+        function, text = functions[at], sources.text_of(file)
+        live = self._live.get((file, function.line, function.name))
+        if not live:
+            raise Unswappable
+        model = live[0].__code__
+        if (file, at) not in self._originals:
+            old = text[function.start : function.end]
+            self._originals[file, at] = _compile(function, old, model)
+        new = text[function.start : edit["start"]] + edit["text"] + text[edit["end"] : function.end]
+        return self._pair(file, self._originals[file, at], _compile(function, new, model))
+
+    def _pair(self, file: str, olds: list[CodeType], news: list[CodeType]) -> tuple[Swap, Swap]:
+        """Closures made at import hold inner code of their own, so they are swapped too."""
+        keys = [(file, code.co_firstlineno, code.co_name) for code in olds]
+        same_shape = [code.co_name for code in olds] == [code.co_name for code in news]
+        do: Swap = []
+        undo: Swap = []
+        for position, key in enumerate(keys):
+            if key in self._suspended:
+                raise Unswappable
+            for live in self._live.get(key, ()):
+                if (position and not same_shape) or keys.count(key) > 1:
+                    raise Unswappable
+                if _shape(news[position]) != _shape(live.__code__):
+                    raise Unswappable
+                do.append(partial(setattr, live, "__code__", news[position]))
+                undo.append(partial(setattr, live, "__code__", olds[position]))
+        return do, undo
+
+
+def apply(swap: Swap) -> None:
+    for step in swap:
+        step()
+
+
+def _shape(code: CodeType) -> tuple[object, ...]:
+    """What a function object, or a decorator that saw it, relies on."""
+    count = code.co_argcount + code.co_kwonlyargcount
+    return code.co_freevars, code.co_flags & ~inspect.CO_NOFREE, code.co_varnames[:count]
+
+
+def _compile(function: _Function, text: str, model: CodeType) -> list[CodeType]:
+    """The function's code, then all code inside it."""
+    if "__class__" in model.co_freevars:  # it keeps the cell even if the edit drops `super()`
+        text += f"\n{function.indent}if 0: __class__"
+    try:
+        code = sources.compile_quietly(
+            function.preamble + text, model.co_filename, model.co_flags & _FUTURES
+        )
+    except (SyntaxError, ValueError, RecursionError):
+        raise Unswappable from None
+    while (code.co_name, code.co_firstlineno) != (function.name, function.line):
+        inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        if not inner:
+            raise Unswappable
+        code = inner[-1]  # any before it are lambdas in the decorators or defaults
+    return list(_with_inner(code))
+
+
+def _with_inner(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_inner(constant)
+
+
+def _functions(body: list[Any], text: str, starts: list[int], headers: str) -> Iterator[_Function]:
+    def indent_of(node: ast.stmt) -> str:
+        start = starts[node.lineno - 1]
+        return text[start : start + node.col_offset]
+
+    for node in body:
+        around = headers or ("if 1:\n" if getattr(node, "col_offset", 0) else "")
+        if isinstance(node, ast.ClassDef):
+            header = f"{around}{indent_of(node)}class {node.name}:\n"
+            yield from _functions(node.body, text, starts, header)
+        elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+            first, last = node.body[0], node.end_lineno or line
+            if not indent_of(first).strip():
+                padding = "\n" * (line - 1 - around.count("\n"))
+                span = starts[line - 1], starts[first.lineno - 1], starts[last]
+                yield _Function(*span, node.name, line, padding + around, indent_of(first))
+        else:
+            for field in ("body", "handlers", "orelse", "finalbody", "cases"):
+                yield from _functions(getattr(node, field, []), text, starts, headers)

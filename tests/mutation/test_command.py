@@ -1,0 +1,116 @@
+"""`traceback audit` and `traceback merge`, as a user runs them."""
+
+import json
+
+import pytest
+
+from tests.support.labs import lab_on
+from tests.support.projects import commit_all, git, traceback, traceback_json, write_files
+from traceback_bot.domain.clock import Clock
+from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.mutation import audit_mutants
+from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.syntax import mutants
+
+MISSED = {">=", "101", "99"}
+
+
+def audit(shop, *arguments):
+    return traceback_json("audit", "--repo", shop, "--workers", 1, *arguments)
+
+
+def missed(result):
+    return {m["replacement"] for m in result["audit"]["mutants"] if m["verdict"] == "survived"}
+
+
+def test_survivors_are_reported_in_every_format_until_they_are_accepted(shop, tmp_path):
+    sarif, report = tmp_path / "out" / "audit.sarif", tmp_path / "report.json"
+    code, result = audit(shop, "--sarif", sarif, "--mutation-report", report, "--fail-under", 50)
+    found = result["audit"]["mutants"]
+    assert (code, result["status"], missed(result)) == (0, "verification_gap_remains", MISSED)
+    raised = json.loads(sarif.read_text())["runs"][0]["results"]
+    places = [entry["locations"][0]["physicalLocation"] for entry in raised]
+    assert [(p["artifactLocation"]["uri"], p["region"]["startLine"]) for p in places] == [
+        ("prices.py", 5)
+    ] * 3
+    file = json.loads(report.read_text())["files"]["prices.py"]
+    assert file["source"] == (shop / "prices.py").read_text()
+    assert [m["status"].lower() for m in file["mutants"]] == [m["verdict"] for m in found]
+
+    text = traceback("audit", "--repo", shop, "--fail-under", "99%")
+    assert text.returncode == 1 and "is under 99%" in text.stderr
+    assert "return amount >= 100" in text.stdout and "test_large" in text.stdout
+
+    reasons = "".join(f'"{m["id"]}": any will do\n' for m in found if m["verdict"] == "survived")
+    write_files(shop, {".github/traceback-accepted.yml": reasons})
+    code, result = audit(shop, "--sarif", sarif)
+    assert (code, result["status"]) == (0, "verified_within_scope")
+    assert result["audit"]["cached"] == len(found)
+    assert json.loads(sarif.read_text())["runs"][0]["results"] == []
+
+
+def test_shards_merge_into_the_whole_and_a_missing_one_is_told(shop):
+    runs = [audit(shop, "--shard", f"{number}/2")[1] for number in (1, 2)]
+    code, merged = traceback_json("merge", *(run["run"] for run in runs))
+    with lab_on(shop) as lab:
+        whole = [mutant.id for mutant in mutants(lab, NO_CHANGE, ["prices.py"])]
+    assert [mutant["id"] for mutant in merged["audit"]["mutants"]] == whole
+    assert (code, missed(merged)) == (1, MISSED)
+
+    code, half = traceback_json("merge", runs[0]["run"], "--fail-under", 0)
+    assert (code, half["audit"]["missing_shards"]) == (1, [2])
+
+    write_files(shop, {"tests/test_more.py": "def test_more():\n    assert True\n"})
+    other = audit(shop, "--shard", "2/2")[1]
+    refused = traceback("merge", runs[0]["run"], other["run"])
+    assert refused.returncode == 2 and "not of one audit" in refused.stderr
+
+
+def test_a_diff_audit_takes_changed_lines_from_the_merge_base_and_confirms(shop):
+    source = (shop / "prices.py").read_text()
+    git(shop, "branch", "work")
+    write_files(shop, {"prices.py": source.replace("net + 20", "20 + net")})
+    commit_all(shop, "Only on main")
+    git(shop, "switch", "--quiet", "work")
+    write_files(shop, {"prices.py": source.replace("100", "200")})
+    code, result = audit(shop, "--base", "main")
+    found = result["audit"]["mutants"]
+    assert (code, {mutant["line"] for mutant in found}) == (1, {5})
+    assert missed(result) == {">=", "201", "199"}
+    assert all(mutant["confirmed"] for mutant in found if mutant["verdict"] == "survived")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["price.py"], "did you mean prices.py?"),
+        (["tests"], "name the code, not its tests"),
+        (["--shard", "3/2"], "I from 1 to N"),
+        (["--fail-under", "most"], "a percentage"),
+    ],
+)
+def test_a_mistake_is_told_with_its_remedy(shop, arguments, said):
+    ended = traceback("audit", "--repo", shop, *arguments)
+    assert ended.returncode == 2 and said in ended.stderr
+
+
+class Hourglass(Clock):
+    """Runs out once it is turned, so that the test does not depend on how fast it runs."""
+
+    is_turned = False
+
+    def remaining(self):
+        return 0.0 if self.is_turned else super().remaining()
+
+
+def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop):
+    many = "".join(f"\ndef add_{n}(a):\n    return a + {n}\n" for n in range(2, 30))
+    write_files(shop, {"many.py": many})
+    clock = Hourglass(3600)
+    with lab_on(shop, clock=clock, workers=1) as lab:
+        found, baseline = mutants(lab, NO_CHANGE, ["prices.py", "many.py"]), take_baseline(lab)
+        lab.progress = lambda *_: setattr(clock, "is_turned", True)
+        result = audit_mutants(lab, NO_CHANGE, found, baseline, confirm=False)
+    left = [mutant for mutant in result.mutants if mutant.verdict == "not_run"]
+    assert result.mutants[0].caught and left and not any(mutant.caught for mutant in left)
+    assert "Time ran out before every mutant had run" in result.not_checked[0]

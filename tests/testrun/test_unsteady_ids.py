@@ -1,0 +1,31 @@
+"""Test ids that differ from one collection to the next."""
+
+import pytest
+
+from tests.support.labs import lab_on
+from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.testrun import open_engine
+from traceback_bot.testrun.forks import CAREFUL, Forks, Unavailable
+from traceback_bot.testrun.stations import stations_of
+
+TESTS = """
+    import time, pytest
+
+    @pytest.mark.parametrize("moment", [time.time_ns()])
+    def test_now(moment):
+        assert moment
+
+    def test_steady():
+        assert 1 + 1 == 2
+    """
+
+
+def test_a_second_worker_still_serves_the_steady_ones(make_project):
+    with lab_on(make_project({"test_ids.py": TESTS})) as lab:
+        trace = open_engine(lab).trace
+        unsteady, steady = trace.tests
+        forks = Forks(trace)
+        with stations_of(lab).borrow(NO_CHANGE, trace.name):  # the first worker is busy
+            with pytest.raises(Unavailable):
+                forks.warm(None, [unsteady], CAREFUL)
+            assert forks.warm(None, [steady], CAREFUL)["outcome"] == "passed"
