@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.held_out import HeldOut, HeldOutFailure
 from traceback_bot.domain.model import Tokens
 from traceback_bot.domain.mutant import Audit
@@ -71,6 +72,7 @@ class Result(Frozen):
     message: str = ""
     conditions: dict[Condition, State] = {}
     condition_notes: dict[Condition, str] = {}
+    findings: tuple[Finding, ...] = ()
     not_checked: tuple[str, ...] = ()
     sandbox: SandboxName = "none"
 
