@@ -7,7 +7,7 @@ from traceback_bot.calls.outcome import RESULT, Outcome
 from traceback_bot.calls.witness import call_text
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine
-from traceback_bot.verify.held_out.branches import suspect_condition
+from traceback_bot.testrun.branches import suspect_condition
 from traceback_bot.verify.held_out.bypass import bypassed_line
 from traceback_bot.verify.held_out.red_tests import RedTests
 

@@ -10,7 +10,7 @@ from traceback_bot.domain.trial import Trial
 from traceback_bot.repair.search.edits.candidates import Candidate
 from traceback_bot.repair.search.edits.exploration import Exploration
 from traceback_bot.testrun import run_suite
-from traceback_bot.verify.held_out.branches import suspect_condition
+from traceback_bot.testrun.branches import suspect_condition
 
 _MANY_TIMES = 5
 _NOISE_SECONDS = 0.5
