@@ -24,6 +24,7 @@ class Evidence(Frozen):
 
     change: ChangeKind = "code"
     done_test: DoneTest | None = None
+    unused_examples: tuple[str, ...] = ()  # a sentence for each that nobody has settled
     regression: Regression | None = None
     weakened: tuple[WeakenedTest, ...] = ()
     out_of_bounds: tuple[str, ...] | None = None

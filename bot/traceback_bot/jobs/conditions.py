@@ -43,6 +43,8 @@ def _exemption(name: Condition, job: Job, evidence: Evidence) -> Finding | None:
 
 def _reproduced(job: Job, evidence: Evidence) -> Finding:
     test = evidence.done_test
+    if evidence.unused_examples and (test is None or test.passes_after):
+        return _unmet("needs_answer", evidence.unused_examples[0])
     if test is None:
         return _without_a_test(evidence) if job == "verify" else _unmeasured("No test fails yet.")
     if not test.passes_after:

@@ -59,6 +59,16 @@ def define_done(
     raise _not_reproduced(ticket, refused)
 
 
+def given_examples(context: JobContext) -> tuple[Example, ...]:
+    """The examples in a reviewer's answers, and in the report if the change came with one."""
+    ticket = context.ticket
+    if not (ticket.title or ticket.answers):
+        return ()
+    from traceback_bot.repair.search.done import resolve_examples
+
+    return resolve_examples(context.lab, read_ticket(ticket))
+
+
 def _plan(team: Team, brief: DoneBrief) -> Plan:
     planner = team.lead("planner")
     if planner is team.search:

@@ -8,6 +8,7 @@ from traceback_bot.domain.ticket import Example, Reading
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.context import JobContext
+from traceback_bot.jobs.defining import given_examples
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.strength import audit_change
 from traceback_bot.repair.interface import RepairBrief
@@ -48,7 +49,7 @@ def run_verify(context: JobContext) -> None:
     if change.kind == "tests" or not review.baseline.passed:
         return
 
-    answers = _answers(context)
+    answers = given_examples(context)
     if change.kind == "code":
         _hold_out(context, change, review, answers)
     held_out = context.evidence.held_out
@@ -70,17 +71,6 @@ def _baseline_of_base(context: JobContext, change: Change) -> Baseline:
     except Blocked as blocked:  # the change may be what mends it
         context.lab.not_checked.append(f"The base's tests could not be run. {blocked.message}")
         return Baseline(passed=())
-
-
-def _answers(context: JobContext) -> tuple[Example, ...]:
-    """The examples in a reviewer's answers, and in the report if the change came with one."""
-    ticket = context.ticket
-    if not (ticket.title or ticket.answers):
-        return ()
-    from traceback_bot.issues import read_ticket
-    from traceback_bot.repair.search.done import resolve_examples
-
-    return resolve_examples(context.lab, read_ticket(ticket))
 
 
 def _hold_out(
