@@ -1,0 +1,1 @@
+"""Prepares test files to run on the source of other commits."""
