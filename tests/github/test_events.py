@@ -96,8 +96,22 @@ def test_answers_add_up_and_a_later_one_corrects_an_earlier(hub, issue):
     hub.commented(issue, "/traceback expect f(9) == 9", by="reporter")
     hub.commented(issue, "/traceback expect\n```python\nassert f(2) == 6\n```")
     order = intent_of(hub, hub.commented(issue, "/traceback expect `f(1) == 4`"))
-    assert (order.job, order.answers) == ("fix", ("f(1) == 4", "assert f(2) == 6"))
+    assert (order.job, order.answers) == ("fix", ("assert f(2) == 6", "f(1) == 4"))
     assert intent_of(hub, hub.labelled(issue)).answers == order.answers
+
+
+def test_an_answer_may_drop_an_example_and_none_is_taken_in_part(hub, issue):
+    answers = (
+        "drop discount(99)",
+        "c = Cart(1); assert c.total() == 1",
+        "c = Cart(2); assert c.total() == 2",
+    )
+    for answer in answers:
+        order = intent_of(hub, hub.commented(issue, f"/traceback expect {answer}"))
+    assert order.answers == answers
+    for answer in ("f(1) == 2\nassert f(2) == ...", "f(...) == 2", "drop"):
+        refused = intent_of(hub, hub.commented(issue, f"/traceback expect {answer}"))
+        assert refused.problem == "expect_needs_an_example"
 
 
 def test_retry_reads_the_replies_that_the_maintainer_saw(hub, issue):

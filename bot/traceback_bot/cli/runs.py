@@ -65,7 +65,10 @@ def resume(
     run: options.Run,
     expect: Annotated[
         list[str] | None,
-        typer.Option(metavar="EXAMPLE", help="Answer the run's question, as in `f(0, 3) == 7`."),
+        typer.Option(
+            metavar="EXAMPLE",
+            help="Answer the run's question, as in `f(0, 3) == 7` or `drop f(0, 3)`.",
+        ),
     ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.phrases import quoted
 
 
 class Ticket(Frozen):
@@ -56,6 +57,34 @@ class Example(Frozen):
     quote: str = ""  # the report's own lines, so that a sealed case can be cut out of it
     observed: bool = False  # the reporter saw this result beside the wrong one, and let it stand
     tentative: bool = False  # shown without comment: it is the wish only if the code disagrees
+    turn: int = 0  # which answer gave it, from 1; 0 for the report
+
+    @property
+    def is_stated(self) -> bool:
+        """Someone asks for it, as against output that a report only shows."""
+        return not (self.observed or self.tentative)
+
+
+class Unused(Frozen):
+    """An example that someone gave, and that the change is not held to."""
+
+    text: str
+    why: str  # a clause, such as "it is not valid Python"
+    call: str = ""  # this and the result, where known, tell which answer corrects it
+    result: str = ""
+    snippet: str = ""  # the likeliest correction, or one to fill in
+    turn: int = 0  # as for an example
+
+    @property
+    def sentence(self) -> str:
+        return f"{quoted(self.text)} was not used: {self.why}."
+
+
+class Drop(Frozen):
+    """An answer's word that an unused example does not matter."""
+
+    name: str
+    turn: int
 
 
 class Frame(Frozen):
@@ -75,3 +104,5 @@ class Reading(Frozen):
     frames: tuple[Frame, ...] = ()
     identifiers: tuple[str, ...] = ()
     open_calls: tuple[Call, ...] = ()  # shown with no expected result; the likeliest culprit first
+    unused: tuple[Unused, ...] = ()  # stated, but not among the examples; some may be settled
+    drops: tuple[Drop, ...] = ()

@@ -7,7 +7,6 @@ answers given to the bot's questions, and the reporter's replies.
 import re
 from dataclasses import dataclass
 
-from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.github.commands import JOBS, MARKER_START, Command, find_command
 from traceback_bot.github.forge import Forge
@@ -38,7 +37,8 @@ def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thre
                 replies.append(comment.body)
         elif command.verb in (*JOBS, "expect") and forge.may_write(comment.user):
             if answer := answer_in(command):
-                answers[answer[0]] = answer[1]  # a later answer corrects an earlier one
+                answers.pop(answer[0], None)  # a later answer corrects an earlier one
+                answers[answer[0]] = answer[1]
             elif command.verb in JOBS and (command.verb != "verify" or issue.pull_request):
                 jobs.append(command)
     wants_replies = command is not None and command.verb in ("retry", "expect")
@@ -46,17 +46,18 @@ def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thre
 
 
 def answer_in(command: Command) -> tuple[str, str] | None:
-    """The call that an `expect` command is about, and the answer's text."""
+    """What an `expect` command is about, and the answer's text. None unless all of it is read."""
     if command.verb != "expect":
         return None
     bare = command.argument.strip("`")
     for text in (_FENCE.sub("", command.text).strip("`\n"), bare, command.text):
-        try:
-            examples = read_ticket(Ticket(title="", answers=(text,))).examples
-        except UsageError:
-            continue
-        if calls := [e.call.expression for e in examples if e.expect.kind != "finishes"]:
-            return "\n".join(calls), text
+        reading = read_ticket(Ticket(title="", answers=(text,)))
+        if reading.unused or not all(drop.name for drop in reading.drops):
+            return None
+        calls = [e.call for e in reading.examples if e.expect.kind != "finishes"]
+        about = [f"{call.setup}\n{call.expression}" for call in calls]
+        if about := about + [f"drop {drop.name}" for drop in reading.drops]:
+            return "\n".join(about), text
     return None
 
 

@@ -4,7 +4,14 @@ import ast
 from collections.abc import Callable
 
 from traceback_bot.domain.ticket import Expectation
-from traceback_bot.issues.snippets import has_call, is_ellipsis, literal, operand, unparse
+from traceback_bot.issues.snippets import (
+    has_call,
+    is_ellipsis,
+    literal,
+    names_used,
+    operand,
+    unparse,
+)
 from traceback_bot.issues.steps import Step
 
 Text = Callable[[ast.stmt | ast.expr], str]
@@ -39,6 +46,8 @@ def asserted_step(node: ast.stmt, text: Text) -> Step | None:
 def claimed_step(test: ast.expr, text: Text) -> Step:
     """A step for an expression that should be true."""
     match test:
+        case _ if not names_used(test):  # such as the `assert 1 == 2` that pytest prints
+            return Step("")
         case ast.Compare(comparators=[right]) if is_ellipsis(right):  # a blank, not filled in
             return Step("")
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):

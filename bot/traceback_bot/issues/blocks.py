@@ -14,8 +14,9 @@ from traceback_bot.issues.normalise import as_python, left_open, straighten
 from traceback_bot.issues.sessions import PROMPT
 from traceback_bot.issues.snippets import parse
 from traceback_bot.issues.tables import table_as_sentences
+from traceback_bot.issues.unread import looks_like_an_assertion
 
-Kind = Literal["heading", "prose", "code", "session", "output"]
+Kind = Literal["heading", "prose", "code", "session", "output", "broken"]
 
 _PYTHON = {"python", "python3", "py", "py3", "ipython", "pycon"}
 _IGNORED = {"diff", "patch", "suggestion"}
@@ -38,7 +39,7 @@ _LONGEST_STATEMENT = 80  # lines, where no fence marks its end
 
 @dataclass(frozen=True)
 class Block:
-    kind: Kind
+    kind: Kind  # broken: an assertion that does not parse
     text: str
 
 
@@ -74,7 +75,8 @@ def _fenced(text: str, is_python: bool) -> Iterator[Block]:
 
 
 def is_script(block: Block) -> bool:
-    return block.kind == "code" and bool(re.search(r"\b(import |print\()", block.text))
+    is_code = block.kind == "code" and bool(re.search(r"\b(import |print\(|assert )", block.text))
+    return is_code or block.kind == "broken"
 
 
 def _does_something(code: str) -> bool:
@@ -156,6 +158,8 @@ def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
         return "code", start + 1
     if _STATEMENT.match(line) and (last := _statement_end(lines, start)):
         return "code", last
+    if line.startswith("assert") and looks_like_an_assertion(line) and "`" not in line:
+        return "broken", start + 1
     return "prose", start + 1
 
 

@@ -1,15 +1,20 @@
 """Decides which steps become examples, and what each may be held to."""
 
+import ast
 import re
+from typing import NamedTuple
 
-from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom
+from traceback_bot.domain.phrases import quoted
+from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom, Unused
 from traceback_bot.issues import cues
 from traceback_bot.issues.expectations import from_output, is_shown
+from traceback_bot.issues.settling import as_unused
 from traceback_bot.issues.slicing import call_for
-from traceback_bot.issues.snippets import canonical
+from traceback_bot.issues.snippets import canonical, has_blank, operand, parse
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.targets import likeness
-from traceback_bot.issues.timeline import Timeline
+from traceback_bot.issues.timeline import THE_REST, Timeline, differ
+from traceback_bot.issues.unread import AMBIGUOUS, BLANK
 
 MAX_EXAMPLES = 100
 
@@ -17,15 +22,31 @@ _FINISHES = Expectation(kind="finishes")
 _LIKELIER_BY = 0.1
 
 
-def examples_of(timeline: Timeline, prose: str) -> tuple[tuple[Example, ...], tuple[Call, ...]]:
-    """The examples, and the calls for which the report gives no expected result."""
+class Found(NamedTuple):
+    examples: tuple[Example, ...]
+    open_calls: tuple[Call, ...]  # those for which the report gives no expected result
+    unused: tuple[Unused, ...]
+
+
+def examples_of(timeline: Timeline, prose: str) -> Found:
+    """Every step that is expected to give something ends among the examples or the unused."""
     steps = [step for step in timeline.steps if step.is_watched or step.suspect]
     steps = steps or timeline.candidates()
     corrected = [step for step in steps if step.expect and _is_corrected(step)]
-    examples: dict[Call, Example] = {}
+    stated: dict[Call, list[Example]] = {}
+    results = {step.expect.text.strip("'\"") for step in steps if step.expect}
+    # A value that names no call may only repeat what the report says of one elsewhere.
+    unused = [
+        each
+        for each in timeline.unused
+        if not (each.why == AMBIGUOUS and each.result.strip("'\"") in results)
+    ]
     open_calls: list[tuple[bool, Call]] = []
     by_worth = sorted(steps, key=lambda s: (not s.is_answer, not _is_corrected(s), not s.expect))
     worth_it = set(by_worth[:MAX_EXAMPLES])
+    if beyond := [step.turn for step in by_worth[MAX_EXAMPLES:] if step.expect]:
+        why = f"only {MAX_EXAMPLES} examples are kept"
+        unused.append(Unused(text=THE_REST, why=why, turn=max(beyond)))
     for step in (step for step in steps if step in worth_it and step.expression):
         call = call_for(step, timeline.steps)
         expect, observed = _expectation(step, corrected, timeline, prose)
@@ -36,18 +57,44 @@ def examples_of(timeline: Timeline, prose: str) -> tuple[tuple[Example, ...], tu
             open_calls[:0] = (
                 [] if step.approved else [(step.goes_wrong or bool(step.expect), whole)]
             )
-        if expect is not None and (call not in examples or step.is_answer):
-            examples[call] = Example(
+        for wanted in filter(None, (step.expect, step.contested) if step.contested else [expect]):
+            example = Example(
                 call=call,
-                expect=expect,
+                expect=wanted,
                 symptom=_symptom(step),
                 origin="answer" if step.is_answer else "report",
                 quote="\n".join(dict.fromkeys(filter(str.strip, step.quotes))),
                 observed=observed,
                 tentative=tentative,
+                turn=step.turn if step.is_answer else 0,
             )
+            stated.setdefault(call, []).append(example)
+    chosen = [_one_of(rivals) for rivals in stated.values()]
     likeliest_first = sorted(open_calls, key=lambda entry: not entry[0])
-    return tuple(examples.values()), tuple(dict.fromkeys(call for _, call in likeliest_first))
+    return Found(
+        examples=tuple(each for each in chosen if isinstance(each, Example)),
+        open_calls=tuple(dict.fromkeys(call for _, call in likeliest_first)),
+        unused=(*unused, *(each for each in chosen if isinstance(each, Unused))),
+    )
+
+
+def _one_of(rivals: list[Example]) -> Example | Unused:
+    """What counts of all that is said of one call: the latest answer, and a wish over an output."""
+
+    def rank(example: Example) -> tuple[int, bool]:
+        return example.turn, example.is_stated and example.expect.kind != "finishes"
+
+    first = max(rivals, key=rank)
+    call, blank = first.call, f"assert {operand(first.call.expression)} == ..."
+    for other in rivals:
+        if rank(other) == rank(first) and rank(first)[1] and differ(first.expect, other.expect):
+            also = quoted(other.expect.text or "True")
+            return as_unused(first, f"the same call is also expected to give {also}", blank)
+    if first.is_stated and has_blank(parse(f"{call.setup}\n({call.expression})") or ast.Pass()):
+        claim = as_unused(first, BLANK)
+        snippet = f"assert {claim.text}" if first.expect.kind in ("value", "holds") else claim.text
+        return as_unused(first, BLANK, f"{call.setup}\n{snippet}".lstrip())
+    return first
 
 
 def _unchecked(step: Step) -> Step:

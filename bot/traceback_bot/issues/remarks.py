@@ -3,18 +3,26 @@
 import ast
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from traceback_bot.domain.ticket import Symptom
+from traceback_bot.domain.ticket import Symptom, Unused
 from traceback_bot.issues import cues, vocabulary
 from traceback_bot.issues.claims import Claim, claims_in, is_call
 from traceback_bot.issues.expectations import from_claim, is_shown
 from traceback_bot.issues.normalise import as_python, straighten
 from traceback_bot.issues.scripts import read_script
-from traceback_bot.issues.snippets import expression, literal, names_used
+from traceback_bot.issues.snippets import expression, has_blank, literal, names_used
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.targets import is_about_the_result, mentions, targets_of
-from traceback_bot.issues.timeline import Timeline, watch
+from traceback_bot.issues.timeline import THE_REST, Timeline, watch
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME, crash_in
+from traceback_bot.issues.unread import (
+    as_written,
+    is_a_comparison,
+    unanswered,
+    unread_in_code,
+    unread_wish,
+)
 from traceback_bot.issues.words import Token, sentences
 
 _LABELLED = re.compile(
@@ -23,6 +31,7 @@ _LABELLED = re.compile(
 _WORDY = re.compile(
     r"(?i)\b(a|an|the|it|no|not|to|should|is|raises?|error|but|got|returns?|same)\b|: "
 )
+_JUDGES = re.compile(r"(?i)\b(true|false|passes|works|fine|not|never)\b|n't")
 _MOST_SENTENCES = 2000
 
 
@@ -55,24 +64,59 @@ class Remarks:
             step.shown, step.expect = step.expect.text or "True", None
         for claim in sorted(claims, key=lambda claim: claim.mood == "wish"):
             self._apply(claim, step, "")
+        for claim in wishes:
+            if claim.form == "value" and not step.expect and not is_shown(claim.text, step):
+                stated = replace(claim, subject=step.expression)
+                self._timeline.leave_out(unread_wish(stated, step.source, []))
 
     def read_prose(self, text: str, wishful: bool, position: int) -> None:
         """`position`: how many blocks of code came before it."""
         text = _marked_up(text)
-        for tokens in sentences(text)[: max(0, _MOST_SENTENCES - self._sentences)]:
+        for tokens in sentences(text):
             self._sentences += 1
             quote = text[tokens[0].start : tokens[-1].end]
+            if self._sentences > _MOST_SENTENCES and not self._timeline.answering:
+                if cues.stance_of(quote) == "expected" or "==" in quote:
+                    why = f"only {_MOST_SENTENCES:,} sentences are read"
+                    self._timeline.leave_out([Unused(text=THE_REST, why=why)])
+                    return
+                continue
             self._take_code(tokens, quote)
+            tokens = self._take_comparisons(tokens, quote, wishful)
             claims = claims_in(tokens, wishful)
             self._read_sentence(claims, tokens, quote, position)
+            if self._timeline.answering:
+                self._timeline.leave_out(unanswered(tokens, quote, claims, self._timeline))
 
     def _take_code(self, tokens: list[Token], quote: str) -> None:
         """Statements in backticks: an import, an assignment or an assert."""
         for token in tokens:
             found = token.kind == "code" and re.match(r"(from|import|assert) |(\w+ = )", token.text)
             is_own = found and not (found[2] and self._timeline.candidates())
-            if is_own and "passes" not in quote and (code := as_python(token.text)):
-                self._timeline.add(read_script(code))
+            if is_own and "passes" not in quote:
+                code = as_python(token.text)
+                steps = read_script(code) if code else []
+                self._timeline.leave_out(unread_in_code(token.text, steps))
+                if code:
+                    self._timeline.add(steps)
+
+    def _take_comparisons(self, tokens: list[Token], quote: str, wishful: bool) -> list[Token]:
+        """Reads each `f(1) == 2` in backticks that is wished for, and returns the other tokens."""
+        found = [t for t in tokens if t.kind == "code" and is_a_comparison(t.text)]
+        rest = [token for token in tokens if token not in found]
+        words = " ".join(token.word or token.text for token in rest)
+        stance = cues.stance_of(words)
+        if stance == "observed" or _JUDGES.search(words) or cues.COMPLAINT.search(words):
+            return tokens
+        for token in (token for token in found if not self._timeline.find(token.text)):
+            if wishful or stance == "expected":
+                steps = read_script(f"assert {token.text.strip()}")
+                steps[0].quotes = quote.split("\n")
+                self._timeline.add(steps)
+            elif not self._timeline.find(token.text.partition("==")[0]):
+                why = "the report does not say whether this is what happens or what should"
+                self._timeline.leave_out([as_written(token.text, why)])
+        return rest if wishful or stance == "expected" else tokens
 
     def _read_sentence(
         self, claims: list[Claim], tokens: list[Token], quote: str, position: int
@@ -94,6 +138,9 @@ class Remarks:
             for step in targets:
                 if claim.mood == "seen" or is_about_the_result(claim, step):
                     self._apply(claim, step, quote)
+            is_lost = claim.mood == "wish" and not any(step.expect for step in targets)
+            if is_lost and not self._timeline.is_cut_short:
+                self._timeline.leave_out(unread_wish(claim, quote, [] if targets else steps))
         if not claims:
             self._take_verdict(tokens, quote, position)
 
@@ -125,7 +172,8 @@ class Remarks:
             and isinstance(node, ast.Call)
             and any(step.callee == code[:-2].rpartition(".")[2] for step in timeline.steps)
         )
-        if not create or only_a_name or not (is_call(code) or is_variable) or "..." in code:
+        is_abridged = node is not None and has_blank(node) and not timeline.answering
+        if not create or only_a_name or not (is_call(code) or is_variable) or is_abridged:
             return []
         steps = [Step("", code)]
         timeline.add(steps)

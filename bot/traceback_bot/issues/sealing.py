@@ -12,7 +12,7 @@ _CUT = "[…]"
 
 def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
     """A line that a visible example needs too stays, with the sealed result blanked."""
-    hidden = [example for example in reading.examples if any(_is(example, s) for s in sealed)]
+    hidden = [example for example in reading.examples if any(became(example, s) for s in sealed)]
     visible = [example for example in reading.examples if example not in hidden]
     cut = _quoted(hidden) - _quoted(visible)
     secrets = _results(hidden) - _results(visible)
@@ -32,8 +32,8 @@ def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
     return reading.model_copy(update={"text": censored(reading.text), "examples": examples})
 
 
-def _is(example: Example, sealed: Example) -> bool:
-    """Since it was read, a sealed case may have gained imports, or code around its call."""
+def became(example: Example, sealed: Example) -> bool:
+    """Whether they are one, though `sealed` may have gained imports, or code around its call."""
     code = (
         sealed.call.expression if "redirect_stdout" not in sealed.call.setup else sealed.call.setup
     )

@@ -46,6 +46,12 @@ def read_session(text: str) -> list[Step]:
     return steps
 
 
+def typed_in(text: str) -> list[str]:
+    """What was typed at each prompt, except where the session shows that Python refused it."""
+    entries = _entries(text)[:MAX_STEPS]
+    return ["\n".join(e.typed) for e in entries if "SyntaxError" not in "".join(e.output)]
+
+
 def _entries(text: str) -> list[_Entry]:
     entries: list[_Entry] = []
     for line in textwrap.dedent(text).split("\n"):

@@ -78,7 +78,8 @@ def _objects(steps: Sequence[Step]) -> set[str]:
 
 def _imports(steps: Sequence[Step], needed: set[str]) -> list[str]:
     lines: dict[str, str] = {}
-    for node in (node for step in steps if step.is_import for node in step.tree.body):
+    latest_first = sorted(steps, key=lambda step: -step.turn)  # an answer may correct an import
+    for node in (node for step in latest_first if step.is_import for node in step.tree.body):
         for alias in getattr(node, "names", []):
             if isinstance(node, ast.Import):
                 line = unparse(ast.Import([alias]))

@@ -51,6 +51,20 @@ def is_ellipsis(node: ast.AST) -> bool:
     return isinstance(node, ast.Constant) and node.value is ...
 
 
+def has_blank(node: ast.AST) -> bool:
+    """Whether a `...` stands for something left out. In an index or a definition it is code."""
+    match node:
+        case ast.Subscript(value=value):
+            return has_blank(value)
+        case ast.ImportFrom(level=3, module=None):
+            return True
+        case ast.Expr(value=ast.Constant()) | ast.FunctionDef() | ast.AsyncFunctionDef():
+            return False
+        case ast.ClassDef():
+            return False
+    return is_ellipsis(node) or any(map(has_blank, ast.iter_child_nodes(node)))
+
+
 @lru_cache(maxsize=1024)
 def canonical(source: str) -> str:
     """Equal for two spellings of one expression."""

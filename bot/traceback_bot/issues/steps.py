@@ -30,8 +30,8 @@ class Step:
     suspect: bool = False  # the reporter says that it is wrong
     expect: Expectation | None = None
     check: str = ""  # replaces the expression, when the expectation is a property of it
-    is_answer: bool = False
-    contested: bool = False  # the report expects two different things of it
+    turn: int = 0  # the answer that gave it or its expectation, from 1; 0 for the report
+    contested: Expectation | None = None  # another result that is expected of it as well
     quotes: list[str] = field(default_factory=list)
 
     @cached_property
@@ -100,6 +100,10 @@ class Step:
         """It is there to be looked at, and not only for its effect."""
         said = self.shown is not None or self.expect or self.symptom or self.approved
         return bool(self.expression) and bool(self.display != "nothing" or said)
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.turn and self.expect)
 
     @property
     def goes_wrong(self) -> bool:

@@ -11,16 +11,26 @@ from traceback_bot.issues.cues import Stance, stance_of
 from traceback_bot.issues.outputs import expect_output, observe_output
 from traceback_bot.issues.remarks import Remarks
 from traceback_bot.issues.scripts import read_script
-from traceback_bot.issues.sessions import read_session
-from traceback_bot.issues.snippets import Source, expression
+from traceback_bot.issues.sessions import read_session, typed_in
+from traceback_bot.issues.snippets import Source, expression, has_blank, literal, parse
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import Timeline
+from traceback_bot.issues.unread import (
+    BLANK,
+    as_written,
+    is_concrete,
+    looks_like_an_assertion,
+    unread_in_code,
+    unread_in_text,
+)
 from traceback_bot.issues.words import sentences
 
 _PRAISES_THE_ABOVE = re.compile(
     r"(?i)\b(this|that|the above|above|these|it) (doctest |test |example )?"
     r"(should pass|is what (I|we) (expect|want))"
 )
+_OUTCOME = re.compile(r"(?i)\b(true|false|passes|\w*error)\b")
+_WORKAROUND = re.compile(r"(?i)(?<!no )(?<!any )work-? ?around")
 
 
 def follow(title: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
@@ -30,16 +40,34 @@ def follow(title: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
     # The title comes last: it speaks of the code below it, and is the least exact.
     if not any(step.expect for step in timeline.steps):
         _follow_blocks(split_blocks(title), timeline, remarks, "neutral")
+    else:
+        timeline.add(_examples_only_in(title, timeline))
     remarks.conclude(f"{title}\n" + "\n".join(b.text for b in blocks if b.kind == "prose"))
     for answer in answers:
-        timeline.answering = True
+        timeline.turn += 1
         _follow_blocks(_answer_blocks(answer), timeline, remarks, "expected")
+        setup = [s for s in timeline.steps if s.turn == timeline.turn and not s.expect]
+        timeline.leave_out(as_written(s.statement, BLANK) for s in setup if has_blank(s.tree))
     return timeline
+
+
+def _examples_only_in(text: str, timeline: Timeline) -> list[Step]:
+    """The exact examples in text that is otherwise not read, unless the report has them too."""
+    alone = Timeline()
+    _follow_blocks(split_blocks(text), alone, Remarks(alone, ""), "neutral")
+    found = []
+    for step in alone.steps:
+        if step.expect and (step.expect.kind == "raises" or literal(step.expect.text)):
+            same = [s for s in timeline.steps if s.callee == step.callee]
+            same = [s for s in same if s.arguments >= step.arguments and s.expect]
+            found += [step] if is_concrete(step.node) and not same else []
+    return found
 
 
 def _answer_blocks(answer: str) -> list[Block]:
     blocks = split_blocks(answer if "```" in answer else f"```python\n{answer}\n```")
-    return split_blocks(answer) if all(block.kind == "output" for block in blocks) else blocks
+    is_mixed = "```" not in answer and any(block.kind == "output" for block in blocks)
+    return split_blocks(answer) if is_mixed else blocks
 
 
 def _follow_blocks(
@@ -47,6 +75,7 @@ def _follow_blocks(
 ) -> None:
     lead_in, heading = "", ""
     later: list[tuple[str, bool, int]] = []
+    asides: list[str] = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if timeline.is_cut_short and not timeline.answering:
             break  # what follows would be tied to the wrong code
@@ -56,15 +85,33 @@ def _follow_blocks(
         elif block.kind == "prose":
             if not cues.ASIDE.search(heading):
                 later.append((block.text, section == "expected", timeline.blocks))
+            elif not _WORKAROUND.search(heading):
+                asides.append(block.text)
+        elif _is_broken_code(block, stance):
+            timeline.leave_out(unread_in_text(block.text))
         elif block.kind == "output" or _is_a_result(block, timeline, stance):
             take = expect_output if stance == "expected" else observe_output
             take(block.text, timeline)
-        elif not _is_aside(block, f"{heading} {lead_in}"):
+        elif not _is_aside(block, f"{heading} {lead_in}") or _is_wished_for(block, lead_in):
             steps = (read_session if block.kind == "session" else read_script)(block.text)
             _add(steps, block, stance, timeline, remarks)
         lead_in = _last_sentence(block.text) if block.kind == "prose" else ""
     for text, wishful, position in later:
         remarks.read_prose(text, wishful, position)
+    if asides:
+        timeline.add(_examples_only_in("\n\n".join(asides), timeline))
+
+
+def _is_broken_code(block: Block, stance: Stance) -> bool:
+    """Assertions that were taken for output, because their block does not parse."""
+    is_output = block.kind == "output" and not (stance == "observed" and parse(block.text))
+    return block.kind == "broken" or (is_output and any(unread_in_text(block.text)))
+
+
+def _is_wished_for(block: Block, lead_in: str) -> bool:
+    """Assertions that are said to be wanted are examples, under whatever heading."""
+    asserts = any(map(looks_like_an_assertion, block.text.split("\n")))
+    return asserts and stance_of(lead_in) == "expected"
 
 
 def _last_sentence(text: str) -> str:
@@ -93,7 +140,7 @@ def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:
 
 def _is_aside(block: Block, lead_in: str) -> bool:
     """A workaround, a proposed fix, or a piece of the project's own source."""
-    if re.search(r"(?i)work-? ?around", lead_in):
+    if _WORKAROUND.search(lead_in):
         return True
     return bool(cues.ASIDE.search(lead_in)) and not re.search(
         r"import |>>>|assert|print", block.text
@@ -120,8 +167,11 @@ def _add(
     steps: list[Step], block: Block, stance: Stance, timeline: Timeline, remarks: Remarks
 ) -> None:
     if block.kind == "code" and stance != "observed":
-        steps = [_as_assert(step) for step in steps]
+        steps = [_as_assert(step, timeline) for step in steps]
     timeline.add(steps)
+    if not timeline.is_cut_short or timeline.answering:
+        for code in typed_in(block.text) if block.kind == "session" else [block.text]:
+            timeline.leave_out(unread_in_code(code, steps))
     for step in steps:
         remarks.read_comment(step, wishful=stance == "expected")
     if stance == "expected":
@@ -129,10 +179,18 @@ def _add(
     timeline.observed_blocks |= {timeline.blocks} if stance == "observed" else set()
 
 
-def _as_assert(step: Step) -> Step:
+def _as_assert(step: Step, timeline: Timeline) -> Step:
     """A comparison on a line of its own, with no result shown, is a claim."""
-    if step.is_watched or step.comment or not isinstance(step.node, ast.Compare):
+    if step.is_watched or not isinstance(step.node, ast.Compare) or _tells_result(step.comment):
         return step
     claim = claimed_step(step.node, Source(step.expression.strip()).of)
     claim.quotes = step.quotes
+    if not claim.expect and has_blank(step.node):
+        timeline.leave_out([as_written(step.expression, BLANK)])
     return claim
+
+
+def _tells_result(comment: str) -> bool:
+    """Unlike `# the boundary`, `# False` and `# wrong` say what became of a comparison."""
+    said = (cues.COMPLAINT, cues.CRASH, cues.HANG, _OUTCOME)
+    return stance_of(comment) != "neutral" or any(cue.search(comment) for cue in said)

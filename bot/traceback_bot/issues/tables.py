@@ -19,13 +19,16 @@ def table_as_sentences(text: str) -> str:
     order = sorted(range(len(stances)), key=lambda column: stances[column] != "neutral")
     return "\n".join(
         "- " + "; ".join(cues[stances[column]] + _span(cells[column]) for column in order)
-        for cells in map(_cells, rows[2:])
-        if len(cells) == len(stances)
+        for cells in (_cells(row) + [""] * len(stances) for row in rows[2:] if "|" in row)
     )
 
 
 def _cells(row: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))
+    cells: list[str] = []
+    in_code = False
+    for piece in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|")):
+        cells.append(f"{cells.pop()}|{piece}" if in_code else piece)
+        in_code ^= piece.count("`") % 2 == 1
     return [cell.strip().replace("\\|", "|") for cell in cells]
 
 

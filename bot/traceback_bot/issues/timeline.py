@@ -1,14 +1,16 @@
 """All of a report's code, in order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from traceback_bot.domain.ticket import Expectation
+from traceback_bot.domain.ticket import Expectation, Unused
 from traceback_bot.issues.asserts import as_expression
 from traceback_bot.issues.expectations import from_output
-from traceback_bot.issues.snippets import Source, canonical, has_call
+from traceback_bot.issues.snippets import Source, canonical, has_call, literal, operand
 from traceback_bot.issues.steps import Step
 
 MAX_STEPS = 500
+THE_REST = "the rest"  # names all that lies beyond a limit
 
 
 @dataclass
@@ -16,17 +18,27 @@ class Timeline:
     steps: list[Step] = field(default_factory=list)
     blocks: int = 0
     observed_blocks: set[int] = field(default_factory=set)  # presented as what happens now
-    answering: bool = False  # what is said now overrides the report
+    turn: int = 0  # the answer that is being read, which overrides all before it; 0 for the report
     wants_some_error: bool = False
     is_cut_short: bool = False
+    unused: list[Unused] = field(default_factory=list)
+
+    @property
+    def answering(self) -> bool:
+        return self.turn > 0
+
+    def leave_out(self, unused: Iterable[Unused]) -> None:
+        self.unused += [each.model_copy(update={"turn": self.turn}) for each in unused]
 
     def add(self, steps: list[Step]) -> None:
         self.blocks += 1
         room = MAX_STEPS * (1 + self.answering) - len(self.steps)
-        self.is_cut_short |= len(steps) > room
+        if len(steps) > room:
+            self.is_cut_short = True
+            self.leave_out([Unused(text=THE_REST, why=f"only {MAX_STEPS} statements are read")])
         del steps[max(room, 0) :]
         for step in steps:
-            step.block, step.is_answer = self.blocks, self.answering and bool(step.expect)
+            step.block, step.turn = self.blocks, self.turn
         self.steps += steps
 
     def candidates(self, position: int | None = None) -> list[Step]:
@@ -49,11 +61,16 @@ class Timeline:
     def expect(self, step: Step, expect: Expectation | None, check: str = "") -> None:
         if expect is None:
             return
-        if self.answering or step.expect is None or (step.expect.partial and not expect.partial):
-            step.expect, step.check, step.contested = expect, check, False
-            step.is_answer = self.answering
-        elif not expect.partial and _differ(step.expect, expect):
-            step.contested = True
+        overrides = self.turn > step.turn
+        if overrides or step.expect is None or (step.expect.partial and not expect.partial):
+            step.expect, step.check, step.contested, step.turn = expect, check, None, self.turn
+        elif not expect.partial and differ(step.expect, expect):
+            step.contested = expect
+        elif step.expect.partial and check != step.check:
+            why = "only one property of a result is read"
+            claim = f"{check} == {expect.text}" if expect.text else check
+            snippet = f"assert {operand(step.expression)} == ..."
+            self.leave_out([Unused(text=claim, why=why, call=step.expression, snippet=snippet)])
 
     def take_as_expected(self, steps: list[Step]) -> None:
         """The block shows what should happen, often by repeating an earlier one."""
@@ -80,9 +97,12 @@ def _as_expected(step: Step) -> Expectation | None:
     return None if step.shown is None else from_output(step.shown, step)
 
 
-def _differ(a: Expectation, b: Expectation) -> bool:
+def differ(a: Expectation, b: Expectation) -> bool:
+    """Whether no one result could meet both."""
     if "holds" in (a.kind, b.kind):
         return "False" in (a.text, b.text)
+    if (value := literal(a.text)) and value == literal(b.text):
+        return False
     return canonical(a.text).strip("'") != canonical(b.text).strip("'")
 
 

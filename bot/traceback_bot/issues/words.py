@@ -95,7 +95,8 @@ def _code_at(text: str) -> str:
             longest = code if expression(straighten(code)) else longest
             if text[bracket.end() :][:1] not in ("(", "[") or tries > 8:
                 break
-    is_aside = longest[:1] in "([{" and (not literal(straighten(longest)) or _bracketed(longest))
+    is_value = literal(straighten(longest)) or longest.endswith((", ...]", ", ...}"))
+    is_aside = longest[:1] in "([{" and (not is_value or _bracketed(longest))
     return "" if is_aside else longest
 
 

@@ -1,10 +1,12 @@
 """Define done: get a test that fails on the original code for the reported reason."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, LimitReached
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.proposal import Plan
 from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Example, Reading, Ticket
@@ -14,6 +16,7 @@ from traceback_bot.issues.snippets import canonical
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
 from traceback_bot.repair.interface import DoneBrief
+from traceback_bot.repair.search.done import Account, account_for, ask_to_settle
 from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.reproduced import Reproduction, reproduce
 
@@ -61,12 +64,28 @@ def define_done(
 
 def given_examples(context: JobContext) -> tuple[Example, ...]:
     """The examples in a reviewer's answers, and in the report if the change came with one."""
-    ticket = context.ticket
-    if not (ticket.title or ticket.answers):
-        return ()
-    from traceback_bot.repair.search.done import resolve_examples
+    # Only a change to existing code has a held-out check to judge the examples that fail.
+    judged = None if context.evidence.change == "code" else ()
+    return account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
 
-    return resolve_examples(context.lab, read_ticket(ticket))
+
+def account_for_examples(
+    context: JobContext, name: str, patch: Patch, judged: Sequence[Example] | None
+) -> Account:
+    """Names each example that the patched code is not held to, and asks a person to settle it.
+
+    `judged` are the examples that other checks judge; None if they will judge all that can run.
+    """
+    reading = read_ticket(context.ticket)
+    if not (reading.examples or reading.unused):
+        return Account()
+    work = partial(account_for, context.lab, reading, patch, judged)
+    account = context.step("held_out", name, "Accounting for every example", Account, work)
+    if account.unused:
+        question, snippet = ask_to_settle(account.unused)
+        context.learn(unused_examples=tuple(each.sentence for each in account.unused))
+        context.report(question=question, snippet=snippet)
+    return account
 
 
 def _plan(team: Team, brief: DoneBrief) -> Plan:

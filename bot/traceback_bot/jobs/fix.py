@@ -5,7 +5,7 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.candidate import Candidate, adopt
 from traceback_bot.jobs.context import JobContext
-from traceback_bot.jobs.defining import define_done
+from traceback_bot.jobs.defining import account_for_examples, define_done
 from traceback_bot.jobs.last_resort import best_remaining, why_none
 from traceback_bot.jobs.repairing import RepairLoop
 from traceback_bot.jobs.rewind import Move
@@ -31,8 +31,10 @@ def run_fix(context: JobContext) -> None:
     files = split_repair(lab, candidate.tried.patch)[0].files
     lab.prove_isolation([file for file in files if not file.startswith(packages)])
     held_out, broken = candidate.held_out, candidate.tried.attempt.broken_tests
+    examples = (*candidate.brief.examples, *candidate.sealed)
+    unused = account_for_examples(context, f"examples {len(loop.attempts)}", patch, examples).unused
     # A gap test pins whatever the patch does, so none is written for a patch that is in doubt.
-    in_doubt = bool(broken or (held_out and (held_out.failures or held_out.disputes)))
+    in_doubt = bool(broken or unused or (held_out and (held_out.failures or held_out.disputes)))
     audit_change(
         context,
         before=candidate.goal.plan.patch,
@@ -40,7 +42,7 @@ def run_fix(context: JobContext) -> None:
         files=files,
         baseline=candidate.goal.baseline.without(broken),
         close=not in_doubt,
-        examples=(*candidate.brief.examples, *candidate.sealed),
+        examples=examples,
     )
 
 

@@ -3,7 +3,7 @@
 import ast
 
 from traceback_bot.calls import Outcome, evaluate
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation
 from traceback_bot.issues.snippets import canonical, expression, literal, operand
 from traceback_bot.repair.search.done.names import Names
@@ -51,12 +51,12 @@ def is_constructed(expect: Expectation) -> bool:
     return expect.kind in ("value", "prints") and is_code
 
 
-def compared(lab: Lab, example: Example, names: Names) -> Example:
+def compared(lab: Lab, patch: Patch, example: Example, names: Names) -> Example:
     """`date(2020, 1, 1)` is a value to compare with, and not the text of the result's repr."""
     call, text = example.call, example.expect.text
     whole = names.completed(call, also=text)
     alone = Call(setup=import_lines(split_imports(whole.setup)[0]), expression=text)
-    (value,) = evaluate(lab, NO_CHANGE, [alone], generated=False)
+    (value,) = evaluate(lab, patch, [alone], generated=False)
     spelled = value.text if example.expect.kind == "value" else value.shown
     if value.kind != "returned" or canonical(spelled) == canonical(text):
         return example

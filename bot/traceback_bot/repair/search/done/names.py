@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from collections import Counter
+from difflib import get_close_matches
 from functools import cached_property
 
 from traceback_bot.domain.ticket import Call
@@ -25,6 +26,8 @@ _FAMILIAR = {
     "approx": "pytest",
 }
 _MOST_FILES = 20  # that are parsed for one name
+_DEFINED = re.compile(r"(?m)^[ \t]*(?:def|async def|class) (\w+)")  # enough for a suggestion
+_ALIKE = 0.75
 
 
 class Names:
@@ -82,6 +85,13 @@ class Names:
         ):
             return usual
         return self._exported(found[0]) if found else None
+
+    def nearest(self, name: str) -> str | None:
+        """The project's function, class or module that `name` may be a slip for."""
+        texts = (self._lab.read(file) or "" for file in self._modules)
+        defined = {found for text in texts for found in _DEFINED.findall(text)}
+        known = {*defined, *self._modules.values()} - {name}
+        return next(iter(get_close_matches(name, sorted(known), n=1, cutoff=_ALIKE)), None)
 
     @cached_property
     def _modules(self) -> dict[str, str]:

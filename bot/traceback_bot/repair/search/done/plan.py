@@ -30,6 +30,8 @@ def define_done(lab: Lab, brief: DoneBrief) -> Plan:
     """Raises Blocked, with a question, unless an example fails as the report says."""
     names = Names(lab)
     tried = try_examples(lab, brief.reading, names)
+    # Output that is shown without comment is no wish if the code gives it already.
+    tried = [each for each in tried if not (each.example.tentative and each.verdict == "works")]
     usable = [each for each in tried if each.verdict in ("fails", "works")]
     if brief.ticket.tests:
         return Plan(tests=brief.ticket.tests, sealed=tuple(each.example for each in usable))

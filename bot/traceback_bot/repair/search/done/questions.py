@@ -2,25 +2,44 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from traceback_bot.calls import Outcome
 from traceback_bot.domain.errors import Blocked
-from traceback_bot.domain.ticket import Call, Example, Reading
-from traceback_bot.issues.snippets import operand
+from traceback_bot.domain.phrases import quoted
+from traceback_bot.domain.ticket import Call, Example, Reading, Unused
+from traceback_bot.issues.settling import as_unused, unsettled
+from traceback_bot.issues.snippets import literal, operand
+from traceback_bot.issues.timeline import THE_REST
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
 from traceback_bot.repair.writing.imports import import_lines, split_imports
+from traceback_bot.repair.writing.restyle import indent
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
 
-_LONGEST_QUOTE = 100
+_MISSING_NAME = re.compile(r"(?:name|No module named|no attribute) '([\w.]+)'")
+_MOST_ASKED = 5  # unused examples in one question
 _WORDS_TO_TRY = 300
+
+
+class Lack(NamedTuple):
+    why: str  # a clause
+    question: str
+    snippet: str
 
 
 def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: Names) -> Blocked:
     stated = [each for each in tried if not each.example.observed]
-    if broken := next((each for each in stated if each.verdict == "cannot_run"), None):
-        return _cannot_run(broken, names)
+    broken = {as_unused(each.given, ""): each for each in stated if each.verdict == "cannot_run"}
+    left = unsettled([*broken, *reading.unused], reading)
+    if left and left[0] in broken:
+        return _cannot_run(broken[left[0]], names)
+    if left:
+        question, snippet = ask_to_settle([each for each in left if each not in broken])
+        reason = "no_expected_result" if reading.open_calls else "example_does_not_run"
+        return Blocked(reason, left[0].sentence, question=question, snippet=snippet)
+    stated = [each for each in stated if each.verdict != "cannot_run"]
     if reading.open_calls and not any(each.example.expect.kind == "finishes" for each in stated):
         question, snippet = ask_for_result(lab, reading.open_calls[0])
         return Blocked(
@@ -34,8 +53,8 @@ def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: N
         first = (reported or stated)[-1]
         return Blocked(
             "not_reproduced",
-            f"The report's examples already work here: {_quoted(first.example.call.expression)} "
-            f"{_does(first.outcome)}.",
+            f"The report's examples already work here: {quoted(first.example.call.expression)} "
+            f"{does(first.outcome)}.",
             question="Which call still goes wrong on this version, and what should it give?",
             snippet=_snippet(first.example.call),
         )
@@ -44,7 +63,7 @@ def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: N
 
 def ask_for_result(lab: Lab, call: Call) -> tuple[str, str]:
     """The question, and the snippet to fill in."""
-    question = f"What exactly should {_quoted(call.expression)} return, or raise?"
+    question = f"What exactly should {quoted(call.expression)} return, or raise?"
     return question, _snippet(Names(lab).completed(call))
 
 
@@ -53,24 +72,67 @@ def _quotes_of_faults(examples: Sequence[Example]) -> set[str]:
 
 
 def _cannot_run(tried: Tried, names: Names) -> Blocked:
+    message = f"The report's example fails for another reason: here it {does(tried.outcome)}."
+    lack = what_it_lacks(tried, names)
+    return Blocked("example_does_not_run", message, question=lack.question, snippet=lack.snippet)
+
+
+def what_it_lacks(tried: Tried, names: Names) -> Lack:
+    """Why an example cannot run, and the likeliest way to make it."""
     call, outcome = tried.example.call, tried.outcome
-    message = f"The report's example fails for another reason: here it {_does(outcome)}."
-    question = f"What else does {_quoted(call.expression)} need in order to show the bug?"
-    missing = re.search(r"(?:name|No module named) '([\w.]+)'", outcome.message)
-    if missing and missing[1] in names.rivals:
-        choices = " or ".join(f"`{item.target}`" for item in names.rivals[missing[1]][:4])
-        question = f"Which `{missing[1]}` is meant: {choices}?"
-        call = Call(setup=f"from ... import {missing[1]}\n{call.setup}", expression=call.expression)
+    why, example = f"it {does(outcome)}", quoted(call.expression)
+    question = f"What else does {example} need in order to show the bug?"
+    missing = found[1] if (found := _MISSING_NAME.search(outcome.message)) else ""
+    if missing in names.rivals:
+        choices = " or ".join(f"`{item.target}`" for item in names.rivals[missing][:4])
+        why, question = f"`{missing}` could be {choices}", f"Which `{missing}` is meant: {choices}?"
+        call = Call(setup=f"from ... import {missing}\n{call.setup}", expression=call.expression)
+    elif missing and (near := names.nearest(missing)):
+        why = f"there is no `{missing}`, and the nearest name is `{near}`"
+        question = f"There is no `{missing}` for {example}. Is `{near}` meant?"
+        slip = re.compile(rf"(?<![\w'\"]){re.escape(missing)}\b")
+        given = tried.given.call  # with no added imports, it often fits on one line
+        call = Call(setup=slip.sub(near, given.setup), expression=slip.sub(near, given.expression))
+        return Lack(why, question, restated(tried.given, call))
     elif missing and outcome.exception == "NameError":
-        question = f"What is `{missing[1]}` in {_quoted(call.expression)}?"
-        call = Call(setup=f"{call.setup}\n{missing[1]} = ...", expression=call.expression)
-    elif missing:
-        question = f"Can the example do without `{missing[1]}`, which is not installed here?"
-    expect = tried.example.expect
-    wanted = expect.text if expect.kind == "value" else "..."
-    return Blocked(
-        "example_does_not_run", message, question=question, snippet=_snippet(call, wanted)
-    )
+        question = f"What is `{missing}` in {example}?"
+        call = Call(setup=f"{call.setup}\n{missing} = ...", expression=call.expression)
+    elif missing and outcome.exception == "ModuleNotFoundError":
+        question = f"Can the example do without `{missing}`, which is not installed here?"
+    return Lack(why, question, restated(tried.example, call))
+
+
+def restated(example: Example, call: Call) -> str:
+    """An answer that expects of `call` what the example expects."""
+    expect = example.expect
+    if expect.kind == "raises":
+        return _below_setup(call, f"with pytest.raises({expect.text}):\n{indent(call.expression)}")
+    if expect.kind == "holds":
+        return _below_setup(call, f"assert {call.expression}")
+    is_value = expect.kind == "value" or (expect.kind == "prints" and literal(expect.text))
+    return _snippet(call, expect.text if is_value else "...")
+
+
+def ask_to_settle(unused: Sequence[Unused]) -> tuple[str, str]:
+    """The question about unused examples, and a snippet with a correction for each."""
+    asked = unused[:_MOST_ASKED]
+    sentences = [each.sentence for each in asked]
+    if more := len(unused) - len(asked):
+        sentences.append(f"There {'is' if more == 1 else 'are'} {more:,} more.")
+    which = "it" if len(unused) == 1 else "each"
+    sentences.append(f"What should {which} be? Give it corrected, or answer `{_drop(asked[0])}`.")
+    return " ".join(sentences), "\n".join(map(_correction, asked))
+
+
+def _correction(unused: Unused) -> str:
+    """Where no answer could be matched with it, it is dropped and given anew in one answer."""
+    if unused.snippet:
+        return unused.snippet
+    return _drop(unused) + ("" if unused.text == THE_REST else "\nassert ...(...) == ...")
+
+
+def _drop(unused: Unused) -> str:
+    return f"drop {quoted(unused.call or unused.text)[1:-1]}"
 
 
 def _no_example(lab: Lab, reading: Reading, names: Names) -> Blocked:
@@ -110,19 +172,17 @@ def _likeliest_call(lab: Lab, reading: Reading) -> tuple[str, Call] | None:
 
 
 def _snippet(call: Call, wanted: str = "...") -> str:
+    return _below_setup(call, f"assert {operand(call.expression)} == {wanted}")
+
+
+def _below_setup(call: Call, assertion: str) -> str:
     imports, setup = split_imports(call.setup)
-    lines = [import_lines(imports), *setup, f"assert {operand(call.expression)} == {wanted}"]
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [import_lines(imports), *setup, assertion]))
 
 
-def _quoted(code: str) -> str:
-    line = " ".join(code.split())
-    return f"`{line}`" if len(line) <= _LONGEST_QUOTE else f"`{line[:_LONGEST_QUOTE]}…`"
-
-
-def _does(outcome: Outcome) -> str:
+def does(outcome: Outcome) -> str:
     if outcome.kind == "returned":
-        return f"gives {_quoted(outcome.text)}"
+        return f"gives {quoted(outcome.text)}"
     if outcome.kind == "raised":
-        return f"raises {_quoted(f'{outcome.exception}: {outcome.message}'.rstrip(': '))}"
+        return f"raises {quoted(f'{outcome.exception}: {outcome.message}'.rstrip(': '))}"
     return "does not finish" if outcome.kind == "hung" else "cannot be run to its end"

@@ -1,4 +1,4 @@
-"""Runs a report's examples on the original code, to learn which of them show the bug."""
+"""Runs a report's examples, to learn which of them show the bug and which cannot run."""
 
 import ast
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from traceback_bot.calls import Outcome, check_examples
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Reading, Symptom
 from traceback_bot.issues.snippets import callee, expression
 from traceback_bot.repair.search.done import meaning
@@ -22,11 +22,15 @@ class Tried:
     example: Example
     verdict: Literal["fails", "works", "differs", "cannot_run"]  # differs: from what was observed
     outcome: Outcome
+    given: Example  # as it was read, before it gained imports and its exact meaning
 
-
-def resolve_examples(lab: Lab, reading: Reading) -> tuple[Example, ...]:
-    """The reading's examples, each with the imports that it needs."""
-    return _resolved(reading.examples, Names(lab))
+    @property
+    def lacks_something(self) -> bool:
+        """It cannot run for want of a name, a module or a file, and so says nothing of the code."""
+        outcome = self.outcome
+        is_missing = not _MISSING.isdisjoint({outcome.exception, *outcome.bases})
+        stops_early = outcome.kind != "hung" and (is_missing or not outcome.frames)
+        return self.verdict == "cannot_run" and stops_early
 
 
 def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
@@ -35,29 +39,29 @@ def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
     )
 
 
-def try_examples(lab: Lab, reading: Reading, names: Names) -> list[Tried]:
+def try_examples(lab: Lab, reading: Reading, names: Names, patch: Patch = NO_CHANGE) -> list[Tried]:
+    """One entry for each of the reading's examples."""
     examples = _resolved(reading.examples, names)
-    checked = list(check_examples(lab, NO_CHANGE, examples)) if examples else []
+    checked = list(check_examples(lab, patch, examples)) if examples else []
     returned = {
         _callee(example): check.outcome
         for example, check in zip(examples, checked, strict=True)
         if check.outcome.kind == "returned"
     }
     tried = []
-    for example, check in zip(examples, checked, strict=True):
+    for given, example, check in zip(reading.examples, examples, checked, strict=True):
         like = check.outcome if check.outcome.kind == "returned" else returned.get(_callee(example))
         if meaning.only_prints(example, check.outcome):
             exact = meaning.captured(example)
         elif check.met and meaning.has_another_type(example, check.outcome):
             exact = meaning.by_its_repr(example)
         elif not check.met and meaning.is_constructed(example.expect):
-            exact = meaning.compared(lab, example, names)
+            exact = meaning.compared(lab, patch, example, names)
         else:
             exact = meaning.in_its_own_type(example, like)
         if exact.call != example.call:
-            (check,) = check_examples(lab, NO_CHANGE, [exact])
-        if not (example.tentative and check.met):
-            tried.append(_judged(exact, check.met, check.outcome))
+            (check,) = check_examples(lab, patch, [exact])
+        tried.append(_judged(given, exact, check.met, check.outcome))
     return tried
 
 
@@ -65,15 +69,15 @@ def _callee(example: Example) -> str:
     return callee(expression(example.call.expression) or ast.Pass())
 
 
-def _judged(example: Example, met: bool, outcome: Outcome) -> Tried:
+def _judged(given: Example, example: Example, met: bool, outcome: Outcome) -> Tried:
     if met:
-        return Tried(example.model_copy(update={"symptom": None}), "works", outcome)
+        return Tried(example.model_copy(update={"symptom": None}), "works", outcome, given)
     symptom = _symptom(example, outcome)
     if symptom is None:
-        return Tried(example, "cannot_run", outcome)
+        return Tried(example, "cannot_run", outcome, given)
     if example.observed:
-        return Tried(example, "differs", outcome)
-    return Tried(example.model_copy(update={"symptom": symptom}), "fails", outcome)
+        return Tried(example, "differs", outcome, given)
+    return Tried(example.model_copy(update={"symptom": symptom}), "fails", outcome, given)
 
 
 def _symptom(example: Example, outcome: Outcome) -> Symptom | None:
