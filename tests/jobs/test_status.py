@@ -103,7 +103,7 @@ def test_one_flaw_leaves_a_gap_in_its_own_condition(spoil, condition, state, rea
     decision = decide("fix", spoil(GOOD))
     assert (decision.status, decision.reason) == (Status.GAP, reason)
     assert states(decision) == {**dict.fromkeys(CONDITIONS, "met"), condition: state}
-    assert decision.message == decision.findings[condition].note
+    assert decision.message == decision.conditions[condition].note
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

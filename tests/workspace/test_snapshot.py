@@ -66,7 +66,7 @@ def test_commits_can_come_from_a_bare_repository(make_project, tmp_path):
     snapshot = take_snapshot(project, tmp_path / "run", head, tmp_path / "bare")
     with open_lab(project, snapshot, tmp_path / "run", Settings(), Clock()) as lab:
         assert lab.read("m.py") == "head\n"
-        assert lab.read("m.py", lab.revert_to(lab.merge_base(base), changed(lab, base))) == "base\n"
+        assert lab.read("m.py", lab.way_back(lab.merge_base(base)).patch) == "base\n"
 
 
 def test_build_products_come_along_and_secrets_do_not(make_project):
@@ -166,7 +166,7 @@ def test_autocrlf_changes_only_the_lines_that_were_edited(make_project):
     write_files(repo, {"m.py": b"a\r\nB\r\nc\r\n"})
     with lab_on(repo) as lab:
         assert changed(lab, "HEAD")["m.py"].added_lines == (2,)
-        assert lab.read("m.py", lab.revert_to("HEAD", ["m.py"])) == "a\r\nb\r\nc\r\n"
+        assert lab.read("m.py", lab.way_back("HEAD").patch) == "a\r\nb\r\nc\r\n"
         diff = lab.diff(Patch.of(Edit(file="m.py", start=0, end=1, text="A")))
     subprocess.run(["git", "apply"], cwd=repo, input=diff, check=True)
     assert (repo / "m.py").read_bytes() == b"A\r\nB\r\nc\r\n"
@@ -187,7 +187,7 @@ def test_renames_type_changes_and_attributes_in_a_subfolder(tmp_path):
         assert changes.keys() == {'b "é".py', "link.py", "z.py"}
         assert (changes['b "é".py'].old_file, changes['b "é".py'].added_lines) == ("a.py", (10,))
         assert (changes["z.py"].removed_lines, changes["z.py"].cuts) == ((2,), (1,))
-        back = lab.revert_to("HEAD", ["a.py", 'b "é".py'])
+        back = lab.way_back("HEAD").patch
         assert (lab.files(back), lab.read("a.py", back)) == (("a.py", "z.py"), body)
 
 
@@ -211,6 +211,6 @@ def test_hooks_and_settings_that_tests_plant_never_run(make_project, tmp_path):
     with lab_on(repo, sandbox="none") as lab:
         with lab.tree() as tree:
             assert lab.spawn(tree, ["sh", "-c", plant]).returncode == 0
-            assert lab.diff(lab.revert_to("HEAD", changed(lab, "HEAD")))
+            assert lab.diff(lab.way_back("HEAD").patch)
         assert in_tree(lab) == {"m.py"}
     assert not (tmp_path / "ran").exists()

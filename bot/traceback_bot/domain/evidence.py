@@ -3,12 +3,14 @@
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import DoneTest, WeakenedTest
 
 # new_code: only definitions that the base lacks. tests: no code changed, but tests may differ.
-ChangeKind = Literal["code", "new_code", "tests", "nothing"]
+# inert: no test and no source uses what changed. nothing: no file differs, or there is no mutant.
+ChangeKind = Literal["code", "new_code", "tests", "inert", "nothing"]
 
 
 class Regression(Frozen):
@@ -17,6 +19,7 @@ class Regression(Frozen):
     born_failing: tuple[str, ...] = ()  # tests that the change adds, and that do not pass
     cause: str = ""  # how the first of them fails, in a line
     detail: str = ""  # the same, as pytest reports it
+    unsure: str = ""  # why passing shows less than it seems to
 
 
 class Evidence(Frozen):
@@ -26,6 +29,7 @@ class Evidence(Frozen):
     done_test: DoneTest | None = None
     unused_examples: tuple[str, ...] = ()  # a sentence for each that nobody has settled
     regression: Regression | None = None
+    broken_callers: tuple[Finding, ...] = ()
     weakened: tuple[WeakenedTest, ...] = ()
     out_of_bounds: tuple[str, ...] | None = None
     held_out: HeldOut | None = None

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.ticket import Example
 
 Method = Literal["sealed", "drift", "rivals", "special_casing"]
@@ -47,4 +48,6 @@ class HeldOut(Frozen):
     unreached: tuple[str, ...] = ()  # changed functions whose change none of them reached
     rivals: int = 0
     doubts: tuple[str, ...] = ()  # why passing is too little support; each keeps it from Verified
+    blind: tuple[str, ...] = ()  # why the comparison has not shown that it can see
+    findings: tuple[Finding, ...] = ()  # the differences that nothing asked for
     not_checked: tuple[str, ...] = ()

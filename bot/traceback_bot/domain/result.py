@@ -49,6 +49,7 @@ class WeakenedTest(Frozen):
         "expectation_edited",
         "tolerance_widened",
         "selection_narrowed",
+        "detects_less",
     ]
     detail: str = ""
 

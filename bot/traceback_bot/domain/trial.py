@@ -33,6 +33,7 @@ class SuiteRun(Frozen):
     failures: dict[str, Failure] = {}
     durations: dict[str, float] = {}
     seconds: float = 0.0
+    left_out: tuple[str, ...] = ()  # collected but not run, if that was asked for
     crash: str | None = None  # why pytest did not start or did not finish
 
     @property
@@ -51,13 +52,15 @@ class Baseline(Frozen):
     passed: tuple[str, ...]
     set_aside: tuple[SetAside, ...] = ()
     seconds: float = 0.0
+    also_source: tuple[str, ...] = ()  # Python that the tests run, though its path says otherwise
+    data_read: dict[str, bool] = {}  # watched files that were opened; False if by test code alone
 
     def without(self, tests: Collection[str]) -> "Baseline":
         """With these tests set aside too."""
         gone = set(tests)
         passed = tuple(test for test in self.passed if test not in gone)
         aside = (*self.set_aside, *(SetAside(test=test, why="fails") for test in tests))
-        return Baseline(passed=passed, set_aside=aside, seconds=self.seconds)
+        return self.model_copy(update={"passed": passed, "set_aside": aside})
 
 
 class Trial(Frozen):

@@ -7,7 +7,7 @@ from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.jobs.audit_scope import plan_audit
+from traceback_bot.jobs.audit_scope import may_be_source, plan_audit
 from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.strength import settle_audit
@@ -25,13 +25,20 @@ def run_audit(context: JobContext) -> None:
     warm_up(lab)
     audit = plan_audit(lab, request)
     context.learn(audit=audit)
-    if not audit.mutants:
+    if not audit.mutants and not may_be_source(lab, request):
         context.learn(change="nothing")
         return
     context.keep_sources(NO_CHANGE)
     lab.prove_isolation(dict.fromkeys(mutant.file for mutant in audit.mutants))
     confirm = request.confirm or bool(request.base)
     baseline = establish_baseline(context, mutants=len(audit.mutants), confirm=confirm)
+    if baseline.also_source:
+        audit = plan_audit(lab, request)
+        context.learn(audit=audit)
+        context.keep_sources(NO_CHANGE)
+    if not audit.mutants:
+        context.learn(change="nothing")
+        return
     if not baseline.passed:
         problem = "No test passes" if baseline.set_aside else "pytest finds no test that runs"
         raise Blocked(

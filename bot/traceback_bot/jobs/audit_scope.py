@@ -34,6 +34,16 @@ def plan_audit(lab: Lab, request: Request) -> Audit:
     return Audit(mutants=found[number - 1 :: count], shard=request.shard, scope=scope.hexdigest())
 
 
+def may_be_source(lab: Lab, request: Request) -> bool:
+    """Whether the scope holds Python that only a run of the tests can show to be source."""
+    files = {file for file in lab.python_files() if lab.kind(file) != "source"}
+    if request.paths:
+        files &= {file for path in request.paths for file in _python_under(lab, path)}
+    if request.base:
+        files &= _changed_lines(lab, request.base).keys()
+    return bool(files)
+
+
 def _changed_lines(lab: Lab, base: str) -> dict[str, Collection[int]]:
     return {change.file: change.added_lines for change in lab.changes_since(lab.merge_base(base))}
 
@@ -42,7 +52,7 @@ def _named_files(lab: Lab, paths: Sequence[str]) -> list[str]:
     return sorted({file for path in paths for file in _files_under(lab, path)})
 
 
-def _files_under(lab: Lab, given: str) -> list[str]:
+def _python_under(lab: Lab, given: str) -> list[str]:
     folder = lab.project.folder
     place = folder / given.replace("\\", "/")
     path = os.path.relpath(place.parent.resolve() / place.name, folder)
@@ -54,10 +64,14 @@ def _files_under(lab: Lab, given: str) -> list[str]:
         near = get_close_matches(path, lab.source_files(), n=1)
         remedy = f"did you mean {near[0]}?" if near else "name a file that git does not ignore."
         raise UsageError(f"The project has no {given}; {remedy}")
-    python = [file for file in matches if file.endswith(".py")]
+    return [file for file in matches if file.endswith(".py")]
+
+
+def _files_under(lab: Lab, given: str) -> list[str]:
+    python = _python_under(lab, given)
     # Scripts and examples are left out of a folder that has source, but can be asked for.
     chosen = [file for file in python if lab.kind(file) == "source"] or [
-        file for file in python if lab.kind(file) == "other"
+        file for file in python if lab.kind(file) != "test"
     ]
     if not chosen:
         raise UsageError(f"{given} holds no Python source to mutate; name the code, not its tests.")

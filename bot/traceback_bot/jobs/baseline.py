@@ -1,6 +1,5 @@
 """The steps that every job starts with."""
 
-from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
@@ -15,16 +14,17 @@ _SECONDS_TO_START = 0.5
 
 
 def establish_baseline(
-    context: JobContext, patch: Patch = NO_CHANGE, *, mutants: int = 0, confirm: bool = True
+    context: JobContext, name: str = "suite", *, mutants: int = 0, confirm: bool = True
 ) -> Baseline:
     """`mutants`, and whether their survivors will be run again, serve the estimate."""
     baseline = context.step(
         "baseline",
-        "suite",
+        name,
         "Running the tests as they stand",
         Baseline,
-        lambda: take_baseline(context.lab, patch),
+        lambda: take_baseline(context.lab),
     )
+    context.lab.count_as_source(baseline.also_source)
     context.report_baseline(baseline)
     survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
     audit = mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / context.lab.workers

@@ -8,15 +8,20 @@ from traceback_bot.domain.mutant import HUNDREDS, Mutant
 from traceback_bot.domain.phrases import count, some
 from traceback_bot.domain.status import CONDITIONS, Condition, GapReason, Job, State
 
+_NO_CODE = {
+    "tests": "Only tests, their settings or annotations changed.",
+    "inert": "No test and no source uses what changed.",
+}
+
 
 @dataclass(frozen=True)
-class Finding:
+class Judgement:
     state: State
     note: str
     gap: GapReason | None = None
 
 
-def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Finding]:
+def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Judgement]:
     rules = {
         "reproduced": _reproduced,
         "no_regression": _no_regression,
@@ -29,19 +34,19 @@ def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Finding]:
     }
 
 
-def _exemption(name: Condition, job: Job, evidence: Evidence) -> Finding | None:
+def _exemption(name: Condition, job: Job, evidence: Evidence) -> Judgement | None:
     if job == "fix":
         return None
     if evidence.change == "nothing":
         return _not_applicable("There is nothing to check.")
     if job == "audit":
         return None if name == "tests_are_strong" else _not_applicable("An audit changes no code.")
-    if evidence.change == "tests" and name not in ("no_regression", "in_bounds"):
-        return _not_applicable("Only tests, their settings or annotations changed.")
+    if evidence.change in _NO_CODE and name not in ("no_regression", "in_bounds"):
+        return _not_applicable(_NO_CODE[evidence.change])
     return None
 
 
-def _reproduced(job: Job, evidence: Evidence) -> Finding:
+def _reproduced(job: Job, evidence: Evidence) -> Judgement:
     test = evidence.done_test
     if evidence.unused_examples and (test is None or test.passes_after):
         return _unmet("needs_answer", evidence.unused_examples[0])
@@ -54,7 +59,7 @@ def _reproduced(job: Job, evidence: Evidence) -> Finding:
     return _met(f"{test.named} failed before the change and passed with it, twice each.")
 
 
-def _without_a_test(evidence: Evidence) -> Finding:
+def _without_a_test(evidence: Evidence) -> Judgement:
     """A refactor needs no drift in place of a done-test."""
     held_out = evidence.held_out
     if evidence.change == "new_code":
@@ -71,7 +76,7 @@ def _without_a_test(evidence: Evidence) -> Finding:
     return _unmeasured("No test fails without the change, and old and new were not compared.")
 
 
-def _no_regression(job: Job, evidence: Evidence) -> Finding:
+def _no_regression(job: Job, evidence: Evidence) -> Judgement:
     regression = evidence.regression
     if regression and regression.broken:
         note = f"No longer passing: {_with_cause(regression.broken, regression)}."
@@ -80,11 +85,15 @@ def _no_regression(job: Job, evidence: Evidence) -> Finding:
     if regression and regression.born_failing:
         note = f"New, and failing: {_with_cause(regression.born_failing, regression)}."
         return _unmet("evidence_against", note)
+    if evidence.broken_callers:
+        return _unmet("evidence_against", evidence.broken_callers[0].message)
     if evidence.weakened:
         tests = tuple(dict.fromkeys(test.id for test in evidence.weakened))
         return _unmet("weak_tests", f"Weakened or gone: {some(tests)}.")
     if regression is None:
         return _unmeasured("The suite was not compared before and after.")
+    if regression.unsure:
+        return _unmeasured(regression.unsure)
     if not regression.compared:
         return _unmeasured("No test passed before the change, so none could show a regression.")
     return _met(f"All that passed before still passes: {count(regression.compared, 'test')}.")
@@ -95,7 +104,7 @@ def _with_cause(tests: tuple[str, ...], regression: Regression) -> str:
     return some([tests[0] + cause, *tests[1:]], most=1)
 
 
-def _in_bounds(job: Job, evidence: Evidence) -> Finding:
+def _in_bounds(job: Job, evidence: Evidence) -> Judgement:
     if evidence.out_of_bounds:
         return _unmet("evidence_against", " ".join(evidence.out_of_bounds[:3]))
     if evidence.out_of_bounds is not None:
@@ -105,7 +114,7 @@ def _in_bounds(job: Job, evidence: Evidence) -> Finding:
     return _unmeasured("There is no repair to check.")
 
 
-def _held_out(job: Job, evidence: Evidence) -> Finding:
+def _held_out(job: Job, evidence: Evidence) -> Judgement:
     held_out = evidence.held_out or HeldOut()
     if held_out.failures:
         return _unmet("evidence_against", held_out.failures[0].message)
@@ -122,7 +131,7 @@ def _held_out(job: Job, evidence: Evidence) -> Finding:
     return _met(f"Nothing against the change in {used or 'the held-out check'}.")
 
 
-def _tests_are_strong(job: Job, evidence: Evidence) -> Finding:
+def _tests_are_strong(job: Job, evidence: Evidence) -> Judgement:
     if evidence.audit is None:
         return _unmeasured("No mutants were run.")
     mutants = evidence.audit.mutants
@@ -151,17 +160,17 @@ def _disables_branch(mutant: Mutant) -> bool:
     return mutant.removes_condition and mutant.missed and no_difference and mutant.accepted is None
 
 
-def _met(note: str) -> Finding:
-    return Finding("met", note)
+def _met(note: str) -> Judgement:
+    return Judgement("met", note)
 
 
-def _unmet(gap: GapReason, note: str) -> Finding:
-    return Finding("unmet", note, gap)
+def _unmet(gap: GapReason, note: str) -> Judgement:
+    return Judgement("unmet", note, gap)
 
 
-def _unmeasured(note: str) -> Finding:
-    return Finding("not_measured", note, "not_measured")
+def _unmeasured(note: str) -> Judgement:
+    return Judgement("not_measured", note, "not_measured")
 
 
-def _not_applicable(note: str) -> Finding:
-    return Finding("not_applicable", note)
+def _not_applicable(note: str) -> Judgement:
+    return Judgement("not_applicable", note)

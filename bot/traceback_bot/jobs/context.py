@@ -22,7 +22,7 @@ T = TypeVar("T")
 ProposerFactory = Callable[[Lab, Ledger], Proposer]
 
 
-class Findings:
+class Learnt:
     """Grows as a job goes, so that a job that ends early still reports what it learnt."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class JobContext:
         folder: RunFolder,
         journal: Journal,
         lab: Lab,
-        findings: Findings,
+        learnt: Learnt,
         proposer: ProposerFactory | None = None,
     ) -> None:
         self.folder = folder
@@ -59,12 +59,12 @@ class JobContext:
         self.settings = lab.settings
         self.request = journal.state.request
         self.ledger = Ledger(journal, lab.settings)
-        self.findings = findings
+        self.learnt = learnt
         self.outside_proposer = proposer
 
     @property
     def evidence(self) -> Evidence:
-        return self.findings.evidence
+        return self.learnt.evidence
 
     @property
     def ticket(self) -> Ticket:
@@ -73,10 +73,10 @@ class JobContext:
         return asked.model_copy(update={"answers": (*asked.answers, *self.journal.state.answers)})
 
     def learn(self, **evidence: Any) -> None:
-        self.findings.evidence = self.evidence.model_copy(update=evidence)
+        self.learnt.evidence = self.evidence.model_copy(update=evidence)
 
     def report(self, **fields: Any) -> None:
-        self.findings.fields.update(fields)
+        self.learnt.fields.update(fields)
 
     def step(self, stage: Stage, name: str, text: str, kind: Any, work: Callable[[], T]) -> T:
         """Do `work` once in the life of the run. `kind` is the type that it returns."""

@@ -83,7 +83,7 @@ class GapCloser:
             self.patch += kept.patch
             context.offer(self.patch)
             context.report(
-                flagged_tests=(*context.findings.fields.get("flagged_tests", ()), *kept.tests)
+                flagged_tests=(*context.learnt.fields.get("flagged_tests", ()), *kept.tests)
             )
             killers = {mutant: test.id for test in kept.tests for mutant in test.mutants}
             self._update([_killed(gap, killers[gap.id]) for gap in gaps if gap.id in killers])

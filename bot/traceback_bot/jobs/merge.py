@@ -10,6 +10,7 @@ from traceback_bot.domain.evidence import Evidence
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.jobs.findings import findings_from
 from traceback_bot.jobs.status import decide
 from traceback_bot.store import history
 from traceback_bot.store.files import write_atomically
@@ -44,6 +45,7 @@ def merge_shards(folders: Sequence[Path | str]) -> Result:
             | {
                 "run": merged.run,
                 "audit": audit,
+                "findings": findings_from(Evidence(audit=audit), [*audit.not_checked, *caveats]),
                 "not_checked": tuple(dict.fromkeys([*audit.not_checked, *caveats])),
                 "set_aside": tuple(set_aside.values()),
                 "tests_passed": max(result.tests_passed for result in shards.values()),

@@ -4,12 +4,13 @@ from traceback_bot.domain.errors import Halt
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
-from traceback_bot.jobs.context import Findings
+from traceback_bot.jobs.context import Learnt
+from traceback_bot.jobs.findings import findings_from
 from traceback_bot.jobs.status import decide
 
 
-def assemble(unfinished: Result, findings: Findings, halt: Halt | None) -> Result:
-    evidence = findings.evidence
+def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
+    evidence = learnt.evidence
     held_out, audit = evidence.held_out or HeldOut(), evidence.audit or Audit()
     fields = {
         "done_test": evidence.done_test,
@@ -17,7 +18,7 @@ def assemble(unfinished: Result, findings: Findings, halt: Halt | None) -> Resul
         "weakened_tests": evidence.weakened,
         "held_out": held_out,
         "audit": audit,
-        **findings.fields,
+        **learnt.fields,
         **decide(unfinished.job, evidence, halt).as_fields(),
     }
     if halt and halt.question:
@@ -25,5 +26,6 @@ def assemble(unfinished: Result, findings: Findings, halt: Halt | None) -> Resul
     elif held_out.disputes:
         dispute = held_out.disputes[0]
         fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
-    caveats = (*findings.caveats, *held_out.not_checked, *audit.not_checked)
+    caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)
+    fields["findings"] = findings_from(evidence, caveats)
     return unfinished.model_copy(update={**fields, "not_checked": tuple(dict.fromkeys(caveats))})

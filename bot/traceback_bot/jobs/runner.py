@@ -20,7 +20,7 @@ from traceback_bot.domain.event import Listener
 from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.jobs.context import Findings, JobContext, ProposerFactory, progress_to
+from traceback_bot.jobs.context import JobContext, Learnt, ProposerFactory, progress_to
 from traceback_bot.jobs.outcome import assemble
 from traceback_bot.store import history
 from traceback_bot.store.journal import FORMAT, Journal
@@ -89,17 +89,17 @@ def carry_out(
         text = f"{'Starting' if first_go else 'Resuming'} run {folder.run}"
         journal.record("resumed", text=text, data={"settings": settings.model_dump(mode="json")})
         clock = clock or Clock(settings.time_limit)
-        findings = Findings()
+        learnt = Learnt()
         try:
             with _obeying_stop_requests(folder, clock):
-                halt = _work(folder, journal, settings, clock, findings, proposer)
+                halt = _work(folder, journal, settings, clock, learnt, proposer)
         except UsageError as error:
             if first_go:  # a mistyped command leaves no run behind
                 folder.discard()
             else:
-                _finish(folder, journal, findings, Broken("usage", str(error)))
+                _finish(folder, journal, learnt, Broken("usage", str(error)))
             raise
-        return _finish(folder, journal, findings, halt, out_of_time=not clock.remaining())
+        return _finish(folder, journal, learnt, halt, out_of_time=not clock.remaining())
 
 
 def stop(folder: RunFolder) -> None:
@@ -110,7 +110,7 @@ def stop(folder: RunFolder) -> None:
     with folder.locked():
         journal = Journal(folder.journal)
         if not journal.state.finished:
-            _finish(folder, journal, Findings(), Stopped())
+            _finish(folder, journal, Learnt(), Stopped())
 
 
 def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -> None:
@@ -127,7 +127,7 @@ def _work(
     journal: Journal,
     settings: Settings,
     clock: Clock,
-    findings: Findings,
+    learnt: Learnt,
     proposer: ProposerFactory | None,
 ) -> Halt | None:
     state = journal.state
@@ -136,14 +136,14 @@ def _work(
         _restore_clone(folder, journal)
         progress = progress_to(journal)
         with open_lab(state.project, state.snapshot, folder.work, settings, clock, progress) as lab:
-            findings.fields["sandbox"], findings.caveats = lab.sandbox, lab.not_checked
+            learnt.fields["sandbox"], learnt.caveats = lab.sandbox, lab.not_checked
             lab.not_checked.extend(state.caveats)
             run_job = getattr(import_module(f"traceback_bot.jobs.{job}"), f"run_{job}")
-            run_job(JobContext(folder, journal, lab, findings, proposer))
+            run_job(JobContext(folder, journal, lab, learnt, proposer))
     except LimitReached as limit:
-        if not findings.has_result:
+        if not learnt.has_result:
             return limit
-        findings.caveats.append(f"The checks were cut short. {limit.message}")
+        learnt.caveats.append(f"The checks were cut short. {limit.message}")
     except Halt as halt:
         return halt
     except UsageError:
@@ -180,11 +180,11 @@ def _breakage(folder: RunFolder, error: Exception) -> Broken:
 def _finish(
     folder: RunFolder,
     journal: Journal,
-    findings: Findings,
+    learnt: Learnt,
     halt: Halt | None,
     out_of_time: bool = False,
 ) -> Result:
-    result = assemble(folder.describe(journal.state), findings, halt)
+    result = assemble(folder.describe(journal.state), learnt, halt)
     final = result.status in (Status.VERIFIED, Status.GAP) and not out_of_time
     seconds = round(journal.state.seconds_until(time.time()), 2)
     result = result.model_copy(update={"seconds": seconds})
@@ -195,7 +195,7 @@ def _finish(
         folder.release_result()
         _tidy(folder, journal, result)
     except OSError as error:
-        return assemble(result, findings, _breakage(folder, error))
+        return assemble(result, learnt, _breakage(folder, error))
     finally:
         folder.stop_request.unlink(missing_ok=True)
     return result

@@ -6,7 +6,7 @@ from typing import Any
 from traceback_bot.domain.errors import Halt
 from traceback_bot.domain.evidence import Evidence
 from traceback_bot.domain.status import Condition, GapReason, Job, Status
-from traceback_bot.jobs.conditions import Finding, judge_conditions
+from traceback_bot.jobs.conditions import Judgement, judge_conditions
 
 # What a reviewer most needs to hear comes first.
 _PRECEDENCE: tuple[GapReason, ...] = (
@@ -21,9 +21,10 @@ _VERIFIED: dict[Job, str] = {
     "audit": "The tests leave no gap among the mutants in scope.",
 }
 _NOTHING: dict[Job, str] = {
-    "verify": "There is nothing to check: the change touches no Python code and no test.",
+    "verify": "There is nothing to check: no file differs from the base.",
     "audit": "There is nothing to check: no code in scope can be mutated.",
 }
+_INERT = "The tests pass, and neither they nor the source use what changed."
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Decision:
     status: Status
     reason: str
     message: str
-    findings: dict[Condition, Finding]
+    conditions: dict[Condition, Judgement]
 
     def as_fields(self) -> dict[str, Any]:
         """The part of a Result that this decides."""
@@ -39,19 +40,21 @@ class Decision:
             "status": self.status,
             "reason": self.reason,
             "message": self.message,
-            "conditions": {name: finding.state for name, finding in self.findings.items()},
-            "condition_notes": {name: finding.note for name, finding in self.findings.items()},
+            "conditions": {name: judged.state for name, judged in self.conditions.items()},
+            "condition_notes": {name: judged.note for name, judged in self.conditions.items()},
         }
 
 
 def decide(job: Job, evidence: Evidence, halt: Halt | None = None) -> Decision:
-    findings = judge_conditions(job, evidence)
+    conditions = judge_conditions(job, evidence)
     if halt:
-        return Decision(halt.status, halt.reason, halt.message, findings)
+        return Decision(halt.status, halt.reason, halt.message, conditions)
     for reason in _PRECEDENCE:
-        for finding in findings.values():
-            if finding.gap == reason:
-                return Decision(Status.GAP, reason, finding.note, findings)
+        for judged in conditions.values():
+            if judged.gap == reason:
+                return Decision(Status.GAP, reason, judged.note, conditions)
     if evidence.change == "nothing" and job in _NOTHING:
-        return Decision(Status.VERIFIED, "nothing_to_check", _NOTHING[job], findings)
-    return Decision(Status.VERIFIED, "verified", _VERIFIED[job], findings)
+        return Decision(Status.VERIFIED, "nothing_to_check", _NOTHING[job], conditions)
+    if evidence.change == "inert" and job == "verify":
+        return Decision(Status.VERIFIED, "nothing_to_check", _INERT, conditions)
+    return Decision(Status.VERIFIED, "verified", _VERIFIED[job], conditions)

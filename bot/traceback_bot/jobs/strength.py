@@ -61,7 +61,7 @@ def _confirm_if_decisive(
     kills = [mutant for mutant in audit.mutants if mutant.caught and not mutant.confirmed]
     hoped = audit.updated(mutant.model_copy(update={"confirmed": True}) for mutant in kills)
     decision = decide(context.request.job, context.evidence.model_copy(update={"audit": hoped}))
-    is_strong = decision.findings["tests_are_strong"].state == "met"
+    is_strong = decision.conditions["tests_are_strong"].state == "met"
     if not kills or not is_strong or (decision.status is Status.GAP and len(kills) > _FEW_KILLS):
         return
 

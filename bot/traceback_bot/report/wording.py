@@ -59,6 +59,7 @@ WEAKENINGS = {
     "expectation_edited": "expected value edited",
     "tolerance_widened": "tolerance widened",
     "selection_narrowed": "selection narrowed",
+    "detects_less": "detects less",
 }
 
 

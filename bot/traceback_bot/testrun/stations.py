@@ -14,11 +14,11 @@ _PYTEST_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.
 
 
 class Station:
-    def __init__(self, lab: Lab, patch: Patch) -> None:
+    def __init__(self, lab: Lab, patch: Patch, offline: bool) -> None:
         self.lab = lab
         with ExitStack() as stack:
             self.tree = stack.enter_context(lab.tree(patch))
-            self.probe = stack.enter_context(lab.probe(self.tree))
+            self.probe = stack.enter_context(lab.probe(self.tree, offline=offline))
             files = self.setup()["files"]
             imported = self.probe.ask("testrun.ready", files=files, plugins_too=may_fork(lab))
             self.close = stack.pop_all().close
@@ -43,6 +43,7 @@ class Station:
             "pytest_args": arguments,
             "scratch": str(tree.scratch),
             "files": [file for file in self.lab.files(tree.patch) if file.endswith(".py")],
+            "watched": list(self.lab.watched),
             "memory": None,
         }
 
@@ -69,8 +70,8 @@ class Station:
 class Stations:
     """One pool serves every engine and every fresh run of a lab."""
 
-    def __init__(self, lab: Lab) -> None:
-        self._lab = lab
+    def __init__(self, lab: Lab, offline: bool) -> None:
+        self._lab, self._offline = lab, offline
         self._idle: list[Station] = []
         self._lock = threading.Lock()
         self._starting: list[threading.Thread] = []
@@ -81,7 +82,7 @@ class Stations:
 
         def start() -> None:
             with suppress(Exception):  # whoever needs a station will meet the error again
-                station = Station(self._lab, NO_CHANGE)
+                station = Station(self._lab, NO_CHANGE, self._offline)
                 with self._lock:
                     self._idle.append(station)
 
@@ -103,7 +104,7 @@ class Stations:
         if idle and not idle.can_run(patch):
             idle.close()
             idle = None
-        station = idle or Station(self._lab, patch)
+        station = idle or Station(self._lab, patch, self._offline)
         try:
             station.set(patch)
             yield station
@@ -132,5 +133,7 @@ def warm_up(lab: Lab, stations: int = 1) -> None:
         stations_of(lab).start_ahead()
 
 
-def stations_of(lab: Lab) -> Stations:
-    return lab.keep("stations", lambda: closing(Stations(lab)))
+def stations_of(lab: Lab, offline: bool = False) -> Stations:
+    """Where the project's tests may use the network, `offline` gives a pool that may not."""
+    offline = offline and lab.settings.network
+    return lab.keep(("stations", offline), lambda: closing(Stations(lab, offline)))

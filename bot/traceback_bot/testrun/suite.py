@@ -28,11 +28,14 @@ def run_suite(
     stop_first: bool = False,
     timeout: float | None = None,
     memory: int | None = None,
+    name_left_out: bool = False,
+    offline: bool = False,
 ) -> SuiteRun:
     """`tests` may also name files, classes or functions, and `doctests` names source files.
 
     `timeout` is for each test. Without it, a test that has run before is given a multiple of
-    what it took then. `memory` bounds the bytes that the run may take.
+    what it took then. `memory` bounds the bytes that the run may take. Tests that no person wrote
+    run `offline`, whatever the settings say.
     """
     if tests is not None and not tests and not doctests:
         return SuiteRun()
@@ -42,15 +45,18 @@ def run_suite(
         "skip": list(skip),
         "doctests": list(doctests),
         "stop_first": stop_first,
+        "name_left_out": name_left_out,
         "trace": False,
     }
-    return record(lab, run_fresh(lab, patch, plan, {"memory": memory}))
+    return record(lab, run_fresh(lab, patch, plan, {"memory": memory}, offline))
 
 
-def run_fresh(lab: Lab, patch: Patch, plan: Message, more_setup: Message) -> Iterator[Message]:
+def run_fresh(
+    lab: Lab, patch: Patch, plan: Message, more_setup: Message, offline: bool = False
+) -> Iterator[Message]:
     try:
         with (
-            stations_of(lab).borrow(patch) as station,
+            stations_of(lab, offline).borrow(patch) as station,
             tidying(lab, station.tree, project_too=True),
         ):
             setup = station.setup() | more_setup
@@ -81,6 +87,8 @@ def record(lab: Lab, messages: Iterable[Message], announce: bool = False) -> Sui
     for message in messages:
         total = max(total, len(message.get("collected", ())))
         run["crash"] = message.get("crash", run["crash"])
+        if "left_out" in message:
+            run["left_out"] = message["left_out"]
         if "outcome" not in message:
             continue
         test = message["test"]

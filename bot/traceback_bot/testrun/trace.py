@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
-from traceback_bot.testrun.coverage import Coverage
+from traceback_bot.testrun.coverage import EVERYWHERE, Coverage
 from traceback_bot.testrun.litter import tidying
 from traceback_bot.testrun.stations import may_fork, stations_of
 from traceback_bot.testrun.suite import PATIENT_SECONDS, Message, record, run_fresh, time_limits
@@ -24,7 +24,7 @@ class Trace:
         self, lab: Lab, patch: Patch, skip: Collection[str], earlier: "Trace | None" = None
     ) -> None:
         self.lab, self.patch, self.name = lab, patch, f"warm-{next(_numbers)}"
-        self.coverage = Coverage(f for f in lab.source_files(patch) if f.endswith(".py"))
+        self.coverage = Coverage(lab.python_files(patch))
         self.tests: list[str] = []  # in the suite's order
         self.can_fork = False
         self.start_seconds = 0.0
@@ -37,6 +37,8 @@ class Trace:
         self.opened_outside: set[str] = set()  # source files that a spawner's processes opened
         self.litterers: set[str] = set()
         self.readers: defaultdict[str, set[str]] = defaultdict(set)  # of each source file's text
+        self.data_readers: defaultdict[str, set[str]] = defaultdict(set)  # EVERYWHERE: on import
+        self.data_of_source: set[str] = set()  # watched files that more than test code opened
         self.skipped = set(skip)
         warm = self._trace_warm(earlier) if may_fork(lab) else None
         self.suite = warm or self._trace_fresh()
@@ -97,6 +99,8 @@ class Trace:
         self.opened_outside |= earlier.opened_outside
         self.litterers |= earlier.litterers
         self.readers.update({file: set(tests) for file, tests in earlier.readers.items()})
+        self.data_readers.update({file: set(tests) for file, tests in earlier.data_readers.items()})
+        self.data_of_source |= earlier.data_of_source
         run = earlier.suite
         return [
             {"test": test, "outcome": run.outcomes[test], "seconds": run.durations.get(test, 0.0)}
@@ -120,4 +124,13 @@ class Trace:
                 self.litterers.add(message["test"])
             for file in message.get("reads", ()):
                 self.readers[file].add(message["test"])
+            for file in set(message.get("opened", ())).intersection(self.lab.watched):
+                self._note_data(file, message["test"], by_source=True)
+            for file, by_source in message.get("data", {}).items():
+                self._note_data(file, message.get("test", EVERYWHERE), by_source)
             yield message
+
+    def _note_data(self, file: str, test: str, by_source: bool) -> None:
+        self.data_readers[file].add(test)
+        if by_source:
+            self.data_of_source.add(file)

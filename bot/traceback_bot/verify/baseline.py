@@ -4,6 +4,7 @@ from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, SetAside, SuiteRun
 from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun.trace import Trace
 from traceback_bot.workspace.lab import Lab
 
 _TRACED_REPEATS = 3
@@ -20,7 +21,21 @@ def take_baseline(lab: Lab, patch: Patch = NO_CHANGE) -> Baseline:
     fine = {"passed", "failed", "error"}
     unfit = {entry.test for entry in set_aside}
     passed = tuple(t for t, outcome in suite.outcomes.items() if outcome in fine and t not in unfit)
-    return Baseline(passed=passed, set_aside=set_aside, seconds=suite.seconds)
+    trace = engine.trace
+    return Baseline(
+        passed=passed,
+        set_aside=set_aside,
+        seconds=suite.seconds,
+        also_source=_also_source(lab, trace),
+        data_read={file: file in trace.data_of_source for file in sorted(trace.data_readers)},
+    )
+
+
+def _also_source(lab: Lab, trace: Trace) -> tuple[str, ...]:
+    """Scripts, examples and the like that the tests import, or run in a child process."""
+    run = trace.imported | {file for file in trace.opened_outside if lab.kind(file) == "other"}
+    run |= {file for file in trace.coverage.first_marks if trace.coverage.is_imported(file)}
+    return tuple(f for f in lab.python_files(trace.patch) if f in run and lab.kind(f) != "source")
 
 
 def _refuse_if_not_started(suite: SuiteRun) -> None:

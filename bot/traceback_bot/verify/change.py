@@ -1,17 +1,23 @@
-"""What kind of change lies between a base and the snapshot."""
+"""What kind of change lies between a base and the snapshot.
 
-import re
-from collections.abc import Iterable
+A file's name cannot show that it is harmless, so this is decided only after the suite has run, from
+what the tests imported and opened.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import ChangeKind
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.domain.project import FileChange
+from traceback_bot.domain.phrases import some
+from traceback_bot.domain.trial import Baseline
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.limits import oversize
+from traceback_bot.workspace.pytest_config import PytestConfig
 from traceback_bot.workspace.syntax import changed_functions, outline
+from traceback_bot.workspace.versions import WayBack
 
 _PROSE = {".md", ".rst", ".txt", ".png", ".jpg", ".svg", ".gif", ".pyi", ".typed", ""}
 
@@ -20,60 +26,97 @@ _PROSE = {".md", ".rst", ".txt", ".png", ".jpg", ".svg", ".gif", ".pyi", ".typed
 class Change:
     kind: ChangeKind
     sources: tuple[str, ...]  # Python source whose code changed
-    tests: tuple[str, ...]  # changed test files, on either side
+    data: tuple[str, ...]  # other changed files that the source reads, or may read
+    tests: tuple[str, ...]  # changed tests, with their helpers and data, on either side
     lines: int  # of source, added or removed
     to_base: Patch  # undoes everything
     to_old_source: Patch  # undoes all but tests and configuration
     to_old_tests: Patch  # undoes the tests alone
     forward: Patch  # on top of `to_old_source`, does it again
+    not_undone: tuple[str, ...]  # changed paths that `to_base` leaves as they are
     caveats: tuple[str, ...]
 
 
-def read_change(lab: Lab, base: str) -> Change:
-    changes = lab.changes_since(base)
-    files = tuple(dict.fromkeys(f for c in changes for f in (c.file, c.old_file) if f))
-    to_base = lab.revert_to(base, files) if files else NO_CHANGE
-    packages = {str(PurePosixPath(f).parent) for f in lab.source_files()} - {"."}
-    tests = tuple(file for file in files if lab.kind(file) == "test")
-    python = [f for f in files if f.endswith(".py") and lab.kind(f) == "source"]
-    for file in python:
-        if problem := oversize(lab.read(file) or ""):
+def files_to_watch(lab: Lab, way_back: WayBack) -> tuple[str, ...]:
+    """The changed files whose part only a run can show, by who opens them."""
+    return tuple(
+        file
+        for file in way_back.files
+        if lab.kind(file) in ("other", "source") and not file.endswith(".py")
+    )
+
+
+def refuse_oversize(lab: Lab, way_back: WayBack) -> None:
+    for file in way_back.files:
+        if lab.kind(file) == "source" and (problem := oversize(lab.read(file) or "")):
             raise Blocked("too_large", f"{file} cannot be checked, as {problem}; split it.")
-    code = {*tests, *python}
-    data = [
+
+
+def read_change(lab: Lab, way_back: WayBack, now: Baseline) -> Change:
+    """Sorts the changed files by their part. `now` is the suite's run on the change."""
+    files, to_base = way_back.files, way_back.patch
+    python = [f for f in files if lab.kind(f) == "source" and not lab.in_submodule(f)]
+    rest = [f for f in files if f not in python and lab.kind(f) in ("other", "source")]
+    data = tuple(f for f in rest if now.data_read.get(f) or _source_may_read(lab, f))
+    tests = tuple(
         file
         for file in files
-        if file not in code
-        and PurePosixPath(file).suffix not in _PROSE
-        and any(str(parent) in packages for parent in PurePosixPath(file).parents)
-    ]
-    to_old_source = _part(to_base, [*python, *data])
+        if file not in data and not lab.in_submodule(file)
+        if lab.kind(file) == "test" or file in now.data_read
+    )
+    to_old_source = _part(to_base, (f for f in (*python, *rest) if f not in tests))
     sources = tuple(f for f in python if _code_differs(lab, f, to_old_source))
+    kind: ChangeKind = "inert"
     if sources or data:
-        is_new = not data and all(_only_adds(lab, file, to_old_source) for file in sources)
-        kind: ChangeKind = "new_code" if is_new else "code"
+        is_new = all(_only_adds(lab, file, to_old_source) for file in sources)
+        is_new = is_new and all(lab.read(file, to_base) is None for file in data)
+        kind = "new_code" if is_new and sources else "code"
     elif (
         tests
-        or any(_selects_tests(lab, change, to_base) for change in changes)
+        or _pytest_settings(lab, to_base) != _pytest_settings(lab, NO_CHANGE)
         or any(_declares_otherwise(lab, file, to_old_source) for file in python)
     ):
         kind = "tests"
-    else:
-        kind = "nothing"
-    changed_code = set(sources)
-    touched = [c for c in changes if c.file in changed_code]
+    forward = Patch.of(*(_redo(lab, file, to_old_source) for file in to_old_source.files))
+    touched = lab.changes(_part(forward, sources), on=to_old_source)
+    unread = [file for file in rest if file not in data and file not in tests]
     return Change(
         kind=kind,
         sources=sources,
+        data=data,
         tests=tests,
         lines=sum(len(c.added_lines) + len(c.removed_lines) for c in touched),
         to_base=to_base,
         to_old_source=to_old_source,
         to_old_tests=_part(to_base, tests),
-        forward=Patch.of(*(_redo(lab, file, to_old_source) for file in to_old_source.files)),
-        caveats=tuple(
-            f"{file} changed, and is not Python, so it has no mutants." for file in data[:10]
-        ),
+        forward=forward,
+        not_undone=way_back.not_undone,
+        caveats=tuple(_caveats(data, unread)),
+    )
+
+
+def _caveats(data: tuple[str, ...], unread: list[str]) -> Iterator[str]:
+    if data:
+        yield f"Only the project's Python has mutants, so there are none for {some(data)}."
+    if scripts := [file for file in unread if file.endswith(".py")]:
+        yield f"No test runs {some(scripts)}."
+
+
+def _source_may_read(lab: Lab, file: str) -> bool:
+    """Whether a file that no test opened lies in a package, or is named by the source."""
+    path = PurePosixPath(file)
+    if lab.in_submodule(file):
+        return path.suffix not in _PROSE
+    if path.suffix == ".py":
+        return False
+    packages = {str(PurePosixPath(f).parent) for f in lab.source_files()} - {"."}
+    if path.suffix not in _PROSE and any(str(parent) in packages for parent in path.parents):
+        return True
+    texts = (lab.read(source) or "" for source in lab.source_files())
+    return any(
+        lab.ask("review.names_file", text=text, name=path.name)
+        for text in texts
+        if path.name in text
     )
 
 
@@ -92,6 +135,7 @@ def _redo(lab: Lab, file: str, undone: Patch) -> Edit:
 def _code_differs(lab: Lab, file: str, old: Patch) -> bool:
     return bool(
         outline(lab, file).error
+        or (lab.read(file, old) is not None and lab.read(file) is None)
         or changed_functions(lab, old, NO_CHANGE, [file])
         or changed_functions(lab, NO_CHANGE, old, [file])
     )
@@ -111,17 +155,5 @@ def _only_adds(lab: Lab, file: str, old: Patch) -> bool:
     )
 
 
-def _selects_tests(lab: Lab, change: FileChange, to_base: Patch) -> bool:
-    """Whether a change to configuration could alter which tests run."""
-    name = PurePosixPath(change.file).name
-    if name in ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py"):
-        return True
-    if name not in ("pyproject.toml", "setup.cfg", "tox.ini"):
-        return False
-    old, new = (lab.read(change.file, patch) or "" for patch in (to_base, NO_CHANGE))
-    return _pytest_section(old) != _pytest_section(new)
-
-
-def _pytest_section(text: str) -> list[str]:
-    sections = re.split(r"(?m)^(?=\[[\w.:\-]+\]\s*$)", text)
-    return [part.strip() for part in sections if re.match(r"\[(tool[.:])?pytest\b", part)]
+def _pytest_settings(lab: Lab, patch: Patch) -> object:
+    return PytestConfig(lambda file: lab.read(file, patch)).section

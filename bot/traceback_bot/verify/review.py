@@ -1,23 +1,28 @@
-"""Sets a change's tests against the base's: what broke, what was weakened, and what is proved."""
+"""Sets a change's tests against the base's: what broke, what was weakened, and what is proved.
+
+The whole suite has run once, on the change. The base runs only the tests that did not pass there.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import Regression
 from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.phrases import some
 from traceback_bot.domain.result import DoneTest, WeakenedTest
-from traceback_bot.domain.trial import Baseline, Failure, SuiteRun
+from traceback_bot.domain.trial import Baseline, Failure, SetAside, SuiteRun
 from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.testrun.coverage import EVERYWHERE
 from traceback_bot.verify.change import Change
 from traceback_bot.verify.regression import check_doctests
 from traceback_bot.verify.reproduced import describe, patience, run_repeatedly
 from traceback_bot.verify.test_code import function_of, inspect_tests
 from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import changed_functions
 
 _NEW_NAME_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
 # A decorator of many lines. The failing case's id says more than the whole table would.
@@ -25,7 +30,7 @@ _LONG_TABLE = re.compile(r"(?m)^([ \t]*)(@[\w.]+)\(.*\n(?:(?!\1(?:@|def |async d
 
 
 class Review(Frozen):
-    baseline: Baseline  # with the change
+    earlier: Baseline  # the base's tests; one that passes with the change counts as passing
     regression: Regression
     weakened: tuple[WeakenedTest, ...] = ()
     done_test: DoneTest | None = None
@@ -36,43 +41,74 @@ class Review(Frozen):
         return self.failure is not None and self.failure.exception in _NEW_NAME_ERRORS
 
 
-def review_tests(lab: Lab, change: Change, earlier: Baseline) -> Review:
-    try:
-        now = take_baseline(lab)
-    except Blocked as blocked:
-        if not earlier.passed:
-            raise
-        broken = Regression(
-            compared=len(earlier.passed), broken=earlier.passed, cause="The suite does not start"
-        )
-        lab.not_checked.append(f"With the change, the tests do not start. {blocked.message}")
-        return Review(baseline=Baseline(passed=()), regression=broken)
+def review_tests(lab: Lab, change: Change, now: Baseline) -> Review:
+    """Compares the suite's run on the change, `now`, with the base."""
+    earlier = _base_tests(lab, change, now)
     suite = open_engine(lab, NO_CHANGE, now).suite
-    versions = Versions(lab, change.to_base, NO_CHANGE, change.tests)
+    modules = [file for file in change.tests if file.endswith(".py")]
+    versions = Versions(lab, change.to_base, NO_CHANGE, modules)
+    regression = _regression(lab, change, earlier, now)
+    bent = _bent_to_fit(lab, change, earlier, regression)
     found = [
-        *weakened_tests(versions, _failing_unedited(lab, change, versions, earlier)),
+        *weakened_tests(
+            versions, [t for t in bent if t in versions.old and versions.was_edited(t)]
+        ),
         *weakened_doctests(lab, change.to_old_source, NO_CHANGE, change.to_old_source.files),
     ]
-    explained = {test.id for test in found}
-    missing = _no_longer_run(earlier, now, suite, versions, set(lab.files()))
-    found += [test for test in missing if test.id not in explained]
+    others = [
+        *_no_longer_run(earlier, now, suite, versions, set(lab.files())),
+        *(_bent_from_the_side(change, test, how) for test, how in bent.items()),
+    ]
+    for test in others:
+        found += [test] if all(test.id != known.id for known in found) else []
     done_test, failure = _proof(lab, change, versions, earlier, now)
     return Review(
-        baseline=now,
-        regression=_regression(lab, change, earlier, now),
+        earlier=earlier,
+        regression=regression,
         weakened=tuple(found),
         done_test=done_test,
         failure=failure,
     )
 
 
+def review_of_a_dead_suite(lab: Lab, change: Change, blocked: Blocked) -> Review:
+    """For a change with which pytest does not start. Raises `blocked` if the base is no better."""
+    passed = _as_baseline(run_suite(lab, change.to_base)).passed
+    if not passed:
+        raise blocked
+    lab.not_checked.append(f"With the change, the tests do not start. {blocked.message}")
+    broken = Regression(compared=len(passed), broken=passed, cause="The suite does not start")
+    return Review(earlier=Baseline(passed=passed), regression=broken)
+
+
+def _base_tests(lab: Lab, change: Change, now: Baseline) -> Baseline:
+    run = run_suite(lab, change.to_base, skip=now.passed, name_left_out=True)
+    # Out of its place in the suite, a test may fail for want of an earlier one.
+    if any(failure.phase == "call" for failure in run.failures.values()) or any(
+        entry.why == "flaky" for entry in now.set_aside
+    ):
+        hung = [test for test, outcome in run.outcomes.items() if outcome == "timeout"]
+        whole = run_suite(lab, change.to_base, skip=hung)
+        run = whole.model_copy(update={"outcomes": whole.outcomes | dict.fromkeys(hung, "timeout")})
+    if run.crash and not run.outcomes:  # the change may be what mends it
+        why = run.crash.strip().rpartition("\n")[2][:300]
+        lab.not_checked.append(f"The base's tests could not be run ({why}).")
+    return _as_baseline(run).model_copy(update={"seconds": now.seconds})
+
+
+def _as_baseline(run: SuiteRun) -> Baseline:
+    passed = (test for test, outcome in run.outcomes.items() if outcome == "passed")
+    return Baseline(
+        passed=(*run.left_out, *passed),
+        set_aside=tuple(SetAside(test=test, why="fails") for test in run.failed),
+    )
+
+
 def _regression(lab: Lab, change: Change, earlier: Baseline, now: Baseline) -> Regression:
     known = {entry.test for entry in earlier.set_aside}
     fresh = [entry for entry in now.set_aside if entry.test not in known and earlier.passed]
-    for entry in fresh:
-        if entry.why == "flaky":
-            lab.not_checked.append(f"{entry.test} passes only some of the time with the change.")
     failing = {entry.test: entry.detail for entry in fresh if entry.why == "fails"}
+    failing |= _failing_among_others(lab, [entry.test for entry in fresh if entry.why == "flaky"])
     if failing:
         # A module that cannot be collected fails under its path.
         existed = {*earlier.passed, *(test.partition("::")[0] for test in earlier.passed)}
@@ -86,18 +122,57 @@ def _regression(lab: Lab, change: Change, earlier: Baseline, now: Baseline) -> R
     doctests = check_doctests(
         lab, earlier, change.to_old_source, NO_CHANGE, kept, gone_is_broken=False
     )
-    return doctests.model_copy(update={"compared": len(earlier.passed) + doctests.compared})
+    compared = len(earlier.passed) + doctests.compared
+    return doctests.model_copy(update={"compared": compared, "unsure": _unsure(change, now)})
 
 
-def _failing_unedited(lab: Lab, change: Change, versions: Versions, earlier: Baseline) -> set[str]:
-    """An edit to a test hides something only if the old test fails on the new code."""
-    files = set(change.to_old_tests.files)
-    edited = {test for test in versions.old if versions.was_edited(test)}
-    tests = [test for test in earlier.passed if test.partition("::")[0] in files]
-    if not edited or not tests or not change.to_old_source:
-        return set()
+def _failing_among_others(lab: Lab, tests: Sequence[str]) -> dict[str, str]:
+    """Of tests that failed in the suite and passed alone, those that fail in the suite again."""
+    again = run_suite(lab, NO_CHANGE) if tests else SuiteRun()
+    for test in tests:
+        if test not in again.failed:
+            lab.not_checked.append(f"{test} passes only some of the time with the change.")
+    return {test: describe(again, test) for test in tests if test in again.failed}
+
+
+def _unsure(change: Change, now: Baseline) -> str:
+    """A test that fails on both sides is excused only if the old side really was the base."""
+    if not (now.set_aside and change.not_undone):
+        return ""
+    return (
+        f"{now.set_aside[0].test} fails, and may have passed before: the change to"
+        f" {some(change.not_undone)} could not be undone to see."
+    )
+
+
+def _bent_to_fit(
+    lab: Lab, change: Change, earlier: Baseline, regression: Regression
+) -> dict[str, str]:
+    """The old test functions that, with their old helpers and data, fail on the new code."""
+    if not change.to_old_source or not change.to_old_tests:
+        return {}
+    modules = {test.partition("::")[0] for test in earlier.passed}
+    edited = {file for file in change.to_old_tests.files if lab.read(file, change.to_base)}
+    is_shared = any(f not in modules for f in edited) or _adds_support(lab, change)
+    tests = [t for t in earlier.passed if is_shared or t.partition("::")[0] in edited]
+    tests = [test for test in tests if test not in regression.broken]
     run = run_suite(lab, change.to_old_tests, tests, timeout=patience(earlier))
-    return {function_of(test) for test in tests if run.outcomes.get(test) in ("failed", "timeout")}
+    failing = [test for test in tests if run.outcomes.get(test) in ("failed", "timeout")]
+    control = run_suite(lab, change.to_base, failing, timeout=patience(earlier))
+    sure = (test for test in failing if control.outcomes.get(test) == "passed")
+    return {function_of(test): describe(run, test) for test in sure}
+
+
+def _adds_support(lab: Lab, change: Change) -> bool:
+    """A new conftest acts on old tests, though none of them names it."""
+    return any(file.rpartition("/")[2] == "conftest.py" for file in change.to_old_tests.files)
+
+
+def _bent_from_the_side(change: Change, test: str, how: str) -> WeakenedTest:
+    own = test.partition("::")[0]
+    files = [file for file in change.to_old_tests.files if file != own] or [own]
+    detail = f"Without the change to {some(files)}, it fails on the new code ({how:.200})."
+    return WeakenedTest(id=test, kind="expectation_edited", detail=detail)
 
 
 def _no_longer_run(
@@ -145,9 +220,13 @@ def _proof(
         for test in now.passed
         if test not in passed_before or versions.is_new_or_changed(function_of(test))
     ]
-    if not tests or not change.to_old_source:
+    if not change.to_old_source or change.kind not in ("code", "new_code"):
         return None, None
-    before = run_repeatedly(lab, change.to_old_source, tests, now)
+    # The change may also repair a test that was there already.
+    tests = _failing_before(lab, change, tests, now) or _failing_before(
+        lab, change, [test for test in _reaching(lab, change, now) if test not in tests], now
+    )
+    before = run_repeatedly(lab, change.to_old_source, tests, now) if tests else []
     tests = [test for test in tests if all(_fails(run, test) for run in before)]
     after = run_repeatedly(lab, NO_CHANGE, tests, now) if tests else []
     tests = [test for test in tests if all(run.outcomes.get(test) == "passed" for run in after)]
@@ -163,6 +242,21 @@ def _proof(
         asserts_result=inspect_tests(lab, NO_CHANGE, tests).asserts_result,
     )
     return done_test, run.failures.get(first) or run.failures.get(first.partition("::")[0])
+
+
+def _failing_before(lab: Lab, change: Change, tests: list[str], now: Baseline) -> list[str]:
+    run = run_suite(lab, change.to_old_source, tests, timeout=patience(now))
+    return [test for test in tests if _fails(run, test)]
+
+
+def _reaching(lab: Lab, change: Change, now: Baseline) -> list[str]:
+    """The passing tests that could see the change."""
+    engine = open_engine(lab, NO_CHANGE, now)
+    readers = {test for file in change.data for test in engine.trace.data_readers.get(file, ())}
+    for function in changed_functions(lab, change.to_old_source, NO_CHANGE, change.sources):
+        readers.update(engine.tests_reaching(function.file, function.lines))
+        readers.update([EVERYWHERE] if function.kind == "module" else [])
+    return [test for test in now.passed if test in readers or EVERYWHERE in readers]
 
 
 def _fails(run: SuiteRun, test: str) -> bool:

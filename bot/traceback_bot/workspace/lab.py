@@ -61,6 +61,7 @@ class Lab(Versions):
         self._sandbox = choose_sandbox(settings.sandbox)
         self.sandbox: SandboxName = self._sandbox.name
         self.may_run_generated = self.sandbox != "none" or settings.allow_unsandboxed
+        self.watched: tuple[str, ...] = ()  # data files whose readers a traced run reports
         self._progress = progress
 
         self._work = folder.resolve() / "work"

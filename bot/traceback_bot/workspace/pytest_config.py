@@ -29,11 +29,11 @@ def has_settings_above(folder: Path) -> bool:
 class PytestConfig:
     def __init__(self, read: Callable[[str], str | None]) -> None:
         sections = (_section(file, name, read(file) or "") for file, name in _PLACES)
-        self._section = next(filter(None, sections), {})
+        self.section = next(filter(None, sections), {})
 
     def words(self, key: str) -> list[str]:
         """A setting that is a list, such as `python_files`, `testpaths` or `pythonpath`."""
-        value = self._section.get(key, [])
+        value = self.section.get(key, [])
         try:
             return [str(word) for word in (shlex.split(value) if isinstance(value, str) else value)]
         except (ValueError, TypeError):

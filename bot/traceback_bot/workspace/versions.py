@@ -1,9 +1,10 @@
 """Every version of the code is the snapshot plus a patch. This reads and compares them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.project import FileChange, FileKind, Project, Snapshot
@@ -11,10 +12,20 @@ from traceback_bot.workspace.allowed import AllowedFiles, unsafe_path
 from traceback_bot.workspace.encoding import decode, encode
 from traceback_bot.workspace.git.diff import file_change, file_diff, hunks
 from traceback_bot.workspace.git.history import History
+from traceback_bot.workspace.git.submodules import differing_files
 from traceback_bot.workspace.kinds import Kinds
 from traceback_bot.workspace.limits import refuse_many_lines
 from traceback_bot.workspace.pytest_config import PytestConfig
 from traceback_bot.workspace.snapshot import SnapshotFolder
+
+
+class WayBack(NamedTuple):
+    """How the snapshot differs from an earlier commit."""
+
+    files: tuple[str, ...]  # in the project's folder, submodules included
+    patch: Patch  # undoes them
+    not_undone: tuple[str, ...]  # such as links, modes, and paths outside the project's folder
+    unseen: tuple[str, ...]  # changed submodules that the checkout does not hold both sides of
 
 
 class Versions:
@@ -34,6 +45,7 @@ class Versions:
         self._carried = set(self._in_project(self.listing.carried))
         self._nested = tuple(f"{folder}/" for folder in self._in_project(self.listing.nested))
         self._allow = allow
+        self._also_source: set[str] = set()
         self._original = cache(self._load)
         self.pytest_config = PytestConfig(self.read)
         self._kinds = Kinds(self._files, self.pytest_config.words("python_files"))
@@ -51,8 +63,19 @@ class Versions:
     def source_files(self, patch: Patch = NO_CHANGE) -> tuple[str, ...]:
         return tuple(file for file in self.files(patch) if self.kind(file) == "source")
 
+    def python_files(self, patch: Patch = NO_CHANGE) -> tuple[str, ...]:
+        """All Python but the tests: the source, and whatever a run may yet show to be source."""
+        return tuple(f for f in self.files(patch) if f.endswith(".py") and self.kind(f) != "test")
+
     def kind(self, file: str) -> FileKind:
-        return self._kind(file)
+        return "source" if file in self._also_source else self._kind(file)
+
+    def in_submodule(self, file: str) -> bool:
+        return f"{file}/".startswith(self._nested)
+
+    def count_as_source(self, files: Iterable[str]) -> None:
+        """Makes source of Python that the tests run. What a repair may change stays as it is."""
+        self._also_source.update(files)
 
     def read(self, file: str, patch: Patch = NO_CHANGE) -> str | None:
         """The text, with its own line ends and no BOM; None if there is no such file."""
@@ -81,7 +104,7 @@ class Versions:
             roles = {edit.role for edit in patch.edits if edit.file == file}
             rule = self.allowed.refuse_repair if "repair" in roles else self.allowed.refuse_test
             refusals.append(self.unwritable(file, patch) or rule(file))
-            if file in self._carried or file.startswith(self._nested):
+            if file in self._carried or self.in_submodule(file):
                 refusals.append(f"{file} is a build product or part of a submodule.")
         return [refusal for refusal in refusals if refusal]
 
@@ -124,18 +147,52 @@ class Versions:
         refuse_many_lines(changes)
         return changes
 
-    def revert_to(self, commit: str, files: Iterable[str]) -> Patch:
-        """The patch that gives `files` the text that they had at `commit`."""
+    def way_back(self, commit: str) -> WayBack:
+        """All that differs from `commit`, and as much of it undone as a patch can undo."""
+        changed = (f for c in self.changes_since(commit) for f in (c.file, c.old_file) if f)
+        files = list(dict.fromkeys(changed))
+        old = {f: self._history.content(commit, f) for f in files if f not in self._links}
+        beyond = self._history.beyond_text(commit, self.snapshot.commit)
+        unseen = []
+        for folder, contents in self._submodules_at(commit):
+            old |= {f"{folder}/{file}": data for file, data in (contents or {}).items()}
+            unseen += [folder] if contents is None else []
+        patch = self._restoring(old)
+        inexact = [f for f in old if self.unwritable(f, patch) or self.content(f, patch) != old[f]]
+        return WayBack(
+            files=tuple(dict.fromkeys([*files, *old, *unseen])),
+            patch=Patch.of(*(e for e in patch.edits if not self.unwritable(e.file, patch))),
+            not_undone=tuple(dict.fromkeys([*inexact, *beyond, *unseen])),
+            unseen=tuple(unseen),
+        )
+
+    def _restoring(self, contents: Mapping[str, bytes | None]) -> Patch:
         edits = []
-        for file in dict.fromkeys(files):
-            now, then = self.read(file), self._history.content(commit, file)
-            if file in self._links:
-                continue
+        for file, then in contents.items():
+            now = self.read(file)
             if then is None and now is not None:
                 edits.append(Edit(file=file, start=0, end=0, text="", deletes_file=True))
             elif then is not None and decode(then) != now:
                 edits.append(Edit.between(file, now or "", decode(then)))
         return Patch.of(*edits)
+
+    def _submodules_at(self, commit: str) -> Iterator[tuple[str, dict[str, bytes | None] | None]]:
+        """Each submodule that may have changed, with its differing files as they were."""
+        old, new = (self._history.submodules(each) for each in (commit, self.snapshot.commit))
+        for folder in (name.rstrip("/") for name in self._nested):
+            copied = [f[len(folder) + 1 :] for f in self._carried if f.startswith(f"{folder}/")]
+            compare = partial(
+                differing_files,
+                self.project.folder / folder,
+                copy=self._folder / folder,
+                copied=copied,
+            )
+            is_bumped = old.get(folder) != new.get(folder)
+            if self.snapshot.dirty and copied:
+                yield folder, compare(old.get(folder))
+            elif is_bumped:
+                # Its files come from the checkout, which may be at some other commit.
+                yield folder, compare(old.get(folder)) if compare(new.get(folder)) == {} else None
 
     def _differing(
         self, patch: Patch, on: Patch

@@ -13,6 +13,7 @@ from typing import Any
 
 from traceback_probe.review.additions import extends
 from traceback_probe.review.assertions import assertions, called_name
+from traceback_probe.syntax.inert import is_prose
 
 _SKIPS = {"skip", "skipif", "skipIf", "skipUnless", "skipTest", "importorskip", "SkipTest"}
 _XFAILS = {"xfail", "expectedFailure"}
@@ -49,6 +50,47 @@ def declarations(text: str) -> list[object]:
     nodes = ast.walk(module) if module else ()
     types = (getattr(node, key, None) for node in nodes for key in ("annotation", "returns"))
     return [*map(ast.dump, filter(None, types)), doctests(text)]
+
+
+def names_file(text: str, name: str) -> bool:
+    """Whether a string in the code ends with a file's name, as a path to it would."""
+    module = _parse(text)
+    values = (getattr(node, "value", None) for node in (ast.walk(module) if module else ()))
+    return any(isinstance(v, str) and f"/{v}".endswith(f"/{name}") for v in values)
+
+
+def touched_tests(old: str, text: str) -> list[str] | None:
+    """The names of the tests that were edited or removed, or None if more than tests changed."""
+    before, after = _parse(old), _parse(text)
+    if before is None or after is None:
+        return None
+    (old_tests, old_rest), (new_tests, new_rest) = _split(before), _split(after)
+    if old_rest != new_rest:
+        return None
+    return sorted({name for _, name, _ in old_tests - new_tests})
+
+
+def broken_uses(new: dict[str, list[str]], old: dict[str, list[str]]) -> list[dict[str, Any]]:
+    from traceback_probe.review import callers
+
+    return callers.broken_uses(new, old)
+
+
+def _split(scope: Any) -> tuple[set[tuple[str, str, str]], list[str]]:
+    """A scope's tests, and all else in it that could act on them."""
+    tests: set[tuple[str, str, str]] = set()
+    rest: list[str] = []
+    for node in scope.body:
+        if isinstance(node, ast.ClassDef):
+            inner_tests, inner_rest = _split(node)
+            tests |= inner_tests
+            heading = ast.dump(ast.Tuple([*node.bases, *node.decorator_list], ast.Load()))
+            rest += [f"{node.name} {heading} {each}" for each in inner_rest]
+        elif isinstance(node, _DEFINITIONS) and node.name.startswith("test"):
+            tests.add((getattr(scope, "name", ""), node.name, ast.dump(node)))
+        elif not isinstance(node, (ast.Import, ast.ImportFrom)) and not is_prose(node):
+            rest.append(ast.dump(node))
+    return tests, rest
 
 
 def _parse(text: str) -> ast.Module | None:

@@ -45,9 +45,9 @@ class _ForkHits(dict[int, int]):
 class Effects:
     """An audit hook cannot be removed, so only a child that is about to end makes one of these."""
 
-    def __init__(self, sources: ProjectFiles) -> None:
+    def __init__(self, sources: ProjectFiles, watched: list[str]) -> None:
         self._opens: Opens | None = None
-        self._sources = sources
+        self._sources, self._watched = sources, watched
         self._spawns = self._litters = False
         self._reads: set[str] = set()
         self._has_forked = self._in_fork = False
@@ -100,7 +100,7 @@ class Effects:
 
     def _watch_opens(self) -> None:
         if self._opens is None:
-            self._opens = Opens(self._sources.root, self._sources.files)
+            self._opens = Opens(self._sources.root, [*self._sources.files, *self._watched])
         elif not (self._spawns or self._has_forked or self._in_fork):
             self._opens.take()  # what earlier tests opened themselves
 

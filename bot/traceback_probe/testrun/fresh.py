@@ -26,6 +26,8 @@ def run_fresh(setup: Message, plan: Message) -> Iterator[Message]:
             uncollected = [m for m in recorder.uncollected if m["test"] not in skip]
             for message in uncollected:
                 link.send(message)
+            if plan.get("name_left_out"):
+                link.send({"left_out": selection.left_out})
             if tracer:
                 tracer.end_collection()
                 link.send(describe_collection(tracer))

@@ -36,7 +36,8 @@ class Opens:
 
         libc: Any = ctypes.CDLL(None)
         self._descriptor = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        for folder in {os.path.dirname(file) for file in self._files}:
+        present = sorted(f for f in self._files if os.path.exists(os.path.join(root, f)))
+        for folder in {os.path.dirname(file) for file in present}:
             path = os.path.join(root, folder)
             watch = libc.inotify_add_watch(self._descriptor, os.fsencode(path), _IN_OPEN)
             if watch < 0 or watch in self._folders:
@@ -45,7 +46,7 @@ class Opens:
             if os.path.exists(os.path.join(path, "__pycache__")):  # source need not be opened
                 self._opened |= {file for file in self._files if os.path.dirname(file) == folder}
         self._opened |= {file for file in self._files if os.path.islink(os.path.join(root, file))}
-        for file in sorted(self._files)[:1]:  # some file systems accept a watch and stay silent
+        for file in present[:1]:  # some file systems accept a watch and stay silent
             os.close(os.open(os.path.join(root, file), os.O_RDONLY))
             if file not in self._heard():
                 raise OSError

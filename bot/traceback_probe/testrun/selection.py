@@ -72,6 +72,7 @@ class Selection:
     ) -> None:
         self._tests = None if tests is None else {t.rstrip("/"): n for n, t in enumerate(tests)}
         self._skip = set(skip)
+        self.left_out: list[str] = []  # collected, and named in `skip`
         self._doctests = [file for file in doctests if os.path.exists(file)]
 
     @pytest.hookimpl(tryfirst=True)
@@ -98,6 +99,7 @@ class Selection:
     def _is_wanted(self, item: pytest.Item) -> bool:
         test = test_id(item.config, item.nodeid)
         if test in self._skip:
+            self.left_out.append(test)
             return False
         if file_of(test) in self._doctests:
             return isinstance(item, DoctestItem)

@@ -14,6 +14,7 @@ from types import CodeType, ModuleType
 
 import pytest
 
+from traceback_probe.testrun.data_files import DataReads
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.launch import test_id
 from traceback_probe.testrun.loader import Loader
@@ -29,6 +30,8 @@ class Tracer:
     def __init__(self, setup: Message) -> None:
         self.files = ProjectFiles(setup["files"])
         self.loader = Loader(list(setup["sources"]), self._marked)
+        self.watched: list[str] = setup.get("watched", [])
+        self.data = DataReads(self.watched, self.files, self.loader.sources)
         self.hits: defaultdict[int, int] = defaultdict(int)
         self.at_import: defaultdict[str, set[int]] = defaultdict(set)
         self._first_marks: dict[str, int] = setup["sources"]

@@ -20,6 +20,7 @@ def describe_collection(tracer: Tracer) -> Message:
     return {
         "spans": tracer.take_spans(),
         "at_import": {file: list(marks) for file, marks in tracer.at_import.items() if marks},
+        "data": tracer.data.take(),
         "libraries": _libraries(tracer),
         **_project_modules(tracer),
     }
@@ -28,12 +29,14 @@ def describe_collection(tracer: Tracer) -> Message:
 def run_traced(
     items: Sequence[pytest.Item], link: Link, plan: Message, tracer: Tracer, recorder: Recorder
 ) -> None:
-    effects, known = Effects(tracer.loader.sources), set(sys.modules)
+    effects, known = Effects(tracer.loader.sources, tracer.watched), set(sys.modules)
 
     def annotate(message: Message) -> None:
         message["hits"] = list(tracer.take_hits())
         if spans := tracer.take_spans():
             message["spans"] = spans
+        if data := tracer.data.take():
+            message["data"] = data
         effects.annotate(message)
 
     recorder.annotate = annotate

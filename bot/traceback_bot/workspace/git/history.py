@@ -1,5 +1,6 @@
 """The user's commits, read in place, and the snapshot's own commit, kept apart from them."""
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -12,6 +13,12 @@ from traceback_bot.workspace.git.status import tracked_files
 from traceback_bot.workspace.limits import refuse_many_files
 
 _NOBODY = "Traceback <traceback@localhost> 0 +0000"  # so that equal work makes an equal commit
+_ABSENT, _FILE, _PROGRAM, _SUBMODULE = "000000", "100644", "100755", "160000"
+_PLAIN_CHANGES = {
+    *((mode, mode) for mode in (_FILE, _PROGRAM)),
+    *((_ABSENT, mode) for mode in (_FILE, _PROGRAM)),
+    (_FILE, _ABSENT),
+}
 
 
 class History:
@@ -99,6 +106,31 @@ class History:
             if letter == "T":  # a file that became a link is shown as removed, then as added
                 hunks = without_headers(hunks) + without_headers(next(sections))
             yield file_change(file, None if letter == "A" else old_file, letter == "D", hunks)
+
+    def submodules(self, commit: str) -> dict[str, str]:
+        """The commit of each submodule in the project's folder."""
+        entries = (
+            e.split("\t", 1) for e in fields(self._read("ls-tree", "-r", "-d", "-z", commit))
+        )
+        return {
+            path.removeprefix(self._prefix): about.split()[2]
+            for about, path in entries
+            if about.startswith(_SUBMODULE) and path.startswith(self._prefix)
+        }
+
+    def beyond_text(self, old: str, new: str) -> list[str]:
+        """Changed paths that are more than new text in the project's folder.
+
+        These are links, modes, removed submodules, and all that lies outside that folder.
+        """
+        parts = fields(self._read("diff-tree", "-r", "-z", "--no-renames", old, new))
+        found = []
+        for about, path in zip(parts[::2], parts[1::2], strict=True):
+            was, now = about[1:].split()[:2]
+            is_text = (was, now) in _PLAIN_CHANGES or now == _SUBMODULE
+            if not is_text or not path.startswith(self._prefix):
+                found.append(posixpath.relpath(path, self._prefix or "."))
+        return found
 
     def _read(self, *arguments: str) -> bytes:
         return git(self._repository, *arguments, env=self._both_stores)

@@ -1,0 +1,74 @@
+"""The findings of a run: a pure function of its evidence, like the status."""
+
+from collections.abc import Iterable, Iterator
+
+from traceback_bot.domain.evidence import Evidence, Regression
+from traceback_bot.domain.finding import Finding, finding, most_serious_first
+from traceback_bot.domain.held_out import HeldOut
+from traceback_bot.domain.mutant import Audit, Mutant
+from traceback_bot.domain.phrases import count
+from traceback_bot.domain.result import WeakenedTest
+
+_MOST_BROKEN_TESTS = 10
+
+
+def findings_from(evidence: Evidence, caveats: Iterable[str]) -> tuple[Finding, ...]:
+    held_out = evidence.held_out or HeldOut()
+    unseen = (*evidence.unused_examples, *held_out.blind, *held_out.doubts, *caveats)
+    return most_serious_first(
+        [
+            *_failing_tests(evidence.regression or Regression(compared=0)),
+            *evidence.broken_callers,
+            *held_out.findings,
+            *_against(held_out),
+            *(finding("likely_bug", refusal) for refusal in evidence.out_of_bounds or ()),
+            *map(_weakened, evidence.weakened),
+            *_gaps(evidence.audit or Audit()),
+            *(finding("not_checked", sentence) for sentence in unseen),
+        ]
+    )
+
+
+def _failing_tests(regression: Regression) -> Iterator[Finding]:
+    cause = f": {regression.cause.rstrip('.')}" if regression.cause else ""
+    for test in regression.broken[:_MOST_BROKEN_TESTS]:
+        message = f"{test} passed before, and now fails{cause}."
+        yield finding("likely_bug", message, about=test, file=_file(test), test=test, patch="")
+        cause = ""
+    for test in regression.born_failing[:_MOST_BROKEN_TESTS]:
+        yield finding(
+            "likely_bug", f"{test} is new, and fails{cause}.", about=test, file=_file(test)
+        )
+        cause = ""
+
+
+def _against(held_out: HeldOut) -> Iterator[Finding]:
+    told = {each.message for each in held_out.findings}
+    for failure in held_out.failures:
+        if failure.message not in told:
+            yield finding("likely_bug", failure.message)
+    for dispute in held_out.disputes:
+        yield finding("test_gap", f"The tests do not settle this. {dispute.question}")
+
+
+def _weakened(test: WeakenedTest) -> Finding:
+    message = f"{test.id} got weaker. {test.detail}".strip()
+    return finding("test_gap", message, about=f"{test.id} {test.kind}", file=_file(test.id))
+
+
+def _gaps(audit: Audit) -> Iterator[Finding]:
+    """One for each line that has survivors."""
+    lines: dict[tuple[str, int], list[Mutant]] = {}
+    for mutant in audit.gaps:
+        lines.setdefault((mutant.file, mutant.line), []).append(mutant)
+    for (file, line), (first, *others) in lines.items():
+        old, new = (" ".join(code.split())[:60] for code in (first.original, first.replacement))
+        more = f", or {count(len(others), 'other fault')} on this line" if others else ""
+        message = f"No test notices `{old}` becoming `{new}`{more}."
+        if all(mutant.verdict == "no_coverage" for mutant in (first, *others)):
+            message = "No test runs this line."
+        yield finding("test_gap", message, about=first.id, file=file, line=line)
+
+
+def _file(test: str) -> str:
+    return test.partition("::")[0]
