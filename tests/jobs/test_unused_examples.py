@@ -51,7 +51,7 @@ def test_a_mistyped_example_is_asked_about_and_can_be_dropped(shop):
 
     for answer, problem in (
         ("discounted(99) == ...", "not filled in"),
-        ("drop", "which example"),
+        ("drop f(1)", "no example"),
     ):
         refused = traceback("resume", asked["run"], "--expect", answer)
         assert refused.returncode == 2 and problem in refused.stderr

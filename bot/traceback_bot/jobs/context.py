@@ -69,8 +69,7 @@ class JobContext:
     @property
     def ticket(self) -> Ticket:
         """With every answer given so far."""
-        asked = self.request.ticket or Ticket(title="")
-        return asked.model_copy(update={"answers": (*asked.answers, *self.journal.state.answers)})
+        return self.journal.state.ticket
 
     def learn(self, **evidence: Any) -> None:
         self.learnt.evidence = self.evidence.model_copy(update=evidence)

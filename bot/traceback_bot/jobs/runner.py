@@ -118,8 +118,9 @@ def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -
 
     if journal.state.request.job == "audit":
         raise UsageError(f"The run {folder.run} is an audit, which asks nothing; omit --expect.")
+    ticket = journal.state.ticket
     for answer in expect:
-        check_answer(answer)
+        check_answer(answer, ticket)
 
 
 def _work(

@@ -8,6 +8,7 @@ from traceback_bot.domain.event import Event, Stage
 from traceback_bot.domain.model import Reply, Tokens
 from traceback_bot.domain.project import Project, Snapshot
 from traceback_bot.domain.request import Request
+from traceback_bot.domain.ticket import Ticket
 
 
 @dataclass
@@ -32,6 +33,12 @@ class RunState:
     @property
     def request(self) -> Request:
         return Request.model_validate(self.created["request"])
+
+    @property
+    def ticket(self) -> Ticket:
+        """With every answer given so far."""
+        asked = self.request.ticket or Ticket(title="")
+        return asked.model_copy(update={"answers": (*asked.answers, *self.answers)})
 
     @property
     def project(self) -> Project:
