@@ -97,6 +97,17 @@ def test_the_later_tests_may_import_what_the_older_code_lacks(make_project):
     assert found(repo, fix) == {broke: [fix]}
 
 
+def test_a_name_that_comes_back_is_a_regression_and_a_new_one_is_not(make_project):
+    repo = make_project({**START, "post.py": WORKS + "ZONES = 3\n"})
+    broke = commit(repo, {"post.py": WORKS})
+    tests = "import post\n" + "".join(
+        f"def test_{name}():\n    assert post.{name} == 3\n" for name in ("ZONES", "RATES")
+    )
+    fix = commit(repo, {"post.py": WORKS + "ZONES = RATES = 3\n", "tests/test_post.py": tests})
+    [row] = search(repo)["commits"]
+    assert (row["commit"], row["fix_tests"]) == (broke, {fix: ["tests/test_post.py::test_ZONES"]})
+
+
 def test_merges_hide_neither_the_regression_nor_the_fix(make_project):
     repo = make_project(START)
     _, broke, _, _ = merged(repo, {"a.py": ""}, {"post.py": BROKEN}, {"b.py": ""})

@@ -129,6 +129,11 @@ class Commits:
                 start += int(size) + 1
         return contents
 
+    def ever_held(self, word: str, commit: str, files: Collection[str]) -> bool:
+        """Whether any version of the files, up to `commit`, has the word."""
+        search = ("log", "--max-count=1", "--format=%H", "--no-textconv", f"-S{word}", commit)
+        return bool(git(self._folder, "--literal-pathspecs", *search, "--", *files))
+
     def blame(self, parent: str, commit: str, file: str) -> list[str]:
         """For each line that `commit` changed in a file, the commit that had written it.
 

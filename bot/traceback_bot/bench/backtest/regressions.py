@@ -9,7 +9,7 @@ broke it:
 
 The search walks back from the fix until the test stops failing in the way that the fix mended, and
 then bisects. It steps first to just before the commits that blame names for the lines that the fix
-changed, which is usually right and saves the bisection. It also takes ever longer strides, because
+changed, which is usually right and saves the bisection. It also takes two long strides, because
 the cause may lie in lines that the fix left alone.
 
 Where the test fails in another way, as when the function that it calls is not there yet, the search
@@ -17,8 +17,10 @@ treats the bug as absent. The commit that it ends on is a regression only if the
 on its first parent. Otherwise the code was wrong from the start.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Literal
 
 from traceback_bot.bench.backtest.commits import Commits
@@ -33,9 +35,13 @@ from traceback_bot.workspace.kinds import Kinds
 from traceback_bot.workspace.pytest_config import PytestConfig
 
 _NO_TESTS = ("conftest.py", "__init__.py")
+_MISSING_NAME = re.compile(
+    r"(?:has no attribute|unexpected keyword argument|cannot import name|^name) '(\w+)'"
+)
 _MOST_SOURCE_FILES = 20  # more is a release or a reformatting
-_MOST_SUSPECTS = 4
-_STRIDES = (8, 64, 512)
+_MOST_SUSPECTS = 3
+_STRIDES = (32, 256)
+_MOST_BLIND_TRIES = 3  # of a bisection that has yet to see its test pass
 _MOST_BISECTIONS = 3  # for one fix, whose tests may each have their own cause
 
 
@@ -106,9 +112,27 @@ def examine(project: Project, fix: Candidate, settings: Settings, clock: Clock) 
         mended = {test: fault for test in passing if (fault := _fault(before, test))}
         if not mended:
             return Examined(outcome="no_fix")
+        commits = Commits(project)
+        for test in _of_new_names(commits, fix, before):
+            mended.pop(test, None)
         replay.narrow(list(mended))
-        found = _Search(Commits(project), replay, fix, mended).regressions()
+        found = _Search(commits, replay, fix, mended).regressions() if mended else []
         return Examined(outcome="fix", regressions=tuple(found))
+
+
+def _of_new_names(commits: Commits, fix: Candidate, before: SuiteRun) -> list[str]:
+    """The tests that failed for want of a name that the fix invents, and so can never have passed.
+
+    Many commits with a new test are features, and this spares them the search.
+    """
+
+    @cache
+    def is_new(name: str) -> bool:
+        now, earlier = (commits.ever_held(name, c, fix.sources) for c in (fix.commit, fix.parent))
+        return now and not earlier
+
+    missing = {test: _MISSING_NAME.search(f.message) for test, f in before.failures.items()}
+    return [test for test, name in missing.items() if name and is_new(name[1])]
 
 
 class _Search:
@@ -130,10 +154,12 @@ class _Search:
             ended = [test for test in failing if not self._has_bug(stop, test)]
             failing = [test for test in failing if test not in ended]
             # Those that pass here are sure to lead somewhere.
-            ended.sort(key=lambda test: self._replay.on(stop).outcomes.get(test) != "passed")
+            ended.sort(key=lambda test: not self._passes(stop, test))
             while ended and bisections:
                 bisections -= 1
                 first = self._bisect(ended[0], stop, bad, suspect)
+                if first is None:  # nor will the others, which do not pass here either
+                    break
                 begun = self._begun_by(first, ended)
                 found += self._confirmed(first, begun)
                 ended = [test for test in ended[1:] if test not in begun]
@@ -156,11 +182,17 @@ class _Search:
             stops |= dict.fromkeys(commits.parents(suspect)[:1], suspect)
         return [(stop, stops[stop]) for stop in commits.newest_first(stops)]
 
-    def _bisect(self, test: str, good: str, bad: str, suspect: str | None) -> str:
-        """The first commit with the bug, which `bad` has and `good` has not."""
-        goods = [good]
+    def _bisect(self, test: str, good: str, bad: str, suspect: str | None) -> str | None:
+        """The first commit with the bug, which `bad` has and `good` has not.
+
+        None if a few tries find no commit on which the test passes.
+        """
+        goods, tries = [good], 0
         trying = suspect or self._commits.midpoint(bad, goods)
         while trying != bad:
+            tries += 1
+            if tries > _MOST_BLIND_TRIES and not any(self._passes(each, test) for each in goods):
+                return None
             if self._has_bug(trying, test):
                 bad = trying
             else:
@@ -185,6 +217,9 @@ class _Search:
             if not tests:
                 return []
         return [Regression(commit=commit, tests=tuple(tests))]
+
+    def _passes(self, commit: str, test: str) -> bool:
+        return self._replay.on(commit).outcomes.get(test) == "passed"
 
     def _has_bug(self, commit: str, test: str) -> bool:
         return _fault(self._replay.on(commit), test) == self._faults[test]
