@@ -25,10 +25,10 @@ from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.model.suspects import suspects_for
 from traceback_bot.repair.model.task import first_prompt
 from traceback_bot.repair.model.written import Written
-from traceback_bot.repair.writing import place_tests
 from traceback_bot.testrun import run_suite
 from traceback_bot.verify.baseline import take_baseline
 from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.writing import place_tests
 
 HERE = Path(__file__).parent
 BUDGET = 8000

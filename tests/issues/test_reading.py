@@ -12,7 +12,7 @@ from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import check_answer, read_ticket, without_examples
 from traceback_bot.issues.timeline import MAX_STEPS
-from traceback_bot.repair.writing import example_as_test
+from traceback_bot.writing import example_as_test
 
 
 def read(body, *answers):

@@ -17,7 +17,7 @@ from tests.support.model_server import (
     plan,
 )
 from tests.support.projects import copy_fixture, traceback_json, write_files
-from traceback_bot.repair.interface import FLAG
+from traceback_bot.domain.proposal import FLAG
 
 IMPORT = "from shop.pricing import discounted\n\n\n"
 CONDITION = "    if amount > 100:"

@@ -18,7 +18,7 @@ from tests.support.projects import (
 )
 from tests.support.watching import fingerprint, processes_under
 from traceback_bot import api
-from traceback_bot.repair.interface import FLAG
+from traceback_bot.domain.proposal import FLAG
 
 IMPORT = "from shop.pricing import discounted\n\n\n"
 

@@ -8,7 +8,7 @@ from tests.support.values import example, replacing
 from traceback_bot.calls import distinguish
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.verify.baseline import take_baseline
-from traceback_bot.verify.held_out import check_held_out
+from traceback_bot.verify.held_out import check_change, check_rivals
 
 FILES = {
     "calc.py": """
@@ -71,6 +71,11 @@ def lab(tmp_path_factory):
 
 def case(expression, text, kind="value"):
     return example("from calc import *", expression, text, kind)
+
+
+def check_held_out(lab, find_rivals, **versions):
+    found = check_change(lab, **versions, is_one_case=True)
+    return check_rivals(lab, found, **versions, find_rivals=find_rivals)
 
 
 def hold_out(lab, old, new, *shown, sealed=(), rivals=()):

@@ -11,9 +11,9 @@ from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.llm.tokens import estimate_tokens
-from traceback_bot.repair.writing import example_as_test, place_tests
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
+from traceback_bot.writing import example_as_test, place_tests
 
 _REPLAYS = 6
 _RECORDED_FUNCTIONS = 8

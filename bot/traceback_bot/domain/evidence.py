@@ -9,8 +9,9 @@ from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import DoneTest, WeakenedTest
 
 # new_code: only definitions that the base lacks. tests: no code changed, but tests may differ.
+# data: only files that the source reads.
 # inert: no test and no source uses what changed. nothing: no file differs, or there is no mutant.
-ChangeKind = Literal["code", "new_code", "tests", "inert", "nothing"]
+ChangeKind = Literal["code", "new_code", "data", "tests", "inert", "nothing"]
 
 
 class Regression(Frozen):
@@ -34,3 +35,10 @@ class Evidence(Frozen):
     out_of_bounds: tuple[str, ...] | None = None
     held_out: HeldOut | None = None
     audit: Audit | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the change may be wrong, so that no gap test should pin what it does."""
+        held_out = self.held_out or HeldOut()
+        against = held_out.failures or held_out.disputes or held_out.findings or self.broken_callers
+        return bool(against or self.unused_examples or (self.regression and self.regression.broken))

@@ -48,6 +48,8 @@ class HeldOut(Frozen):
     unreached: tuple[str, ...] = ()  # changed functions whose change none of them reached
     rivals: int = 0
     doubts: tuple[str, ...] = ()  # why passing is too little support; each keeps it from Verified
+    unfinished: tuple[str, ...] = ()  # those doubts that show a part of the bug to be left
     blind: tuple[str, ...] = ()  # why the comparison has not shown that it can see
     findings: tuple[Finding, ...] = ()  # the differences that nothing asked for
+    unasked: tuple[Drift, ...] = ()  # the same, as before and after
     not_checked: tuple[str, ...] = ()

@@ -7,6 +7,8 @@ from traceback_bot.domain.model import Message
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Symptom
 
+FLAG = "agent-written, flagged for review"
+
 RewindKind = Literal["orientation", "recovery", "cleanup"]
 
 

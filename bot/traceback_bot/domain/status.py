@@ -35,7 +35,9 @@ _EXIT_CODES = {
 Job = Literal["fix", "verify", "audit"]
 Condition = Literal["reproduced", "no_regression", "in_bounds", "held_out", "tests_are_strong"]
 State = Literal["met", "unmet", "not_measured", "not_applicable"]
-GapReason = Literal["evidence_against", "needs_answer", "not_measured", "weak_tests"]
+GapReason = Literal[
+    "evidence_against", "needs_answer", "behaviour_changed", "not_measured", "weak_tests"
+]
 
 CONDITIONS: tuple[Condition, ...] = (
     "reproduced",

@@ -6,9 +6,10 @@ from typing import Literal, get_args
 
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.result import Result
-from traceback_bot.domain.status import GapReason, Status
+from traceback_bot.domain.status import Condition, GapReason, Status
 
 _UNVERIFIED = frozenset(status.value for status in Status if status is not Status.VERIFIED)
+_SHOW_WEAK_TESTS: tuple[Condition, ...] = ("reproduced", "no_regression", "tests_are_strong")
 _WORDS = {
     "never": frozenset[str](),
     "gap": frozenset({Status.GAP.value}),
@@ -31,6 +32,11 @@ class FailOn:
 
     def matches(self, result: Result) -> bool:
         gap_reason = result.reason if result.status is Status.GAP else None
+        # A behaviour change outranks weak tests as the reason, and must not hide them.
+        if gap_reason == "behaviour_changed" and "weak_tests" in self.outcomes:
+            return any(result.conditions.get(name) == "unmet" for name in _SHOW_WEAK_TESTS) or bool(
+                self.outcomes & {result.status, gap_reason}
+            )
         return result.status in self.outcomes or gap_reason in self.outcomes
 
     def exit_code(self, result: Result) -> int:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import Edit, Patch
-from traceback_bot.domain.proposal import GapTest
+from traceback_bot.domain.proposal import FLAG, GapTest
 from traceback_bot.domain.result import LuckyPass
 from traceback_bot.domain.ticket import Example
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.defining import Goal
-from traceback_bot.repair.interface import FLAG, RepairBrief
+from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.verify.bounds import out_of_bounds, split_repair
 from traceback_bot.verify.candidate import Tried
 from traceback_bot.workspace.lab import Lab

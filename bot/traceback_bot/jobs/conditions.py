@@ -37,10 +37,14 @@ def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Judgement]
 def _exemption(name: Condition, job: Job, evidence: Evidence) -> Judgement | None:
     if job == "fix":
         return None
+    if name == "reproduced" and evidence.unused_examples:
+        return None
     if evidence.change == "nothing":
         return _not_applicable("There is nothing to check.")
     if job == "audit":
         return None if name == "tests_are_strong" else _not_applicable("An audit changes no code.")
+    if evidence.change == "data" and name == "tests_are_strong":
+        return _not_applicable("Only data changed, and data has no mutants.")
     if evidence.change in _NO_CODE and name not in ("no_regression", "in_bounds"):
         return _not_applicable(_NO_CODE[evidence.change])
     return None
@@ -69,7 +73,7 @@ def _without_a_test(evidence: Evidence) -> Judgement:
     if held_out and held_out.inputs and held_out.unreached:
         where = some(held_out.unreached)
         return _unmeasured(f"No test fails without the change, and no input compared {where}.")
-    if held_out and held_out.ran and held_out.inputs:
+    if held_out and held_out.ran and held_out.inputs and not held_out.blind:
         return _not_applicable(
             f"It acts as a refactor: old and new agree on {count(held_out.inputs, 'input')}."
         )
@@ -120,8 +124,12 @@ def _held_out(job: Job, evidence: Evidence) -> Judgement:
         return _unmet("evidence_against", held_out.failures[0].message)
     if held_out.disputes:
         return _unmet("needs_answer", held_out.disputes[0].question)
+    if held_out.findings:
+        return _unmet("behaviour_changed", held_out.findings[0].message)
     if job == "verify" and evidence.change == "new_code":
         return _not_applicable("The code is new, so there is no earlier behaviour to compare.")
+    if held_out.blind:
+        return _unmeasured(held_out.blind[0])
     if not held_out.ran:
         return _unmeasured("No held-out input ran on the changed code.")
     if held_out.doubts:

@@ -65,7 +65,7 @@ def define_done(
 def given_examples(context: JobContext) -> tuple[Example, ...]:
     """The examples in a reviewer's answers, and in the report if the change came with one."""
     # Only a change to existing code has a held-out check to judge the examples that fail.
-    judged = None if context.evidence.change == "code" else ()
+    judged = None if context.evidence.change in ("code", "data") else ()
     return account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
 
 

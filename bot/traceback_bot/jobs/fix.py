@@ -30,18 +30,16 @@ def run_fix(context: JobContext) -> None:
 
     files = split_repair(lab, candidate.tried.patch)[0].files
     lab.prove_isolation([file for file in files if not file.startswith(packages)])
-    held_out, broken = candidate.held_out, candidate.tried.attempt.broken_tests
+    broken = candidate.tried.attempt.broken_tests
     examples = (*candidate.brief.examples, *candidate.sealed)
-    unused = account_for_examples(context, f"examples {len(loop.attempts)}", patch, examples).unused
-    # A gap test pins whatever the patch does, so none is written for a patch that is in doubt.
-    in_doubt = bool(broken or unused or (held_out and (held_out.failures or held_out.disputes)))
+    account_for_examples(context, f"examples {len(loop.attempts)}", patch, examples)
     audit_change(
         context,
         before=candidate.goal.plan.patch,
         after=patch,
         files=files,
         baseline=candidate.goal.baseline.without(broken),
-        close=not in_doubt,
+        close=not context.evidence.is_in_doubt,
         examples=examples,
     )
 

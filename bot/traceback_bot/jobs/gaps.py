@@ -15,11 +15,11 @@ from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
 from traceback_bot.mutation import confirm_kills
 from traceback_bot.repair.interface import GapBrief, GapOffer, Proposer
-from traceback_bot.repair.writing import place_tests
 from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.equivalence import mark_equivalents
 from traceback_bot.verify.gap_tests import unsound_tests
 from traceback_bot.verify.test_code import function_of
+from traceback_bot.writing import place_tests
 
 _MODEL_ROUNDS = 2
 _MOST_SIFTINGS = 4

@@ -1,6 +1,8 @@
-"""The held-out step: gather rivals from the search, and hand them to the check."""
+"""The held-out steps: the behaviour check, and then rivals from the search."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import Patch
@@ -9,8 +11,9 @@ from traceback_bot.jobs.context import JobContext
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.verify.bounds import split_repair
-from traceback_bot.verify.held_out import check_held_out
+from traceback_bot.verify.held_out import check_change, check_rivals
 from traceback_bot.verify.regression import with_doctests
+from traceback_bot.workspace.lab import Lab
 
 
 def hold_out(
@@ -21,23 +24,44 @@ def hold_out(
     sealed: Sequence[Example],
     with_rivals: bool = True,
 ) -> HeldOut:
-    """`change` goes on top of the brief's test patch."""
-    lab, before = context.lab, brief.test_patch
-    source, _ = split_repair(lab, change)
+    """Checks a repair, which goes on top of the brief's test patch."""
+    lab = context.lab
 
     def check() -> HeldOut:
-        doctests = with_doctests(lab, before, source.files)
-        return check_held_out(
-            lab,
-            before=before,
-            after=before + change,
-            files=source.files,
-            tests=brief.tests,
-            shown=brief.examples,
-            sealed=sealed,
-            find_rivals=lambda: find_rivals(lab, brief, source, doctests) if with_rivals else (),
-            baseline=brief.baseline,
-        )
+        found = check_change(lab, **_versions(lab, brief, change, sealed), is_one_case=True)
+        return against_rivals(lab, found, brief, change, sealed, with_rivals=with_rivals)
 
     text = "Checking the change on inputs that it never saw"
     return context.step("held_out", name, text, HeldOut, check)
+
+
+def against_rivals(
+    lab: Lab,
+    found: HeldOut,
+    brief: RepairBrief,
+    change: Patch,
+    sealed: Sequence[Example],
+    *,
+    with_rivals: bool = True,
+    with_doubts: bool = True,
+) -> HeldOut:
+    """Adds to what the behaviour check has `found`."""
+    source, _ = split_repair(lab, change)
+    doctests = with_doctests(lab, brief.test_patch, source.files)
+    rivals = partial(find_rivals, lab, brief, source, doctests) if with_rivals else tuple
+    versions = _versions(lab, brief, change, sealed)
+    return check_rivals(lab, found, **versions, find_rivals=rivals, with_doubts=with_doubts)
+
+
+def _versions(
+    lab: Lab, brief: RepairBrief, change: Patch, sealed: Sequence[Example]
+) -> dict[str, Any]:
+    return {
+        "before": brief.test_patch,
+        "after": brief.test_patch + change,
+        "files": split_repair(lab, change)[0].files,
+        "tests": brief.tests,
+        "shown": brief.examples,
+        "sealed": sealed,
+        "baseline": brief.baseline,
+    }

@@ -16,7 +16,9 @@ _MOST_PINNING_TESTS = 4  # a patch that breaks more test functions than this is 
 
 
 def best_remaining(loop: RepairLoop) -> Candidate | None:
-    return _doubted_by_a_model(loop) or _pinned_by_tests(loop) or _suspected(loop)
+    return (
+        _sent_back(loop) or _doubted_by_a_model(loop) or _pinned_by_tests(loop) or _suspected(loop)
+    )
 
 
 def why_none(loop: RepairLoop, halt: LimitReached) -> Halt:
@@ -27,6 +29,14 @@ def why_none(loop: RepairLoop, halt: LimitReached) -> Halt:
             f"Every patch needed a file that is not allowed. {patches[-1].feedback}",
         )
     return halt
+
+
+def _sent_back(loop: RepairLoop) -> Candidate | None:
+    """One that nothing showed to be wrong, though it does too much or too little."""
+    unrefuted = [each for each in loop.candidates if each.held_out and not each.held_out.failures]
+    return min(
+        unrefuted, key=lambda each: bool(each.held_out and each.held_out.findings), default=None
+    )
 
 
 def _doubted_by_a_model(loop: RepairLoop) -> Candidate | None:

@@ -23,7 +23,7 @@ def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
     }
     if halt and halt.question:
         fields |= {"question": halt.question, "snippet": halt.snippet}
-    elif held_out.disputes:
+    elif held_out.disputes and not evidence.unused_examples:
         dispute = held_out.disputes[0]
         fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
     caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)

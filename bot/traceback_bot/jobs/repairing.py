@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from traceback_bot.domain.held_out import HeldOut
+from traceback_bot.domain.held_out import Dispute, Drift, HeldOut
 from traceback_bot.domain.proposal import Attempt, Proposal, Rewind
 from traceback_bot.domain.result import Failures, LuckyPass
 from traceback_bot.domain.ticket import Example
@@ -16,8 +16,9 @@ from traceback_bot.jobs.rewind import Move, next_move
 from traceback_bot.jobs.team import Team
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.search.done import ask_for_result
-from traceback_bot.repair.writing import format_patch
 from traceback_bot.verify.candidate import Tried, refuse_unrun, signature, try_repair
+from traceback_bot.workspace.syntax import changed_functions
+from traceback_bot.writing import format_patch
 
 # Each of these costs a run of the whole suite. A model is bounded by its calls instead.
 _MOST_SEARCH_ATTEMPTS = 6
@@ -118,12 +119,39 @@ class RepairLoop:
             return None
         adopt(context, candidate)  # so that running out of time leaves something to review
         held_out = hold_out(context, str(number), brief, tried.patch, sealed)
-        if not held_out.failures:
-            return replace(candidate, held_out=held_out)
-        self._record_lucky_pass(candidate, held_out)
+        if not (held_out.failures or held_out.findings or held_out.unfinished):
+            return replace(candidate, held_out=self._heeding_earlier(candidate, held_out))
+        objections = self._send_back(candidate, held_out)
         disown(context, goal)
-        context.note(f"Patch {number} was a lucky pass. {held_out.failures[0].message}")
+        was = "was a lucky pass" if held_out.failures else "was sent back"
+        context.note(f"Patch {number} {was}. {objections[0]}")
         return None
+
+    def _heeding_earlier(self, candidate: Candidate, held_out: HeldOut) -> HeldOut:
+        """A patch that was sent back is not known to be wrong, so it stays as a rival.
+
+        If this one puts the fault in other functions, it may only step around the objection.
+        """
+        lab, before = self.context.lab, candidate.goal.plan.patch
+
+        def functions(each: Candidate) -> set[tuple[str, str]]:
+            patch = each.tried.patch
+            changed = changed_functions(lab, before, before + patch, patch.files)
+            return {(function.file, function.qualname) for function in changed}
+
+        for other in self.candidates:
+            earlier = other.held_out
+            if other.goal is not candidate.goal or earlier is None or earlier.failures:
+                continue
+            if functions(other).isdisjoint(functions(candidate)):
+                rival = lab.diff(other.tried.patch, on=before).decode(errors="replace")
+                disputes = [_as_dispute(row, rival) for row in earlier.unasked[:1]]
+                update = {
+                    "disputes": held_out.disputes or tuple(disputes),
+                    "doubts": tuple(dict.fromkeys([*held_out.doubts, *earlier.unfinished])),
+                }
+                held_out = held_out.model_copy(update=update)
+        return held_out
 
     def _try(self, goal: Goal, brief: RepairBrief, proposal: Proposal) -> Tried:
         lab, plan = self.context.lab, goal.plan
@@ -135,15 +163,38 @@ class RepairLoop:
         examples = [case for case in brief.examples if case not in asserted]
         return try_repair(lab, proposal, patch, plan, examples, goal.baseline)
 
-    def _record_lucky_pass(self, candidate: Candidate, held_out: HeldOut) -> None:
+    def _send_back(self, candidate: Candidate, held_out: HeldOut) -> list[str]:
+        """Records the attempt with its counter-examples, and gives those."""
         diff = self.context.lab.diff(candidate.tried.patch, on=candidate.goal.plan.patch)
         lucky = LuckyPass(diff=diff.decode(errors="replace"), failures=held_out.failures)
-        self.candidates.append(replace(candidate, held_out=held_out, lucky=lucky))
+        self.candidates.append(
+            replace(candidate, held_out=held_out, lucky=lucky if held_out.failures else None)
+        )
         self.spent += [failure.example for failure in held_out.failures if failure.example]
+        lead = "The tests pass, but the patch is wrong elsewhere."
         messages = [failure.message for failure in held_out.failures]
+        if not messages:
+            lead = "The tests pass, but the patch leaves a part of the bug."
+            if held_out.findings:
+                lead = (
+                    "The tests pass, but the patch changes behaviour that the report is not about."
+                )
+            messages = [*(each.message for each in held_out.findings), *held_out.unfinished]
         update = {
             "verdict": "lucky_pass",
-            "feedback": "\n".join(["The tests pass, but the patch is wrong elsewhere.", *messages]),
+            "feedback": "\n".join([lead, *messages]),
             "signature": signature(messages[0]),
         }
         self.attempts[-1] = self.attempts[-1].model_copy(update=update)
+        return messages
+
+
+def _as_dispute(row: Drift, rival: str) -> Dispute:
+    return Dispute(
+        call=row.call,
+        ours=row.before,
+        theirs=row.after,
+        rival=rival,
+        question=f"What should `{row.call}` give: {row.before}, as it does today, or {row.after}?",
+        snippet=f"{row.call} == ...",
+    )

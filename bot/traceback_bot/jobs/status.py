@@ -12,6 +12,7 @@ from traceback_bot.jobs.conditions import Judgement, judge_conditions
 _PRECEDENCE: tuple[GapReason, ...] = (
     "evidence_against",
     "needs_answer",
+    "behaviour_changed",
     "weak_tests",
     "not_measured",
 )

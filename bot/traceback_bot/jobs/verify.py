@@ -5,30 +5,37 @@ mutants. Rival patches are dear and seldom raise a question, so they are sought 
 change that would otherwise be Verified.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.finding import Finding
+from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.phrases import some
 from traceback_bot.domain.result import WeakenedTest
+from traceback_bot.domain.status import Status
 from traceback_bot.domain.ticket import Example, Reading
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.baseline import establish_baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.defining import given_examples
-from traceback_bot.jobs.holding_out import hold_out
+from traceback_bot.jobs.holding_out import against_rivals
+from traceback_bot.jobs.status import decide
 from traceback_bot.jobs.strength import audit_change
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.testrun import warm_up
 from traceback_bot.verify.bounds import out_of_bounds
 from traceback_bot.verify.callers import broken_callers
 from traceback_bot.verify.change import Change, files_to_watch, read_change, refuse_oversize
+from traceback_bot.verify.held_out import check_change
 from traceback_bot.verify.lost_kills import lost_kills
 from traceback_bot.verify.review import Review, review_of_a_dead_suite, review_tests
 from traceback_bot.workspace.versions import WayBack
 
 _MOST_LINES_FOR_RIVALS = 20  # no small patch is a rival to a larger change
+_NO_TIME_FOR_RIVALS = "Time ran out before other patches that pass the same tests were sought."
 
 
 def run_verify(context: JobContext) -> None:
@@ -41,13 +48,20 @@ def run_verify(context: JobContext) -> None:
     way_back = lab.way_back(commit)
     if not way_back.files and not way_back.not_undone:
         context.learn(change="nothing")
+        given_examples(context)
         return
     change, now, review = _run_the_tests(context, way_back)
+    answers = given_examples(context)
     if not now.passed:
         return
+    _check_callers(context, change, now)
+    if change.kind in ("code", "data"):
+        _compare_behaviour(context, change, now, review, answers)
     if change.kind in ("code", "new_code"):
-        _check_the_code(context, change, now, review)
+        _audit(context, change, now, answers)
     _look_for_lost_kills(context, change, now, review)
+    if change.kind == "code":
+        _look_for_rivals(context, change, now, review, answers)
 
 
 def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Baseline, Review]:
@@ -90,24 +104,43 @@ def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Base
     return change, now, review
 
 
-def _check_the_code(context: JobContext, change: Change, now: Baseline, review: Review) -> None:
-    lab, files = context.lab, (*change.sources, *change.data)
-    look = partial(broken_callers, lab, change.to_old_source, NO_CHANGE, files, now)
-    text = "Checking the code that no test runs"
-    callers = context.step("baseline", "callers", text, tuple[Finding, ...], look)
-    context.learn(broken_callers=callers)
-    answers = given_examples(context)
-    if change.kind == "code":
-        _hold_out(context, change, now, review, answers)
-    held_out = context.evidence.held_out
-    in_doubt = review.regression.broken or (held_out and (held_out.failures or held_out.disputes))
+def _check_callers(context: JobContext, change: Change, now: Baseline) -> None:
+    if change.kind != "inert" and change.to_old_source:
+        look = partial(broken_callers, context.lab, change.to_old_source, NO_CHANGE, now)
+        text = "Checking the code that no test runs"
+        with _unsure_meanwhile(context, "Time ran out before the other callers were checked."):
+            found = context.step("baseline", "callers", text, tuple[Finding, ...], look)
+        context.learn(broken_callers=found)
+
+
+def _compare_behaviour(
+    context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
+) -> None:
+    check = partial(
+        check_change,
+        context.lab,
+        before=change.to_old_source,
+        after=NO_CHANGE,
+        files=(*change.sources, *change.data),
+        tests=review.done_test.tests if review.done_test else (),
+        shown=(),
+        sealed=answers,  # the author never saw a reviewer's answers
+        baseline=now,
+    )
+    text = "Comparing the old code with the new on varied tests"
+    context.learn(held_out=context.step("held_out", "behaviour", text, HeldOut, check))
+
+
+def _audit(
+    context: JobContext, change: Change, now: Baseline, answers: tuple[Example, ...]
+) -> None:
     audit_change(
         context,
         before=change.to_old_source,
         after=NO_CHANGE,
         files=change.sources,
         baseline=now,
-        close=context.request.close_gaps and not in_doubt and not context.evidence.unused_examples,
+        close=context.request.close_gaps and not context.evidence.is_in_doubt,
         examples=answers,
     )
 
@@ -119,28 +152,38 @@ def _look_for_lost_kills(
         return
     look = partial(lost_kills, context.lab, change, review.earlier, now)
     text = "Looking for faults that only the old tests notice"
-    regression = context.evidence.regression
-    assert regression
-    cut_short = {"unsure": "Time ran out before the old and the new tests were compared."}
-    context.learn(regression=regression.model_copy(update=cut_short))
-    lost = context.step("baseline", "lost kills", text, tuple[WeakenedTest, ...], look)
+    with _unsure_meanwhile(context, "Time ran out before the old and new tests were compared."):
+        lost = context.step("baseline", "lost kills", text, tuple[WeakenedTest, ...], look)
     known = {test.id for test in review.weakened}
-    weakened = (*review.weakened, *(test for test in lost if test.id not in known))
-    context.learn(regression=regression, weakened=weakened)
+    context.learn(weakened=(*review.weakened, *(test for test in lost if test.id not in known)))
 
 
-def _hold_out(
+@contextmanager
+def _unsure_meanwhile(context: JobContext, why: str) -> Iterator[None]:
+    """Keeps the run from Verified if it ends inside the block."""
+    regression = context.evidence.regression
+    context.learn(regression=regression and regression.model_copy(update={"unsure": why}))
+    yield
+    context.learn(regression=regression)
+
+
+def _look_for_rivals(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
-    tests = review.done_test.tests if review.done_test else ()
+    found, lab = context.evidence.held_out, context.lab
+    is_small = change.lines <= _MOST_LINES_FOR_RIVALS and not review.needs_new_names
+    is_verified = decide("verify", context.evidence).status is Status.VERIFIED
+    if not (found and review.done_test and is_small and is_verified):
+        return
     brief = RepairBrief(
         reading=Reading(text=""),
         test_patch=change.to_old_source,
-        tests=tests,
+        tests=review.done_test.tests,
         failure=review.failure,
         examples=answers,
         baseline=now,
     )
-    rivals = bool(tests) and change.lines <= _MOST_LINES_FOR_RIVALS and not review.needs_new_names
-    # The author never saw a reviewer's answers, so they serve as sealed cases.
-    context.learn(held_out=hold_out(context, "change", brief, change.forward, answers, rivals))
+    look = partial(against_rivals, lab, found, brief, change.forward, answers, with_doubts=False)
+    text = "Looking for other patches that pass the same tests"
+    context.learn(held_out=found.model_copy(update={"blind": (_NO_TIME_FOR_RIVALS,)}))
+    context.learn(held_out=context.step("held_out", "rivals", text, HeldOut, look))

@@ -14,8 +14,6 @@ from traceback_bot.domain.proposal import Attempt, GapTest, Plan, Proposal
 from traceback_bot.domain.ticket import Example, Reading, Ticket
 from traceback_bot.domain.trial import Baseline, Failure
 
-FLAG = "agent-written, flagged for review"
-
 
 @dataclass(frozen=True)
 class DoneBrief:

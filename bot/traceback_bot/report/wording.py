@@ -17,6 +17,7 @@ FLAGGED = "agent-written, flagged for review"
 GAP_REASONS = {
     "evidence_against": "evidence against the change",
     "needs_answer": "a question needs an answer",
+    "behaviour_changed": "behaviour changed, and no test asks for that",
     "not_measured": "a check could not run",
     "weak_tests": "the tests are weak",
 }

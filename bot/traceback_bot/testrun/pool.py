@@ -3,8 +3,11 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, Protocol, TypeVar
+
+from traceback_bot.workspace.lab import Lab
 
 R = TypeVar("R")
 
@@ -15,6 +18,14 @@ _HIRE_AFTER_SECONDS = 0.25
 class Task(Protocol[R]):
     def __call__(self) -> "tuple[list[R], list[Task[R]]]":
         """Gives results, and the tasks that follow from this one."""
+
+
+def side_by_side(lab: Lab, *works: Callable[[], R]) -> list[R]:
+    """Does independent runs at once, unless tests may use the network and could share a port."""
+    if lab.workers == 1 or lab.settings.network:
+        return [work() for work in works]
+    with ThreadPoolExecutor(lab.workers) as pool:
+        return list(pool.map(lambda work: work(), works))
 
 
 def work_through(tasks: Iterator[Task[R]], workers: int) -> Generator[R, None, None]:

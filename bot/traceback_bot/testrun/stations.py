@@ -14,11 +14,13 @@ _PYTEST_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.
 
 
 class Station:
-    def __init__(self, lab: Lab, patch: Patch, offline: bool) -> None:
+    def __init__(self, lab: Lab, patch: Patch, offline: bool, hash_seed: int) -> None:
         self.lab = lab
         with ExitStack() as stack:
             self.tree = stack.enter_context(lab.tree(patch))
-            self.probe = stack.enter_context(lab.probe(self.tree, offline=offline))
+            self.probe = stack.enter_context(
+                lab.probe(self.tree, offline=offline, hash_seed=hash_seed)
+            )
             files = self.setup()["files"]
             imported = self.probe.ask("testrun.ready", files=files, plugins_too=may_fork(lab))
             self.close = stack.pop_all().close
@@ -70,8 +72,8 @@ class Station:
 class Stations:
     """One pool serves every engine and every fresh run of a lab."""
 
-    def __init__(self, lab: Lab, offline: bool) -> None:
-        self._lab, self._offline = lab, offline
+    def __init__(self, lab: Lab, offline: bool, hash_seed: int) -> None:
+        self._lab, self._kind = lab, (offline, hash_seed)
         self._idle: list[Station] = []
         self._lock = threading.Lock()
         self._starting: list[threading.Thread] = []
@@ -82,7 +84,7 @@ class Stations:
 
         def start() -> None:
             with suppress(Exception):  # whoever needs a station will meet the error again
-                station = Station(self._lab, NO_CHANGE, self._offline)
+                station = Station(self._lab, NO_CHANGE, *self._kind)
                 with self._lock:
                     self._idle.append(station)
 
@@ -104,7 +106,7 @@ class Stations:
         if idle and not idle.can_run(patch):
             idle.close()
             idle = None
-        station = idle or Station(self._lab, patch, self._offline)
+        station = idle or Station(self._lab, patch, *self._kind)
         try:
             station.set(patch)
             yield station
@@ -133,7 +135,9 @@ def warm_up(lab: Lab, stations: int = 1) -> None:
         stations_of(lab).start_ahead()
 
 
-def stations_of(lab: Lab, offline: bool = False) -> Stations:
+def stations_of(lab: Lab, offline: bool = False, hash_seed: int = 0) -> Stations:
     """Where the project's tests may use the network, `offline` gives a pool that may not."""
     offline = offline and lab.settings.network
-    return lab.keep(("stations", offline), lambda: closing(Stations(lab, offline)))
+    return lab.keep(
+        ("stations", offline, hash_seed), lambda: closing(Stations(lab, offline, hash_seed))
+    )

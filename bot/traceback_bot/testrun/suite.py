@@ -7,7 +7,7 @@ from typing import Any
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
 from traceback_bot.testrun.litter import tidying
-from traceback_bot.testrun.stations import stations_of
+from traceback_bot.testrun.stations import Stations, stations_of
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.probe import ProbeDied
 
@@ -30,6 +30,7 @@ def run_suite(
     memory: int | None = None,
     name_left_out: bool = False,
     offline: bool = False,
+    hash_seed: int = 0,
 ) -> SuiteRun:
     """`tests` may also name files, classes or functions, and `doctests` names source files.
 
@@ -48,15 +49,17 @@ def run_suite(
         "name_left_out": name_left_out,
         "trace": False,
     }
-    return record(lab, run_fresh(lab, patch, plan, {"memory": memory}, offline))
+    return record(
+        lab, run_fresh(lab, patch, plan, {"memory": memory}, stations_of(lab, offline, hash_seed))
+    )
 
 
 def run_fresh(
-    lab: Lab, patch: Patch, plan: Message, more_setup: Message, offline: bool = False
+    lab: Lab, patch: Patch, plan: Message, more_setup: Message, stations: Stations
 ) -> Iterator[Message]:
     try:
         with (
-            stations_of(lab, offline).borrow(patch) as station,
+            stations.borrow(patch) as station,
             tidying(lab, station.tree, project_too=True),
         ):
             setup = station.setup() | more_setup

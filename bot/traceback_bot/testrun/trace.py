@@ -83,7 +83,13 @@ class Trace:
         self.coverage = Coverage(self.coverage.first_marks)
         plan = time_limits(self.lab, None) | {"tests": None, "skip": list(self.skipped)}
         plan |= {"doctests": [], "stop_first": False, "trace": True}
-        messages = run_fresh(self.lab, self.patch, plan, {"sources": self.coverage.first_marks})
+        messages = run_fresh(
+            self.lab,
+            self.patch,
+            plan,
+            {"sources": self.coverage.first_marks},
+            stations_of(self.lab),
+        )
         suite = record(self.lab, self._noting(messages), announce=True)
         self.tests = list(suite.outcomes)
         self.start_seconds = max(0.0, suite.seconds - sum(suite.durations.values()))

@@ -5,7 +5,7 @@ import runs are read against the old and the new definitions.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 
 from traceback_bot.domain.finding import Finding, finding
@@ -19,11 +19,9 @@ _MOST_FINDINGS = 10
 
 
 def broken_callers(
-    lab: Lab, before: Patch, after: Patch, files: Sequence[str], baseline: Baseline
+    lab: Lab, before: Patch, after: Patch, baseline: Baseline
 ) -> tuple[Finding, ...]:
-    """`files` are the changed source and data files, and `baseline` is of the code `after`."""
-    if not files or not baseline.passed:
-        return ()
+    """Finds them by import and by reading. `baseline` is of the code `after`."""
     imports = list(_broken_imports(lab, before, after, baseline))
     uses = _broken_uses(lab, before, after, baseline, {each.file for each in imports})
     return (*imports, *uses)[:_MOST_FINDINGS]

@@ -70,7 +70,7 @@ def read_change(lab: Lab, way_back: WayBack, now: Baseline) -> Change:
     if sources or data:
         is_new = all(_only_adds(lab, file, to_old_source) for file in sources)
         is_new = is_new and all(lab.read(file, to_base) is None for file in data)
-        kind = "new_code" if is_new and sources else "code"
+        kind = "data" if not sources else "new_code" if is_new else "code"
     elif (
         tests
         or _pytest_settings(lab, to_base) != _pytest_settings(lab, NO_CHANGE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import run_suite
-from traceback_bot.verify.repeat import side_by_side
+from traceback_bot.testrun.pool import side_by_side
 from traceback_bot.verify.reproduced import describe, patience
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.lab import Lab

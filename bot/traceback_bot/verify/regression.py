@@ -8,7 +8,7 @@ from traceback_bot.domain.evidence import Regression
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import Baseline, SuiteRun
 from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.verify.repeat import side_by_side
+from traceback_bot.testrun.pool import side_by_side
 from traceback_bot.verify.reproduced import describe, explain, patience
 from traceback_bot.verify.test_code import function_of
 from traceback_bot.workspace.lab import Lab

@@ -220,7 +220,7 @@ def _proof(
         for test in now.passed
         if test not in passed_before or versions.is_new_or_changed(function_of(test))
     ]
-    if not change.to_old_source or change.kind not in ("code", "new_code"):
+    if not change.to_old_source or change.kind not in ("code", "new_code", "data"):
         return None, None
     # The change may also repair a test that was there already.
     tests = _failing_before(lab, change, tests, now) or _failing_before(

@@ -95,9 +95,11 @@ class Lab(Versions):
     def tree(self, patch: Patch = NO_CHANGE) -> AbstractContextManager[Tree]:
         return self._trees.lend(patch)
 
-    def probe(self, tree: Tree, *, offline: bool = False) -> AbstractContextManager[Probe]:
+    def probe(
+        self, tree: Tree, *, offline: bool = False, hash_seed: int = 0
+    ) -> AbstractContextManager[Probe]:
         """A fresh process in the project's folder, which imports the tree's code."""
-        return self._start_probe(self._policies.for_tree(tree, offline))
+        return self._start_probe(self._policies.for_tree(tree, offline, hash_seed))
 
     def spawn(self, tree: Tree, argv: Sequence[str], timeout: float | None = None) -> Finished:
         """Runs any other command in the tree. A program that is missing gives a non-zero code."""

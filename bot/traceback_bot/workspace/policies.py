@@ -41,10 +41,11 @@ class Policies:
         env = _plain_variables(self._imports.interpreter)
         return Policy(Path("/"), env, mounts, self._hidden, limits=self._limits)
 
-    def for_tree(self, tree: Tree, offline: bool) -> Policy:
+    def for_tree(self, tree: Tree, offline: bool, hash_seed: int = 0) -> Policy:
         mounts = [*map(Mount.at, (*self._python, *self._libraries)), *self._tree_mounts(tree)]
         mounts += [Mount.at(path, writable=True) for path in (tree.scratch, self.bytecode)]
         env = _plain_variables(self._imports.interpreter) | self._passed_on() | self._places(tree)
+        env |= {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else {}
         network = self._settings.network and not offline
         return Policy(tree.inside, env, tuple(mounts), self._hidden, network, self._limits)
 

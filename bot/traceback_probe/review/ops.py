@@ -65,9 +65,13 @@ def touched_tests(old: str, text: str) -> list[str] | None:
     if before is None or after is None:
         return None
     (old_tests, old_rest), (new_tests, new_rest) = _split(before), _split(after)
-    if old_rest != new_rest:
+    used = {getattr(node, key, "") for node in ast.walk(before) for key in ("id", "attr", "arg")}
+    added = [node for key, node in new_rest.items() if key not in old_rest]
+    if old_rest.keys() - new_rest.keys() or any(_acts_on_others(node, used) for node in added):
         return None
-    return sorted({name for _, name, _ in old_tests - new_tests})
+    return sorted(
+        {test.name for key, test in old_tests.items() if not _only_grew(test, new_tests.get(key))}
+    )
 
 
 def broken_uses(new: dict[str, list[str]], old: dict[str, list[str]]) -> list[dict[str, Any]]:
@@ -76,21 +80,52 @@ def broken_uses(new: dict[str, list[str]], old: dict[str, list[str]]) -> list[di
     return callers.broken_uses(new, old)
 
 
-def _split(scope: Any) -> tuple[set[tuple[str, str, str]], list[str]]:
-    """A scope's tests, and all else in it that could act on them."""
-    tests: set[tuple[str, str, str]] = set()
-    rest: list[str] = []
+def _split(scope: Any, owner: str = "") -> tuple[dict[str, Any], dict[str, Any]]:
+    """A scope's tests by name, and by its code all else in it that could act on them."""
+    tests: dict[str, Any] = {}
+    rest: dict[str, Any] = {}
     for node in scope.body:
         if isinstance(node, ast.ClassDef):
-            inner_tests, inner_rest = _split(node)
-            tests |= inner_tests
-            heading = ast.dump(ast.Tuple([*node.bases, *node.decorator_list], ast.Load()))
-            rest += [f"{node.name} {heading} {each}" for each in inner_rest]
+            heading = " ".join(map(ast.dump, [*node.bases, *node.decorator_list]))
+            inner_tests, inner_rest = _split(node, f"{owner}{node.name} {heading} ")
+            tests.update(inner_tests)
+            rest.update(inner_rest)
         elif isinstance(node, _DEFINITIONS) and node.name.startswith("test"):
-            tests.add((getattr(scope, "name", ""), node.name, ast.dump(node)))
+            tests[owner + node.name] = node
         elif not isinstance(node, (ast.Import, ast.ImportFrom)) and not is_prose(node):
-            rest.append(ast.dump(node))
+            rest[owner + ast.dump(node)] = node
     return tests, rest
+
+
+def _acts_on_others(node: Any, used: set[str]) -> bool:
+    """Whether a new statement is more than a new name, which old tests know nothing of."""
+    names = [node.name] if isinstance(node, _DEFINITIONS) else []
+    if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+        names = [node.targets[0].id]
+    is_automatic = "autouse" in " ".join(map(ast.dump, getattr(node, "decorator_list", ())))
+    implicit = ("pytest", "setup", "teardown", "asyncsetup")
+    return is_automatic or not names or names[0] in used or names[0].lower().startswith(implicit)
+
+
+def _only_grew(old: Any, new: Any) -> bool:
+    """Whether a test only gained statements at its end, or rows in its tables."""
+    if new is None or len(old.decorator_list) != len(new.decorator_list):
+        return False
+
+    def dumps(nodes: list[Any]) -> list[str]:
+        return [ast.dump(node) for node in nodes]
+
+    def rows(decorator: Any) -> tuple[list[str], set[str]]:
+        table = (
+            getattr(decorator, "args", [])[1:2] if called_name(decorator) == "parametrize" else []
+        )
+        if table and hasattr(table[0], "elts"):
+            return dumps([decorator.args[0], *decorator.keywords]), set(dumps(table[0].elts))
+        return dumps([decorator]), set()
+
+    pairs = zip(map(rows, old.decorator_list), map(rows, new.decorator_list))
+    same_start = dumps([old.args, *old.body]) == dumps([new.args, *new.body[: len(old.body)]])
+    return same_start and all(was[0] == now[0] and was[1] <= now[1] for was, now in pairs)
 
 
 def _parse(text: str) -> ast.Module | None:

@@ -118,12 +118,12 @@ def _fields(node: ast.AST) -> list[Any]:
         return [[node.target], node.value]
     values = (getattr(node, name, None) for name in node._fields if name not in _IGNORED)
     return [
-        [item for item in value if not _means_nothing(item)] if isinstance(value, list) else value
+        [item for item in value if not means_nothing(item)] if isinstance(value, list) else value
         for value in values
     ]
 
 
-def _means_nothing(node: Any) -> bool:
+def means_nothing(node: Any) -> bool:
     if not isinstance(node, ast.stmt):
         return False
     if isinstance(node, ast.ImportFrom):

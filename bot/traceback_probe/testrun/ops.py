@@ -32,8 +32,12 @@ def suite(setup: Message, plan: Message) -> Iterator[list[Message]]:
 
 
 def start(name: str, setup: Message, seconds: float) -> Message:
-    """Starts a warm parent, or a cold one if `setup` names a file."""
+    """Starts a warm parent, a cold one if `setup` names a file, or one for its scenarios."""
     serve = serve_cold if "file" in setup else serve_warm
+    if "scenarios" in setup:
+        from traceback_probe.scenarios.session import serve_scenarios
+
+        serve = serve_scenarios
     parent = _parents[name] = processes.start(lambda link: serve(link, setup), seconds)
     try:
         answer = parent.receive()

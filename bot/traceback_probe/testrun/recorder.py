@@ -79,14 +79,14 @@ class Recorder:
     def _run_one(self, test: str, item: pytest.Item, following: pytest.Item | None) -> Message:
         message = self._current = {"test": test, "outcome": "passed"}
         self._is_overdue = False
-        started = _busy_clock()
+        started = busy_clock()
         try:
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         except BaseException as error:  # pytest.exit, KeyboardInterrupt, or a broken report
             message["outcome"] = "failed"
             message["failure"] = describe(error, "call", "", self._files)
         self._current = {}
-        message["seconds"] = max(0.0, _busy_clock() - started)
+        message["seconds"] = max(0.0, busy_clock() - started)
         if self._is_overdue:
             message["outcome"] = "timeout"
         if message["outcome"] not in ("failed", "error", "timeout"):
@@ -105,6 +105,6 @@ class Recorder:
             raise Hung("the test ran out of time")
 
 
-def _busy_clock() -> float:
+def busy_clock() -> float:
     """Stands still while the process waits for a core, so that load does not distort durations."""
     return now() - containment.starved(getpid())

@@ -30,6 +30,7 @@ class Runner:
         self._routes: dict[str, Route] = {}
         self._parent: object = None
         self._error: BaseException | None = None
+        self.last_error: BaseException | None = None
         self._failed = False
         self._filters = warning_filters(config)
         self._has_shortcuts = not has_own_protocol(config)
@@ -78,7 +79,8 @@ class Runner:
         except BaseException as error:
             self._note(error)
         _make_runnable_again(item, globs)
-        error_seen, self._error = self._error, None
+        error_seen = self.last_error = self._error
+        self._error = None
         if not self._failed:
             return None
         return signature(error_seen or AssertionError(), str(item.path))

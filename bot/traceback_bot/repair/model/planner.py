@@ -20,8 +20,8 @@ from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.replies import Decision, Malformed
 from traceback_bot.repair.model.task import python_version, show_tests
 from traceback_bot.repair.model.written import Written
-from traceback_bot.repair.writing import example_as_test, place_tests
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing import example_as_test, place_tests
 
 _MOST_LOOKS = 2
 _CALLS_KEPT = 3  # for the test, the repair and a correction

@@ -16,9 +16,9 @@ from traceback_bot.repair.model.listing import Listing, Sources
 from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.suspects import FUNCTION_KINDS, suspect_listing, suspects_for
-from traceback_bot.repair.writing import example_as_test
 from traceback_bot.testrun import open_engine
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing import example_as_test
 
 _PACKAGING = ("pyproject.toml", "setup.cfg", "setup.py")
 _SUPPORTED = re.compile(

@@ -7,8 +7,9 @@ from traceback_bot.domain.held_out import HeldOut, Method
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.verify.held_out.doubts import find_doubts
-from traceback_bot.verify.held_out.drift import drift_table, new_failures, not_covered, unreached
+from traceback_bot.verify.behaviour import check_behaviour
+from traceback_bot.verify.held_out.doubts import find_doubts, same_crash
+from traceback_bot.verify.held_out.drift import drift_table, new_failures, stopped_calls
 from traceback_bot.verify.held_out.red_tests import RedTests
 from traceback_bot.verify.held_out.rivals import find_disputes
 from traceback_bot.verify.held_out.sealed import check_sealed
@@ -16,11 +17,50 @@ from traceback_bot.verify.held_out.special_casing import find_special_casing
 from traceback_bot.verify.held_out.twins import unrepaired_twin
 from traceback_bot.workspace.lab import Lab
 
-_NO_SANDBOX = "Drift and rivals were not measured: generated inputs run only in a sandbox."
 
-
-def check_held_out(
+def check_change(
     lab: Lab,
+    *,
+    before: Patch,
+    after: Patch,
+    files: Sequence[str],
+    tests: Sequence[str],
+    shown: Sequence[Example],
+    sealed: Sequence[Example],
+    baseline: Baseline,
+    is_one_case: bool = False,
+) -> HeldOut:
+    """Checks the sealed cases and looks for special-casing, and then compares behaviour."""
+    source = [file for file in files if lab.kind(file) == "source"]
+    cases = check_sealed(lab, before, after, source, sealed)
+    special = find_special_casing(lab, before, after, source, shown)
+    failures = (*cases.failures, *special.failures)
+    found = HeldOut()
+    if not failures:
+        found = check_behaviour(
+            lab,
+            before=before,
+            after=after,
+            files=files,
+            own_tests=tests,
+            examples=[*shown, *sealed],
+            baseline=baseline,
+            is_one_case=is_one_case,
+        )
+    update = {
+        "ran": found.ran or cases.reached > 0,
+        "failures": failures or found.failures,
+        "methods": _methods(bool(sealed), found.ran),
+        "sealed_cases": cases.reached,
+        "doubts": special.doubts,
+        "not_checked": (*cases.not_checked, *found.not_checked),
+    }
+    return found.model_copy(update=update)
+
+
+def check_rivals(
+    lab: Lab,
+    found: HeldOut,
     *,
     before: Patch,
     after: Patch,
@@ -30,29 +70,16 @@ def check_held_out(
     sealed: Sequence[Example],
     find_rivals: Callable[[], Sequence[Patch]],
     baseline: Baseline,
+    with_doubts: bool = True,
 ) -> HeldOut:
-    """`tests` are the done-tests, and each rival goes on top of `before`.
+    """Adds what direct calls show to what `check_change` has `found`: crashes, rivals and doubts.
 
-    Rivals are dear to find, so none are sought for a change that has failed already.
+    Each rival goes on top of `before`. Rivals are dear to find, so none are sought for a change
+    that has failed already.
     """
-    files = [file for file in files if lab.kind(file) == "source"]
-    cases = check_sealed(lab, before, after, files, sealed)
-    special = find_special_casing(lab, before, after, files, shown)
-    result = HeldOut(
-        ran=cases.reached > 0,
-        failures=(*cases.failures, *special.failures),
-        methods=_methods(sealed=bool(sealed)),
-        sealed_cases=cases.reached,
-        doubts=special.doubts,
-        not_checked=cases.not_checked,
-    )
-    if result.failures:
-        return result
-    if not lab.may_run_generated:
-        notes = {"doubts": (*result.doubts, _NO_SANDBOX)}
-        return result.model_copy(update={**notes, "not_checked": (*cases.not_checked, _NO_SANDBOX)})
-
-    known = [*shown, *sealed]
+    if found.failures or not lab.may_run_generated:
+        return found
+    files, known = [file for file in files if lab.kind(file) == "source"], [*shown, *sealed]
     comparison = Comparison(
         lab,
         before,
@@ -64,32 +91,33 @@ def check_held_out(
         seed=lab.settings.seed,
     )
     comparison.explore()
-    if not shown:  # the done-tests are someone's own, and their literals are known only now
-        special = find_special_casing(lab, before, after, files, (), comparison)
+    # With no examples the done-tests are someone's own, and their literals are known only now.
+    special = find_special_casing(lab, before, after, files, shown, None if shown else comparison)
     crashes, crash_doubts = new_failures(comparison, known)
     failures = (*crashes, *special.failures)
     red = RedTests(lab, before, after, baseline)
     rivals = () if failures else find_rivals()
     compared = bool(comparison.results and rivals)
     disputes, standing = find_disputes(comparison, rivals, known, red) if compared else ((), 0)
-    doubts = [*special.doubts, *crash_doubts]
-    if not failures and not disputes:
+    doubts, unfinished = [*special.doubts, *crash_doubts], []
+    if with_doubts and not failures and not disputes:
         twin = unrepaired_twin(lab, before, after, files) if tests or shown else None
-        doubts += filter(None, [red.doubt(rivals, comparison.seeds, known), twin])
+        unfinished = list(filter(None, [twin, same_crash(comparison)]))
+        doubts += filter(None, [red.doubt(rivals, comparison.seeds, known), *unfinished])
         doubts += find_doubts(comparison, tests, len(shown), baseline, red)
-    return HeldOut(
-        ran=result.ran or bool(comparison.results),
-        failures=failures,
-        disputes=disputes,
-        drift=drift_table(comparison),
-        methods=_methods(bool(sealed), bool(comparison.results), compared),
-        sealed_cases=cases.reached,
-        inputs=len(comparison.results),
-        unreached=unreached(comparison),
-        rivals=standing,
-        doubts=tuple(doubts),
-        not_checked=(*cases.not_checked, *not_covered(comparison)),
-    )
+    drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
+    update = {
+        "failures": failures,
+        "disputes": disputes,
+        "drift": tuple(drift.values()),
+        "methods": _methods(bool(sealed), "drift" in found.methods, compared),
+        "inputs": found.inputs + len(comparison.results),
+        "rivals": standing,
+        "doubts": tuple(doubts),
+        "unfinished": tuple(unfinished),
+        "not_checked": (*found.not_checked, *(stopped_calls(comparison) if with_doubts else ())),
+    }
+    return found.model_copy(update=update)
 
 
 def _methods(sealed: bool, drift: bool = False, rivals: bool = False) -> tuple[Method, ...]:

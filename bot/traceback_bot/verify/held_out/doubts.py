@@ -20,7 +20,6 @@ def find_doubts(
 ) -> tuple[str, ...]:
     found = (
         _too_few(comparison, shown),
-        _same_crash(comparison),
         _one_answer(comparison, repairs=bool(red.repaired)),
         _fault_in_the_condition(comparison, tests, baseline),
         bypassed_line(comparison, baseline, red.still_failing),
@@ -79,7 +78,7 @@ def _too_few(comparison: Comparison, shown: int) -> str | None:
     return f"Too few generated inputs reached the change: {count}."
 
 
-def _same_crash(comparison: Comparison) -> str | None:
+def same_crash(comparison: Comparison) -> str | None:
     """The reported crash, still there on other inputs: the change steps around its cause."""
 
     def site(outcome: Outcome) -> tuple[object, ...]:

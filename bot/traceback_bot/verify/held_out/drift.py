@@ -127,26 +127,13 @@ def _one_of_each(
             yield comparison.pair.shrink(confirmed)
 
 
-def unreached(comparison: Comparison) -> tuple[str, ...]:
-    """The functions whose change no input reached."""
+def stopped_calls(comparison: Comparison) -> tuple[str, ...]:
+    """Sentences on the direct calls that were not let finish."""
     return tuple(
-        target.function.qualname
-        for target in comparison.targets.all
-        if not comparison.explorer.reaching(target.spots or [target.entry])
-    )
-
-
-def not_covered(comparison: Comparison) -> tuple[str, ...]:
-    """Sentences on what the inputs could not cover."""
-    explorer, missed = comparison.explorer, unreached(comparison)
-    more = f" and {len(missed) - 5} more" if len(missed) > 5 else ""
-    notes = [f"No generated input reached the change in {', '.join(missed[:5])}{more}."]
-    stopped = [
         f"A call was not measured if it {why}: {count} in all."
-        for why, count in explorer.stopped.most_common()
+        for why, count in comparison.explorer.stopped.most_common()
         if "hangs" not in why
-    ]
-    return (*(notes if missed else ()), *stopped)
+    )
 
 
 def _clip(text: str) -> str:

@@ -10,6 +10,7 @@ from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.held_out import Dispute
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
+from traceback_bot.scenarios.records import is_same
 from traceback_bot.verify.held_out.grounds import Grounds
 from traceback_bot.verify.held_out.red_tests import RedTests
 
@@ -52,7 +53,9 @@ def _meets_all(version: Version, known: Sequence[Example]) -> bool:
 
 
 def _is_a_question(found: Witness) -> bool:
-    return not (found.a.crashed and found.b.crashed)
+    """Not if a test could not tell the answers apart, as with 0 and False."""
+    is_equal = found.a.kind == found.b.kind == "returned" and is_same(*found.results)
+    return not (found.a.crashed and found.b.crashed) and not is_equal
 
 
 def _ask(before: Version, quarrels: list[tuple[Patch, Pair, list[Witness]]]) -> tuple[Dispute, ...]:

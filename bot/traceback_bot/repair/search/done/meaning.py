@@ -7,9 +7,9 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation
 from traceback_bot.issues.snippets import canonical, expression, literal, operand
 from traceback_bot.repair.search.done.names import Names
-from traceback_bot.repair.writing.imports import import_lines, split_imports
-from traceback_bot.repair.writing.restyle import indent
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing.imports import import_lines, split_imports
+from traceback_bot.writing.restyle import indent
 
 
 def in_its_own_type(example: Example, like: Outcome | None) -> Example:

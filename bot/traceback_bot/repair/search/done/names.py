@@ -9,9 +9,9 @@ from functools import cached_property
 
 from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import BUILTINS, names_bound, names_used, parse
-from traceback_bot.repair.writing.imports import Import, import_lines
-from traceback_bot.repair.writing.layout import read_layout
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing.imports import Import, import_lines
+from traceback_bot.writing.layout import read_layout
 
 _FAMILIAR = {
     **dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"), "datetime"),

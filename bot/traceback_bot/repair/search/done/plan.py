@@ -15,13 +15,13 @@ from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.questions import what_is_missing
 from traceback_bot.repair.search.done.trying import Tried, try_examples
-from traceback_bot.repair.writing import (
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing import (
     example_as_test,
     name_for_call,
     name_for_test,
     place_tests,
 )
-from traceback_bot.workspace.lab import Lab
 
 _LONGEST_TITLE = 200
 

@@ -13,10 +13,10 @@ from traceback_bot.issues.snippets import literal, operand
 from traceback_bot.issues.timeline import THE_REST
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
-from traceback_bot.repair.writing.imports import import_lines, split_imports
-from traceback_bot.repair.writing.restyle import indent
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
+from traceback_bot.writing.imports import import_lines, split_imports
+from traceback_bot.writing.restyle import indent
 
 _MISSING_NAME = re.compile(r"(?:name|No module named|no attribute) '([\w.]+)'")
 _MOST_ASKED = 5  # unused examples in one question

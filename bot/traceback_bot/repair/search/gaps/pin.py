@@ -8,7 +8,7 @@ from traceback_bot.calls.outcome import RESULT, Input, Outcome
 from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.ticket import Call, Example, Expectation
 from traceback_bot.issues.snippets import literal
-from traceback_bot.repair.writing import example_as_test, name_for_call
+from traceback_bot.writing import example_as_test, name_for_call
 
 _LONGEST_RESULT = 400
 _LONGEST_CALL = 1200

@@ -1,8 +1,0 @@
-"""Writes tests as the project's own authors would, and puts them where theirs are."""
-
-from traceback_bot.repair.writing.examples import example_as_test, name_for_test
-from traceback_bot.repair.writing.formatter import format_patch
-from traceback_bot.repair.writing.naming import name_for_call
-from traceback_bot.repair.writing.place import place_tests
-
-__all__ = ["example_as_test", "format_patch", "name_for_call", "name_for_test", "place_tests"]

@@ -1,0 +1,338 @@
+"""Decides which differences the change's own tests and examples ask for.
+
+Those tests show some differences: each goes a certain way through the changed code, from one kind
+of outcome to another. Any other difference is explained if it is of the same sort. Suppose that
+
+    if note is None:                      if note is None or note["archived"]:
+        return 404            became          return 410
+
+and the new test asks for 410 on an archived note. A variant with another archived note is
+explained. A variant with an unknown note is not: it was a 404, which no new test was, and it takes
+the branch `note is None`, which none of them takes.
+"""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from traceback_bot.scenarios.comparison import Comparison
+from traceback_bot.scenarios.records import (
+    PRINTED,
+    WARNED,
+    Change,
+    Difference,
+    Error,
+    Run,
+    is_module_state,
+)
+
+# What wrong use gives, and a change may well stop giving. Other errors may be relied on.
+_SLIPS = {
+    *("TypeError", "AttributeError", "NameError", "UnboundLocalError", "IndexError", "ImportError"),
+    *("ZeroDivisionError", "OverflowError", "RecursionError", "MemoryError", "AssertionError"),
+    *("ModuleNotFoundError", "StopIteration", "Hung"),
+}
+_SPECIAL = {"None", "empty", "zero", "negative"}
+_ELSEWHERE = ("effect", "caller")
+_MOST_OF = 0.8
+_FEWEST_FOR_MOST = 4
+
+
+class Cause(NamedTuple):
+    """Why a difference is unexplained. Differences with the same cause make one finding."""
+
+    rule: str
+    function: str  # as a mark begins, or empty if no mark shows it
+    detail: str = ""
+
+
+class Accounts:
+    """`asked` are the differences that the change's own tests and examples show.
+
+    An author's tests are held to cover the change. A bug report's example is not: with
+    `is_one_case`, it speaks for every way through the functions that it shows to have changed.
+    """
+
+    def __init__(
+        self, comparison: Comparison, asked: Iterable[Difference], is_one_case: bool
+    ) -> None:
+        self._comparison, self._is_one_case = comparison, is_one_case
+        self._asked = list(asked)
+        self._each_way = {frozenset(self._way(each)) for each in self._asked}
+        self._ways = set[str]().union(*self._each_way)
+        self._harmless = {
+            mark
+            for result in comparison.results.values()
+            for step in (*result.old, *result.new)
+            if not result.differences and not step.error
+            for mark in step.marks
+        }
+        self._functions = {_function_of(mark) for mark in self._ways}
+        self._old_outcomes = {_outcome(each, "old") for each in self._asked}
+        self._new_outcomes = {_outcome(each, "new") for each in self._asked}
+        self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
+        self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
+        self._shifts = {shift for each in self._asked for shift in _shifts(each)}
+        self._views = {_plain(c.view) for each in self._asked for c in each.changes}
+        self._reached, self._differed = self._count_callers()
+
+    def cause(self, found: Difference) -> Cause | None:
+        """None if the difference is explained, or is no evidence."""
+        if found.is_tainted or not is_evidence(found):
+            return None
+        way = self._way(found)
+        functions = sorted({_function_of(mark) for mark in way})
+        function = next(
+            (f for f in functions if f not in self._functions), next(iter(functions), "")
+        )
+        outcomes = f"{_outcome(found, 'old')} to {_outcome(found, 'new')}"
+        if not self._asked or (functions and self._functions.isdisjoint(functions)):
+            return Cause("unasked", function, outcomes)
+        if not self._is_one_case and not self._is_like_an_asked_outcome(found):
+            return Cause("outcome", function, outcomes)
+        for rule, details in (
+            ("way", self._new_turns(way)),
+            ("effect", self._unasked_effects(found)),
+            ("shift", self._other_shifts(found)),
+            ("argument", self._unasked_arguments(found, way)),
+            ("caller", self._unasked_callers(found)),
+        ):
+            for detail in details if not self._is_one_case or rule in _ELSEWHERE else ():
+                return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
+        return None
+
+    def is_explained(self, found: Difference) -> bool:
+        return not found.is_tainted and is_evidence(found) and self.cause(found) is None
+
+    def _is_like_an_asked_outcome(self, found: Difference) -> bool:
+        old, new = _outcome(found, "old"), _outcome(found, "new")
+        if found.old.error and old == new and found.changes:  # only what it leaves behind differs
+            return True
+        return old in self._old_outcomes and new in self._new_outcomes
+
+    def _steps(self, found: Difference) -> tuple[Run, Run]:
+        """The step itself, or the latest before it that ran changed code."""
+        pairs = list(zip(found.old_run, found.new_run, strict=True))
+        last = next((p for p in reversed(pairs) if self._comparison.changed_marks(*p)), pairs[-1])
+        return (last[0],), (last[1],)
+
+    def _all_marks(self, found: Difference) -> set[str]:
+        return {mark for run in self._steps(found) for step in run for mark in step.marks}
+
+    def _way(self, found: Difference) -> set[str]:
+        """The changed statements and conditions that ran, and exits that only one version took."""
+        (old,), (new,) = self._steps(found)
+        exits = {
+            mark
+            for mark in old.marks ^ new.marks
+            if _function_of(mark) in self._comparison.scope.affected
+            if mark.split("|", 3)[-1].startswith(("return", "raise "))
+        }
+        return self._comparison.changed_marks(old, new) | exits
+
+    def _new_turns(self, way: set[str]) -> list[str]:
+        """The marks of a way that no asked difference has.
+
+        A step may go through the change several times. If one of them is all as asked, marks that
+        also occur where nothing differs are taken to belong to the others.
+        """
+        new = way - self._ways
+        holds_asked = any(asked and asked <= way for asked in self._each_way)
+        return sorted(new - self._harmless if holds_asked else new)
+
+    def _other_shifts(self, found: Difference) -> list[str]:
+        """The tests show results to move one way, and this one moves another."""
+        shifts = sorted(_shifts(found) - self._shifts) if self._shifts else []
+        texts = [pair for each in self._asked for pair in _texts(each)]
+        only_grow = texts and all(_is_within(old, new) for old, new in texts)
+        shrinks = any(len(new) < len(old) for old, new in _texts(found))
+        return ["loses text"] if only_grow and shrinks else shifts
+
+    def _asserted_effects(self, found: Difference) -> Iterator[str]:
+        """A test asks for a side effect if a later step of it looks, and sees a difference."""
+        scenario = found.scenario
+        texts = self._comparison.scope.lab.ask("scenarios.step_texts", scenario=scenario.message())
+        later = [
+            each
+            for each in self._comparison.results[scenario].differences
+            if len(each.old_run) > len(found.old_run)
+        ]
+        for effect in self._effects_of(found):
+            kind, _, name = effect.partition(" ")
+            if kind == "mock":
+                is_seen = any(name in texts[each.old.step] for each in later)
+            else:
+                is_seen = any(each.changes or not _is_a_check(each.old.error) for each in later)
+            yield from [effect] if is_seen or kind == "result" else []
+        yield from ["result"] if found.errors_differ and not _is_a_check(found.old.error) else []
+
+    def _effects_of(self, found: Difference) -> dict[str, Change]:
+        """What differs, in broad classes, if the step ran changed code."""
+        known = {view for step in found.old_run[:-1] for view in step.state}
+        is_direct = found.old.step >= 0 and self._comparison.changed_marks(found.old, found.new)
+        named = ((_effect(change, found, known), change) for change in reversed(found.changes))
+        return {effect: change for effect, change in named if effect} if is_direct else {}
+
+    def _unasked_effects(self, found: Difference) -> list[str]:
+        if found.errors_differ:
+            return []
+        if found.old.error:  # what a failed call leaves behind
+            return [f"left {c.view}" for c in found.changes if _plain(c.view) not in self._views]
+        return [effect for effect in self._effects_of(found) if effect not in self._effects]
+
+    def change_to_show(self, found: Difference, cause: Cause) -> Change | None:
+        """The view that the cause is about, if it is about one."""
+        left = (change for change in found.changes if cause.detail == f"left {change.view}")
+        return self._effects_of(found).get(cause.detail) or next(left, None)
+
+    def _unasked_arguments(self, found: Difference, way: set[str]) -> Iterator[str]:
+        """The tests show the change only for None, zero or nothing, and this is another value."""
+        for mark in sorted(self._all_marks(found) - self._marks):
+            function, _, rest = mark.partition("|given|")
+            name = rest.partition("|")[0]
+            texts = (each.split("|", 3)[-1] for each in way if each.startswith(f"{function}|+|"))
+            if rest and (found.old.error or any(re.search(rf"\b{name}\b", t) for t in texts)):
+                prefix = f"{function}|given|{name}|"
+                asked = {
+                    each.removeprefix(prefix) for each in self._marks if each.startswith(prefix)
+                }
+                if asked and asked <= _SPECIAL:
+                    yield mark
+
+    def _unasked_callers(self, found: Difference) -> Iterator[str]:
+        """Nearly all that another caller gets has changed, and no new test is about it."""
+        has_result = found.errors_differ or "result" in self._effects_of(found)
+        for mark in sorted(self._all_marks(found) - self._marks) if has_result else ():
+            reached = self._reached[mark]
+            if reached >= _FEWEST_FOR_MOST and self._differed[mark] >= _MOST_OF * reached:
+                yield mark
+
+    def _count_callers(self) -> tuple[Counter[str], Counter[str]]:
+        reached, differed = Counter[str](), Counter[str]()
+        affected = self._comparison.scope.affected
+        for scenario, result in self._comparison.results.items():
+            changed = {each.old.step for each in result.differences}
+            for step in result.old if "odd" not in scenario.tags else ():
+                callers = [m for m in step.marks if "|from|" in m and _function_of(m) in affected]
+                reached.update(callers if not step.error else ())
+                differed.update(callers if not step.error and step.step in changed else ())
+        return reached, differed
+
+
+def is_evidence(found: Difference) -> bool:
+    """Whether a caller could mean the scenario, and could have relied on what the old code did."""
+    tags, old, new = found.scenario.tags, found.old.error, found.new.error
+    if any(error and error.name.endswith("Warning") for error in (old, new)):
+        return False
+    if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
+        return False
+    if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
+        return False
+    if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
+        return "odd" not in tags or new is None
+    if "odd" in tags:
+        return False
+    if old:
+        return _is_fault(old) or (new is None and old.name not in _SLIPS and bool(old.place))
+    if new is None or new.deliberate:
+        return "iterator" not in tags or new is None
+    if _is_fault(new) or (
+        tags & {"iterator", "guessed", "named"} and new.name in ("TypeError", "AttributeError")
+    ):
+        return False
+    return not ("garbled" in tags and new.name in ("ValueError", "OverflowError"))
+
+
+def is_likely_bug(found: Difference) -> bool:
+    """A call that worked now crashes or hangs."""
+    is_server_error = found.code("new") == "500" != found.code("old")
+    return is_server_error or (found.old.error is None and found.new.crashed)
+
+
+def _is_fault(error: Error | None) -> bool:
+    """One that a collaborator was made to raise."""
+    return error is not None and error.message.strip("'") == "unavailable"
+
+
+def _outcome(found: Difference, side: str) -> str:
+    error: Error | None = getattr(found, side).error
+    if error:
+        return f"raises {error.name}"
+    if (code := found.code(side)) and code not in ("0", "200"):
+        return f"code {code}"
+    is_none = side == "new" and any(c.view == "{}" and c.new == "None" for c in found.changes)
+    return "None" if is_none else "value"
+
+
+def _shifts(found: Difference) -> set[str]:
+    """Which way a result moved, where that says what sort of change it is."""
+    shifts = set()
+    for view, old, new in found.changes if not found.errors_differ else ():
+        if {old, new} == {"True", "False"} and view == "{}":
+            shifts.add(f"becomes {new}")
+        elif view in ("len({})", "len(list({}))"):
+            shifts.add("gains" if int(old) < int(new) else "loses")
+        elif old[0] == new[0] == "[" and "{}" in view:
+            with suppress(ValueError, SyntaxError):
+                was, now = (Counter(map(repr, ast.literal_eval(text))) for text in (old, new))
+                shifts.add(_shift_of_items(was, now))
+    return shifts - {""}
+
+
+def _texts(found: Difference) -> list[tuple[str, str]]:
+    changes = () if found.errors_differ else found.changes
+    return [(old, new) for _, old, new in changes if old[0] in "'\"" and new[0] in "'\""]
+
+
+def _is_within(part: str, whole: str) -> bool:
+    """Whether `whole` is `part` with more put in."""
+    rest = iter(whole)
+    return all(character in rest for character in part[1:-1])
+
+
+def _shift_of_items(was: Counter[str], now: Counter[str]) -> str:
+    if was == now:
+        return "reorders"
+    if was.keys() == now.keys() and was.total() < now.total():
+        return "repeats"
+    return "gains" if was < now else "loses" if now < was else ""
+
+
+def _function_of(mark: str) -> str:
+    return "|".join(mark.split("|", 2)[:2])
+
+
+def _plain(view: str) -> str:
+    """Without its indexes, and the variable that it starts from."""
+    return re.sub(r"^\w+|\[.*?\]", "", view)
+
+
+def _is_a_check(error: Error | None) -> bool:
+    return error is not None and error.name == "AssertionError"
+
+
+def _effect(change: Change, found: Difference, known: set[str]) -> str | None:
+    """The class of a difference. `known` are the views that were there before the step."""
+    view = change.view
+    variable = re.match(r"(?:\w+\()?(\w*)", view)
+    name = variable[1] if variable else ""
+    if view.endswith(".call_count"):
+        return f"mock {view.split('.')[-2]}"
+    if view == PRINTED:
+        return "output"
+    if is_module_state(view):
+        return f"module {view.rpartition('.')[2].partition('(')[0]}"
+    if "{}" in view:
+        return "result"
+    if column := re.search(r"SELECT (\w+) FROM (\w+)|row\.(\w+)\) for row in (\w+)", view):
+        return f"table {' '.join(filter(None, column.groups()))}"
+    if view.endswith((".read_text()", ".exists()", ".rglob('*'))")):
+        return "files"
+    is_container = f"len({name})" in known or f"{name}.shape" in known
+    if is_container and view not in found.old.state:
+        return "argument"
+    is_assigned = name in found.old.state or f"len({name})" in found.old.state
+    return "result" if is_assigned and not is_container else None

@@ -1,0 +1,312 @@
+"""The four steps of the behaviour check, from scenarios to findings.
+
+1. The project's tests and the report's examples are varied, and run on the old and the new code.
+2. Each step's result, error, output and side effects are observed.
+3. The comparison has to show that it can see (`sight`).
+4. Each difference that no test of the change asks for is a finding (`accounting`).
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2b
+from itertools import islice
+
+from traceback_bot.domain.finding import Finding, finding
+from traceback_bot.domain.held_out import Drift, HeldOut, HeldOutFailure
+from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.ticket import Example
+from traceback_bot.domain.trial import Baseline, SuiteRun
+from traceback_bot.scenarios import witness
+from traceback_bot.scenarios.comparison import Comparison, open_comparison
+from traceback_bot.scenarios.records import Change, Difference, Scenario
+from traceback_bot.scenarios.scope import Scope, adding_file
+from traceback_bot.testrun import run_suite
+from traceback_bot.testrun.pool import side_by_side
+from traceback_bot.verify.behaviour.accounting import Accounts, Cause, is_likely_bug
+from traceback_bot.verify.behaviour.sight import blind_spots, trial_mutants, unreached
+from traceback_bot.verify.reproduced import patience
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing.formatter import format_code
+from traceback_bot.writing.restyle import requote
+
+NO_SANDBOX = "Old and new were not compared: varied tests run only in a sandbox."
+_MOST_FINDINGS = 4
+_MOST_CAUSES = 10  # that are looked into
+_TRIES = 3  # for each cause
+_MOST_ASKED_ROWS = 3
+_WIDTH = 160
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A difference in words, and as a test if one could be written."""
+
+    difference: Difference
+    drift: Drift
+    test: witness.Written | None
+    cause: Cause | None = None
+
+
+def check_behaviour(
+    lab: Lab,
+    *,
+    before: Patch,
+    after: Patch,
+    files: Sequence[str],
+    own_tests: Sequence[str],
+    examples: Sequence[Example],
+    baseline: Baseline,
+    is_one_case: bool = False,
+) -> HeldOut:
+    """Compares two versions that have the same tests, and differ in the source and data `files`.
+
+    `own_tests` fail before and pass after. They and the `examples` say what the change is for.
+    `Accounts` explains `is_one_case`.
+    """
+    if not lab.may_run_generated:
+        return HeldOut(blind=(NO_SANDBOX,), not_checked=(NO_SANDBOX,))
+    scope = Scope(lab, before, after, files, baseline)
+    mutants = trial_mutants(scope)
+    killers = [test for test in mutants.values() if test and "::" in test]
+    varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
+    with open_comparison(scope, varied, own_tests, _seed(scope)) as comparison:
+        comparison.explore(varied, [example.call for example in examples])
+        asked = _asked_for(comparison, own_tests)
+        is_new = any(test not in comparison.old.tests for test in own_tests)
+        blind = tuple(blind_spots(comparison, mutants, own_tests, bool(asked) or is_new))
+        # With no idea of what was meant, every difference would be a finding.
+        can_account = bool(asked) or is_new or not own_tests
+        unexplained = (
+            list(_unexplained(comparison, Accounts(comparison, asked, is_one_case)))
+            if can_account
+            else []
+        )
+        rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
+    findings = [(each, found) for each in unexplained if (found := _as_finding(scope, each))]
+    inputs = sum(bool(result.reaching) for result in comparison.results.values())
+    return HeldOut(
+        ran=inputs > 0,
+        failures=tuple(_failure(*pair) for pair in findings if pair[1].kind == "likely_bug"),
+        drift=tuple(dict.fromkeys([*rows, *(each.drift for each, _ in findings)])),
+        methods=("drift",) if inputs else (),
+        inputs=inputs,
+        unreached=unreached(comparison),
+        blind=blind,
+        unasked=tuple(each.drift for each, _ in findings),
+        findings=tuple(found for _, found in findings),
+    )
+
+
+def _seed(scope: Scope) -> int:
+    """Unless one is set, it comes from the change, so the same change gets the same scenarios."""
+    if (seed := scope.lab.settings.seed) is not None:
+        return seed
+    digest = blake2b(digest_size=4)
+    for file in (*scope.sources, *scope.data):
+        digest.update(scope.lab.content(file, scope.after) or b"")
+    return int.from_bytes(digest.digest())
+
+
+def _asked_for(comparison: Comparison, own_tests: Sequence[str]) -> list[Difference]:
+    written = (comparison.written[test] for test in own_tests if test in comparison.written)
+    scenarios = (*written, *comparison.examples)
+    return [each for scenario in scenarios for each in comparison.results[scenario].differences]
+
+
+def _firsts(found: Sequence[Difference]) -> list[Difference]:
+    return [each for each in found if not each.follows_another]
+
+
+def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
+    """A small, repeatable difference for each cause, likely bugs first."""
+    suspects = _by_cause(comparison, accounts, comparison.results).values()
+    scenarios = [
+        each.scenario
+        for group in islice(suspects, 3 * _MOST_CAUSES)
+        for each in group[: _TRIES + 1]
+    ]
+    comparison.compare_alone(scenarios)
+    groups = _by_cause(comparison, accounts, dict.fromkeys(scenarios))
+    told: set[object] = set()
+    for cause in islice(groups, _MOST_CAUSES):
+        first = groups[cause][0]
+        gist = cause.function, is_likely_bug(first), _error_names(first), first.code("new")
+        if gist in told or len(told) == _MOST_FINDINGS:
+            continue
+        for each in groups[cause][:_TRIES]:
+            if small := _confirmed(comparison, accounts, cause, each):
+                told.add(gist)
+                yield _show(comparison, small, cause, accounts.change_to_show(small, cause))
+                break
+
+
+def _by_cause(
+    comparison: Comparison, accounts: Accounts, scenarios: Iterable[Scenario]
+) -> dict[Cause, list[Difference]]:
+    """The scenarios' unexplained differences, the plainest first."""
+    found = (each for scenario in scenarios for each in comparison.results[scenario].differences)
+    groups: defaultdict[Cause, list[Difference]] = defaultdict(list)
+    for each in sorted(found, key=_plainest_first):
+        if cause := accounts.cause(each):
+            groups[cause].append(each)
+    return {cause: _from_each_test(group) for cause, group in groups.items()}
+
+
+def _from_each_test(found: Sequence[Difference]) -> list[Difference]:
+    """Each test has a turn before any has a second, since one may only be unsteady."""
+    turns: Counter[str] = Counter()
+
+    def turn(each: Difference) -> int:
+        turns[each.scenario.test] += 1
+        return turns[each.scenario.test]
+
+    return sorted(found, key=turn)
+
+
+def _error_names(found: Difference) -> tuple[str | None, ...]:
+    return tuple(step.error.name if step.error else None for step in (found.old, found.new))
+
+
+def _plainest_first(found: Difference) -> tuple[object, ...]:
+    scenario = found.scenario
+    size = len(found.old_run) + 3 * len(scenario.fixtures)
+    return (
+        not is_likely_bug(found),
+        len(scenario.tags),
+        found.follows_another,
+        size,
+        len(scenario.code),
+    )
+
+
+def _confirmed(
+    comparison: Comparison, accounts: Accounts, cause: Cause, found: Difference
+) -> Difference | None:
+    """None if it does not repeat, or only follows from an earlier step's difference."""
+    if witness.repeats(comparison, found) is None:
+        return None
+
+    def is_excuse(simpler: Difference) -> bool:
+        """A new way through the code that makes no difference to the result is no cause."""
+        return cause.rule in ("way", "argument") and accounts.is_explained(simpler)
+
+    small = witness.shrunk(comparison, found, lambda e: accounts.cause(e) == cause, is_excuse)
+    steady = None if small is None or small.follows_another else witness.repeats(comparison, small)
+    return steady if steady and accounts.cause(steady) else None
+
+
+def _show(
+    comparison: Comparison,
+    found: Difference,
+    cause: Cause | None = None,
+    change: Change | None = None,
+) -> Shown:
+    change = change or witness.shown_change(found)
+    function = cause.function.partition("|")[2].replace("<locals>", "") if cause else ""
+    name = witness.identifier(["test", function or "behaviour", "is", "as", "before"])
+    test = witness.as_test(comparison, found, change, name)
+    if test:
+        call = "; ".join([*test.story[-3:], test.subject])
+    else:
+        texts = comparison.scope.lab.ask("scenarios.step_texts", scenario=found.scenario.message())
+        call = (
+            texts[found.old.step]
+            if found.old.step >= 0
+            else f"the fixtures of {found.scenario.test}"
+        )
+        call = change.view.rpartition("\n")[2].replace("{}", call) if change else call
+    old, new = (_result(found, change, side) for side in ("old", "new"))
+    return Shown(found, Drift(call=call, before=old, after=new), test, cause)
+
+
+def _result(found: Difference, change: Change | None, side: str) -> str:
+    error = getattr(found, side).error
+    if error and (found.errors_differ or change is None):
+        if error.is_hang:
+            return "does not finish"
+        return _clip(f"raises {error.name}: {error.message}".removesuffix(": "))
+    if change and getattr(change, side):
+        return _clip(getattr(change, side))
+    return _clip(getattr(found, side).views.get("{}", "a result"))
+
+
+def _clip(text: str) -> str:
+    text = " ".join(text.split("\n"))
+    return text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
+
+
+def _as_finding(scope: Scope, shown: Shown) -> Finding | None:
+    """None if its test, run for real, shows that the difference came from time, chance or order."""
+    lab, found = scope.lab, shown.difference
+    assert shown.cause
+    test = patch = None
+    if shown.test:
+        beside = found.scenario.test.partition("::")[0]
+        file = scope.new_test_file(shown.test.name.rpartition("::")[2], beside)
+        host = lab.read(beside, scope.after) or ""
+        text = requote(shown.test.text, "'" if host.count("'") > host.count('"') else '"')
+        adding = adding_file(file, format_code(lab, text, file))
+        old, new = _run_for_real(scope, adding, f"{file}::{shown.test.name}")
+        passing = [each for each, outcome in old.outcomes.items() if outcome == "passed"]
+        if test := next((each for each in passing if each in new.failed), None):
+            patch = lab.diff(adding, on=scope.after).decode(errors="replace")
+        elif passing or any(each.exception == "AssertionError" for each in old.failures.values()):
+            return None
+    function = scope.affected.get(shown.cause.function)
+    file, line = (
+        (function.file, scope.line_in(function)) if function else scope.first_changed_line()
+    )
+    return finding(
+        "likely_bug" if is_likely_bug(found) else "behaviour_change",
+        _sentence(shown),
+        about=" ".join(shown.cause),
+        file=file,
+        line=line,
+        test=test,
+        patch=patch,
+    )
+
+
+def _run_for_real(scope: Scope, adding: Patch, test: str) -> list[SuiteRun]:
+    """On the old code and the new, in fresh processes whose strings hash in another order."""
+    run = partial(
+        run_suite,
+        scope.lab,
+        tests=[test],
+        timeout=patience(scope.baseline),
+        offline=True,
+        hash_seed=1,
+    )
+    return side_by_side(
+        scope.lab, partial(run, scope.before + adding), partial(run, scope.after + adding)
+    )
+
+
+def _sentence(shown: Shown) -> str:
+    drift = shown.drift
+    subject = shown.test.subject if shown.test else drift.call
+    lead = drift.call.removesuffix(subject).removesuffix("; ")
+    start = f"After `{_clip(lead)}`, " if lead else ""
+    if varied := [name for name, _ in shown.difference.scenario.fixtures]:
+        start = f"With other data in `{varied[0]}`, " + start[:1].lower() + start[1:]
+    was = (
+        drift.before.replace("raises", "raised", 1)
+        if drift.before.startswith("raises ")
+        else f"was {drift.before}"
+    )
+    is_act = drift.after.startswith(("raises ", "does not"))
+    now = f"now {drift.after}" if is_act else f"is now {drift.after}"
+    return f"{start}`{_clip(subject)}` {was}, and {now}."
+
+
+def _failure(shown: Shown, found: Finding) -> HeldOutFailure:
+    error, drift = shown.difference.new.error, shown.drift
+    return HeldOutFailure(
+        kind="new_hang" if error and error.is_hang else "new_crash",
+        message=found.message,
+        call=drift.call,
+        expected=drift.before,
+        actual=drift.after,
+    )

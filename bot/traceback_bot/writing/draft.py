@@ -1,0 +1,145 @@
+"""New test code, taken apart and fitted to the file that will hold it."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeGuard
+
+from traceback_bot.issues.snippets import names_bound, names_used
+from traceback_bot.writing.as_unittest import as_method
+from traceback_bot.writing.conventions import Conventions
+from traceback_bot.writing.imports import Import, import_lines, imports_of
+from traceback_bot.writing.layout import Layout
+from traceback_bot.writing.restyle import indent, rename
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@dataclass
+class Draft:
+    imports: list[Import] = field(default_factory=list)  # for the top of the file
+    blocks: list[str] = field(default_factory=list)  # for the top level
+    methods: list[str] = field(default_factory=list)  # for a TestCase
+    tests: list[str] = field(default_factory=list)  # node ids within the file, for `blocks`
+    method_names: list[str] = field(default_factory=list)
+
+
+def fit(code: str, layout: Layout, conventions: Conventions, comment: str = "") -> Draft:
+    """`comment` goes above each test."""
+    tree = ast.parse(code)
+    tests = [node.name for node in tree.body if _is_test(node)]
+    renames = _renames(tree, layout, conventions)
+    wanted = [item for node in tree.body for item in imports_of(node)]
+    local = [item for item in wanted if _clashes(item, layout)]
+    draft = Draft()
+    for text in _statements(rename(code, renames), local):
+        (node,) = ast.parse(text).body
+        name = getattr(node, "name", "")
+        if name not in [renames.get(test, test) for test in tests]:
+            draft.blocks.append(text)
+        elif layout.unittest and name.startswith("test") and (method := as_method(text)):
+            draft.methods.append(_comment(comment, 75) + method)
+            draft.method_names.append(name)
+        else:
+            draft.blocks.append(_comment(comment, 79) + text)
+            members = node.body if isinstance(node, ast.ClassDef) else []
+            draft.tests += [f"{name}::{m.name}" for m in members if _is_test(m)] or [name]
+    written = ast.parse("\n".join([*draft.blocks, *draft.methods]))
+    used = names_used(written) | names_bound(written)  # a parameter may name a fixture
+    present = {line.item for line in layout.imports}
+    draft.imports = [
+        item
+        for item in wanted
+        if item not in local and item not in present and item.module != "__future__"
+        if item.binds in used or _may_act_on_import(item, layout)
+        if not _is_provided(item, layout)
+    ]
+    return draft
+
+
+def _may_act_on_import(item: Import, layout: Layout) -> bool:
+    """`import shop.plugins` may be there for its effect, unless the file loads it anyway."""
+    loaded = any(line.module == item.module for line in layout.imports)
+    return item.name == "*" or (item.group == 2 and not item.name and not loaded)
+
+
+def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
+    if isinstance(node, ast.ClassDef):
+        return any(_is_test(member) for member in node.body)
+    return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
+
+
+def _renames(tree: ast.Module, layout: Layout, conventions: Conventions) -> dict[str, str]:
+    """New names for the definitions that would replace the file's own, or not be collected."""
+    renames = {}
+    for node in tree.body:
+        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+            names = {node.name}
+        else:
+            names = set() if imports_of(node) else names_bound(node)
+        for name in sorted(names):
+            is_function = isinstance(node, _FUNCTIONS) and _is_test(node)
+            wanted = conventions.function_name(name) if is_function else name
+            renames[name] = free_name(wanted, layout.names | layout.methods)
+    return {old: new for old, new in renames.items() if old != new}
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    joint = "" if name[0].isupper() and "_" not in name else "_"
+    names = (name if n == 1 else f"{name}{joint}{n}" for n in count(1))
+    return next(candidate for candidate in names if candidate not in taken)
+
+
+def _is_provided(item: Import, layout: Layout) -> bool:
+    """The file has the same object, from the same module or from its package."""
+    return any(
+        bool(item.name)
+        and (line.name, line.alias) == (item.name, item.alias)
+        and (line.module.startswith(f"{item.module}.") or item.module.startswith(f"{line.module}."))
+        and item.name.lower() not in f"{item.module}.{line.module}".split(".")
+        and not item.name.isupper()
+        and item.group == 2
+        for line in layout.imports
+    )
+
+
+def _clashes(item: Import, layout: Layout) -> bool:
+    """At the top of the file, the import would change what a name there means."""
+    if item.name == "*" or _is_provided(item, layout):
+        return False
+    others = [line.item for line in layout.imports if line.item.binds == item.binds]
+    return item.binds in layout.defined or any(other.target != item.target for other in others)
+
+
+def _statements(code: str, local: list[Import]) -> list[str]:
+    """Each statement but imports, with its comments, and `local` imported where it is used."""
+    rows, texts, previous = code.split("\n"), [], 0
+    for node in ast.parse(code).body:
+        start, previous = previous, node.end_lineno or node.lineno
+        if imports_of(node) or (
+            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        ):
+            continue
+        if start == previous or node.col_offset:  # after a semicolon
+            texts.append(ast.unparse(node))
+            continue
+        own = rows[start:previous]
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        for function in reversed([m for m in members if isinstance(m, _FUNCTIONS)]):
+            needed = [item for item in local if item.binds in names_used(function)]
+            first = function.body[1:] if ast.get_docstring(function) else function.body
+            if needed and first and first[0].lineno > function.lineno:
+                lines = indent(import_lines(needed), " " * first[0].col_offset)
+                own.insert(first[0].lineno - 1 - start, f"{lines}\n")
+        text = "\n".join(own).strip("\n")
+        texts.append(text if len(ast.parse(text).body) == 1 else ast.unparse(node))
+    return texts
+
+
+def _comment(text: str, width: int) -> str:
+    printable = re.sub(r"[^\S\n]+|[\x00-\x08\x0b-\x1f\x7f]", " ", text)
+    rows = [row for part in printable.split("\n") for row in textwrap.wrap(part, width - 2)]
+    return "".join(f"# {row}\n" for row in rows)

@@ -1,0 +1,1 @@
+"""Scenarios: the project's own tests, varied, with their assertions turned into observations."""

@@ -1,0 +1,190 @@
+"""What variation draws on: the literals of a test, and the values that the project itself uses."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from traceback_probe.scenarios import steps
+from traceback_probe.syntax.nodes import DEFINITIONS, Function, is_none, last_name
+from traceback_probe.syntax.source import parse
+from traceback_probe.values.pool import in_source
+
+# Their strings name code, and are not data.
+_NAMES_CODE = {"patch", "object", "setattr", "delattr", "getattr", "hasattr", "importorskip"}
+_NAMES_CODE |= {"simplefilter", "getfixturevalue", "import_module", "executescript", "sleep"}
+_MOST_KNOWN = 60
+_MOST_NAMED_LITERALS = 40
+
+
+class Slot(NamedTuple):
+    """A literal in a function."""
+
+    number: int  # its place in `ast.walk`
+    step: int
+    value: Any
+    name: str  # equal for literals that play the same part, such as `fee|0` for `fee(3)`
+    is_argument: bool
+
+
+def slot_name(call: ast.Call, place: object) -> str:
+    return f"{last_name(call)}|{place}"
+
+
+def slots(function: Function) -> list[Slot]:
+    numbers = {node: number for number, node in enumerate(ast.walk(function))}
+    found = steps.steps_of(function.body)
+    inner = {node for node, _ in found}
+    return [
+        Slot(numbers[node], step, ast.literal_eval(node), name, is_argument)
+        for step, (statement, _) in enumerate(found)
+        if not steps.is_mock_check(statement)
+        for node, name, is_argument in _parts(statement, "", inner - {statement})
+        if steps.is_literal(node) and ast.literal_eval(node) is not Ellipsis
+    ]
+
+
+def _parts(node: Any, name: str, skip: set[ast.stmt]) -> Iterator[tuple[Any, str, bool]]:
+    """The expressions under a node that hold data, each with the name of its part."""
+    for child, part in _named_children(node, name):
+        if child not in skip:
+            if isinstance(child, ast.expr):
+                yield child, part, isinstance(node, ast.Call)
+            if not (isinstance(child, ast.UnaryOp) and steps.is_literal(child)):
+                yield from _parts(child, part, skip)
+
+
+def _named_children(node: Any, name: str) -> Iterator[tuple[Any, str]]:
+    if isinstance(node, ast.Call):
+        names_code = last_name(node) in _NAMES_CODE
+        yield node.func, ""
+        for place, argument in enumerate(node.args):
+            if not (names_code and isinstance(argument, ast.Constant) and place < 2):
+                yield argument, slot_name(node, place)
+        yield from ((keyword.value, slot_name(node, keyword.arg)) for keyword in node.keywords)
+    elif isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values):
+            yield value, f"|{getattr(key, 'value', '')}"
+    elif isinstance(node, (ast.List, ast.Tuple, ast.Set)):
+        is_row = isinstance(node, ast.Tuple)
+        yield from ((each, f"{name}[{n if is_row else ''}]") for n, each in enumerate(node.elts))
+    elif isinstance(node, ast.Assign):
+        yield node.value, f"|{last_name(node.targets[0])}"
+    elif isinstance(node, ast.Subscript):
+        yield node.value, ""
+    elif not isinstance(node, (ast.JoinedStr, ast.arg)) and not _is_docstring(node):
+        yield from ((child, "") for child in ast.iter_child_nodes(node))
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+class Material:
+    """`changed` holds [module, text, changed lines] for both versions of each changed file."""
+
+    def __init__(self, changed: list[Any], tests: dict[str, str], subclasses: list[Any]) -> None:
+        self.near: list[Any] = []  # the literals on the changed lines
+        self.around: list[Any] = []  # and in the functions around them
+        self.errors: list[tuple[str, str]] = []  # that changed code catches, each with its import
+        self.optional_keys: set[str] = set()
+        self.subclasses = subclasses
+        self._values: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        self._code: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for module, text, lines in changed:
+            with contextlib.suppress(SyntaxError, ValueError):
+                self._read_source(module, text, lines) if module else self._read_data(text, lines)
+        for file, text in tests.items():
+            with contextlib.suppress(SyntaxError, ValueError):
+                self._read_tests(file, parse(text))
+
+    def values_at(self, slot: str) -> list[Any]:
+        """The literals that tests give in that part."""
+        return list(self._values.get(slot, {}).values()) if slot.strip("|[]") else []
+
+    def code_at(self, slot: str, file: str) -> list[str]:
+        """Other expressions that the tests of one file give there."""
+        return list(self._code.get((slot, file), ()))
+
+    def _read_source(self, module: str, text: str, lines: list[int]) -> None:
+        near, around = in_source(text, lines)
+        self.near += [ast.literal_eval(each) for each in near if "float(" not in each]
+        self.around += [ast.literal_eval(each) for each in around if "float(" not in each]
+        tree = parse(text)
+        for function in steps.definitions_in(tree.body):
+            if any(function.lineno <= line <= (function.end_lineno or 0) for line in lines):
+                for node in ast.walk(function):
+                    self._read_node(module, node, getattr(node, "lineno", 0) in lines)
+
+    def _read_node(self, module: str, node: Any, is_changed: bool) -> None:
+        if isinstance(node, ast.Constant) and is_changed and isinstance(node.value, bool):
+            self.near.append(node.value)
+        elif isinstance(node, ast.Compare) and is_changed and is_none(node.comparators[0]):
+            self.near.append(None)
+        elif isinstance(node, ast.Call) and last_name(node) in ("get", "pop", "setdefault"):
+            self.optional_keys.update(getattr(each, "value", "") for each in node.args[:1])
+        elif isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.In, ast.NotIn)):
+            self.optional_keys.add(getattr(node.left, "value", ""))
+        elif isinstance(node, ast.ExceptHandler) and node.type:
+            for caught in getattr(node.type, "elts", [node.type]):
+                name = ast.unparse(caught)
+                root = name.partition(".")[0]
+                needs = "" if hasattr(builtins, root) else f"from {module} import {root}"
+                error = needs, f"{name}('unavailable')"
+                self.errors += [error] if error not in self.errors and name != "Exception" else []
+
+    def _read_data(self, text: str, lines: list[int]) -> None:
+        """The words and numbers on a data file's changed lines may be keys that callers ask for."""
+        rows = text.splitlines()
+        words = re.findall(
+            r"[^\W\d]\w*|\d+", " ".join(rows[n - 1] for n in lines if n <= len(rows))
+        )
+        self.near += [int(w) if w.isdigit() else w for w in dict.fromkeys(words)][
+            :_MOST_NAMED_LITERALS
+        ]
+
+    def _read_tests(self, file: str, tree: ast.Module) -> None:
+        shared = {*dir(builtins), *_module_names(tree)}
+        for function in steps.definitions_in(tree.body):
+            own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
+            own |= {n.name for n in ast.walk(function) if isinstance(n, DEFINITIONS)}
+            for node, name, _ in [*_parts(function, "", set()), *_table_cells(function)]:
+                if not name.strip("|[]") or getattr(node, "end_lineno", 0) - node.lineno > 12:
+                    continue
+                if steps.is_literal(node):
+                    for key in (name, name.partition("|")[2]):
+                        if len(self._values[key]) < _MOST_KNOWN:
+                            self._values[key][ast.unparse(node)] = ast.literal_eval(node)
+                elif steps.names_in(node) <= shared - own and len(text := ast.unparse(node)) < 120:
+                    self._code[name, file][text] = None
+
+
+def _table_cells(function: Function) -> Iterator[tuple[Any, str, bool]]:
+    """A parameter's values, under the name that it has once a case is written into the test."""
+    for table in function.decorator_list:
+        given = getattr(table, "args", [])
+        if last_name(table) == "parametrize" and len(given) > 1 and steps.is_literal(given[0]):
+            names = steps.parameter_names(ast.literal_eval(given[0]))
+            for row in getattr(given[1], "elts", ()):
+                cells = getattr(row, "elts", ()) if names[1:] else [row]
+                cells = row.args if last_name(row) == "param" else cells
+                yield from ((cell, f"|{name}", False) for name, cell in zip(names, cells))
+
+
+def _module_names(tree: ast.Module) -> Iterator[str]:
+    return (name for node in tree.body for name in names_bound_by(node))
+
+
+def names_bound_by(node: ast.stmt) -> set[str]:
+    """The names that a statement gives to its module."""
+    if isinstance(node, DEFINITIONS):
+        return {node.name}
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    inner = [child for child in ast.walk(node) if isinstance(child, ast.stmt) and child is not node]
+    return steps.names_in(node, ast.Store).union(*map(names_bound_by, inner))

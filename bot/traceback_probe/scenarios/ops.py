@@ -1,0 +1,136 @@
+"""The `scenarios.*` operations. None runs project code; the parent in `session` does that."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import itertools
+import json
+from functools import lru_cache
+from typing import Any
+
+from traceback_probe.scenarios import direct, paths, steps, writing
+from traceback_probe.scenarios.material import Material, names_bound_by
+from traceback_probe.scenarios.vary import Scenario, Varier, identity
+from traceback_probe.syntax.changes import means_nothing
+from traceback_probe.syntax.inert import is_metadata
+from traceback_probe.syntax.nodes import FUNCTIONS, last_name
+from traceback_probe.syntax.source import parse
+
+
+@lru_cache(maxsize=1)
+def _material(text: str) -> Material:
+    return Material(**json.loads(text))
+
+
+def vary(
+    parents: list[Scenario], seeds: Any, material: str, seed: int, count: int, seen: list[Scenario]
+) -> list[Scenario]:
+    return Varier(seeds, _material(material), seed).vary(parents, count, set(map(identity, seen)))
+
+
+def call_directly(
+    targets: list[Any], seeds: Any, blank: str, material: str, arguments: Any, seed: int, count: int
+) -> list[Scenario]:
+    """`targets` holds a module's name, its text, and the qualified names to call in it."""
+    caller = direct.Caller(seeds, blank, _material(material), arguments, seed)
+    return [
+        scenario
+        for module, text, names in targets
+        for target in direct.callables(_tree(text), module, names)
+        for scenario in caller.calls(target, count)
+    ]
+
+
+def from_examples(blank: Scenario, calls: list[list[str]]) -> list[Scenario]:
+    """A scenario for each call that is given as its set-up and its expression."""
+    found = []
+    for setup, expression in calls:
+        with contextlib.suppress(SyntaxError, ValueError):
+            function = steps.function_in(blank["code"])
+            function.body = parse(f"{setup}\n({expression}\n)").body
+            if all(getattr(n, "name", "") != "*" for n in ast.walk(function)):
+                found.append(
+                    {**blank, "code": steps.text_of(steps.without_assertions(function, {}))}
+                )
+    return found
+
+
+def subclasses(text: str, bases: list[str]) -> list[tuple[str, str]]:
+    """Each class of a module that derives from one of `bases`, after the name of that base."""
+    classes = (node for node in _tree(text).body if isinstance(node, ast.ClassDef))
+    return [(last_name(b), cls.name) for cls in classes for b in cls.bases if last_name(b) in bases]
+
+
+def mentions(text: str, names: list[str]) -> list[int]:
+    """The lines that use one of the names, or hold a string that ends with one."""
+    found = (node for node in ast.walk(_tree(text)) if _is_mention(node, names))
+    return sorted({getattr(node, "lineno", 1) for node in found})
+
+
+def rewritten(old: str, text: str) -> list[str]:
+    return paths.rewritten(_tree(old), _tree(text))
+
+
+def rebound(old: str, text: str) -> list[str]:
+    """The names that the old module or its classes set on import, and the new sets otherwise."""
+    before, after = _bindings(_tree(old)), _bindings(_tree(text))
+    return [name for name, how in before.items() if after.get(name, how) != how]
+
+
+def derived(text: str, names: list[str]) -> list[str]:
+    """The module's own names whose values are made from one of `names`."""
+    found: list[str] = []
+    for node in _tree(text).body:
+        is_value = isinstance(node, (ast.Assign, ast.AnnAssign, ast.With))
+        if is_value and any(_is_mention(each, [*names, *found]) for each in ast.walk(node)):
+            found += sorted(names_bound_by(node).difference(names, found))
+    return found
+
+
+def _bindings(scope: Any) -> dict[str, list[str]]:
+    """What runs on import, under each name that it binds or changes."""
+    found: dict[str, list[str]] = {}
+    for node in scope.body:
+        if isinstance(node, ast.ClassDef):
+            inner = _bindings(node)
+            heading = [*node.bases, *node.keywords, *node.decorator_list]
+            found.update((name, [*found.get(name, ()), *how]) for name, how in inner.items())
+            found[node.name] = [*map(ast.dump, heading), *inner]
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            origin = f"{getattr(node, 'level', 0)} {getattr(node, 'module', '')}"
+            for alias in node.names if "typing" not in origin else ():
+                found[alias.asname or alias.name] = [origin, alias.name]
+        elif not isinstance(node, FUNCTIONS) and not means_nothing(node) and not is_metadata(node):
+            value = getattr(node, "value", None) if isinstance(node, ast.AnnAssign) else node
+            for name in names_bound_by(node) or sorted(steps.names_in(node))[:2]:
+                found.setdefault(name, []).append(ast.dump(value or node))
+    return found
+
+
+def _is_mention(node: ast.AST, names: list[str]) -> bool:
+    if isinstance(node, ast.Constant):
+        return "." in str(node.value) and str(node.value).rpartition("/")[2] in names
+    return isinstance(node, (ast.Name, ast.Attribute)) and last_name(node) in names
+
+
+def step_texts(scenario: Scenario) -> list[str]:
+    """Each step's first line."""
+    found = steps.steps_of(steps.function_in(scenario["code"]).body)
+    return [steps.text_of(node).partition("\n")[0] for node, _ in found]
+
+
+def simpler(scenario: Scenario, step: int, turn: int, count: int) -> list[tuple[Scenario, int]]:
+    forms = (each for each in writing.simpler(scenario, step, turn) if each[0] != scenario)
+    return list({identity(each[0]): each for each in itertools.islice(forms, count)}.values())
+
+
+def as_test(**request: Any) -> dict[str, Any]:
+    return writing.as_test(**request)
+
+
+def _tree(text: str) -> ast.Module:
+    try:
+        return parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return parse("")

@@ -1,0 +1,218 @@
+"""Compiles the changed functions so that they tell which way a call went through them.
+
+A mark is a statement that ran, or the outcome of one operand of a condition. It is named by its
+function and its text, not its line, so the same mark has the same name in both versions:
+
+    shop.py|discounted|+|amount >= 100|True
+
+The third field is `+` if the other version lacks that text, and `=` if it has it. Entering a
+function also gives marks for its caller, and for arguments that are empty, zero or None.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import sys
+from collections import Counter
+from collections.abc import Collection, Iterator
+from types import CodeType
+from typing import Any
+
+from traceback_probe.scenarios.steps import statement
+from traceback_probe.syntax.inert import is_prose
+from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, is_not
+from traceback_probe.syntax.source import parse
+from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.values.literals import try_literal
+
+_NAME = "__traceback_path__"  # a builtin
+_MOST_ENTRIES = 30  # that are looked at in one step
+
+
+class Path:
+    """Gathers the marks of the running code."""
+
+    def __init__(self, sources: ProjectFiles) -> None:
+        self._sources = sources
+        self._marks: set[str] = set()
+        self._entries = 0
+        self.arguments: dict[str, str] = {}  # a literal that was passed, for each parameter's name
+        self.ran = self._marks.add
+        setattr(builtins, _NAME, self)
+
+    def take(self) -> list[str]:
+        marks, self._entries = sorted(self._marks), 0
+        self._marks.clear()
+        return marks
+
+    def decided(self, mark: str, value: object) -> bool:
+        outcome = bool(value)
+        self._marks.add(f"{mark}|{outcome}")
+        return outcome
+
+    def entered(self, function: str, arguments: dict[str, Any]) -> None:
+        self._marks.add(f"{function}|entered")
+        self._entries += 1
+        if self._entries > _MOST_ENTRIES:
+            return
+        caller = sys._getframe(2).f_code
+        if file := self._sources.find(caller.co_filename):
+            self._marks.add(f"{function}|from|{file}:{caller.co_name}")
+        for name, value in arguments.items():
+            self._marks.add(f"{function}|given|{name}|{_class_of(value)}")
+            if name not in self.arguments and len(text := try_literal(value) or "") in range(
+                1, 200
+            ):
+                self.arguments[name] = text
+
+
+def _class_of(value: Any) -> str:
+    kind = type(value)
+    if value is None or kind is bool:
+        return str(value)
+    if kind in (int, float):
+        return "zero" if value == 0 else "negative" if value < 0 else "some"
+    if kind is str:
+        return "some" if value.strip() else "empty"
+    return "empty" if kind in (bytes, list, tuple, dict, set) and not value else "some"
+
+
+def compile_with_marks(
+    source: bytes, path: str, file: str, functions: Collection[str], other_text: str
+) -> CodeType:
+    """`functions` are qualified names, and `other_text` is the file in the other version."""
+    tree = ast.parse(source, path)
+    try:
+        others = dict(_functions(parse(other_text).body, ""))
+    except (SyntaxError, ValueError):
+        others = {}
+    for name, function in list(_functions(tree.body, "")):
+        if name in functions:
+            in_other = _Marker("", set()).mark(others[name]) if name in others else set()
+            _Marker(f"{file}|{name}", in_other).mark(function)
+    return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+
+
+def rewritten(old: ast.Module, new: ast.Module) -> list[str]:
+    """The functions with a mark that only one version has. Rewrites both trees."""
+    before = dict(_functions(old.body, ""))
+    changed = [
+        (name, node)
+        for name, node in _functions(new.body, "")
+        if name not in before or ast.dump(node) != ast.dump(before[name])
+    ]
+    return [
+        name
+        for name, node in changed
+        if name not in before
+        or _Marker("", set()).mark(node) != _Marker("", set()).mark(before[name])
+    ]
+
+
+def _functions(body: list[Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for node in body:
+        inner = prefix
+        if isinstance(node, DEFINITIONS):
+            inner += node.name + (".<locals>." if isinstance(node, FUNCTIONS) else ".")
+        if isinstance(node, FUNCTIONS):
+            yield prefix + node.name, node
+        if not isinstance(node, ast.expr):
+            yield from _functions(list(ast.iter_child_nodes(node)), inner)
+
+
+class _Marker(ast.NodeTransformer):
+    def __init__(self, function: str, in_other: set[str]) -> None:
+        self._function, self._in_other = function, in_other
+        self._counts: Counter[str] = Counter()
+        self.texts: set[str] = set()
+
+    def mark(self, function: Any) -> set[str]:
+        """Rewrites the function, and gives the texts of its marks."""
+        names = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+        own = {
+            a.arg
+            for key in ("posonlyargs", "args", "kwonlyargs")
+            for a in getattr(function.args, key)
+        }
+        given = ", ".join(f"{name!r}: {name}" for name in names if name in own - {"self", "cls"})
+        first = int(ast.get_docstring(function) is not None)
+        entry = f"{_NAME}.entered({self._function!r}, {{{given}}})"
+        function.body[first:] = [_at(entry, function.body[0]), *self._block(function.body[first:])]
+        return self.texts
+
+    def _name(self, text: str) -> str:
+        text = " ".join(text.split())
+        self._counts[text] += 1
+        text += f" #{self._counts[text]}" if self._counts[text] > 1 else ""
+        self.texts.add(text)
+        return f"{self._function}|{'=' if text in self._in_other else '+'}|{text}"
+
+    def _block(self, body: list[Any]) -> list[ast.stmt]:
+        marked: list[ast.stmt] = []
+        for node in body:
+            is_simple = not hasattr(node, "body") and not hasattr(node, "cases")
+            if (
+                is_simple
+                and not is_prose(node)
+                and not isinstance(node, (ast.Global, ast.Nonlocal))
+            ):
+                marked.append(self._mark(_without_annotation(node), node))
+            elif isinstance(node, (ast.For, ast.AsyncFor)):
+                marked.append(self._mark(f"for {ast.unparse(node.iter)}", node))
+            elif isinstance(node, (ast.With, ast.AsyncWith)):
+                marked.append(self._mark(f"with {', '.join(map(ast.unparse, node.items))}", node))
+            marked.append(node if isinstance(node, DEFINITIONS) else self.visit(node))
+        return marked
+
+    def _mark(self, text: str, node: ast.AST) -> ast.stmt:
+        return _at(f"{_NAME}.ran({self._name(text)!r})", node)
+
+    def generic_visit(self, node: Any) -> Any:
+        for field, value in ast.iter_fields(node):
+            if field in ("test", "guard") and value:
+                setattr(node, field, self._condition(value))
+            elif field == "ifs":
+                node.ifs = [self._condition(each) for each in value]
+            elif isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+                setattr(node, field, self._block(value))
+            elif isinstance(value, list):
+                value[:] = [self.visit(v) if isinstance(v, ast.AST) else v for v in value]
+            elif isinstance(value, ast.AST) and field != "annotation":
+                setattr(node, field, self.visit(value))
+        if isinstance(node, ast.ExceptHandler):
+            node.body.insert(0, self._mark(f"except {node.type and ast.unparse(node.type)}", node))
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        """Outside a condition its value matters, so only reaching a later operand is marked."""
+        for place, value in enumerate(node.values):
+            text = f"{type(node.op).__name__.lower()} {ast.unparse(value)}"
+            mark: Any = self._mark(text, value) if place else None
+            value = self.visit(value)
+            node.values[place] = ast.BoolOp(ast.Or(), [mark.value, value]) if mark else value
+        return node
+
+    def _condition(self, node: Any) -> Any:
+        if isinstance(node, ast.BoolOp):
+            node.values = [self._condition(value) for value in node.values]
+        elif is_not(node) and isinstance(node.operand, ast.BoolOp):
+            node.operand = self._condition(node.operand)
+        elif not isinstance(node, ast.Constant):
+            call: Any = _at(f"{_NAME}.decided({self._name(ast.unparse(node))!r})", node)
+            call.value.args.append(self.visit(node))
+            return call.value
+        return node
+
+
+def _without_annotation(node: ast.stmt) -> str:
+    if isinstance(node, ast.AnnAssign) and node.value:
+        return f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"
+    return ast.unparse(node)
+
+
+def _at(code: str, place: ast.AST) -> ast.stmt:
+    node = statement(code)
+    for each in ast.walk(node):
+        ast.copy_location(each, place)
+    return node

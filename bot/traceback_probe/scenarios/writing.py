@@ -1,0 +1,394 @@
+"""Shrinks a scenario, and writes it as a test module that stands alone.
+
+The module holds the new test, and only as much of the old test's module as it needs. So it imports
+on the old code too, even if the change's own tests use new names, and a varied fixture can override
+the real one without touching any other test.
+"""
+
+from __future__ import annotations
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from traceback_probe.scenarios import steps
+from traceback_probe.scenarios.material import names_bound_by, slots
+from traceback_probe.scenarios.vary import Scenario
+from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, Function, last_name
+from traceback_probe.syntax.source import parse
+from traceback_probe.testrun.marks import first_line
+from traceback_probe.values.literals import try_literal
+
+_IMPLICIT = ("pytestmark", "setup_", "teardown_", "setUpModule", "tearDownModule", "pytest_gen")
+_PRIMARIES = (ast.Call, ast.Name, ast.Attribute, ast.Subscript)  # they need no brackets
+_ALARM = """
+import signal
+signal.signal(signal.SIGALRM, lambda *_: pytest.fail('It does not finish.'))
+signal.alarm(3)
+"""
+
+
+def simpler(scenario: Scenario, step: int, turn: int) -> Iterator[tuple[Scenario, int]]:
+    """Smaller forms, boldest first, each with the new number of the step that matters.
+
+    `turn` counts how often that step had run before, in a loop.
+    """
+
+    def edited(change: Any, *arguments: Any) -> tuple[Scenario, int]:
+        function = steps.function_in(scenario["code"])
+        found = steps.steps_of(function.body)
+        target = found[max(step, 0)][0]
+        change(function, found, target, *arguments)
+        number = [node for node, _ in steps.steps_of(function.body)].index(target)
+        return {**scenario, "code": steps.text_of(function)}, min(number, step)
+
+    function = steps.function_in(scenario["code"])
+    found = steps.steps_of(function.body)
+    target = found[max(step, 0)][0]
+    holders = [n for n, (node, _) in enumerate(found) if target in ast.walk(node)]
+    others = [n for n in range(len(found)) if n not in holders]
+    later = [n for n in others if n > step]
+    looks = [n for n in others if n > step or isinstance(found[n][0], (ast.Expr, ast.Pass))]
+    unused = [n for n in others if n not in _needed_by(found, holders)]
+    for numbers in (unused, looks, later):
+        if numbers:
+            yield edited(_drop, numbers)
+    for number in (n for n in holders if isinstance(found[n][0], ast.For)):
+        for place in dict.fromkeys([turn, *range(4)]):
+            yield edited(_one_turn, number, place)
+    for name in scenario["fixtures"]:
+        kept = {other: code for other, code in scenario["fixtures"].items() if other != name}
+        yield {**scenario, "fixtures": kept}, step
+    # Without its assignment, a parameter would have its value from the table again.
+    parameters = {argument.arg for argument in function.args.args}
+    for number in reversed(others):
+        if number < step and not parameters & names_bound_by(found[number][0]):
+            yield edited(_drop, [number])
+    yield from (edited(*change) for change in _smaller_values(function))
+
+
+def _smaller_values(function: Function) -> Iterator[tuple[Any, ...]]:
+    for number, node in enumerate(ast.walk(function)):
+        for place in range(len(node.keywords)) if isinstance(node, ast.Call) else ():
+            yield _drop_keyword, number, place
+    for slot in slots(function):
+        if type(slot.value) is list and len(slot.value) > 1:
+            for value in (slot.value[:1], slot.value[1:], slot.value[:-1]):
+                yield _set_value, slot.number, value
+
+
+def _needed_by(found: list[Any], holders: list[int]) -> set[int]:
+    """The steps that bind, or may change, what the step in question reads."""
+    needed, names = set(holders), set[str]()
+    for number in reversed(range(max(holders) + 1)):
+        node = found[number][0]
+        head = copy.copy(node)
+        if steps.blocks_of(node):
+            head.body = head.orelse = []
+        if number in needed or names & (names_bound_by(node) | _changed_by(node)):
+            needed.add(number)
+            names |= steps.names_in(head if number in holders else node)
+    return needed
+
+
+def _changed_by(node: ast.stmt) -> set[str]:
+    return set() if isinstance(node, ast.Expr) else steps.names_in(node)
+
+
+def _drop(function: Function, found: list[Any], target: ast.stmt, numbers: list[int]) -> None:
+    for node, block in (found[number] for number in numbers):
+        block.remove(node)
+    for node, _ in steps.steps_of(function.body):
+        if steps.blocks_of(node) and not node.body:  # type: ignore[attr-defined]
+            node.body.append(ast.Pass())  # type: ignore[attr-defined]
+
+
+def _one_turn(function: Function, found: list[Any], target: Any, number: int, place: int) -> None:
+    loop, block = found[number]
+    items = getattr(loop.iter, "elts", ())
+    value = items[place] if place < len(items) else None
+    if loop is not target and not any(
+        isinstance(n, (ast.Break, ast.Continue)) for n in ast.walk(loop)
+    ):
+        value = value or steps.expression(f"list({steps.text_of(loop.iter)})[{place}]")
+        block[block.index(loop) : block.index(loop) + 1] = [
+            ast.Assign([loop.target], value),
+            *loop.body,
+        ]
+
+
+def _drop_keyword(function: Function, found: Any, target: Any, number: int, place: int) -> None:
+    del list(ast.walk(function))[number].keywords[place]  # type: ignore[attr-defined]
+
+
+def _set_value(function: Function, found: Any, target: Any, number: int, value: Any) -> None:
+    new = steps.expression(try_literal(value) or "[]")
+    steps.replace(function, list(ast.walk(function))[number], new)
+
+
+def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) -> dict[str, Any]:
+    """The module's text, the test's name in it, and the steps and subject for a sentence.
+
+    `shown` says what to assert: the `step`, a `view` with its `value` or else an `error`, the
+    `errors` of earlier steps, and whether the other version `hangs`.
+    """
+    function = steps.function_in(scenario["code"])
+    imports, subject = _assert_in(function, shown)
+    subject = _with_values(subject, _tidy(function))
+    story = [node for node, _ in steps.steps_of(function.body)]
+    imports += [node for node in function.body if isinstance(node, (ast.Import, ast.ImportFrom))]
+    function.body = [node for node in function.body if node not in imports]
+    function.name = shown["name"]
+
+    file, line = seed["place"]
+    home = scenario["test"].partition("::")[0]
+    trees = {name: parse(text) for name, text in texts.items()}
+    original = _definition_at(trees[file], line)
+    _keep_parameters(function, original, seed)
+    classes = scenario["test"].partition("[")[0].split("::")[1:-1]
+    places = {name: seed["fixtures"][name]["place"] for name in scenario["fixtures"]}
+    varied = {name: _definition_at(trees[place], at) for name, (place, at) in places.items()}
+    holder = _copy_of_class(trees[home], classes, function)
+    new: dict[str, list[ast.stmt]] = {name: [] for name in trees}
+    new[file if file != home else home].append(function)
+    for name, code in scenario["fixtures"].items():
+        place, fixture = places[name][0], varied[name]
+        fixture.body = steps.function_in(code).body
+        if fixture in trees[place].body:
+            trees[place].body.remove(fixture)
+            new[place].append(fixture)
+        elif place != home and isinstance(holder, ast.ClassDef):
+            holder.body.insert(0, fixture)
+    needed = {
+        name: _slice(trees[name], [*new[name], *([holder] * (name == home))], name == home)
+        for name in trees
+    }
+    kept = [node for name in sorted(trees, key=lambda name: name == home) for node in needed[name]]
+    fixtures = [node for nodes in new.values() for node in nodes if node is not function]
+    return {
+        "text": _module_text([*imports, *kept, *fixtures, holder]),
+        "name": "::".join([*classes, function.name]),
+        "subject": subject,
+        "story": [line for line in _story(story) if not line.endswith(subject)],
+    }
+
+
+def _assert_in(function: Function, shown: Any) -> tuple[list[ast.stmt], str]:
+    """Ends the function with the assertion. Gives the imports that it needs, and its subject."""
+    found: list[Any] = steps.steps_of(function.body)
+    step, needs = shown["step"], ["import pytest"]
+    _drop(function, found, function, [n for n in range(len(found)) if n > step])
+    for number, error in shown["errors"]:
+        if 0 <= number < step:
+            node, block = found[number]
+            block[block.index(node)] = _raising(node, error, needs, "")
+    node, block = found[step] if step >= 0 else (ast.Pass(), function.body)
+    at = block.index(node) if step >= 0 else 0
+    said = steps.text_of(node.value if isinstance(node, (ast.Expr, ast.Assign)) else node)
+    header, _, view = shown.get("view", "").rpartition("\n")
+    needs += header.split("\n") if header else []
+    lines = [node]
+    if shown.get("error"):
+        lines = [_raising(node, shown["error"], needs, shown.get("message", ""))]
+    if view == "<printed>":
+        needs += ["import contextlib", "import io"]
+        printing: Any = steps.statement("with contextlib.redirect_stdout(io.StringIO()) as out: 0")
+        printing.body, view, said = lines, "out.getvalue()", f"what `{said}` prints"
+        lines = [printing]
+    elif "{}" in view and not shown.get("error"):
+        is_primary = isinstance(getattr(node, "value", None), _PRIMARIES)
+        said = view = view.replace("{}", said if is_primary or view == "{}" else f"({said})", 1)
+        lines = []
+    elif view:
+        said = view
+    lines += [steps.statement(_assertion(view, shown["value"]))] if view else []
+    if shown["hangs"]:
+        lines = [*parse(_ALARM).body, *lines, steps.statement("signal.alarm(0)")]
+    block[at : at + (step >= 0)] = lines
+    return [steps.statement(line) for line in needs], said
+
+
+def _assertion(view: str, value: str) -> str:
+    if value.startswith("<"):
+        return f"assert type({view}).__name__ == {value.strip('<>')!r}"
+    if "float('nan')" in value:  # it equals nothing
+        shown = value.replace("float('nan')", "nan")
+        return f"assert repr({view}) == {shown!r}"
+    if value in ("None", "True", "False"):
+        return f"assert ({view}) is {value}"
+    if re.fullmatch(r"-?\d+\.\d{9,}(e-?\d+)?", value):
+        value = f"pytest.approx({value}, rel=1e-12)"
+    return f"assert ({view}) == {value}"
+
+
+def _raising(node: ast.stmt, error: Any, needs: list[str], message: str) -> ast.stmt:
+    name = error["name"] if "<locals>" not in error["name"] else "Exception"
+    if error["module"] != "builtins" and name != "Exception":
+        needs.append(f"from {error['module']} import {name.partition('.')[0]}")
+    match = (
+        f", match={'^' + re.escape(message).replace(chr(92) + ' ', ' ') + '$'!r}" if message else ""
+    )
+    guard: Any = steps.statement(f"with pytest.raises({name}{match}): pass")
+    guard.body = node.body if steps.is_one_step(node) else [node]  # type: ignore[attr-defined]
+    return guard  # type: ignore[no-any-return]
+
+
+def _with_values(code: str, values: dict[str, ast.expr]) -> str:
+    try:
+        tree = parse(code)
+    except SyntaxError:  # it is in words
+        return code
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Name) and node.id in values:
+            steps.replace(tree, node, values[node.id])
+    return steps.text_of(tree)
+
+
+def _tidy(function: Function) -> dict[str, ast.expr]:
+    """Drops idle statements, and inlines the constants that are used once. Gives those."""
+    values = {}
+    for node, block in steps.steps_of(function.body):
+        if steps.is_one_step(node):
+            block[block.index(node) : block.index(node) + 1] = node.body  # type: ignore[attr-defined]
+        elif (isinstance(node, ast.Pass) or steps.is_mock_check(node)) and len(block) > 1:
+            block.remove(node)
+    for node in list(function.body):
+        if isinstance(node, ast.Assign) and steps.is_literal(node.value):
+            name = getattr(node.targets[0], "id", "")
+            uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name]
+            is_changed = not isinstance(node.value, (ast.Constant, ast.UnaryOp, ast.Tuple))
+            in_text = any(isinstance(n, ast.JoinedStr) for n in ast.walk(function))
+            if len(uses) == 1 or (len(uses) == 2 and not is_changed and not in_text):
+                function.body.remove(node)
+                values[name] = node.value
+                for use in (use for use in uses if isinstance(use.ctx, ast.Load)):
+                    steps.replace(function, use, node.value)
+    return values
+
+
+def _story(nodes: list[ast.stmt]) -> list[str]:
+    """The simple statements before the last, which lead up to it."""
+    quiet = (ast.Import, ast.ImportFrom, ast.Assert, ast.With)
+    lines = (steps.text_of(node) for node in nodes if not isinstance(node, quiet))
+    return [line for line in lines if not line.startswith("signal.")]
+
+
+def _definition_at(tree: ast.Module, line: int) -> Function:
+    return next(node for node in steps.definitions_in(tree.body) if first_line(node) == line)
+
+
+def _keep_parameters(function: Function, original: Function, seed: Any) -> None:
+    """Keeps the test's decorators. A table goes if its row was written in, or keeps that row."""
+    for decorator in map(copy.deepcopy, original.decorator_list):
+        given = getattr(decorator, "args", [])
+        if last_name(decorator) == "parametrize" and len(given) > 1 and steps.is_literal(given[0]):
+            names = steps.parameter_names(ast.literal_eval(given[0]))
+            if set(names) <= set(seed["inlined"]):
+                function.args.args = [a for a in function.args.args if a.arg not in names]
+                continue
+            if (row := seed["rows"].get(names[0])) is not None:
+                given[1] = steps.expression(f"[list({steps.text_of(given[1])})[{row}]]")
+                decorator.keywords = []  # type: ignore[attr-defined]
+        function.decorator_list.append(decorator)
+    if not function.decorator_list and "tmp_path" not in steps.names_in(function):
+        function.args.args = [a for a in function.args.args if a.arg != "tmp_path"]
+
+
+def _copy_of_class(tree: ast.Module, classes: list[str], function: Function) -> ast.stmt:
+    """Takes every test out of the module, and gives what holds the new one."""
+    for scope in [tree, *(node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))]:
+        body: list[Any] = scope.body  # type: ignore[attr-defined]
+        body[:] = [n for n in body if not (isinstance(n, FUNCTIONS) and _is_test(n))] or [
+            ast.Pass()
+        ]
+    outermost: Any = None
+    scope = tree
+    for name in classes:
+        scope = next(n for n in ast.walk(scope) if isinstance(n, ast.ClassDef) and n.name == name)
+        outermost = outermost or scope
+    if outermost is None:
+        return function
+    scope.body = [*(n for n in scope.body if not isinstance(n, ast.Pass)), function]
+    tree.body = [node for node in tree.body if node is not outermost]
+    return outermost  # type: ignore[no-any-return]
+
+
+def _is_test(function: Function) -> bool:
+    return function.name.startswith("test") and "fixture" not in map(
+        last_name, function.decorator_list
+    )
+
+
+def _slice(tree: ast.Module, users: list[ast.stmt], is_home: bool) -> list[ast.stmt]:
+    """The statements of a module that `users` need, or that act without being named."""
+    names = set[str]().union(*map(_names_used, users))
+    kept: set[ast.stmt] = set()
+    while True:
+        more = [n for n in tree.body if n not in kept and _is_needed(n, names, is_home)]
+        if not more:
+            break
+        kept.update(more)
+        names = names.union(*map(_names_used, more))
+    found = [node for node in tree.body if node in kept]
+    for node in found:
+        if isinstance(node, (ast.Import, ast.ImportFrom)) and not _is_future(node):
+            bound = names | {"*"}
+            node.names = [a for a in node.names if (a.asname or a.name.partition(".")[0]) in bound]
+    return found
+
+
+def _is_needed(node: Any, names: set[str], is_home: bool) -> bool:
+    bound = names_bound_by(node)
+    if bound & names or "*" in bound or _is_future(node):
+        return is_home or "fixture" not in map(last_name, getattr(node, "decorator_list", ()))
+    if isinstance(node, DEFINITIONS):
+        marks = node.decorator_list
+        is_automatic = any(k.arg == "autouse" for d in marks for k in getattr(d, "keywords", ()))
+        renamed = (k.value for d in marks for k in getattr(d, "keywords", ()) if k.arg == "name")
+        registers = any(
+            steps.names_in(d) & (names - {"pytest", "unittest", "mock"})
+            and isinstance(getattr(d, "func", d), ast.Attribute)
+            and last_name(d) not in ("fixture", "dataclass")
+            for d in marks
+        )
+        is_named = any(getattr(value, "value", None) in names for value in renamed)
+        return is_home and (
+            is_automatic or is_named or registers or node.name.startswith(_IMPLICIT)
+        )
+    acts = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    sets = (
+        isinstance(node, ast.Assign) and not bound and bool(steps.names_in(node.targets[0]) & names)
+    )
+    return is_home and (acts or sets or "pytestmark" in bound)
+
+
+def _is_future(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.module == "__future__"
+
+
+def _names_used(node: ast.stmt) -> set[str]:
+    """A parameter may name a fixture, and so may a string in a mark."""
+    marks = [n for n in ast.walk(node) if isinstance(n, ast.Call) and last_name(n) == "usefixtures"]
+    named = {getattr(argument, "value", "") for mark in marks for argument in mark.args}
+    return steps.names_in(node) | named | {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
+
+
+def _module_text(nodes: list[ast.stmt]) -> str:
+    """Imports first, as far as nothing that runs stands before them, each once and only if used."""
+    used = set[str]().union(*map(_names_used, nodes)) | {"*"}
+    is_import = [isinstance(node, (ast.Import, ast.ImportFrom)) for node in nodes]
+    wanted = [
+        node
+        for node, imports in zip(nodes, is_import)
+        if not imports or _is_future(node) or names_bound_by(node) & used
+    ]
+    head = next(
+        n for n, node in enumerate(wanted) if not isinstance(node, (ast.Import, ast.ImportFrom))
+    )
+    header = sorted(wanted[:head], key=lambda n: (not _is_future(n), isinstance(n, ast.ImportFrom)))
+    text = "\n".join(dict.fromkeys(map(steps.text_of, header)))
+    for node in wanted[head:]:
+        text += ("\n\n\n" if isinstance(node, DEFINITIONS) else "\n\n") + steps.text_of(node)
+    return text.lstrip("\n") + "\n"

@@ -1,0 +1,171 @@
+"""The behaviour check tells a right change from a wrong one, and knows when it is blind."""
+
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.support.projects import ROOT, commit_all, git, write_files
+from traceback_bot import api
+
+SETTINGS = {"python": sys.executable, "allow_unsandboxed": True, "workers": 1}
+
+
+def verify(repo, files):
+    write_files(repo, files)
+    commit_all(repo)
+    return api.verify("HEAD~1", repo=repo, **SETTINGS)
+
+
+def pair(name):
+    (path,) = (ROOT / "benchmarks/near_misses").glob(f"[sd]*/{name}.yaml")
+    return yaml.safe_load(path.read_text())
+
+
+def outcome_of(repo, test):
+    command = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", test]
+    return subprocess.run(command, cwd=repo, capture_output=True).returncode
+
+
+def assert_its_test_shows_it(repo, finding):
+    """The patch applies to either version, and its test passes on the old one only."""
+    subprocess.run(["git", "apply"], cwd=repo, input=finding.patch, text=True, check=True)
+    assert outcome_of(repo, finding.test) == 1
+    git(repo, "checkout", "--quiet", "HEAD~1")
+    assert outcome_of(repo, finding.test) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "said"),
+    [
+        ("changed-default", "behaviour_change", " kg', and is now"),
+        ("flask-missing-note-gone", "behaviour_change", "was 404, and is now 410"),
+        ("mock-gateway-charged-twice", "behaviour_change", "charge.call_count` was 1"),
+        ("alias-defaults", "behaviour_change", "`app.core.DEFAULTS` was"),
+        ("swallow", "behaviour_change", "raised ValueError"),
+        ("json-data", "likely_bug", "`vat('DE')` was 19, and now raises KeyError"),
+        ("lock-dropped", "likely_bug", "now does not finish"),
+        ("sqlite-history-commits-half-a-transfer", "behaviour_change", "FROM account"),
+    ],
+)
+def test_only_the_wrong_change_of_a_pair_draws_a_finding(make_project, name, kind, said):
+    case = pair(name)
+    right = verify(make_project(case["base"]), case["right"])
+    assert right.status is api.Status.VERIFIED, right.message
+
+    repo = make_project(case["base"])
+    wrong = verify(repo, case["wrong"])
+    found = wrong.findings[0]
+    assert (found.kind, said in found.message) == (kind, True), found.message
+    assert wrong.reason == ("evidence_against" if kind == "likely_bug" else "behaviour_changed")
+    assert_its_test_shows_it(repo, found)
+
+
+TOTAL = """
+    def total(path):
+        with open(path) as file:
+            return sum([int(line) for line in file])
+"""
+TOTAL_TEST = """
+    from sums import total
+
+    def test_total(tmp_path):
+        (tmp_path / "numbers").write_text("1\\n2\\n")
+        assert total(tmp_path / "numbers") == 3
+"""
+
+
+def test_code_that_reads_a_file_is_really_compared(make_project):
+    project = {"sums.py": TOTAL, "test_sums.py": TOTAL_TEST}
+    repo = make_project(project)
+    result = verify(repo, {"sums.py": TOTAL.replace("sum([", "sum(set([").replace("])", "]))")})
+    assert (result.reason, result.conditions["held_out"]) == ("behaviour_changed", "unmet")
+    assert_its_test_shows_it(repo, result.findings[0])
+    same = verify(make_project(project), {"sums.py": TOTAL.replace("[", "(").replace("]", ")")})
+    assert (same.status, same.conditions["reproduced"]) == (api.Status.VERIFIED, "not_applicable")
+
+
+def blind_spot(result):
+    assert (result.status, result.conditions["held_out"]) == (api.Status.GAP, "not_measured")
+    return result.condition_notes["held_out"]
+
+
+def test_a_method_that_nothing_reaches_is_not_measured(make_project):
+    source = """
+        class Store:
+            def size(self):
+                return 0
+
+            def _sync(self, remote):
+                return remote.pull() + 1
+    """
+    test = "from store import Store\ndef test_size():\n    assert Store().size() == 0\n"
+    repo = make_project({"store.py": source, "test_store.py": test})
+    result = verify(repo, {"store.py": source.replace("+ 1", "+ 2")})
+    assert "reached the change in Store._sync" in blind_spot(result)
+    assert result.held_out.unreached == ("Store._sync",)
+
+
+def test_inputs_that_crash_alike_on_both_sides_are_no_evidence(make_project):
+    source = "def size():\n    return 0\n\ndef pull(remote):\n    return remote.pull() + 1\n"
+    test = "from store import size\ndef test_size():\n    assert size() == 0\n"
+    repo = make_project({"store.py": source, "test_store.py": test})
+    result = verify(repo, {"store.py": source.replace("+ 1", "+ 2")})
+    assert (result.held_out.inputs, "pull" in blind_spot(result)) == (0, True)
+
+
+def test_it_must_see_the_difference_that_the_own_test_proves(make_project):
+    source = "import time\ndef pause():\n    time.sleep(0.0)\n    return 1\n"
+    test = "import time\nfrom waits import pause\ndef test_result():\n    assert pause() == 1\n"
+    timed = """
+def test_waits():
+    start = time.time()
+    pause()
+    assert time.time() - start > 0.03
+"""
+    repo = make_project({"waits.py": source, "test_waits.py": test})
+    result = verify(
+        repo, {"waits.py": source.replace("0.0", "0.05"), "test_waits.py": test + timed}
+    )
+    assert "does not see the difference that test_waits.py::test_waits" in blind_spot(result)
+
+
+def test_it_must_tell_most_mutants_from_the_real_code(make_project):
+    source = "_seen = []\ndef note(n):\n    _seen.append(n * 2 + 1)\n"
+    test = "from notes import note\ndef test_note():\n    assert note(1) is None\n"
+    repo = make_project({"notes.py": source, "test_notes.py": test})
+    result = verify(repo, {"notes.py": source.replace("n * 2 + 1", "n * 3 - 1")})
+    assert "tells only 0 of" in blind_spot(result)
+
+
+def test_time_chance_addresses_and_order_are_no_findings(make_project):
+    source = """
+        import datetime, random, time, uuid
+
+        def ticket(tags):
+            made = {"at": time.time(), "day": str(datetime.datetime.now()), "id": uuid.uuid4().hex}
+            return {**made, "lot": random.random(), "owner": object(), "size": len(tags) + 1}
+    """
+    test = "from desk import ticket\ndef test_it():\n    assert ticket(['a', 'b'])['size'] == 3\n"
+    repo = make_project({"desk.py": source, "test_desk.py": test})
+    change = source.replace("len(tags) + 1", "1 + len(tags)").replace("random()", "uniform(0, 1)")
+    result = verify(repo, {"desk.py": change})
+    assert result.held_out.inputs > 10
+    assert [
+        each for each in result.findings if each.kind in ("likely_bug", "behaviour_change")
+    ] == []
+
+
+def test_the_same_change_gets_the_same_findings(make_project):
+    case = pair("tidy-up-refuses-last-units")
+    first, second = (verify(make_project(case["base"]), case["wrong"]) for _ in range(2))
+    assert first.findings == second.findings
+    assert first.findings[0].message.endswith("was True, and is now False.")
+
+
+def test_with_no_sandbox_nothing_is_varied(make_project):
+    repo = make_project({"sums.py": TOTAL, "test_sums.py": TOTAL_TEST})
+    write_files(repo, {"sums.py": TOTAL.replace("[", "(").replace("]", ")")})
+    result = api.verify("HEAD", repo=repo, python=sys.executable, sandbox="none")
+    assert "only in a sandbox" in blind_spot(result)
