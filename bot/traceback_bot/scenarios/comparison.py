@@ -30,8 +30,9 @@ from traceback_bot.testrun.pool import side_by_side
 from traceback_bot.testrun.suite import Message
 
 BLANK = "def test_scenario(tmp_path):\n    pass\n"
-_ROUNDS = (0.5, 0.3, 0.2)  # shares of the work
+_ROUNDS = (0.1, 0.25, 0.25, 0.2, 0.2)  # shares of the work
 _WORK = 500  # in runs of a quick test
+_MOST_SECONDS = 25  # no round begins after this, since variants can be far slower than their test
 _QUICK_SECONDS = 0.02
 _MOST_OWN_TESTS = 120
 _MOST_PARENTS = 40
@@ -84,12 +85,15 @@ class Comparison:
         direct = self._direct_calls()
         self.compare(direct)
         first = [*(self.written[t] for t in varied if t in self.written), *self.examples, *doctests]
-        parents = [*first, *self._promising(direct, 2 * _MOST_CALLED_DIRECTLY)]
+        parents = first = [*first, *self._promising(direct, 2 * _MOST_CALLED_DIRECTLY)]
         for number, share in enumerate(_ROUNDS):
             self._lab.progress(number, len(_ROUNDS), "varied tests")
+            if self.old.seconds + self.new.seconds > _MOST_SECONDS:
+                break
             self.compare(self.vary(parents, round(share * _WORK)))
-            later = self._promising(self.results, _MOST_PARENTS)
-            parents = list(dict.fromkeys([*later, *first[: _MOST_PARENTS // 2]]))
+            # The tests' own neighbours come first, since a second edit is less likely to be meant.
+            later = self._promising(self.results, _MOST_PARENTS) if number >= 2 else []
+            parents = list(dict.fromkeys([*later, *first]))
 
     def compare(self, scenarios: Iterable[Scenario]) -> None:
         fresh = [each for each in dict.fromkeys(scenarios) if each not in self.results]

@@ -8,6 +8,7 @@ from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Difference, Scenario, differences
+from traceback_bot.scenarios.scope import Scope
 from traceback_bot.scenarios.stage import run_in
 
 
@@ -20,6 +21,8 @@ def differences_under(
     scenarios = list(dict.fromkeys([*first, *_reaching(comparison, mutant, most)]))
     with ExitStack() as stack:
         stage, start, size = comparison.new, 0, 1
+        if needs_import(comparison.scope, mutant):
+            stage = stack.enter_context(comparison.stage_for(Patch.of(mutant.edit)))
         while batch := scenarios[start : start + size]:
             jobs = [comparison.job(each, edit=edit, disk=each.test in spawners) for each in batch]
             records = stage.records(
@@ -35,6 +38,11 @@ def differences_under(
                 )
                 yield from _unless_both_crash(differences(scenario, real, run_in(record), unsteady))
             start, size = start + size, size * 5
+
+
+def needs_import(scope: Scope, mutant: Mutant) -> bool:
+    """Whether swapping it into a running pytest would come too late."""
+    return mutant.import_time or scope.runs_only_on_import(mutant.file, [mutant.line])
 
 
 def _unless_both_crash(found: Iterator[Difference]) -> Iterator[Difference]:

@@ -67,9 +67,15 @@ class Scope:
         """The changed functions that both versions have."""
         return [each for each in self.changed if key_of(each) in self._existed]
 
-    @property
-    def acts_on_import(self) -> bool:
-        return bool(self._names)
+    def runs_only_on_import(self, file: str, lines: Iterable[int]) -> bool:
+        """As the code of a decorator does. No scenario runs it, though any may show its effect."""
+        coverage = self.engine.trace.coverage
+        marks = coverage.marks_at(file, lines)
+        return bool(coverage.importers(marks)) and not coverage.mask(marks)
+
+    @cached_property
+    def run_on_import(self) -> list[Definition]:
+        return [each for each in self.changed if self.runs_only_on_import(each.file, _body(each))]
 
     def _text(self, file: str, patch: Patch | None = None) -> str:
         return self.lab.read(file, self.after if patch is None else patch) or ""
@@ -104,8 +110,7 @@ class Scope:
         return [each for key, each in known.items() if key not in self.affected]
 
     def tests_reaching(self, function: Definition) -> tuple[str, ...]:
-        first = min(function.body_line, function.end_line)
-        return self.engine.tests_reaching(function.file, range(first, function.end_line + 1))
+        return self.engine.tests_reaching(function.file, _body(function))
 
     @cached_property
     def untested(self) -> list[Definition]:
@@ -127,6 +132,9 @@ class Scope:
         naming = {m for m in modules if any(name in self._text(m) for name in self._names)}
         is_unplaced = self._names and not naming and not any(map(self.tests_reaching, self.readers))
         everyone = is_unplaced and (EVERYWHERE in found or bool(self.sources))
+        for each in self.run_on_import:
+            importers = trace.coverage.importers(trace.coverage.marks_at(each.file, _body(each)))
+            everyone, naming = everyone or EVERYWHERE in importers, naming | importers
         return [t for t in self.baseline.passed if everyone or t in found or _module(t) in naming]
 
     def seeds(self, first: Sequence[str]) -> list[str]:
@@ -230,6 +238,10 @@ def adding_file(file: str, text: str) -> Patch:
 def key_of(function: Definition) -> str:
     """How a mark begins."""
     return f"{function.file}|{function.qualname}"
+
+
+def _body(function: Definition) -> range:
+    return range(function.body_line, function.end_line + 1)
 
 
 def _owner(function: Definition) -> str:

@@ -24,6 +24,7 @@ class Stage:
         self._lab, self._station, self._setup = lab, station, setup
         self._name = f"scenarios-{next(_numbers)}"
         self.problem = ""
+        self.seconds = 0.0  # that scenarios took, less any wait for a core
         self.tests: set[str] = set()
 
     def start(self) -> None:
@@ -54,6 +55,7 @@ class Stage:
             with tidying(self._lab, self._station.tree, project_too=True):
                 answer = self._ask({"do": "run", "jobs": [jobs[number] for number in numbers]})
             found.update(zip(numbers, answer.get("records", ()), strict=False))
+        self.seconds += sum(record.get("seconds", 0.0) for record in found.values())
         return [found.get(number, {"steps": []}) for number in range(len(jobs))]
 
     def run(self, jobs: Sequence[Message]) -> list[Run]:

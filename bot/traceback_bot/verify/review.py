@@ -170,7 +170,7 @@ def _adds_support(lab: Lab, change: Change) -> bool:
 
 def _bent_from_the_side(change: Change, test: str, how: str) -> WeakenedTest:
     own = test.partition("::")[0]
-    files = [file for file in change.to_old_tests.files if file != own] or [own]
+    files = sorted(change.to_old_tests.files, key=lambda file: file != own)
     detail = f"Without the change to {some(files)}, it fails on the new code ({how:.200})."
     return WeakenedTest(id=test, kind="expectation_edited", detail=detail)
 

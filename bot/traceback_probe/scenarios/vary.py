@@ -8,6 +8,7 @@ Each scenario carries tags that say how far a caller could mean it:
 
     odd       a value of another type, or one unlike any that the tests give there
     garbled   text with characters changed at random
+    huge      a number far beyond those that the tests give
     named     None, True or False, where a changed line names that value
     guessed   arguments made up for a function that no test calls
     iterator  an iterator where nothing says that one is welcome
@@ -171,6 +172,8 @@ class Varier:
         for _ in range(4):
             other, odd = self._nearby.of(value, known, beside)
             is_sound = is_number(value) and not odd
+            if is_sound and abs(other) > 1000 * max(1, abs(value)):
+                continue
             if len(repr(other)) < 40 + len(repr(value)):
                 yield (
                     other,
@@ -315,7 +318,7 @@ def _numbers(value: Any, edges: list[Any], others: list[Any]) -> Iterator[tuple[
     yield from ((each, "", 1.0) for each in plain)
     if kind is float:
         yield from ((round(value + part, 6), "", 1.0) for part in (0.5, 0.125, 0.005))
-    yield 10**15, "garbled", 0.5
+    yield 10**15, "huge", 0.5
 
 
 def _texts(value: Any, words: list[Any]) -> Iterator[tuple[Any, str, float]]:

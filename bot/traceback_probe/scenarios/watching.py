@@ -46,7 +46,7 @@ class Watcher:
 
     def start(self, seconds: float) -> None:
         """Begins a scenario, in which a step hangs if it takes more than `seconds`."""
-        self._seconds = seconds
+        self._seconds, self._begun = seconds, busy_clock()
         self._records: list[Message] = []
         self._current: Message = {"views": {}}
         self._state: dict[str, str] = {}
@@ -61,7 +61,8 @@ class Watcher:
         """Sends the record, and ends the process if the next scenario would not start clean."""
         signal.setitimer(signal.ITIMER_REAL, 0)
         facts = {"collaborators": self._viewer.collaborators, "arguments": self._path.arguments}
-        self._link.send({"steps": self._records, "facts": {**self._facts, **facts}, **ending})
+        record = {"steps": self._records, "seconds": busy_clock() - self._begun, **ending}
+        self._link.send({**record, "facts": {**self._facts, **facts}})
         if ending or self._module_state(private_too=True) != self._module_state_at_start:
             os._exit(0)
 

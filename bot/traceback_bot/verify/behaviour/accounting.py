@@ -104,6 +104,10 @@ class Accounts:
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
 
+    @property
+    def asks_for_something(self) -> bool:
+        return bool(self._asked)
+
     def is_explained(self, found: Difference) -> bool:
         return not found.is_tainted and is_evidence(found) and self.cause(found) is None
 
@@ -233,7 +237,7 @@ def is_evidence(found: Difference) -> bool:
         return False
     if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
         return "odd" not in tags or new is None
-    if "odd" in tags:
+    if tags & {"odd", "huge"}:
         return False
     if old:
         return _is_fault(old) or (new is None and old.name not in _SLIPS and bool(old.place))

@@ -193,7 +193,9 @@ def _confirmed(
         return cause.rule in ("way", "argument") and accounts.is_explained(simpler)
 
     small = witness.shrunk(comparison, found, lambda e: accounts.cause(e) == cause, is_excuse)
-    steady = None if small is None or small.follows_another else witness.repeats(comparison, small)
+    if small is None or (small.follows_another and accounts.asks_for_something):
+        return None
+    steady = witness.repeats(comparison, small)
     return steady if steady and accounts.cause(steady) else None
 
 

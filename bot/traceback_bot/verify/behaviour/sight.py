@@ -13,7 +13,7 @@ from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.phrases import count, some
 from traceback_bot.scenarios.comparison import Comparison
-from traceback_bot.scenarios.mutants import differences_under
+from traceback_bot.scenarios.mutants import differences_under, needs_import
 from traceback_bot.scenarios.scope import Scope, key_of
 from traceback_bot.workspace.syntax import mutants_of_change
 
@@ -25,7 +25,8 @@ _SCENARIOS_A_MUTANT = 30
 def trial_mutants(scope: Scope) -> dict[Mutant, str | None]:
     """A sample of the changed lines' mutants, each with a test that kills it if there is one."""
     found = mutants_of_change(scope.lab, scope.before, scope.after, scope.sources)
-    sample = spread([mutant for mutant in found if not mutant.import_time], _MOST_MUTANTS)
+    swappable = [mutant for mutant in found if not needs_import(scope, mutant)]
+    sample = spread(swappable, _MOST_MUTANTS)
     sample = sample or spread(found, _MOST_ON_IMPORT)
     trials = dict(scope.engine.run_mutants((Patch.of(mutant.edit), ()) for mutant in sample))
     return {mutant: trials[number].failed_test for number, mutant in enumerate(sample)}
@@ -38,7 +39,8 @@ def unreached(comparison: Comparison) -> tuple[str, ...]:
     return tuple(
         each.qualname
         for each in scope.to_compare
-        if each.file not in hidden and not comparison.reached(key_of(each))
+        if each.file not in hidden and each not in scope.run_on_import
+        if not comparison.reached(key_of(each))
     )
 
 
