@@ -79,6 +79,21 @@ def test_fail_on(fail_on, status, reason, conclusion, code):
     assert (rule.conclusion(result), rule.exit_code(result)) == (conclusion, code)
 
 
+@pytest.mark.parametrize(
+    ("fail_on", "unmet", "fails"),
+    [
+        ("weak_tests", "reproduced", True),
+        ("weak_tests", "tests_are_strong", True),
+        ("weak_tests", "held_out", False),
+        ("weak_tests, behaviour_changed", "held_out", True),
+        ("weak_tests, gap", "held_out", True),
+    ],
+)
+def test_a_behaviour_change_does_not_hide_weak_tests(fail_on, unmet, fails):
+    fields = {"status": Status.GAP, "reason": "behaviour_changed", "conditions": {unmet: "unmet"}}
+    assert FailOn.parse(fail_on).matches(VERIFIED.model_copy(update=fields)) == fails
+
+
 def test_nothing_to_check_gets_no_comment_but_replaces_a_stale_one(hub):
     number = hub.open_pull({"a": "b"})
     for fields, said in ((NOTHING, []), (WEAK, ["gap remains"]), (NOTHING, ["Nothing to check"])):

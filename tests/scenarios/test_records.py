@@ -1,6 +1,6 @@
 """Where two runs of a scenario differ."""
 
-from datetime import datetime
+from datetime import date
 
 import pytest
 
@@ -31,7 +31,7 @@ def between(old, new, unsteady=()):
         ("{1: 2, 3: 4}", "{3: 4, 1: 2}", False),
         ("[1]", "(1,)", True),
         ("<Cart>", "None", True),
-        (repr(f"{datetime.now()}1"), repr(f"{datetime.now()}2"), False),
+        (repr(f"{date.today()} 10:01"), repr(f"{date.today()} 10:02"), False),
         ("'2001-02-03'", "'2001-02-04'", True),
     ],
 )

@@ -36,6 +36,7 @@ def print_result(
     """`survivors` is the most to show as diffs; None shows all."""
     out = Terminal(console)
     _status(out, result)
+    _alarms(out, result)
     _conditions(out, result)
     _done_test(out, result)
     _change(out, result)
@@ -54,6 +55,13 @@ def _status(out: Terminal, result: Result) -> None:
     out.prose(one_line(result.title), "dim", indent=0)
     if result.message not in result.condition_notes.values() or wording.measured_nothing(result):
         out.prose(result.message, indent=0)
+
+
+def _alarms(out: Terminal, result: Result) -> None:
+    for label, found in wording.alarms(result)[:_MOST_ROWS]:
+        out.heading(label, f"{found.file}:{found.line}" if found.line else "")
+        out.prose(found.message)
+        out.code(wording.added_test(found))
 
 
 def _conditions(out: Terminal, result: Result) -> None:

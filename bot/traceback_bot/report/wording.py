@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.phrases import count, some
@@ -124,9 +125,30 @@ def measured_nothing(result: Result) -> bool:
     return set(result.conditions.values()) == {"not_measured"}
 
 
+def alarms(result: Result) -> list[tuple[str, Finding]]:
+    """The findings against the change, each with its label, but for the project's own tests."""
+    labels = {"likely_bug": "Likely bug", "behaviour_change": "Behaviour change"}
+    return [
+        (labels[each.kind], each)
+        for each in result.findings
+        if each.kind in labels and each.patch != ""
+    ]
+
+
+def added_test(found: Finding) -> str:
+    """The module that a finding's patch adds."""
+    lines = (found.patch or "").split("\n")
+    return "\n".join(line[1:] for line in lines if line[:1] == "+" and line[:4] != "+++ ")
+
+
 def not_checked(result: Result) -> list[str]:
     """Every caveat once, wherever in the result it was recorded."""
-    caveats = (*result.not_checked, *result.held_out.not_checked, *result.audit.not_checked)
+    caveats = (
+        *result.held_out.blind,
+        *result.not_checked,
+        *result.held_out.not_checked,
+        *result.audit.not_checked,
+    )
     return list(dict.fromkeys(caveats))
 
 
