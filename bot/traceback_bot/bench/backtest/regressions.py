@@ -243,4 +243,5 @@ def _cause(run: SuiteRun) -> str:
     failure = next(iter(run.failures.values()), None)
     said = f"{failure.exception}: {failure.message}" if failure else "the tests ran out of time"
     lines = run.crash.strip().splitlines()[::-1] if run.crash else said.splitlines()
-    return next((line for line in lines if "error" in line.lower()), lines[0]).strip()[:200]
+    cause = next((line for line in lines if "error" in line.lower()), lines[0])
+    return cause.removeprefix("E ").strip()[:200]
