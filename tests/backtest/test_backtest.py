@@ -15,8 +15,6 @@ from traceback_bot.bench.backtest import backtest as running
 from traceback_bot.bench.backtest.commits import Commits
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.finding import finding
-from traceback_bot.workspace.git.diff import file_diff
 from traceback_bot.workspace.project import find_project
 
 
@@ -76,31 +74,12 @@ def test_a_regression_is_verified_and_judged(make_project):
     [row] = report["commits"]
     assert (row["commit"], row["fixed_by"]) == (broke, [fix])
     assert api.show(row["run"]).snapshot.commit == broke
-    assert row["caught"] is (report["summary"]["caught"] == 1)
+    shown = api.show(row["run"]).findings[0]
+    assert (row["caught"], row["caught_by"], row["headline"]) == (True, shown.id, shown.message)
+    assert (report["summary"]["alarms"], report["summary"]["caught"]) == (1, 1)
     text = traceback("backtest", "--workers", 1, "--repo", repo, "--regressions").stdout
     assert text.splitlines()[1].split()[:2] == [broke[:8], fix[:8]]
-    assert "Tidy the fee" in text and " of 1." in " ".join(text.split())
-
-
-def test_findings_become_alarms_and_catches(make_project, monkeypatch):
-    repo = make_project(START)
-    commit(repo, {"post.py": BROKEN})
-    commit(repo, FIX)
-    file = "tests/test_post.py"
-    patch = file_diff(file, START[file].encode(), FIX[file].encode()).decode()
-    shown = finding("behaviour_change", "fee(2) was 5", test=f"{file}::test_limit", patch=patch)
-    resume = api.resume
-
-    def with_the_finding(*arguments, **options):
-        return resume(*arguments, **options).model_copy(update={"findings": (shown,)})
-
-    monkeypatch.setattr(api, "resume", with_the_finding)
-    settings = Settings(python=sys.executable, workers=1)
-    plan = running.Plan(repo, regressions=True)
-    report = running.run_backtest(plan, settings, Clock(), lambda event: None)
-    [row] = report.commits
-    assert (row.headline, row.caught, row.caught_by) == ("fee(2) was 5", True, shown.id)
-    assert (report.summary.alarms, report.summary.caught) == (1, 1)
+    assert "Tidy the fee" in text and "Caught: 1 of 1." in text
 
 
 def test_a_result_is_reused_only_with_the_same_settings_and_code(make_project, monkeypatch):
