@@ -37,6 +37,10 @@ class SuiteRun(Frozen):
     crash: str | None = None  # why pytest did not start or did not finish
 
     @property
+    def passed(self) -> tuple[str, ...]:
+        return tuple(test for test, outcome in self.outcomes.items() if outcome == "passed")
+
+    @property
     def failed(self) -> tuple[str, ...]:
         bad = ("failed", "error", "timeout")
         return tuple(test for test, outcome in self.outcomes.items() if outcome in bad)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from traceback_bot.domain.errors import Blocked
+from traceback_bot.domain.errors import Blocked, Broken, LimitReached
 from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import NO_CHANGE
@@ -126,9 +126,31 @@ def _compare_behaviour(
         shown=(),
         sealed=answers,  # the author never saw a reviewer's answers
         baseline=now,
+        suggested=_scenarios_from_a_model(context, change),
     )
     text = "Comparing the old code with the new on varied tests"
     context.learn(held_out=context.step("held_out", "behaviour", text, HeldOut, check))
+
+
+def _scenarios_from_a_model(context: JobContext, change: Change) -> str:
+    """A test module, if a model is named. The check goes on without one that does not answer."""
+    lab = context.lab
+    if not context.settings.model_for("planner") or not lab.may_run_generated:
+        return ""
+    from traceback_bot.repair.model.proposer import ModelProposer
+
+    def ask() -> str:
+        ticket, base = context.ticket, context.learnt.fields["base"]
+        said = "\n\n".join(filter(None, [ticket.title, ticket.body, lab.messages_since(base)]))
+        model = ModelProposer(lab, context.ledger)
+        return model.write_scenarios(change.to_old_source, change.forward, said)
+
+    try:
+        return context.step("held_out", "scenarios", "Asking for scenarios", str, ask)
+    except (LimitReached, Blocked, Broken) as halt:
+        lab.clock.check()
+        lab.not_checked.append(f"The model added no scenarios. {halt.message}")
+        return ""
 
 
 def _audit(

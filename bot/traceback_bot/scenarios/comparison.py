@@ -6,8 +6,8 @@ favours those that took a new way through it or showed a difference.
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -29,7 +29,7 @@ from traceback_bot.scenarios.stage import Stage, open_stage, run_in
 from traceback_bot.testrun.pool import side_by_side
 from traceback_bot.testrun.suite import Message
 
-BLANK = "def test_scenario(tmp_path):\n    pass\n"
+_BLANK = "def test_scenario(tmp_path):\n    pass\n"
 _ROUNDS = (0.1, 0.25, 0.25, 0.2, 0.2)  # shares of the work
 _WORK = 500  # in runs of a quick test
 _MOST_SECONDS = 25  # no round begins after this, since variants can be far slower than their test
@@ -52,7 +52,13 @@ class Compared:
 
 class Comparison:
     def __init__(
-        self, scope: Scope, old: Stage, new: Stage, blank: str, tests: Sequence[str], seed: int
+        self,
+        scope: Scope,
+        old: Stage,
+        new: Stage,
+        added: Mapping[str, str],
+        tests: Sequence[str],
+        seed: int,
     ) -> None:
         self.scope, self.old, self.new = scope, old, new
         self.seeds: dict[str, Message] = {}  # what is known of each test that can be varied
@@ -60,7 +66,8 @@ class Comparison:
         self.written: dict[str, Scenario] = {}  # each test as its author wrote it
         self.examples: list[Scenario] = []
         self.unsteady: defaultdict[str, set[str]] = defaultdict(set)  # views, by test
-        self._lab, self._blank, self._rng = scope.lab, blank, random.Random(seed)
+        self._lab, self._added, self._rng = scope.lab, added, random.Random(seed)
+        self._blank = f"{next(iter(added))}::test_scenario"
         self._arguments: defaultdict[str, list[str]] = defaultdict(list)
         self._material, self._tests = "", tests
         self._onlookers = set(scope.onlookers)
@@ -69,18 +76,22 @@ class Comparison:
     def problem(self) -> str:
         return self.new.problem or self.old.problem
 
+    def text_of(self, module: str) -> str:
+        return self._added.get(module) or self._lab.read(module, self.scope.after) or ""
+
     def explore(self, varied: Sequence[str], examples: Sequence[Call]) -> None:
         """Runs every collected test as it stands, and variants of those that are `varied`."""
         self.seeds = self.new.seeds()
-        if self._blank not in self.seeds:
-            return
+        # A fixture that every test uses may give it parameters.
+        self._blank = next((t for t in self.seeds if t.startswith(self._blank)), self._blank)
         self._material = self.scope.material(self.seeds)
         self.written = {
             t: Scenario(t, s["code"]) for t, s in self.seeds.items() if t != self._blank
         }
+        varied = [*varied, *(t for t in self.written if t.partition("::")[0] in self._added)]
         self.examples = self._from_calls((call.setup, call.expression) for call in examples)
         doctests = self._from_calls(self._doctests())
-        self._study([*self.written.values(), Scenario(self._blank, BLANK)])
+        self._study([Scenario(test, seed["code"]) for test, seed in self.seeds.items()])
         self.compare_alone([*self.examples, *doctests])
         direct = self._direct_calls()
         self.compare(direct)
@@ -117,9 +128,8 @@ class Comparison:
     @contextmanager
     def stage_for(self, edit: Patch) -> Iterator[Stage]:
         """A third stage, for an edit of the new code that only a fresh import puts into effect."""
-        scope, blank = self.scope, adding_file(self._blank.partition("::")[0], BLANK)
-        setup = scope.setup(self._tests, scope.before)
-        with open_stage(self._lab, scope.after + edit + blank, setup) as stage:
+        scope = self.scope
+        with _stage(scope, scope.after + edit, scope.before, self._tests, self._added) as stage:
             stage.start()
             yield stage
 
@@ -166,7 +176,8 @@ class Comparison:
         }
 
     def _from_calls(self, calls: Iterable[Sequence[str]]) -> list[Scenario]:
-        blank = Scenario(self._blank, BLANK).message()
+        blank = Scenario(self._blank, _BLANK).message()
+        calls = calls if self._blank in self.seeds else ()
         made = self._lab.ask("scenarios.from_examples", blank=blank, calls=list(calls))
         return list(map(Scenario.of, made))
 
@@ -262,16 +273,28 @@ class Comparison:
 
 @contextmanager
 def open_comparison(
-    scope: Scope, varied: Sequence[str], own_tests: Sequence[str], seed: int
+    scope: Scope, varied: Sequence[str], own_tests: Sequence[str], suggested: str, seed: int
 ) -> Iterator[Comparison]:
-    """Starts a stage for each version, with the tests `varied` and the change's own collected."""
-    file = scope.new_test_file("test_scenario")
-    blank, adding = f"{file}::test_scenario", adding_file(file, BLANK)
-    tests = list(dict.fromkeys([*varied, *spread(own_tests, _MOST_OWN_TESTS), blank]))
+    """Starts a stage for each version, with the tests `varied` and the change's own collected.
+
+    Two modules are added on both: one with an empty test, for calls that stand alone, and one
+    with the `suggested` tests.
+    """
+    added = {scope.new_test_file("test_scenario"): _BLANK}
+    added |= {scope.new_test_file("test_suggested"): suggested} if suggested else {}
+    tests = list(dict.fromkeys([*varied, *spread(own_tests, _MOST_OWN_TESTS), *added]))
     with ExitStack() as stack:
         old, new = (
-            stack.enter_context(open_stage(scope.lab, ours + adding, scope.setup(tests, theirs)))
+            stack.enter_context(_stage(scope, ours, theirs, tests, added))
             for ours, theirs in ((scope.before, scope.after), (scope.after, scope.before))
         )
         side_by_side(scope.lab, old.start, new.start)
-        yield Comparison(scope, old, new, blank, tests, seed)
+        yield Comparison(scope, old, new, added, tests, seed)
+
+
+def _stage(
+    scope: Scope, ours: Patch, theirs: Patch, tests: Sequence[str], added: Mapping[str, str]
+) -> AbstractContextManager[Stage]:
+    for file, text in added.items():
+        ours += adding_file(file, text)
+    return open_stage(scope.lab, ours, scope.setup(tests, theirs))

@@ -109,6 +109,9 @@ class Scope:
             reached = [each for each in users if each.name.startswith("_")]
         return [each for key, each in known.items() if key not in self.affected]
 
+    def readers_of(self, data: str) -> list[Definition]:
+        return self._users_of([PurePosixPath(data).name], self.sources)
+
     def tests_reaching(self, function: Definition) -> tuple[str, ...]:
         return self.engine.tests_reaching(function.file, _body(function))
 

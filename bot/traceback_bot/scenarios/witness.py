@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from traceback_bot.scenarios.comparison import BLANK, Comparison
+from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import (
     SETUP,
     WARNED,
@@ -134,7 +134,7 @@ def as_test(
     }
     varied = [seed["fixtures"][fixture]["place"][0] for fixture, _ in found.scenario.fixtures]
     files = {found.scenario.test.partition("::")[0], seed["place"][0], *varied}
-    texts = {file: lab.read(file, comparison.scope.after) or BLANK for file in files}
+    texts = {file: comparison.text_of(file) for file in files}
     try:
         message = found.scenario.message()
         made = lab.ask("scenarios.as_test", scenario=message, seed=seed, texts=texts, shown=shown)

@@ -97,9 +97,8 @@ def _base_tests(lab: Lab, change: Change, now: Baseline) -> Baseline:
 
 
 def _as_baseline(run: SuiteRun) -> Baseline:
-    passed = (test for test, outcome in run.outcomes.items() if outcome == "passed")
     return Baseline(
-        passed=(*run.left_out, *passed),
+        passed=(*run.left_out, *run.passed),
         set_aside=tuple(SetAside(test=test, why="fails") for test in run.failed),
     )
 

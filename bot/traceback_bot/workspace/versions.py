@@ -142,6 +142,9 @@ class Versions:
     def merge_base(self, rev: str) -> str:
         return self._history.merge_base(rev, self.snapshot.commit)
 
+    def messages_since(self, commit: str) -> str:
+        return self._history.messages(commit, self.snapshot.head) if self.snapshot.head else ""
+
     def changes_since(self, commit: str) -> tuple[FileChange, ...]:
         changes = tuple(self._history.changes(self._history.resolve(commit), self.snapshot.commit))
         refuse_many_lines(changes)

@@ -49,6 +49,16 @@ class Shown:
     cause: Cause | None = None
 
 
+@dataclass(frozen=True)
+class Trial:
+    """What became of a difference when its test was run for real."""
+
+    stands: bool
+    is_noise: bool = False  # it came from the order of a set
+    test: str | None = None
+    patch: str | None = None
+
+
 def check_behaviour(
     lab: Lab,
     *,
@@ -59,11 +69,12 @@ def check_behaviour(
     examples: Sequence[Example],
     baseline: Baseline,
     is_one_case: bool = False,
+    suggested: str = "",
 ) -> HeldOut:
     """Compares two versions that have the same tests, and differ in the source and data `files`.
 
     `own_tests` fail before and pass after. They and the `examples` say what the change is for.
-    `Accounts` explains `is_one_case`.
+    `Accounts` explains `is_one_case`. `suggested` is a module of further tests to run and vary.
     """
     if not lab.may_run_generated:
         return HeldOut(blind=(NO_SANDBOX,), not_checked=(NO_SANDBOX,))
@@ -71,7 +82,7 @@ def check_behaviour(
     mutants = trial_mutants(scope)
     killers = [test for test in mutants.values() if test and "::" in test]
     varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
-    with open_comparison(scope, varied, own_tests, _seed(scope)) as comparison:
+    with open_comparison(scope, varied, own_tests, suggested, _seed(scope)) as comparison:
         comparison.explore(varied, [example.call for example in examples])
         asked = _asked_for(comparison, own_tests)
         is_new = any(test not in comparison.old.tests for test in own_tests)
@@ -84,7 +95,13 @@ def check_behaviour(
             else []
         )
         rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
-    findings = [(each, found) for each in unexplained if (found := _as_finding(scope, each))]
+    tried = [(each, _try_for_real(scope, each)) for each in unexplained]
+    findings = [(each, _as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
+    blind += tuple(
+        f"A difference was seen that no test shows: {_sentence(each)}"
+        for each, trial in tried
+        if not trial.stands and not trial.is_noise
+    )
     inputs = sum(bool(result.reaching) for result in comparison.results.values())
     return HeldOut(
         ran=inputs > 0,
@@ -239,50 +256,48 @@ def _clip(text: str) -> str:
     return text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
 
 
-def _as_finding(scope: Scope, shown: Shown) -> Finding | None:
-    """None if its test, run for real, shows that the difference came from time, chance or order."""
-    lab, found = scope.lab, shown.difference
+def _try_for_real(scope: Scope, shown: Shown) -> Trial:
+    """Runs the written test on both versions, in fresh processes whose strings hash otherwise."""
+    if shown.test is None:
+        return Trial(stands=True)
+    lab, beside = scope.lab, shown.difference.scenario.test.partition("::")[0]
+    file = scope.new_test_file(shown.test.name.rpartition("::")[2], beside)
+    host = lab.read(beside, scope.after) or ""
+    text = requote(shown.test.text, "'" if host.count("'") > host.count('"') else '"')
+    adding = adding_file(file, format_code(lab, text, file))
+
+    def run(version: Patch, hash_seed: int = 1) -> SuiteRun:
+        tests, limit = [f"{file}::{shown.test and shown.test.name}"], patience(scope.baseline)
+        return run_suite(
+            lab, version + adding, tests, timeout=limit, offline=True, hash_seed=hash_seed
+        )
+
+    old, new = side_by_side(lab, partial(run, scope.before), partial(run, scope.after))
+    if test := next((each for each in old.passed if each in new.failed), None):
+        return Trial(
+            True, test=test, patch=lab.diff(adding, on=scope.after).decode(errors="replace")
+        )
+    if old.passed or any(each.exception == "AssertionError" for each in old.failures.values()):
+        return Trial(False, is_noise=not old.passed and bool(run(scope.before, hash_seed=0).passed))
+    return Trial(
+        stands=True
+    )  # the module does not stand alone, which says nothing of the difference
+
+
+def _as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
     assert shown.cause
-    test = patch = None
-    if shown.test:
-        beside = found.scenario.test.partition("::")[0]
-        file = scope.new_test_file(shown.test.name.rpartition("::")[2], beside)
-        host = lab.read(beside, scope.after) or ""
-        text = requote(shown.test.text, "'" if host.count("'") > host.count('"') else '"')
-        adding = adding_file(file, format_code(lab, text, file))
-        old, new = _run_for_real(scope, adding, f"{file}::{shown.test.name}")
-        passing = [each for each, outcome in old.outcomes.items() if outcome == "passed"]
-        if test := next((each for each in passing if each in new.failed), None):
-            patch = lab.diff(adding, on=scope.after).decode(errors="replace")
-        elif passing or any(each.exception == "AssertionError" for each in old.failures.values()):
-            return None
     function = scope.affected.get(shown.cause.function)
     file, line = (
         (function.file, scope.line_in(function)) if function else scope.first_changed_line()
     )
     return finding(
-        "likely_bug" if is_likely_bug(found) else "behaviour_change",
+        "likely_bug" if is_likely_bug(shown.difference) else "behaviour_change",
         _sentence(shown),
         about=" ".join(shown.cause),
         file=file,
         line=line,
-        test=test,
-        patch=patch,
-    )
-
-
-def _run_for_real(scope: Scope, adding: Patch, test: str) -> list[SuiteRun]:
-    """On the old code and the new, in fresh processes whose strings hash in another order."""
-    run = partial(
-        run_suite,
-        scope.lab,
-        tests=[test],
-        timeout=patience(scope.baseline),
-        offline=True,
-        hash_seed=1,
-    )
-    return side_by_side(
-        scope.lab, partial(run, scope.before + adding), partial(run, scope.after + adding)
+        test=trial.test,
+        patch=trial.patch,
     )
 
 

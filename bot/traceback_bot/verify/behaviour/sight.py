@@ -33,15 +33,22 @@ def trial_mutants(scope: Scope) -> dict[Mutant, str | None]:
 
 
 def unreached(comparison: Comparison) -> tuple[str, ...]:
-    """The changed functions whose change no scenario ran, as far as marks can tell."""
-    scope = comparison.scope
-    hidden = {f for f in scope.sources if scope.engine.trace.onlookers(f) & comparison.seeds.keys()}
-    return tuple(
+    """The changed functions and data files that no scenario reached, as far as marks can tell."""
+    scope, trace = comparison.scope, comparison.scope.engine.trace
+    hidden = {file for file in scope.sources if trace.onlookers(file) & comparison.seeds.keys()}
+    functions = [
         each.qualname
         for each in scope.to_compare
         if each.file not in hidden and each not in scope.run_on_import
         if not comparison.reached(key_of(each))
-    )
+    ]
+    files = [
+        file
+        for file in scope.data
+        if file not in trace.data_readers and scope.lab.read(file, scope.before) is not None
+        if not any(comparison.reached(key_of(each)) for each in scope.readers_of(file))
+    ]
+    return *functions, *files
 
 
 def blind_spots(

@@ -29,6 +29,7 @@ def check_change(
     sealed: Sequence[Example],
     baseline: Baseline,
     is_one_case: bool = False,
+    suggested: str = "",
 ) -> HeldOut:
     """Checks the sealed cases and looks for special-casing, and then compares behaviour."""
     source = [file for file in files if lab.kind(file) == "source"]
@@ -46,6 +47,7 @@ def check_change(
             examples=[*shown, *sealed],
             baseline=baseline,
             is_one_case=is_one_case,
+            suggested=suggested,
         )
     update = {
         "ran": found.ran or cases.reached > 0,

@@ -30,7 +30,7 @@ class RedTests:
 
     @property
     def repaired(self) -> list[str]:
-        return _passed(self._now)
+        return list(self._now.passed)
 
     @property
     def still_failing(self) -> list[str]:
@@ -64,7 +64,7 @@ class RedTests:
             if test in earlier and _place(earlier[test]) != _place(failures[test]):
                 return f"{test} still fails, though now in another way."
         for rival in rivals[:_MOST_RIVALS]:
-            if repaired := _passed(self._run(self._before + rival, spread(left, 15))):
+            if repaired := self._run(self._before + rival, spread(left, 15)).passed:
                 return f"{repaired[0]} still fails, and another patch that was found repairs it."
         return None
 
@@ -78,10 +78,6 @@ def _missing_error(failure: Failure, known: Sequence[Example]) -> str | None:
 def _place(failure: Failure) -> tuple[object, ...]:
     """The outermost frame is the test's own, whose line the change has not moved."""
     return failure.exception, failure.frames[:1]
-
-
-def _passed(run: SuiteRun) -> list[str]:
-    return [test for test, outcome in run.outcomes.items() if outcome == "passed"]
 
 
 def _file(test: str) -> str:

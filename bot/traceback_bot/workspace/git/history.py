@@ -107,6 +107,11 @@ class History:
                 hunks = without_headers(hunks) + without_headers(next(sections))
             yield file_change(file, None if letter == "A" else old_file, letter == "D", hunks)
 
+    def messages(self, old: str, new: str) -> str:
+        """Those of the latest commits that `new` has and `old` lacks."""
+        listing = self._read("log", "--max-count=20", "--format=%B", f"{old}..{new}", "--")
+        return listing.decode(errors="replace").strip()
+
     def submodules(self, commit: str) -> dict[str, str]:
         """The commit of each submodule in the project's folder."""
         entries = (

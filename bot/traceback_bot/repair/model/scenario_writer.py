@@ -1,0 +1,63 @@
+"""Asks for scenarios aimed at a change: uses of the code whose behaviour it may have altered."""
+
+import ast
+from collections.abc import Sequence
+
+from traceback_bot.domain.model import Message
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.llm.tokens import clip, estimate_prompt
+from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
+from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.repair.model.prompt import opening, render
+from traceback_bot.repair.model.relevance import sample_tests
+from traceback_bot.repair.model.replies import Decision, Malformed
+from traceback_bot.repair.model.task import python_version
+from traceback_bot.repair.model.written import Written
+from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.syntax import changed_functions
+
+
+def write_scenarios(
+    lab: Lab, dialogue: Dialogue, before: Patch, change: Patch, description: str
+) -> str:
+    """A test module, or nothing. `change` goes on top of `before`, and gives the snapshot."""
+    while dialogue.calls_left:
+        dialogue.begin(_prompt(lab, before, change, description, dialogue.budget))
+        try:
+            return dialogue.decide(("tests", "none"), _module)
+        except NoUsableReply:
+            lab.not_checked.append("The model gave no usable scenarios.")
+            break
+        except Overflow:
+            dialogue.shrink()
+    return ""
+
+
+def _prompt(
+    lab: Lab, before: Patch, change: Patch, description: str, tokens: int
+) -> Sequence[Message]:
+    sources, system = Sources(lab, NO_CHANGE), render("scenario_system")
+    functions = changed_functions(lab, before, NO_CHANGE, change.files)
+    names = " ".join(f"{function.qualname}()" for function in functions)
+    variables = {
+        "python": python_version(lab),
+        "description": clip(description, tokens // 10),
+        "diff": clip(lab.diff(change, on=before).decode(errors="replace"), tokens // 3),
+        "tests": sample_tests(sources, names, tokens // 4, []),
+    }
+    bare = opening(system, render("scenario_task", **variables, source=""))
+    listing = Listing(sources, (tokens - estimate_prompt(bare)) * 9 // 10)
+    for function in (each for each in functions if each.kind != "module"):
+        listing.add_whole(function)
+        listing.add_names_used(function)
+    return opening(system, render("scenario_task", **variables, source=listing.render()))
+
+
+def _module(decision: Decision) -> str:
+    if decision.action == "none":
+        return ""
+    written = Written(decision.required_code())
+    tests = [node for node in written.named("test") if not isinstance(node, ast.ClassDef)]
+    if not tests:
+        raise Malformed("The code block holds no top-level `test_` function.")
+    return written.alone(tests)
