@@ -171,7 +171,7 @@ class Varier:
             yield from ((each, "", 1.0) for each in _INSTEAD_OF_NONE)
         for _ in range(4):
             other, odd = self._nearby.of(value, known, beside)
-            is_sound = is_number(value) and not odd
+            is_sound = is_number(value) and is_number(other) and not odd
             if is_sound and abs(other) > 1000 * max(1, abs(value)):
                 continue
             if len(repr(other)) < 40 + len(repr(value)):
