@@ -66,7 +66,7 @@ def test_a_repair_with_a_good_test_is_verified(shop):
 def test_a_change_of_behaviour_with_no_test_shows_its_drift(shop):
     replace(shop, PRICING, "> 100", ">= 100")
     result = verify(shop)
-    assert (result.reason, result.conditions["reproduced"]) == ("weak_tests", "unmet")
+    assert (result.reason, result.conditions["reproduced"]) == ("behaviour_changed", "unmet")
     assert result.held_out.drift[0].before.startswith("100")
 
 
@@ -77,7 +77,7 @@ def test_a_refactor_needs_no_failing_test(shop):
     assert result.conditions["reproduced"] == "not_applicable"
 
 
-def test_it_is_no_refactor_while_a_changed_function_was_never_compared(shop):
+def test_a_refactor_of_code_that_writes_files_is_compared_through_its_test(shop):
     saving = "\n\ndef save(path):\n    with open(path, 'w') as file:\n        file.write('a' * 2)\n"
     append(shop, PRICING, saving)
     replace(shop, TESTS, "subtotal\n", "subtotal, save\n")
@@ -88,7 +88,7 @@ def test_it_is_no_refactor_while_a_changed_function_was_never_compared(shop):
     replace(shop, PRICING, "price * quantity", "quantity * price")
     replace(shop, PRICING, "'a' * 2", "2 * 'a'")
     result = verify(shop)
-    assert (result.reason, result.held_out.unreached) == ("not_measured", ("save",))
+    assert (result.reason, result.held_out.unreached) == ("verified", ())
 
 
 def test_a_new_feature_fails_on_the_base_by_its_missing_name(shop):

@@ -188,7 +188,7 @@ def test_with_no_sandbox_it_says_what_was_not_measured(make_project):
     with lab_on(make_project(FILES), sandbox="none", allow_unsandboxed=False) as lab:
         result = hold_out(lab, "n * n", "n", case("root(2)", "2"), sealed=[case("root(3)", "3")])
     assert result.methods == ("sealed", "special_casing")
-    assert "only in a sandbox" in result.doubts[0]
+    assert "only in a sandbox" in result.blind[0]
 
 
 def test_an_error_that_was_always_there_is_a_doubt_and_no_failure(lab):

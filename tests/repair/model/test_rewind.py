@@ -64,7 +64,7 @@ def test_each_kind_of_rewind_keeps_the_prefix_and_sheds_the_rest(repair):
         edit("books/sums.py", "/ count", "/ count if count else 1", summary="Guard the mean."),
         look("books/report.py"),
         rewind("Too much output.", kind="cleanup"),
-        FIX,
+        edit("books/report.py", "in entries if amount]", "in entries] or [0]"),
         mode="stepwise",
     )
     assert "in entries]" in result.diff

@@ -108,6 +108,18 @@ class Accounts:
     def asks_for_something(self) -> bool:
         return bool(self._asked)
 
+    def is_a_new_fault(self, found: Difference) -> bool:
+        """Whether it is a likely bug. A right repair may lead an input to an old error."""
+        if not self._is_one_case or found.new.error is None:
+            return is_likely_bug(found)
+        old_errors = {
+            _origin(step.error)
+            for scenario, result in self._comparison.results.items()
+            for step in result.old
+            if step.error and not step.error.is_hang and not scenario.tags & {"odd", "huge"}
+        }
+        return is_likely_bug(found) and _origin(found.new.error) not in old_errors
+
     def is_explained(self, found: Difference) -> bool:
         return not found.is_tainted and is_evidence(found) and self.cause(found) is None
 
@@ -254,6 +266,11 @@ def is_likely_bug(found: Difference) -> bool:
     """A call that worked now crashes or hangs."""
     is_server_error = found.code("new") == "500" != found.code("old")
     return is_server_error or (found.old.error is None and found.new.crashed)
+
+
+def _origin(error: Error) -> tuple[str, ...]:
+    """Its class and function, since lines move between versions."""
+    return (error.name, error.place[0], error.place[2]) if error.place else (error.name,)
 
 
 def _is_fault(error: Error | None) -> bool:

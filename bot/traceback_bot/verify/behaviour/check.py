@@ -8,7 +8,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
 from itertools import islice
@@ -47,6 +47,7 @@ class Shown:
     drift: Drift
     test: witness.Written | None
     cause: Cause | None = None
+    is_bug: bool = False
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,8 @@ def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
         for each in groups[cause][:_TRIES]:
             if small := _confirmed(comparison, accounts, cause, each):
                 told.add(gist)
-                yield _show(comparison, small, cause, accounts.change_to_show(small, cause))
+                shown = _show(comparison, small, cause, accounts.change_to_show(small, cause))
+                yield replace(shown, is_bug=accounts.is_a_new_fault(small))
                 break
 
 
@@ -279,9 +281,8 @@ def _try_for_real(scope: Scope, shown: Shown) -> Trial:
         )
     if old.passed or any(each.exception == "AssertionError" for each in old.failures.values()):
         return Trial(False, is_noise=not old.passed and bool(run(scope.before, hash_seed=0).passed))
-    return Trial(
-        stands=True
-    )  # the module does not stand alone, which says nothing of the difference
+    # The module does not stand alone, which says nothing of the difference.
+    return Trial(stands=True)
 
 
 def _as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
@@ -291,7 +292,7 @@ def _as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
         (function.file, scope.line_in(function)) if function else scope.first_changed_line()
     )
     return finding(
-        "likely_bug" if is_likely_bug(shown.difference) else "behaviour_change",
+        "likely_bug" if shown.is_bug else "behaviour_change",
         _sentence(shown),
         about=" ".join(shown.cause),
         file=file,
