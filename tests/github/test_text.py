@@ -135,3 +135,9 @@ def test_no_secret_is_published(hub, issue):
     store_run(hub, event, patch={PRICING: f"TOKEN = '{WRITE_TOKEN}'\n"})
     assert deliver(hub, event, "publish").outputs["reason"] == "secret_in_patch"
     assert hub.file("traceback/fix-1", PRICING) == REPAIR[PRICING]
+
+
+def test_a_finding_is_shown_with_its_test():
+    section = report(full_result(), SOURCES).partition("#### Behaviour change")[2]
+    assert "`discounted(99.9)` was 99.9, and is now 89.91." in section
+    assert "```python\nassert discounted(99.9) == 99.9\n```" in section

@@ -26,6 +26,9 @@ def test_the_report_runs_from_the_status_to_the_next_command():
     report = printed(full_result())
     parts = [
         "Verification gap remains: a question needs an answer",
+        "Behaviour change",
+        "was 99.9, and is now 89.91",
+        "assert discounted(99.9) == 99.9",
         "Reproduced",
         "assert discounted(100) == 90",
         "+    if amount >= 100:",

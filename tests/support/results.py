@@ -2,6 +2,7 @@
 
 import re
 
+from traceback_bot.domain.finding import finding
 from traceback_bot.domain.held_out import Dispute, Drift, HeldOut, HeldOutFailure
 from traceback_bot.domain.model import Tokens
 from traceback_bot.domain.mutant import Audit, Mutant
@@ -119,6 +120,16 @@ def full_result(text=""):
             ),
             drift=(Drift(call=f"discounted(100.0){text}", before=f"100{text}", after=f"90{text}"),),
             doubts=(f"Few inputs reached the change.{text}",),
+        ),
+        findings=(
+            finding(
+                "behaviour_change",
+                f"`discounted(99.9)` was 99.9, and is now 89.91.{text}",
+                file=FILE,
+                line=2,
+                test="tests/test_as_before.py::test_as_before",
+                patch=f"+++ b/tests/test_as_before.py\n+assert discounted(99.9) == 99.9{text}\n",
+            ),
         ),
         question=question,
         snippet=f"assert discounted(99.5) == ...{text}",

@@ -169,3 +169,27 @@ def test_with_no_sandbox_nothing_is_varied(make_project):
     write_files(repo, {"sums.py": TOTAL.replace("[", "(").replace("]", ")")})
     result = api.verify("HEAD", repo=repo, python=sys.executable, sandbox="none")
     assert "only in a sandbox" in blind_spot(result)
+
+
+def test_every_kind_of_literal_and_default_can_be_varied(make_project):
+    source = """
+        from typing import Optional
+
+        def describe(value, since: tuple[int, ...] = (3,), width: Optional[int] = None,
+                     names: list[str] = ["a"], scale: float = "auto", root: complex = 1j):
+            return repr(value) + "!" * len(since)
+        """
+    tests = """
+        import pytest
+        from kinds import describe
+
+        @pytest.mark.parametrize("value", [True, -1, 1e308, 2j, b"\\xff", "", None, (), (1, "a")])
+        def test_one(value):
+            assert describe(value) == f"{value!r}!"
+
+        def test_nested():
+            assert describe([{1: {2}}, {(1, 2): [None]}, {"a": ...}, 10**30, True]).endswith("]!")
+        """
+    repo = make_project({"kinds.py": source, "test_kinds.py": tests})
+    result = verify(repo, {"kinds.py": source.replace('"!" * len(since)', 'len(since) * "!"')})
+    assert (result.conditions["held_out"], result.held_out.findings) == ("met", ()), result.message

@@ -20,6 +20,7 @@ from __future__ import annotations
 import ast
 import copy
 import random
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, Callable, NamedTuple
@@ -162,7 +163,7 @@ class Varier:
                 w for pool in pools for w in sample((w for w in pool if type(w) is type(value)), 4)
             ]
             yield from _texts(value, words)
-        elif value is not None:
+        elif isinstance(value, (list, tuple, set, dict)):
             yield from _containers(value, material.optional_keys, beside)
         specials = (each for each in material.near if each is None or isinstance(each, bool))
         yield from ((each, "named", 3.0) for each in specials)
@@ -266,7 +267,7 @@ class Varier:
 
     def _options(self, slot: str, parameter: Any, seed: Any) -> list[tuple[str, str]]:
         """Values for an optional argument: the tests' own, or else some like its default."""
-        material, hint = self._material, parameter["annotation"].lower()
+        material, hint = self._material, _outer_types(parameter["annotation"])
         known = [
             *map(try_literal, material.values_at(slot) or material.values_at(parameter["name"]))
         ]
@@ -281,7 +282,7 @@ class Varier:
         if isinstance(default, bool) or "bool" in hint:
             like = [True, False]
         elif is_number(default) or "int" in hint or "float" in hint:
-            like = [0, 1, 2, (default or 2) + 1]
+            like = [0, 1, 2, default + 1 if default and is_number(default) else 3]
         elif isinstance(default, str) or "str" in hint:
             like = ["", *self._sample((w for w in material.near if isinstance(w, str)), 2)]
         guesses = [] if like or texts else ["0", "1", "2", "''", "'a'", "[]"]
@@ -302,6 +303,12 @@ class Varier:
 
 def identity(scenario: Scenario) -> str:
     return "\n".join([scenario["test"], scenario["code"], *sorted(scenario["fixtures"].values())])
+
+
+def _outer_types(annotation: str) -> set[str]:
+    """Such as `int` for `Optional[int]`, but not for `list[int]` or `Point`."""
+    outer = re.split(r"\b(?!Optional\b|Union\b)\w+\[", annotation)[0]
+    return set(re.findall(r"\w+", outer))
 
 
 def _is_literal(text: str | None) -> bool:

@@ -88,7 +88,7 @@ class Nearby:
             return self._string(value.decode("latin-1"), ()).encode("latin-1", "replace")
         if isinstance(value, str):
             return self._string(value, [each for each in known if isinstance(each, str)])
-        return value + 1
+        return value + 1 if isinstance(value, complex) else value
 
     def _from(self, pools: list[list[Any]], otherwise: Sequence[Any]) -> Any:
         return self._rng.choice(self._rng.choice(pools) if pools else otherwise)
