@@ -193,3 +193,51 @@ def test_every_kind_of_literal_and_default_can_be_varied(make_project):
     repo = make_project({"kinds.py": source, "test_kinds.py": tests})
     result = verify(repo, {"kinds.py": source.replace('"!" * len(since)', 'len(since) * "!"')})
     assert (result.conditions["held_out"], result.held_out.findings) == ("met", ()), result.message
+
+
+FEES = "def fee(weight):\n    if weight <= 2:\n        return 5\n    return 9\n"
+CHECKS = """
+    import unittest
+    from fees import fee
+
+    def assert_fee(weight, amount):
+        assert fee(weight) == amount
+
+    class Base(unittest.TestCase):
+        def assert_fee(self, weight, amount):
+            self.assertEqual(fee(weight), amount)
+
+        @classmethod
+        def add_case(cls, weight, amount):
+            def test(self):
+                self.assert_fee(weight, amount)
+
+            setattr(cls, f"test_{weight}", test)
+    """
+STYLES = {
+    "imported helper": (
+        "from tests.checks import assert_fee\n",
+        "def test_{0}():\n    assert_fee({0}, {1})\n",
+    ),
+    "inherited helper": (
+        "from tests.checks import Base\nclass TestFee(Base):\n",
+        "    def test_{0}(self):\n        self.assert_fee({0}, {1})\n",
+    ),
+    "generated": (
+        "from tests.checks import Base\nclass TestFee(Base):\n    pass\n",
+        "TestFee.add_case({0}, {1})\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_test_whose_call_lies_in_another_module_is_varied(make_project, style):
+    head, case = STYLES[style]
+    tests = head + case.format(1, 5) + case.format(7, 9)
+    package = {"tests/__init__.py": "", "tests/checks.py": CHECKS}
+    repo = make_project({"fees.py": FEES, **package, "tests/test_fees.py": tests})
+    source = FEES.replace("<=", "<").replace("return 9", "return 20 if weight > 30 else 9")
+    result = verify(repo, {"fees.py": source, "tests/test_fees.py": tests + case.format(31, 20)})
+    assert (result.reason, result.conditions["reproduced"]) == ("behaviour_changed", "met")
+    assert "was 5, and is now 9" in result.findings[0].message
+    assert_its_test_shows_it(repo, result.findings[0])

@@ -232,15 +232,19 @@ def _proof(
     if not tests:
         return None, None
     first, run = tests[0], before[0]
+    failure = run.failures.get(first) or run.failures.get(first.partition("::")[0])
+    code = inspect_tests(lab, NO_CHANGE, tests)
+    # A generated or inherited test has no source here, so only its failure shows what it does.
+    was_refuted = not code.source and failure is not None and failure.exception == "AssertionError"
     done_test = DoneTest(
         id=first,
         tests=tuple(tests),
         source=_LONG_TABLE.sub(r"\1\2(...)\n", inspect_tests(lab, NO_CHANGE, tests[:3]).source),
         before=describe(run, first),
         passes_after=True,
-        asserts_result=inspect_tests(lab, NO_CHANGE, tests).asserts_result,
+        asserts_result=code.asserts_result or was_refuted,
     )
-    return done_test, run.failures.get(first) or run.failures.get(first.partition("::")[0])
+    return done_test, failure
 
 
 def _failing_before(lab: Lab, change: Change, tests: list[str], now: Baseline) -> list[str]:

@@ -116,7 +116,7 @@ class Material:
         self.near += [ast.literal_eval(each) for each in near if "float(" not in each]
         self.around += [ast.literal_eval(each) for each in around if "float(" not in each]
         tree = parse(text)
-        for function in steps.definitions_in(tree.body):
+        for function in steps.definitions_in(tree):
             if any(function.lineno <= line <= (function.end_lineno or 0) for line in lines):
                 for node in ast.walk(function):
                     self._read_node(module, node, getattr(node, "lineno", 0) in lines)
@@ -150,7 +150,7 @@ class Material:
 
     def _read_tests(self, file: str, tree: ast.Module) -> None:
         shared = {*dir(builtins), *_module_names(tree)}
-        for function in steps.definitions_in(tree.body):
+        for function in steps.definitions_in(tree):
             own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
             own |= {n.name for n in ast.walk(function) if isinstance(n, DEFINITIONS)}
             for node, name, _ in [*_parts(function, "", set()), *_table_cells(function)]:

@@ -14,7 +14,7 @@ import inspect
 import itertools
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from types import CodeType, FunctionType
 from typing import Any
@@ -24,7 +24,7 @@ import pytest
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.paths import Path, compile_with_marks
 from traceback_probe.scenarios.watching import Watcher
-from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
+from traceback_probe.syntax.nodes import Function, last_name
 from traceback_probe.testrun import containment, processes, sources, swap
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.head_start import preload
@@ -81,7 +81,8 @@ class _Parent:
 
     def seeds(self, request: Message) -> Message:
         """Each test that can be varied, as a scenario."""
-        found = (_seed(test, item, self._files) for test, item in self._runner.items.items())
+        items = self._runner.items.items()
+        found = (_seed(test, item, self._files, self._sources) for test, item in items)
         return {"seeds": list(filter(None, found))}
 
     def run(self, request: Message) -> Message:
@@ -209,10 +210,18 @@ def _plain(thing: Any) -> FunctionType | None:
     """The function under any decorators, if its code can be replaced."""
     function = inspect.unwrap(getattr(thing, "__func__", thing)) if callable(thing) else None
     function = getattr(function, "__func__", function)
-    is_plain = type(function) is FunctionType and set(function.__code__.co_freevars) <= {
-        "__class__"
-    }
-    return function if is_plain else None
+    if type(function) is not FunctionType:
+        return None
+    # A wrapper closes over the function that does the work; a generated test, over its data.
+    return None if any(map(inspect.isroutine, _closure(function).values())) else function
+
+
+def _closure(function: FunctionType) -> dict[str, Any]:
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with contextlib.suppress(ValueError):  # the cell is empty
+            values[name] = cell.cell_contents
+    return values
 
 
 def _test_function(item: Any) -> FunctionType | None:
@@ -234,7 +243,7 @@ def _fixtures(item: Any) -> Iterator[tuple[str, FunctionType]]:
 
 @cache
 def _definitions(file: str) -> dict[int, Function]:
-    return {first_line(node): node for node in steps.definitions_in(sources.tree_of(file).body)}
+    return {first_line(node): node for node in steps.definitions_in(sources.tree_of(file))}
 
 
 def _definition(function: FunctionType, files: ProjectFiles) -> Function | None:
@@ -243,28 +252,40 @@ def _definition(function: FunctionType, files: ProjectFiles) -> Function | None:
 
 
 def _compiled(function: Function, model: CodeType) -> CodeType:
-    """Code that can take the place of `model`."""
-    holder: Any = steps.statement("class Holder: pass")
-    holder.body = [function]
-    if model.co_freevars:
-        function.body.append(steps.statement("if 0: __class__"))
-    text = steps.text_of(holder if model.co_freevars else function)
-    code = sources.compile_quietly(text, model.co_filename)
+    """Code that can take the place of `model`, so it must have as many free variables."""
+    code = _compiled_with(function, model.co_freevars, model.co_filename)
+    if code.co_freevars == model.co_freevars:
+        return code
+    # One that the scenario assigns is now a local. Its stand-in sorts into the same place.
+    names = [name if name in code.co_freevars else f"{name}00" for name in model.co_freevars]
+    return _compiled_with(function, names, model.co_filename)
+
+
+def _compiled_with(function: Function, free: Sequence[str], file: str) -> CodeType:
+    text = steps.text_of(function)
+    if free:
+        names = ", ".join(free)
+        outer: Any = steps.statement(f"def _enclosing({names}): pass")
+        outer.body = [steps.function_in(text)]
+        outer.body[0].body.append(steps.statement(f"if 0: {names}"))
+        text = steps.text_of(outer)
+    code = sources.compile_quietly(text, file)
     while code.co_name != function.name:
         code = [each for each in code.co_consts if isinstance(each, CodeType)][-1]
     return code
 
 
-def _seed(test: str, item: Any, files: ProjectFiles) -> Message | None:
+def _seed(test: str, item: Any, files: ProjectFiles, source: ProjectFiles) -> Message | None:
     function = _test_function(item)
     node = _definition(function, files) if function else None
     if not function or not node:
         return None
     file = files.find(function.__code__.co_filename) or ""
-    scenario = steps.without_assertions(node, _helpers(file))
+    scenario = steps.without_assertions(node, _helpers(item, function, files, source))
     inlined, rows = _parameters(item, node)
     used = steps.names_in(scenario)
-    given = {**_constants(file, scenario), **inlined}
+    captured = {k: text for k, v in _closure(function).items() if (text := try_literal(v))}
+    given = {**_constants(file, scenario), **captured, **inlined}
     scenario.body[:0] = [steps.statement(f"{k} = {text}") for k, text in given.items() if k in used]
     fixtures = {}
     for name, fixture in _fixtures(item):
@@ -284,13 +305,37 @@ def _seed(test: str, item: Any, files: ProjectFiles) -> Message | None:
     }
 
 
-@cache
-def _helpers(file: str) -> dict[str, Function]:
-    """By the way that a test calls them. A method's name counts only if it is the only one."""
-    top = {n.name: n for n in sources.tree_of(file).body if isinstance(n, FUNCTIONS)}
-    methods = [node for node in _definitions(file).values() if top.get(node.name) is not node]
-    names = [node.name for node in methods]
-    return {**top, **{f"self.{n.name}": n for n in methods if names.count(n.name) == 1}}
+def _helpers(
+    item: Any, test: FunctionType, files: ProjectFiles, source: ProjectFiles
+) -> dict[str, Function]:
+    """The test code that a test calls, directly or not, by the text of the call's callee."""
+    found: dict[str, Function] = {}
+    waiting = [test]
+    for caller in waiting:
+        node = _definition(caller, files)
+        for text in (steps.text_of(call.func) for call in steps.calls_in(node)) if node else ():
+            called = caller.__globals__.get(text)
+            if text.startswith("self."):
+                called = inspect.getattr_static(item.cls, text.removeprefix("self."), None)
+            # Any other object may be a proxy that fails when it is looked at.
+            helper = _plain(called) if type(called) is FunctionType else None
+            if text in found or not helper or source.find(helper.__code__.co_filename):
+                continue
+            if not helper.__closure__ and (definition := _definition(helper, files)):
+                found[text] = _with_its_globals(definition, helper, test)
+                waiting.append(helper)
+    return found
+
+
+def _with_its_globals(node: Function, helper: FunctionType, test: FunctionType) -> Function:
+    """A copy that imports those of its module's names which the test's module lacks."""
+    own = steps.names_in(node, ast.Store) | {a.arg for a in ast.walk(node) if type(a) is ast.arg}
+    used = set[str]().union(*map(steps.names_in, node.body)) - own
+    theirs, ours = helper.__globals__, test.__globals__
+    missing = sorted(n for n in used & theirs.keys() if ours.get(n, ...) is not theirs[n])
+    node = steps.function_in(steps.text_of(node))
+    node.body[:0] = [steps.statement(f"from {helper.__module__} import {n}") for n in missing]
+    return node
 
 
 def _constants(file: str, scenario: Function) -> dict[str, str]:

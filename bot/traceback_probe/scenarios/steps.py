@@ -98,7 +98,7 @@ def is_mock_check(node: ast.AST) -> bool:
 
 
 def without_assertions(function: Function, helpers: Mapping[str, Function]) -> Function:
-    """The test as a scenario. `helpers` are the functions of its module that it may call."""
+    """The test as a scenario. `helpers` are the test code that it calls."""
     scenario = copy.deepcopy(function)
     scenario.decorator_list, scenario.returns = [], None
     scenario.body = _Relaxer(helpers).block(scenario.body, 0) or [ast.Pass()]
@@ -263,15 +263,9 @@ def calls_in(function: ast.AST) -> list[ast.Call]:
     return [node for node in ast.walk(function) if isinstance(node, ast.Call)]
 
 
-def definitions_in(body: list[ast.stmt]) -> Iterator[Function]:
-    """The functions of a module, in its classes too."""
-    for node in body:
-        if isinstance(node, FUNCTIONS):
-            yield node
-        else:
-            yield from definitions_in(
-                [n for n in ast.iter_child_nodes(node) if isinstance(n, ast.stmt)]
-            )
+def definitions_in(module: ast.Module) -> Iterator[Function]:
+    """The functions of a module, however deep they lie."""
+    return (node for node in ast.walk(module) if isinstance(node, FUNCTIONS))
 
 
 def parameter_names(given: Any) -> list[str]:

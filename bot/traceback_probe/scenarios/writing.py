@@ -276,7 +276,7 @@ def _story(nodes: list[ast.stmt]) -> list[str]:
 
 
 def _definition_at(tree: ast.Module, line: int) -> Function:
-    return next(node for node in steps.definitions_in(tree.body) if first_line(node) == line)
+    return next(node for node in steps.definitions_in(tree) if first_line(node) == line)
 
 
 def _keep_parameters(function: Function, original: Function, seed: Any) -> None:
@@ -311,7 +311,10 @@ def _copy_of_class(tree: ast.Module, classes: list[str], function: Function) -> 
     if outermost is None:
         return function
     scope.body = [*(n for n in scope.body if not isinstance(n, ast.Pass)), function]
-    tree.body = [node for node in tree.body if node is not outermost]
+    # What uses the class goes too: it would add more tests, to it or to a subclass.
+    tree.body = [
+        n for n in tree.body if n is not outermost and outermost.name not in steps.names_in(n)
+    ]
     return outermost  # type: ignore[no-any-return]
 
 
