@@ -88,6 +88,14 @@ class Stack:
 
     def __len__(self):
         return len(self._items)
+
+class Meter:
+    def __init__(self):
+        self._readings = []
+
+    def read(self, n):
+        self._readings.append(n * 17)
+        return sum(self._readings[:-50]) + n
 """
 TESTS = """
 import pytest
@@ -99,6 +107,9 @@ def test_weakly():
     sign(5), sign(-5), tag(1), tiny(1), size(4)
     with pytest.raises(ValueError):
         check(-1)
+
+def test_meter():
+    assert Meter().read(2) == 2
 
 def test_stack():
     stack = Stack()
@@ -114,6 +125,7 @@ CHANGES = {  # name: (where, old, new)
     "generator": ("item * 2", "2", "3"),
     "no_test": ("n * 4", "4", "5"),
     "state": ("[:-1]", "-1", "-2"),
+    "shows_later": ("n * 17", "17", "18"),
     "equivalent": ("n > 40", ">", ">="),
     "fenced_off": ("n > 0 else", ">", ">="),
     "always_true": ("str(n) !=", 'str(n) != "\\x00".join(map(chr, range(9)))', "True"),
@@ -169,7 +181,7 @@ def test_a_boundary_gets_a_short_test_through_the_public_function(found):
 
 def test_nothing_flaky_or_impossible_is_offered_and_all_else_is(found):
     assert set(found[1]) == {
-        *("equivalent", "fenced_off", "barely_reached", *UNTRIED),
+        *("equivalent", "fenced_off", "barely_reached", "shows_later", *UNTRIED),
         *("clock", "chance", "hash_order", "global_state"),
     }
 
@@ -179,6 +191,11 @@ def test_only_a_mutant_that_hundreds_of_inputs_evaluated_is_possibly_equivalent(
     assert excused == ["equivalent", "fenced_off"]
     assert found[1]["equivalent"].inputs_reached >= HUNDREDS
     assert found[1]["barely_reached"].inputs_reached == 0
+
+
+def test_single_calls_excuse_nothing_in_an_object_that_changes(found):
+    assert found[1]["shows_later"].inputs_reached >= HUNDREDS
+    assert not found[1]["shows_later"].possibly_equivalent
 
 
 @pytest.mark.parametrize("name", UNTRIED)

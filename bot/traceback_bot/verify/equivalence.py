@@ -21,18 +21,24 @@ def mark_equivalents(
 
     Any difference at all rules it out, even one that does not repeat. So does running on import:
     that a function was called does not show that it used a default or a table's entry. So does
-    a condition that no input made come out otherwise.
+    a condition that no input made come out otherwise. And so does code with state: each input is
+    one call, which shows neither what it leaves for later nor what other histories would give.
     """
     missed = [mutant for mutant in mutants if mutant.missed]
     if not lab.may_run_generated or not missed:
         return tuple(mutants)
     hunter = Hunter(lab, patch, missed, baseline, examples)
+    stateful = {
+        file: lab.ask("values.stateful_lines", text=lab.read(file, patch))
+        for file in {mutant.file for mutant in missed}
+    }
     marked = {}
     for done, mutant in enumerate(missed):
         lab.progress(done, len(missed), mutant.function)
         hunt = hunter.hunt(mutant)
         reached = 0 if hunt.differences or mutant.import_time else hunt.reached
-        excused = reached >= HUNDREDS and not hunt.untried
+        has_state = any(first <= mutant.line <= last for first, last in stateful[mutant.file])
+        excused = reached >= HUNDREDS and not hunt.untried and not has_state
         update = {"inputs_reached": reached, "possibly_equivalent": excused}
         marked[mutant.id] = mutant.model_copy(update=update)
     return tuple(marked.get(mutant.id, mutant) for mutant in mutants)
