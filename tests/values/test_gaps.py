@@ -46,6 +46,10 @@ def size(value):
     except (TypeError, BufferError):
         return value
 
+def audit_trail(n):
+    entry = n * 19 + 23
+    return n if n != hash(str(entry) + "x") else entry
+
 def rare(text, n):
     return text == "\\x00" * 9 + str(hash(n)) and n > 7
 
@@ -104,7 +108,7 @@ from kit import *
 def test_weakly():
     assert price(200) == 180 and price(5) == 5 and same(3) == 3 and short([1])
     rare("a", 1), list(pairs([1])), stamp(1), roll(1), letters("k"), note(1)
-    sign(5), sign(-5), tag(1), tiny(1), size(4)
+    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1)
     with pytest.raises(ValueError):
         check(-1)
 
@@ -126,6 +130,8 @@ CHANGES = {  # name: (where, old, new)
     "no_test": ("n * 4", "4", "5"),
     "state": ("[:-1]", "-1", "-2"),
     "shows_later": ("n * 17", "17", "18"),
+    "unseen": ("n * 19", "19", "20"),
+    "unseen_too": ("+ 23", "23", "24"),
     "equivalent": ("n > 40", ">", ">="),
     "fenced_off": ("n > 0 else", ">", ">="),
     "always_true": ("str(n) !=", 'str(n) != "\\x00".join(map(chr, range(9)))', "True"),
@@ -137,6 +143,7 @@ CHANGES = {  # name: (where, old, new)
     "hash_order": ("[1:]", "1", "2"),
     "global_state": ("n + 13", "13", "14"),
 }
+OUT_OF_SIGHT = ("shows_later", "unseen", "unseen_too")
 UNTRIED = ("always_true", "boundary_never_met", "never_raised")
 
 
@@ -181,7 +188,7 @@ def test_a_boundary_gets_a_short_test_through_the_public_function(found):
 
 def test_nothing_flaky_or_impossible_is_offered_and_all_else_is(found):
     assert set(found[1]) == {
-        *("equivalent", "fenced_off", "barely_reached", "shows_later", *UNTRIED),
+        *("equivalent", "fenced_off", "barely_reached", *OUT_OF_SIGHT, *UNTRIED),
         *("clock", "chance", "hash_order", "global_state"),
     }
 
@@ -193,9 +200,10 @@ def test_only_a_mutant_that_hundreds_of_inputs_evaluated_is_possibly_equivalent(
     assert found[1]["barely_reached"].inputs_reached == 0
 
 
-def test_single_calls_excuse_nothing_in_an_object_that_changes(found):
-    assert found[1]["shows_later"].inputs_reached >= HUNDREDS
-    assert not found[1]["shows_later"].possibly_equivalent
+@pytest.mark.parametrize("name", OUT_OF_SIGHT)
+def test_nothing_is_excused_in_a_method_or_on_a_line_whose_effect_never_showed(found, name):
+    assert found[1][name].inputs_reached >= HUNDREDS
+    assert not found[1][name].possibly_equivalent
 
 
 @pytest.mark.parametrize("name", UNTRIED)

@@ -59,7 +59,10 @@ class GapCloser:
     def excuse_equivalents(self) -> Audit:
         lab, gaps = self.context.lab, self.audit.gaps
         if gaps:
-            mark = partial(mark_equivalents, lab, self.patch, gaps, self.baseline, self.examples)
+            caught = [mutant for mutant in self.audit.mutants if mutant.caught]
+            mark = partial(
+                mark_equivalents, lab, self.patch, gaps, self.baseline, self.examples, caught
+            )
             text = "Looking for inputs that tell the survivors apart"
             self._update(self.context.step("audit", "equivalents", text, tuple[Mutant, ...], mark))
         return self.audit

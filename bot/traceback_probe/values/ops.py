@@ -116,12 +116,6 @@ def decision(**request: Any) -> list[Any] | None:
     return watched(**request)
 
 
-def stateful_lines(text: str) -> list[tuple[int, int]]:
-    from traceback_probe.values.state import stateful_lines
-
-    return stateful_lines(text)
-
-
 def special_cases(**request: Any) -> list[Any]:
     from traceback_probe.values.special import special_cases
 
