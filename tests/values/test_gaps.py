@@ -50,6 +50,9 @@ def audit_trail(n):
     entry = n * 19 + 23
     return n if n != hash(str(entry) + "x") else entry
 
+def unit(n):
+    return str(n).replace("\\x01" * 9, "")
+
 def rare(text, n):
     return text == "\\x00" * 9 + str(hash(n)) and n > 7
 
@@ -108,7 +111,7 @@ from kit import *
 def test_weakly():
     assert price(200) == 180 and price(5) == 5 and same(3) == 3 and short([1])
     rare("a", 1), list(pairs([1])), stamp(1), roll(1), letters("k"), note(1)
-    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1)
+    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1), unit(1)
     with pytest.raises(ValueError):
         check(-1)
 
@@ -132,6 +135,7 @@ CHANGES = {  # name: (where, old, new)
     "shows_later": ("n * 17", "17", "18"),
     "unseen": ("n * 19", "19", "20"),
     "unseen_too": ("+ 23", "23", "24"),
+    "no_limit": ('9, "")', '""', '"x"'),
     "equivalent": ("n > 40", ">", ">="),
     "fenced_off": ("n > 0 else", ">", ">="),
     "always_true": ("str(n) !=", 'str(n) != "\\x00".join(map(chr, range(9)))', "True"),
@@ -143,7 +147,7 @@ CHANGES = {  # name: (where, old, new)
     "hash_order": ("[1:]", "1", "2"),
     "global_state": ("n + 13", "13", "14"),
 }
-OUT_OF_SIGHT = ("shows_later", "unseen", "unseen_too")
+OUT_OF_SIGHT = ("shows_later", "unseen", "unseen_too", "no_limit")
 UNTRIED = ("always_true", "boundary_never_met", "never_raised")
 
 
@@ -160,7 +164,7 @@ def mutant(name):
         end=start + len(old),
         original=old,
         replacement=new,
-        operator="test",
+        operator="string" if name == "no_limit" else "boundary",
         verdict="survived",
         import_time=name == "constant",
     )
@@ -201,7 +205,7 @@ def test_only_a_mutant_that_hundreds_of_inputs_evaluated_is_possibly_equivalent(
 
 
 @pytest.mark.parametrize("name", OUT_OF_SIGHT)
-def test_nothing_is_excused_in_a_method_or_on_a_line_whose_effect_never_showed(found, name):
+def test_nothing_is_excused_that_single_calls_cannot_speak_for(found, name):
     assert found[1][name].inputs_reached >= HUNDREDS
     assert not found[1][name].possibly_equivalent
 

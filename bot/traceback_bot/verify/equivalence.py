@@ -3,6 +3,8 @@
 Such a survivor counts towards Verified, so a search that found nothing must have had a fair chance.
 Each of its inputs is one call with varied arguments. That can speak for a plain function. It cannot
 for a method or a closure, whose result depends on earlier calls, and whose effect may show later.
+And the inputs aim at boundaries, so they can speak for a limit that has moved by one. A removed
+condition or another string may matter only under a locale or a setting that no input has.
 """
 
 import re
@@ -17,6 +19,7 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
 
+_OFF_BY_ONE = ("boundary", "number", "slice")
 _SETS_A_GLOBAL = re.compile(r"^\s+global\s", re.MULTILINE)
 
 
@@ -50,7 +53,8 @@ def mark_equivalents(
         hunt = hunts[mutant.id]
         reached = 0 if hunt.differences or mutant.import_time else hunt.reached
         is_in_sight = mutant.line in plain[mutant.file] and (mutant.file, mutant.line) not in blind
-        excused = reached >= HUNDREDS and not hunt.untried and is_in_sight
+        was_tried = reached >= HUNDREDS and not hunt.untried
+        excused = was_tried and is_in_sight and mutant.operator in _OFF_BY_ONE
         update = {"inputs_reached": reached, "possibly_equivalent": excused}
         marked[mutant.id] = mutant.model_copy(update=update)
     return tuple(marked.get(mutant.id, mutant) for mutant in mutants)
