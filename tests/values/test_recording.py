@@ -196,5 +196,5 @@ def test_evidence_of_a_hang_shows_the_loop(lab):
     test = "tests/test_store.py::test_hang"
     text = record_evidence(lab, NO_CHANGE, test, functions(lab, "spin"))
     assert "argument limit = 3" in text
-    assert "while count != limit:" in text or "count += 2" in text  # it is stopped on either
+    assert "count += 2" in text
     assert text.endswith("did not finish")
