@@ -1,7 +1,8 @@
 """Runs a comparison's scenarios on a mutant of the new code."""
 
+import copy
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.mutant import Mutant
@@ -9,35 +10,60 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Difference, Scenario, differences
 from traceback_bot.scenarios.scope import Scope
-from traceback_bot.scenarios.stage import run_in
+from traceback_bot.scenarios.stage import Stage, run_in
+from traceback_bot.testrun.suite import Message
+
+
+class _Mutated:
+    """Swaps the mutant into the new code's stage, or else starts a stage that has it."""
+
+    def __init__(self, comparison: Comparison, mutant: Mutant, stack: ExitStack) -> None:
+        self._comparison, self._mutant, self._stack = comparison, mutant, stack
+        self._can_swap = not needs_import(comparison.scope, mutant)
+        self._stage: Stage | None = None
+
+    def records(self, jobs: Sequence[Message]) -> list[Message]:
+        comparison, edit = self._comparison, self._mutant.edit
+        if self._can_swap:
+            swap = edit.model_dump(include={"file", "start", "end", "text"})
+            spawners = comparison.scope.engine.trace.spawners
+            records = comparison.new.records(
+                [{**job, "edit": swap, "disk": job["test"] in spawners} for job in jobs]
+            )
+            if not any(record.get("unswappable") for record in records):
+                return records
+            self._can_swap = False
+        self._stage = self._stage or self._stack.enter_context(comparison.stage_for(Patch.of(edit)))
+        return self._stage.records(jobs)
+
+
+@contextmanager
+def against(comparison: Comparison, mutant: Mutant) -> Iterator[Comparison]:
+    """A comparison whose old side is the real code, and whose new side is the mutant.
+
+    Its `results` stay those of the comparison that it was made from.
+    """
+    with ExitStack() as stack:
+        other = copy.copy(comparison)
+        other.old, other.players = (
+            comparison.new,
+            (comparison.new, _Mutated(comparison, mutant, stack)),
+        )
+        yield other
 
 
 def differences_under(
-    comparison: Comparison, mutant: Mutant, first: Sequence[Scenario], most: int
+    mutated: Comparison, scenarios: Sequence[Scenario], shared: bool = False
 ) -> Iterator[Difference]:
-    """Where the mutant, as the new side, differs from the real code. It runs only as asked."""
-    edit = mutant.edit.model_dump(include={"file", "start", "end", "text"})
-    spawners = comparison.scope.engine.trace.spawners
-    scenarios = list(dict.fromkeys([*first, *_reaching(comparison, mutant, most)]))
-    with ExitStack() as stack:
-        stage, start, size = comparison.new, 0, 1
-        if needs_import(comparison.scope, mutant):
-            stage = stack.enter_context(comparison.stage_for(Patch.of(mutant.edit)))
-        while batch := scenarios[start : start + size]:
-            jobs = [comparison.job(each, edit=edit, disk=each.test in spawners) for each in batch]
-            records = stage.records(
-                jobs if stage is comparison.new else list(map(comparison.job, batch))
-            )
-            if stage is comparison.new and records[0].get("unswappable"):
-                stage = stack.enter_context(comparison.stage_for(Patch.of(mutant.edit)))
-                continue
-            for scenario, record in zip(batch, records, strict=True):
-                real, unsteady = (
-                    comparison.results[scenario].new,
-                    comparison.unsteady[scenario.test],
-                )
-                yield from _unless_both_crash(differences(scenario, real, run_in(record), unsteady))
-            start, size = start + size, size * 5
+    """Where a comparison that `against` gave shows the mutant to differ. It runs only as asked."""
+    start, size = 0, 1
+    while batch := scenarios[start : start + size]:
+        records = mutated.players[1].records([mutated.job(each, shared=shared) for each in batch])
+        for scenario, record in zip(batch, records, strict=True):
+            real, unsteady = mutated.results[scenario].new, mutated.unsteady[scenario.test]
+            found = differences(scenario, real, run_in(record), unsteady)
+            yield from (each for each in found if not (each.old.crashed and each.new.crashed))
+        start, size = start + size, min(5 * size, 50)
 
 
 def needs_import(scope: Scope, mutant: Mutant) -> bool:
@@ -45,11 +71,7 @@ def needs_import(scope: Scope, mutant: Mutant) -> bool:
     return mutant.import_time or scope.runs_only_on_import(mutant.file, [mutant.line])
 
 
-def _unless_both_crash(found: Iterator[Difference]) -> Iterator[Difference]:
-    return (each for each in found if not (each.old.crashed and each.new.crashed))
-
-
-def _reaching(comparison: Comparison, mutant: Mutant, most: int) -> list[Scenario]:
+def reaching(comparison: Comparison, mutant: Mutant, most: int) -> list[Scenario]:
     """Scenarios that enter its function, one for each way through it before a second of any."""
     prefix = f"{mutant.file}|{mutant.function}|"
     ways: dict[frozenset[str], list[Scenario]] = {}

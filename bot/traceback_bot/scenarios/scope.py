@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from hashlib import blake2b
 from itertools import chain, zip_longest
 from pathlib import PurePosixPath
 
@@ -21,7 +22,9 @@ from traceback_bot.workspace.syntax import changed_functions, outline
 _MOST_SEEDS = 36
 _MOST_READERS = 20
 _MOST_CALLERS = 20
+_MOST_OTHERS = 150
 _SLOW_SECONDS = 3.0
+_QUICK_SECONDS = 0.05
 
 
 class Scope:
@@ -109,6 +112,37 @@ class Scope:
             reached = [each for each in users if each.name.startswith("_")]
         return [each for key, each in known.items() if key not in self.affected]
 
+    def changed_among(self, marks: Iterable[str]) -> set[str]:
+        """Those of changed statements, and the entries of functions that changed in another way."""
+        return {
+            mark
+            for mark in marks
+            if mark.split("|", 3)[2] == "+"
+            or (
+                mark.endswith("|entered")
+                and mark[:-8] in self.affected
+                and mark[:-8] not in self.rewritten
+            )
+        }
+
+    @property
+    def seed(self) -> int:
+        """Unless one is set, it comes from the code, so the same change gets the same scenarios."""
+        if (seed := self.lab.settings.seed) is not None:
+            return seed
+        digest = blake2b(digest_size=4)
+        for file in (*self.sources, *self.data):
+            digest.update(self.lab.content(file, self.after) or b"")
+        return int.from_bytes(digest.digest())
+
+    def duration(self, test: str) -> float:
+        return self.engine.suite.durations.get(test, 0.0)
+
+    @cached_property
+    def near(self) -> set[str]:
+        """The tests that run an affected function."""
+        return {test for each in self.affected.values() for test in self.tests_reaching(each)}
+
     def readers_of(self, data: str) -> list[Definition]:
         return self._users_of([PurePosixPath(data).name], self.sources)
 
@@ -142,24 +176,35 @@ class Scope:
 
     def seeds(self, first: Sequence[str]) -> list[str]:
         """The tests to vary: `first`, then some for each changed line and each caller in turn."""
-        durations, passed = self.engine.suite.durations, set(self.baseline.passed)
+        passed, near = set(self.baseline.passed), self.near
         groups: dict[tuple[str, ...], None] = {}
         for function in self.changed:
             lines = [n for n in self._lines[function.file].added_lines if n in function.lines]
             groups |= {self.engine.tests_reaching(function.file, [n]): None for n in lines[:40]}
-        near = {test for each in self.affected.values() for test in self.tests_reaching(each)}
         groups |= dict.fromkeys(map(self.tests_reaching, self.affected.values()))
         groups |= {
             tuple(t for t in self.tests_reaching(c) if t in near): None for c in self.callers
         }
         groups[tuple(self.onlookers)] = None
         fit = [
-            [test for test in group if test in passed and durations.get(test, 0) < _SLOW_SECONDS]
+            [test for test in group if test in passed and self.duration(test) < _SLOW_SECONDS]
             for group in sorted(groups, key=len)
         ]
         turns = chain.from_iterable(zip_longest(*map(_far_apart, fit)))
         chosen = dict.fromkeys(chain(first[: _MOST_SEEDS // 2], filter(None, turns)))
         return list(chosen)[:_MOST_SEEDS]
+
+    def others(self, chosen: Collection[str]) -> list[str]:
+        """More tests, which are run only as they stand, and lend their values to the varied ones.
+
+        Those that reach an affected function come first, and then their neighbours.
+        """
+        passed, near = self.baseline.passed, self.near
+        modules = set(map(_module, chain(chosen, near)))
+        quick = [t for t in passed if t not in chosen and self.duration(t) < _QUICK_SECONDS]
+        reaching = spread([test for test in quick if test in near], _MOST_OTHERS)
+        beside = [test for test in quick if test not in near and _module(test) in modules]
+        return [*reaching, *spread(beside, _MOST_OTHERS - len(reaching) // 2)]
 
     @cached_property
     def _lines(self) -> dict[str, FileChange]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.scenarios.records import Run, Step
@@ -15,6 +15,12 @@ from traceback_bot.workspace.probe import ProbeFailure
 
 _BATCH = 150  # scenarios between two clean-ups of the worktree
 _numbers = count(1)
+
+
+class Player(Protocol):
+    """Whatever runs scenarios on one version of the code."""
+
+    def records(self, jobs: Sequence[Message]) -> list[Message]: ...
 
 
 class Stage:
@@ -57,9 +63,6 @@ class Stage:
             found.update(zip(numbers, answer.get("records", ()), strict=False))
         self.seconds += sum(record.get("seconds", 0.0) for record in found.values())
         return [found.get(number, {"steps": []}) for number in range(len(jobs))]
-
-    def run(self, jobs: Sequence[Message]) -> list[Run]:
-        return list(map(run_in, self.records(jobs)))
 
     def _ask(self, request: Message) -> dict[str, Any]:
         if self.problem:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from traceback_probe.scenarios import direct, paths, steps, writing
+from traceback_probe.scenarios.forms import forms_of
 from traceback_probe.scenarios.material import Material, names_bound_by
 from traceback_probe.scenarios.vary import Scenario, Varier, identity
 from traceback_probe.syntax.changes import means_nothing
@@ -54,6 +55,14 @@ def from_examples(blank: Scenario, calls: list[list[str]]) -> list[Scenario]:
                     {**blank, "code": steps.text_of(steps.without_assertions(function, {}))}
                 )
     return found
+
+
+def text_forms(scenarios: list[Scenario], material: str) -> dict[str, Any]:
+    """Each scenario's forms, and the strings on the changed lines."""
+    return {
+        "forms": [forms_of(each["code"], each["reaching"] or None) for each in scenarios],
+        "words": [each for each in _material(material).near if isinstance(each, str)],
+    }
 
 
 def subclasses(text: str, bases: list[str]) -> list[tuple[str, str]]:

@@ -44,9 +44,9 @@ class Watcher:
         warnings.warn = partial(self._warn, warnings.warn)
         setattr(builtins, WATCHER, self)
 
-    def start(self, seconds: float) -> None:
-        """Begins a scenario, in which a step hangs if it takes more than `seconds`."""
-        self._seconds, self._begun = seconds, busy_clock()
+    def start(self, job: Message) -> None:
+        """Begins a scenario, in which a step hangs if it takes more than the job's `seconds`."""
+        self._seconds, self._begun = job["seconds"], busy_clock()
         self._records: list[Message] = []
         self._current: Message = {"views": {}}
         self._state: dict[str, str] = {}
@@ -129,10 +129,7 @@ class Watcher:
         signal.setitimer(signal.ITIMER_REAL, 0)
         record, self._current = self._current, {"views": {}}
         record.update(step=step, marks=self._path.take())
-        if not self._printed.closed and (printed := self._printed.getvalue()):
-            record["views"]["<printed>"] = self._viewer.tidy(repr(printed.decode(errors="replace")))
-            self._printed.seek(0)
-            self._printed.truncate()
+        record["views"].update(self._take_printed())
         if self._warned:
             record["views"]["<warned>"], self._warned = repr(sorted(set(self._warned))), []
         if "django.db" in sys.modules and (record["marks"] or step == SETUP):
@@ -143,8 +140,18 @@ class Watcher:
         self._state = state
         self._records.append(record)
         self._path.take()  # looking may have run the project's code
+        self._wind_up()
+
+    def _wind_up(self) -> None:
         self._started = busy_clock()
         signal.setitimer(signal.ITIMER_REAL, self._seconds)
+
+    def _take_printed(self) -> dict[str, str]:
+        if self._printed.closed or not (printed := self._printed.getvalue()):
+            return {}
+        self._printed.seek(0)
+        self._printed.truncate()
+        return {"<printed>": self._viewer.tidy(repr(printed.decode(errors="replace")))}
 
     def _variables(self, frame: FrameType) -> dict[str, str]:
         variables = dict(frame.f_locals)

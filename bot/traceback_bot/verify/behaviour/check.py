@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from hashlib import blake2b
 from itertools import islice
 
+from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.finding import Finding, finding
 from traceback_bot.domain.held_out import Drift, HeldOut, HeldOutFailure
 from traceback_bot.domain.patch import Patch
@@ -20,6 +20,7 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline, SuiteRun
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison, open_comparison
+from traceback_bot.scenarios.exploring import Explorer
 from traceback_bot.scenarios.records import Change, Difference, Scenario
 from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun import run_suite
@@ -36,6 +37,7 @@ _MOST_FINDINGS = 4
 _MOST_CAUSES = 10  # that are looked into
 _TRIES = 3  # for each cause
 _MOST_ASKED_ROWS = 3
+_MOST_OWN_TESTS = 120
 _WIDTH = 160
 
 
@@ -83,8 +85,10 @@ def check_behaviour(
     mutants = trial_mutants(scope)
     killers = [test for test in mutants.values() if test and "::" in test]
     varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
-    with open_comparison(scope, varied, own_tests, suggested, _seed(scope)) as comparison:
-        comparison.explore(varied, [example.call for example in examples])
+    studied = [*varied, *spread(own_tests, _MOST_OWN_TESTS)]
+    others = scope.others({*studied, *own_tests})
+    with open_comparison(scope, [*studied, *others], suggested) as comparison:
+        Explorer(comparison, scope.seed).explore(varied, others, [each.call for each in examples])
         asked = _asked_for(comparison, own_tests)
         is_new = any(test not in comparison.old.tests for test in own_tests)
         blind = tuple(blind_spots(comparison, mutants, own_tests, bool(asked) or is_new))
@@ -115,16 +119,6 @@ def check_behaviour(
         unasked=tuple(each.drift for each, _ in findings),
         findings=tuple(found for _, found in findings),
     )
-
-
-def _seed(scope: Scope) -> int:
-    """Unless one is set, it comes from the change, so the same change gets the same scenarios."""
-    if (seed := scope.lab.settings.seed) is not None:
-        return seed
-    digest = blake2b(digest_size=4)
-    for file in (*scope.sources, *scope.data):
-        digest.update(scope.lab.content(file, scope.after) or b"")
-    return int.from_bytes(digest.digest())
 
 
 def _asked_for(comparison: Comparison, own_tests: Sequence[str]) -> list[Difference]:

@@ -13,7 +13,7 @@ from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.phrases import count, some
 from traceback_bot.scenarios.comparison import Comparison
-from traceback_bot.scenarios.mutants import differences_under, needs_import
+from traceback_bot.scenarios.mutants import against, differences_under, needs_import, reaching
 from traceback_bot.scenarios.scope import Scope, key_of
 from traceback_bot.workspace.syntax import mutants_of_change
 
@@ -35,7 +35,8 @@ def trial_mutants(scope: Scope) -> dict[Mutant, str | None]:
 def unreached(comparison: Comparison) -> tuple[str, ...]:
     """The changed functions and data files that no scenario reached, as far as marks can tell."""
     scope, trace = comparison.scope, comparison.scope.engine.trace
-    hidden = {file for file in scope.sources if trace.onlookers(file) & comparison.seeds.keys()}
+    ran = {scenario.test for scenario in comparison.results}
+    hidden = {file for file in scope.sources if trace.onlookers(file) & ran}
     functions = [
         each.qualname
         for each in scope.to_compare
@@ -78,5 +79,7 @@ def blind_spots(
 
 def _is_told(comparison: Comparison, mutant: Mutant, killer: str | None) -> bool:
     first = [comparison.written[killer]] if killer in comparison.written else []
-    found = differences_under(comparison, mutant, first, _SCENARIOS_A_MUTANT)
-    return any(islice(found, 1))
+    first = [each for each in first if each in comparison.results]
+    scenarios = list(dict.fromkeys([*first, *reaching(comparison, mutant, _SCENARIOS_A_MUTANT)]))
+    with against(comparison, mutant) as mutated:
+        return any(islice(differences_under(mutated, scenarios), 1))

@@ -1,0 +1,193 @@
+"""Grows a comparison's scenarios towards the change.
+
+The tests run first as they are. Each later round varies the scenarios that reached the change, and
+favours those that took a new way through it or showed a difference. Last, tests that give the code
+a text are swept with many others.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from traceback_bot.calls.seeds import spread
+from traceback_bot.domain.ticket import Call
+from traceback_bot.scenarios.comparison import BLANK, Comparison
+from traceback_bot.scenarios.records import Scenario
+from traceback_bot.scenarios.sweep import Form, Sweep
+from traceback_bot.testrun.suite import Message
+
+_ROUNDS = (0.1, 0.25, 0.25, 0.2, 0.2)  # shares of the work
+_WORK = 500  # in runs of a quick test
+_MOST_SECONDS = 25  # no round begins after this, since variants can be far slower than their test
+_SWEEP_SECONDS = 15  # likewise
+_QUICK_SECONDS = 0.02
+_MOST_PARENTS = 40
+_MOST_PROMOTED = 12
+_MOST_FORMS = 8
+_DIRECT_CALLS = 14  # for each function
+_MOST_CALLED_DIRECTLY = 12
+
+
+class Explorer:
+    def __init__(self, comparison: Comparison, seed: int) -> None:
+        self._comparison, self._results = comparison, comparison.results
+        self._scope, self._lab = comparison.scope, comparison.scope.lab
+        self._rng = random.Random(seed)
+        self._material = self._scope.material(comparison.seeds)
+
+    def explore(self, varied: Sequence[str], others: Sequence[str], calls: Sequence[Call]) -> None:
+        """Runs every collected test as it stands, and variants of those that are `varied`.
+
+        One of the `others` is varied too, if it goes a way of its own. `calls` are the examples.
+        """
+        comparison, written = self._comparison, self._comparison.written
+        varied = [*varied, *(t for t in written if t.partition("::")[0] in comparison.added)]
+        comparison.study([test for test in comparison.seeds if test not in others])
+        varied += self._promoted([written[test] for test in others if test in written])
+        comparison.examples = self._from_calls((call.setup, call.expression) for call in calls)
+        given = [*comparison.examples, *self._from_calls(self._doctests())]
+        comparison.compare_alone(given)
+        direct = self._direct_calls()
+        comparison.compare(direct)
+        first = [*(written[test] for test in varied if test in written), *given]
+        parents = first = [*first, *self._promising(direct, 2 * _MOST_CALLED_DIRECTLY)]
+        for number, share in enumerate(_ROUNDS):
+            self._lab.progress(number, len(_ROUNDS) + 1, "varied tests")
+            if comparison.seconds > _MOST_SECONDS:
+                break
+            comparison.compare(self.vary(parents, round(share * _WORK)))
+            # The tests' own neighbours come first, since a second edit is less likely to be meant.
+            later = self._promising(self._results, _MOST_PARENTS) if number >= 2 else []
+            parents = list(dict.fromkeys([*later, *first]))
+        self._lab.progress(len(_ROUNDS), len(_ROUNDS) + 1, "varied texts")
+        self._sweep(first)
+
+    def _promoted(self, others: Sequence[Scenario]) -> list[str]:
+        """Runs them, and studies those that differ or that make a mark which no other has."""
+        comparison = self._comparison
+        known = {mark for each in self._results for mark in self._marks(each)}
+        near = [each for each in others if each.test in self._scope.near]
+        comparison.compare(near)
+        found = [each for each in near if self._results[each].differences]
+        found = spread(found, _MOST_PROMOTED)
+        for each in near:
+            if not self._marks(each) <= known and len(found) < 2 * _MOST_PROMOTED:
+                known |= self._marks(each)
+                found += [each] * (each not in found)
+        comparison.study([each.test for each in found])
+        for each in near:  # nothing shows which of their views are steady
+            if each not in found and self._results[each].differences:
+                del self._results[each]
+        return [each.test for each in found]
+
+    def _marks(self, scenario: Scenario) -> frozenset[str]:
+        steps = self._results[scenario].new
+        return frozenset(mark for step in steps for mark in step.marks if "|given|" not in mark)
+
+    def _from_calls(self, calls: Iterable[Sequence[str]]) -> list[Scenario]:
+        blank = Scenario(self._comparison.blank, BLANK)
+        calls = list(calls) if blank.test else []
+        made = self._lab.ask("scenarios.from_examples", blank=blank.message(), calls=calls)
+        return list(map(Scenario.of, made))
+
+    def _doctests(self) -> Iterator[Sequence[str]]:
+        lab, scope = self._lab, self._scope
+        for file in scope.sources:
+            lines = [each.body_line for each in scope.affected.values() if each.file == file]
+            text, module = lab.read(file, scope.after) or "", lab.module_name(file)
+            if ">>>" in text:
+                found = lab.ask("values.study", text=text, module=module, lines=lines)["doctests"]
+                own = [call[:2] for call in found if call[2]]
+                yield from spread(own, 12)
+
+    def _direct_calls(self) -> list[Scenario]:
+        lab, scope = self._lab, self._scope
+        wanted = defaultdict(list)
+        for each in scope.untested[:_MOST_CALLED_DIRECTLY]:
+            wanted[each.file].append(each.qualname)
+        targets = [
+            (lab.module_name(file), lab.read(file, scope.after), names)
+            for file, names in wanted.items()
+            if lab.module_name(file)
+        ]
+        if not targets:
+            return []
+        known = {"blank": self._comparison.blank, "arguments": self._comparison.arguments}
+        return self._ask("call_directly", _DIRECT_CALLS, targets=targets, **known)
+
+    def vary(self, parents: Sequence[Scenario], work: int) -> list[Scenario]:
+        """New scenarios that take about `work` to run. A slow test gets fewer."""
+        groups: defaultdict[int, list[Scenario]] = defaultdict(list)
+        for each in parents:
+            if each in self._results and len(self._results[each].new) > 1:
+                cost = max(1.0, self._scope.duration(each.test) / _QUICK_SECONDS)
+                groups[4 ** ((int(cost).bit_length()) // 2)].append(each)
+        total = sum(map(len, groups.values()))
+        seen = [each.message() for each in self._results]
+        return [
+            child
+            for cost, group in groups.items()
+            for child in self._ask(
+                "vary",
+                max(work * len(group) // (total * cost), 4 if len(groups) == 1 else 1),
+                parents=list(map(self._with_its_reach, group)),
+                seen=seen,
+            )
+        ]
+
+    def _with_its_reach(self, scenario: Scenario) -> Message:
+        result = self._results.get(scenario)
+        return scenario.message(reaching=result.reaching if result else ())
+
+    def _ask(self, op: str, count: int, **arguments: Any) -> list[Scenario]:
+        known = {"seeds": self._comparison.seeds, "material": self._material}
+        seed = self._rng.getrandbits(32)
+        made = self._lab.ask(f"scenarios.{op}", count=count, seed=seed, **known, **arguments)
+        return list(map(Scenario.of, made))
+
+    def _promising(self, scenarios: Iterable[Scenario], count: int) -> list[Scenario]:
+        """One for each way through the change, the rarest ways first."""
+        ways: defaultdict[object, list[Scenario]] = defaultdict(list)
+        for each in scenarios:
+            result = self._results[each]
+            sound = not any(step.crashed and step.step in result.reaching for step in result.old)
+            if result.reaching and "odd" not in each.tags and (sound or result.differences):
+                ways[self._marks(each), bool(result.differences)].append(each)
+        groups = sorted(ways.values(), key=len)
+        for group in groups:
+            self._rng.shuffle(group)
+            group.sort(key=lambda each: len(each.tags))
+        depth = max(1, count // max(1, len(groups)))
+        return [each for group in groups for each in group[: min(depth, 4)]][:count]
+
+    def _sweep(self, hosts: Sequence[Scenario]) -> None:
+        comparison = self._comparison
+        everyone = list(dict.fromkeys([*hosts, *comparison.written.values()]))
+        messages = list(map(self._with_its_reach, everyone))
+        found = self._lab.ask("scenarios.text_forms", scenarios=messages, material=self._material)
+        forms: dict[str, Form] = {}
+        for scenario, its_forms in zip(everyone, found["forms"], strict=True):
+            is_reaching = scenario in self._results and self._results[scenario].reaching
+            for each in its_forms if is_reaching else ():
+                if each["key"] not in forms and scenario in hosts and len(forms) < _MOST_FORMS:
+                    seconds = self._scope.duration(scenario.test)
+                    forms[each["key"]] = Form(scenario._replace(code=each["code"]), [], seconds)
+                if each["key"] in forms:
+                    forms[each["key"]].texts.append(each["text"])
+        donors = [each["text"] for its_forms in found["forms"] for each in its_forms]
+        changed, limit = self._scope.changed_among, comparison.seconds + _SWEEP_SECONDS
+        sweep = Sweep(list(forms.values()), donors, found["words"], self._run, changed, self._rng)
+        for _ in sweep.rounds():
+            if comparison.seconds > limit:
+                break
+        comparison.compare(sweep.leads())
+
+    def _run(self, batches: Sequence[tuple[Scenario, list[str]]]) -> list[list[Message]]:
+        comparison = self._comparison
+        return comparison.records(
+            [
+                comparison.job(form, texts=texts, unsteady=sorted(comparison.unsteady[form.test]))
+                for form, texts in batches
+            ]
+        )
