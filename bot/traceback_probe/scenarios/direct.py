@@ -96,7 +96,11 @@ class Caller:
 
     def _suits(self, target: Any, seed: Any) -> bool:
         needs = [("", target["owner"], False), *target["parameters"], *target["init"]]
-        return any(_objects_for(name, hint, seed) for name, hint, _ in needs)
+        return any(
+            _objects_for(each, hint, seed)
+            for name, hint, _ in needs
+            for each in (name, name.removesuffix("s"))
+        )
 
     def _call(self, target: Any, test: str) -> Scenario:
         seed, tags = self._seeds[test], set[str]()
@@ -129,7 +133,8 @@ class Caller:
     def _argument(self, name: str, hint: str, seed: Any, tags: set[str]) -> str:
         choose = self._rng.choice
         known = [*self._arguments.get(name, ()), *map(try_literal, self._material.values_at(name))]
-        sure = _objects_for(name, hint, seed) or list(filter(None, known))
+        items = [f"[{each}]" for each in _objects_for(name.removesuffix("s"), "", seed)]
+        sure = _objects_for(name, hint, seed) or list(filter(None, known)) or items
         if sure and self._rng.random() < 0.8:
             return str(choose(sure))
         words = f"{hint} {'path' * (name.endswith(('path', 'file', 'folder', 'dir')))}".lower()

@@ -37,16 +37,33 @@ def slot_name(call: ast.Call, place: object) -> str:
 
 
 def slots(function: Function) -> list[Slot]:
+    return [
+        slot._replace(value=ast.literal_eval(slot.value))
+        for slot in _expressions(function)
+        if steps.is_literal(slot.value) and ast.literal_eval(slot.value) is not Ellipsis
+    ]
+
+
+def built_values(function: Function) -> list[Slot]:
+    """Those such as `fields.Str()` or `Mode.FAST`, which need none of the test's variables."""
+    own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
+    return [
+        slot
+        for slot in _expressions(function)
+        if slot.name.strip("|[]") and not steps.is_literal(slot.value)
+        if not steps.names_in(slot.value) & own
+    ]
+
+
+def _expressions(function: Function) -> Iterator[Slot]:
+    """Each with its node for a value."""
     numbers = {node: number for number, node in enumerate(ast.walk(function))}
     found = steps.steps_of(function.body)
     inner = {node for node, _ in found}
-    return [
-        Slot(numbers[node], step, ast.literal_eval(node), name, is_argument)
-        for step, (statement, _) in enumerate(found)
-        if not steps.is_mock_check(statement)
-        for node, name, is_argument in _parts(statement, "", inner - {statement})
-        if steps.is_literal(node) and ast.literal_eval(node) is not Ellipsis
-    ]
+    for step, (statement, _) in enumerate(found):
+        if not steps.is_mock_check(statement):
+            for node, name, is_argument in _parts(statement, "", inner - {statement}):
+                yield Slot(numbers[node], step, node, name, is_argument)
 
 
 def _parts(node: Any, name: str, skip: set[ast.stmt]) -> Iterator[tuple[Any, str, bool]]:
@@ -96,6 +113,7 @@ class Material:
         self.subclasses = subclasses
         self._values: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._code: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._keywords: defaultdict[str, set[str]] = defaultdict(set)
         for module, text, lines in changed:
             with contextlib.suppress(SyntaxError, ValueError):
                 self._read_source(module, text, lines) if module else self._read_data(text, lines)
@@ -110,6 +128,10 @@ class Material:
     def code_at(self, slot: str, file: str) -> list[str]:
         """Other expressions that the tests of one file give there."""
         return list(self._code.get((slot, file), ()))
+
+    def keywords_of(self, call: ast.Call) -> set[str]:
+        """The arguments that tests pass by name to a function of that name."""
+        return self._keywords[last_name(call)]
 
     def _read_source(self, module: str, text: str, lines: list[int]) -> None:
         near, around = in_source(text, lines)
@@ -150,6 +172,8 @@ class Material:
 
     def _read_tests(self, file: str, tree: ast.Module) -> None:
         shared = {*dir(builtins), *_module_names(tree)}
+        for call in steps.calls_in(tree):
+            self._keywords[last_name(call)].update(each.arg for each in call.keywords if each.arg)
         for function in steps.definitions_in(tree):
             own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
             own |= {n.name for n in ast.walk(function) if isinstance(n, DEFINITIONS)}

@@ -6,7 +6,8 @@ function and its text, not its line, so the same mark has the same name in both 
     shop.py|discounted|+|amount >= 100|True
 
 The third field is `+` if the other version lacks that text, and `=` if it has it. Entering a
-function also gives marks for its caller, and for arguments that are empty, zero or None.
+function also gives marks for its caller, and for arguments that are empty, zero or None. Leaving it
+gives one for the type of its result.
 """
 
 from __future__ import annotations
@@ -50,6 +51,10 @@ class Path:
         outcome = bool(value)
         self._marks.add(f"{mark}|{outcome}")
         return outcome
+
+    def gave(self, function: str, value: object) -> object:
+        self._marks.add(f"{function}|gives|{type(value).__name__}")
+        return value
 
     def entered(self, function: str, arguments: dict[str, Any]) -> None:
         self._marks.add(f"{function}|entered")
@@ -182,6 +187,13 @@ class _Marker(ast.NodeTransformer):
                 setattr(node, field, self.visit(value))
         if isinstance(node, ast.ExceptHandler):
             node.body.insert(0, self._mark(f"except {node.type and ast.unparse(node.type)}", node))
+        return node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        if node.value:
+            call: Any = _at(f"{_NAME}.gave({self._function!r})", node)
+            call.value.args.append(self.visit(node.value))
+            node.value = call.value
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:

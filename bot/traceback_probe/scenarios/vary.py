@@ -1,8 +1,8 @@
 """Makes new scenarios from old ones, each by one small edit.
 
 A literal gets a neighbour, in the test or in one of its fixtures. A step is repeated, dropped,
-moved or borrowed from another test. A call gains or loses an optional argument, or gets an iterator
-for a list. A collaborator raises. A subclass stands in for its base.
+moved or borrowed from another test. A call gains or loses an optional argument, or gets another
+test's object, or an iterator for a list. A collaborator raises. A subclass stands in for its base.
 
 Each scenario carries tags that say how far a caller could mean it:
 
@@ -10,7 +10,7 @@ Each scenario carries tags that say how far a caller could mean it:
     garbled   text with characters changed at random
     huge      a number far beyond those that the tests give
     named     None, True or False, where a changed line names that value
-    guessed   arguments made up for a function that no test calls
+    guessed   an argument that was made up, or that another test gave in another setting
     iterator  an iterator where nothing says that one is welcome
     fault     a collaborator raises
 """
@@ -26,16 +26,16 @@ from functools import partial
 from typing import Any, Callable, NamedTuple
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.material import Material, slot_name, slots
+from traceback_probe.scenarios.literals import Literals
+from traceback_probe.scenarios.material import Material, built_values, slot_name, slots
 from traceback_probe.syntax.nodes import DEFINITIONS, Function, last_name
 from traceback_probe.values.literals import try_literal
-from traceback_probe.values.nearby import Nearby, is_number, is_odd
+from traceback_probe.values.nearby import is_number, is_odd
 
 Scenario = dict[str, Any]
 _FAULTS = ("ConnectionError('unavailable')", "RuntimeError('unavailable')")
-_INSTEAD_OF_NONE: tuple[object, ...] = (0, "", False, [], 1, "a")
 _MAKES_OBJECT = (ast.List, ast.Dict, ast.Set, ast.Call)
-_NEEDS_ESCAPING = (", b", " <b>", ' "b"', "'s", "\nb", " é", "%")
+_UNKNOWN = {"annotation": "", "default": None}
 _MOST_STEPS = 60
 
 
@@ -52,7 +52,7 @@ class Varier:
     def __init__(self, seeds: dict[str, Any], material: Material, seed: int) -> None:
         self._seeds, self._material = seeds, material
         self._rng = random.Random(seed)
-        self._nearby = Nearby(self._rng, material.near, material.around)
+        self._literals = Literals(material, self._rng)
 
     def vary(self, parents: Sequence[Scenario], count: int, seen: set[str]) -> list[Scenario]:
         """The parents take turns, and the likeliest edits of each tend to come first."""
@@ -73,6 +73,7 @@ class Varier:
             (2.0, self._fixture_values(parent, seed)),
             (1.5, self._orders(function, seed, parent["reaching"])),
             (1.5, self._calls(function, seed, parent["reaching"])),
+            (1.5, self._objects(function, seed, parent["reaching"])),
             (1.0, self._faults(function, seed, parent)),
         ]
         ranked = []
@@ -104,6 +105,15 @@ class Varier:
                 if beside.count(slot.value) > 1 and isinstance(slot.value, (str, int, float)):
                     yield Edit(weight * share / 3, partial(_replace_all, slot.value, text), tag)
 
+    def _objects(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
+        """Where the test builds or names a value, what other tests give in that place."""
+        weights, material = _step_weights(function, reaching), self._material
+        for slot in built_values(function):
+            literals = filter(None, map(try_literal, material.values_at(slot.name)))
+            given = [*material.code_at(slot.name, seed["place"][0]), *literals]
+            for text in self._literals.sample(given, 5) if weights[slot.step] else ():
+                yield Edit(weights[slot.step], partial(_replace, slot.number, text), "guessed")
+
     def _fixture_values(self, parent: Scenario, seed: Any) -> Iterator[Edit]:
         in_test = [slot.value for slot in slots(steps.function_in(parent["code"]))]
         for name, fixture in seed["fixtures"].items():
@@ -122,7 +132,7 @@ class Varier:
         """Source, tag and weight. The weights add up to one, so that each literal has a share."""
         known = self._material.values_at(slot.name)
         found: dict[str, tuple[str, float]] = {}
-        for value, tag, weight in self._near(slot.value, known, beside):
+        for value, tag, weight in self._literals.near(slot.value, known, beside):
             if not tag and is_odd(value, [slot.value, *known]):
                 tag = "odd"
             if (text := try_literal(value)) and text != try_literal(slot.value):
@@ -146,45 +156,6 @@ class Varier:
                         else "iterator"
                     )
         return "iterator"
-
-    def _near(
-        self, value: Any, known: list[Any], beside: list[Any]
-    ) -> Iterator[tuple[Any, str, float]]:
-        material, sample = self._material, self._sample
-        yield from ((each, "", 2.0) for each in sample(known, 8))
-        if isinstance(value, bool):
-            yield not value, "", 4.0
-        elif is_number(value):
-            edges = [*filter(is_number, material.near), *sample(filter(is_number, beside), 4)]
-            yield from _numbers(value, edges, sample(filter(is_number, material.around), 3))
-        elif isinstance(value, (str, bytes)):
-            pools = (material.near, beside, material.around)
-            words = [
-                w for pool in pools for w in sample((w for w in pool if type(w) is type(value)), 4)
-            ]
-            yield from _texts(value, words)
-        elif isinstance(value, (list, tuple, set, dict)):
-            yield from _containers(value, material.optional_keys, beside)
-        specials = (each for each in material.near if each is None or isinstance(each, bool))
-        yield from ((each, "named", 3.0) for each in specials)
-        yield None, "odd", 4.0
-        if value is None:
-            yield from ((each, "", 1.0) for each in _INSTEAD_OF_NONE)
-        for _ in range(4):
-            other, odd = self._nearby.of(value, known, beside)
-            is_sound = is_number(value) and is_number(other) and not odd
-            if is_sound and abs(other) > 1000 * max(1, abs(value)):
-                continue
-            if len(repr(other)) < 40 + len(repr(value)):
-                yield (
-                    other,
-                    "" if is_sound else "odd" if odd or "{" in repr(value)[:3] else "garbled",
-                    1.0,
-                )
-
-    def _sample(self, values: Any, count: int) -> list[Any]:
-        distinct = list({repr(each): each for each in values}.values())
-        return self._rng.sample(distinct, min(count, len(distinct)))
 
     def _orders(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
         found = steps.steps_of(function.body)
@@ -253,14 +224,18 @@ class Varier:
         for each in parameters:
             name = each["name"]
             if each["optional"] and name not in given and each["kind"] != "POSITIONAL_ONLY":
-                options = self._options(slot_name(call, name), each, seed)
-                for text, tag in options:
-                    more = ast.keyword(name, steps.expression(text))
-                    new = ast.Call(call.func, call.args, [*call.keywords, more])
-                    yield steps.text_of(new), tag, 2 / len(options)
+                yield from _with_keyword(
+                    call, name, self._options(slot_name(call, name), each, seed)
+                )
             elif each["optional"] and name in (keyword.arg for keyword in call.keywords):
                 kept = [keyword for keyword in call.keywords if keyword.arg != name]
                 yield steps.text_of(ast.Call(call.func, call.args, kept)), "", 1.0
+        # A library's signature is not studied, and `**options` names nothing.
+        for name in sorted(
+            self._material.keywords_of(call) - given - {e["name"] for e in parameters}
+        ):
+            options = self._options(slot_name(call, name), {"name": name, **_UNKNOWN}, seed)
+            yield from _with_keyword(call, name, [each for each in options if not each[1]])
         if 0 < len(call.args) <= len(positional) and "ONLY" not in positional[0]["kind"]:
             named = [ast.keyword(each["name"], a) for each, a in zip(positional, call.args)]
             yield steps.text_of(ast.Call(call.func, [], [*named, *call.keywords])), "", 2.0
@@ -272,7 +247,7 @@ class Varier:
             *map(try_literal, material.values_at(slot) or material.values_at(parameter["name"]))
         ]
         texts = [
-            *self._sample(filter(None, known), 4),
+            *self._literals.sample(filter(None, known), 4),
             *material.code_at(slot, seed["place"][0])[:3],
         ]
         default = (
@@ -284,7 +259,7 @@ class Varier:
         elif is_number(default) or "int" in hint or "float" in hint:
             like = [0, 1, 2, default + 1 if default and is_number(default) else 3]
         elif isinstance(default, str) or "str" in hint:
-            like = ["", *self._sample((w for w in material.near if isinstance(w, str)), 2)]
+            like = ["", *self._literals.sample((w for w in material.near if isinstance(w, str)), 2)]
         guesses = [] if like or texts else ["0", "1", "2", "''", "'a'", "[]"]
         sure = [(text, "") for text in (*texts, *map(repr, like)) if text != parameter["default"]]
         return [*sure, *((text, "guessed") for text in guesses)]
@@ -305,6 +280,16 @@ def identity(scenario: Scenario) -> str:
     return "\n".join([scenario["test"], scenario["code"], *sorted(scenario["fixtures"].values())])
 
 
+def _with_keyword(
+    call: ast.Call, name: str, options: list[tuple[str, str]]
+) -> Iterator[tuple[str, str, float]]:
+    for text, tag in options:
+        new = ast.Call(
+            call.func, call.args, [*call.keywords, ast.keyword(name, steps.expression(text))]
+        )
+        yield steps.text_of(new), tag, 2 / len(options)
+
+
 def _outer_types(annotation: str) -> set[str]:
     """Such as `int` for `Optional[int]`, but not for `list[int]` or `Point`."""
     outer = re.split(r"\b(?!Optional\b|Union\b)\w+\[", annotation)[0]
@@ -313,75 +298,6 @@ def _outer_types(annotation: str) -> set[str]:
 
 def _is_literal(text: str | None) -> bool:
     return text is not None and steps.is_literal(steps.expression(text))
-
-
-def _numbers(value: Any, edges: list[Any], others: list[Any]) -> Iterator[tuple[Any, str, float]]:
-    kind = type(value)
-    for edge in edges:
-        same = float(edge) if kind is float and abs(edge) < 1e15 else edge
-        yield from ((same + step, "", 1.0 if step else 2.0) for step in (0, -1, 1))
-    yield kind(0), "", 3.0
-    plain = (kind(1), value + 1, value - 1, value * 2, value * 10 + 7, -value, *others)
-    yield from ((each, "", 1.0) for each in plain)
-    if kind is float:
-        yield from ((round(value + part, 6), "", 1.0) for part in (0.5, 0.125, 0.005))
-    yield 10**15, "huge", 0.5
-
-
-def _texts(value: Any, words: list[Any]) -> Iterator[tuple[Any, str, float]]:
-    def like(text: str) -> Any:
-        return text.encode() if isinstance(value, bytes) else text
-
-    yield value[:0], "garbled", 2.0
-    yield from ((word, "garbled", 1.0) for word in words)
-    for each in (value.upper(), value.lower(), value.title(), value[:-1], value + value[-1:]):
-        yield each, "garbled", 0.7
-    for piece in (like(" "), like("x"), *words[:2]):
-        yield from ((each, "garbled", 0.6) for each in (value + piece, piece + value))
-    yield value + like(" ") + value, "garbled", 0.7
-    yield from ((value + like(piece), "garbled", 0.5) for piece in _NEEDS_ESCAPING)
-    if isinstance(value, str):
-        yield from ((each, "", 1.0) for each in _with_other_digits(value))
-
-
-def _with_other_digits(text: str) -> Iterator[str]:
-    """Such as `/notes/3` for `/notes/1`."""
-    ends = [
-        n + 1 for n, c in enumerate(text) if c in "0123456789" and not text[n + 1 : n + 2].isdigit()
-    ]
-    for end in ends[-3:]:
-        start = len(text[:end].rstrip("0123456789"))
-        number = int(text[start:end][:18])
-        for other in (0, number + 1, number + 2, number * 10 + 9):
-            yield text[:start] + str(other).zfill(end - start) + text[end:]
-
-
-def _containers(
-    value: Any, optional: set[str], beside: list[Any]
-) -> Iterator[tuple[Any, str, float]]:
-    if isinstance(value, dict):
-        alike = [each for each in beside if isinstance(each, dict) and each.keys() & value.keys()]
-        for key in value:
-            may_lack = (
-                key in optional or not isinstance(key, str) or any(key not in d for d in alike)
-            )
-            yield {k: v for k, v in value.items() if k != key}, "" if may_lack else "odd", 1.0
-        yield from (({**other, **value}, "", 1.0) for other in alike[:3])
-        yield {}, "" if optional.issuperset(value) else "odd", 1.0
-        return
-    items, kind = sorted(value, key=repr) if isinstance(value, set) else list(value), type(value)
-    tag = "odd" if kind is tuple else ""
-    shapes: tuple[list[Any], ...] = (
-        [],
-        items[:1],
-        items[1:],
-        items[:-1],
-        [*items, *items[:1]],
-        [*items[:1], *items],
-        items * 3,
-    )
-    yield from ((kind(each), tag, 1.5) for each in shapes)
-    yield kind(items[::-1]), tag, 1.5
 
 
 def _step_weights(function: Function, reaching: Sequence[int]) -> list[float]:

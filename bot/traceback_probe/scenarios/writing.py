@@ -185,6 +185,7 @@ def _assert_in(function: Function, shown: Any) -> tuple[list[ast.stmt], str]:
             node, block = found[number]
             block[block.index(node)] = _raising(node, error, needs, "")
     node, block = found[step] if step >= 0 else (ast.Pass(), function.body)
+    block = _outside_checks(function, node) if step >= 0 else block
     at = block.index(node) if step >= 0 else 0
     said = steps.text_of(node.value if isinstance(node, (ast.Expr, ast.Assign)) else node)
     header, _, view = shown.get("view", "").rpartition("\n")
@@ -208,6 +209,16 @@ def _assert_in(function: Function, shown: Any) -> tuple[list[ast.stmt], str]:
         lines = [*parse(_ALARM).body, *lines, steps.statement("signal.alarm(0)")]
     block[at : at + (step >= 0)] = lines
     return [steps.statement(line) for line in needs], said
+
+
+def _outside_checks(function: Function, node: ast.stmt) -> list[ast.stmt]:
+    """Takes a step out of blocks such as `with self.assertNumQueries(1)`, and gives its block."""
+    for holder, block in reversed(steps.steps_of(function.body)):
+        if isinstance(holder, ast.With) and holder is not node and node in ast.walk(holder):
+            is_check = ("assert" in last_name(each.context_expr) for each in holder.items)
+            if all(is_check) and not any(each.optional_vars for each in holder.items):
+                block[block.index(holder) : block.index(holder) + 1] = holder.body
+    return next(block for each, block in steps.steps_of(function.body) if each is node)
 
 
 def _assertion(view: str, value: str) -> str:
