@@ -19,7 +19,7 @@ from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.equivalence import mark_equivalents
 from traceback_bot.verify.gap_tests import unsound_tests
 from traceback_bot.verify.test_code import function_of
-from traceback_bot.writing import place_tests
+from traceback_bot.writing import place_beside, place_tests
 
 _MODEL_ROUNDS = 2
 _MOST_SIFTINGS = 4
@@ -124,16 +124,15 @@ class GapCloser:
         lab, added = self.context.lab, NO_CHANGE
         placed: dict[str, GapOffer] = {}
         for offer in offers:
-            edits, tests = place_tests(
-                lab,
-                self.patch + added,
-                offer.code,
-                near=offer.near,
-                role="flagged",
-                why=offer.why,
-                baseline=self.baseline,
+            on, code, why = self.patch + added, offer.code, offer.why
+            edits, tests = (
+                place_beside(lab, on, code, test=offer.beside, why=why)
+                if offer.beside
+                else place_tests(
+                    lab, on, code, near=offer.near, role="flagged", why=why, baseline=self.baseline
+                )
             )
-            if refusal := more_than_tests(lab, edits, on=self.patch + added):
+            if refusal := more_than_tests(lab, edits, on=on):
                 refusals.append(f"{offer.name}: {refusal}")
                 continue
             added += edits

@@ -66,6 +66,7 @@ class GapOffer:
     near: str  # the source file that it tests
     mutants: tuple[str, ...]
     proposer: str = "search"
+    beside: str = ""  # the test that it was made from, and whose module's names it may use
 
     def as_test(self, test_id: str) -> GapTest:
         return GapTest(

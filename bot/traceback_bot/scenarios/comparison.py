@@ -157,9 +157,9 @@ class Comparison:
 
 @contextmanager
 def open_comparison(
-    scope: Scope, tests: Sequence[str], suggested: str = ""
+    scope: Scope, tests: Sequence[str], suggested: str = "", new_alone: bool = False
 ) -> Iterator[Comparison]:
-    """Starts a stage for each version, with the `tests` collected.
+    """Starts a stage for each version, or for the `new_alone`, with the `tests` collected.
 
     Two modules are added on both: one with an empty test, for calls that stand alone, and one
     with the `suggested` tests.
@@ -167,7 +167,7 @@ def open_comparison(
     added = {scope.new_test_file("test_scenario"): BLANK}
     added |= {scope.new_test_file("test_suggested"): suggested} if suggested else {}
     tests = list(dict.fromkeys([*tests, *added]))
-    sides = dict.fromkeys([(scope.before, scope.after), (scope.after, scope.before)])
+    sides = [(scope.before, scope.after), (scope.after, scope.before)][new_alone:]
     with ExitStack() as stack:
         stages = [stack.enter_context(_stage(scope, *side, tests, added)) for side in sides]
         side_by_side(scope.lab, *(stage.start for stage in stages))

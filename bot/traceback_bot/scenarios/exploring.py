@@ -23,6 +23,8 @@ _MOST_SECONDS = 25  # no round begins after this, since variants can be far slow
 _SWEEP_SECONDS = 15  # likewise
 _QUICK_SECONDS = 0.02
 _MOST_PARENTS = 40
+_WORTH_OF_A_HIT = 3
+_MOST_FOR_MISSES = 0.4
 _MOST_PROMOTED = 12
 _MOST_FORMS = 8
 _DIRECT_CALLS = 14  # for each function
@@ -56,7 +58,7 @@ class Explorer:
             self._lab.progress(number, len(_ROUNDS) + 1, "varied tests")
             if comparison.seconds > _MOST_SECONDS:
                 break
-            comparison.compare(self.vary(parents, round(share * _WORK)))
+            comparison.compare(self._children(parents, share * _WORK))
             # The tests' own neighbours come first, since a second edit is less likely to be meant.
             later = self._promising(self._results, _MOST_PARENTS) if number >= 2 else []
             parents = list(dict.fromkeys([*later, *first]))
@@ -115,6 +117,17 @@ class Explorer:
             return []
         known = {"blank": self._comparison.blank, "arguments": self._comparison.arguments}
         return self._ask("call_directly", _DIRECT_CALLS, targets=targets, **known)
+
+    def _children(self, parents: Sequence[Scenario], work: float) -> list[Scenario]:
+        """A parent that reaches the change counts for more than one that only comes near it."""
+        hits = [each for each in parents if each in self._results and self._results[each].reaching]
+        misses = [each for each in parents if each not in hits]
+        share = len(misses) / max(1, len(misses) + _WORTH_OF_A_HIT * len(hits))
+        share = min(share, _MOST_FOR_MISSES) if hits else share
+        return [
+            *self.vary(hits, round(work * (1 - share))),
+            *self.vary(misses, round(work * share)),
+        ]
 
     def vary(self, parents: Sequence[Scenario], work: int) -> list[Scenario]:
         """New scenarios that take about `work` to run. A slow test gets fewer."""

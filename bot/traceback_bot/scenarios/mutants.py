@@ -1,7 +1,7 @@
 """Runs a comparison's scenarios on a mutant of the new code."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from traceback_bot.calls.seeds import spread
@@ -71,15 +71,22 @@ def needs_import(scope: Scope, mutant: Mutant) -> bool:
     return mutant.import_time or scope.runs_only_on_import(mutant.file, [mutant.line])
 
 
-def reaching(comparison: Comparison, mutant: Mutant, most: int) -> list[Scenario]:
-    """Scenarios that enter its function, one for each way through it before a second of any."""
+def reaching(
+    comparison: Comparison, mutant: Mutant, most: int, texts: Collection[str] = ()
+) -> list[Scenario]:
+    """Scenarios that enter its function, one for each way through it before a second of any.
+
+    If some have a mark with one of the `texts`, only those are given.
+    """
     prefix = f"{mutant.file}|{mutant.function}|"
     ways: dict[frozenset[str], list[Scenario]] = {}
     for scenario, result in comparison.results.items():
         if result.reaching and "odd" not in scenario.tags:
             marks = frozenset(m for step in result.new for m in step.marks if m.startswith(prefix))
             ways.setdefault(marks, []).append(scenario)
-    groups = [group for marks, group in ways.items() if marks] or list(ways.values())
+    sought = {f"{text}{outcome}" for text in texts for outcome in ("", "|True", "|False")}
+    groups = [g for marks, g in ways.items() if any(m.split("|", 3)[-1] in sought for m in marks)]
+    groups = groups or [group for marks, group in ways.items() if marks] or list(ways.values())
     share = most // max(1, len(groups)) + 1
     rows = [spread(group, share) for group in groups]
     return [row[place] for place in range(share) for row in rows if place < len(row)][:most]

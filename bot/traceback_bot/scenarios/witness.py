@@ -27,6 +27,7 @@ class Written:
 
     text: str
     name: str  # of the test within the module
+    alone: str  # the test without that module, if it can go beside the one that it came from
     subject: str  # the expression that it asserts on
     story: tuple[str, ...]  # the statements that lead up to that
 
@@ -69,6 +70,7 @@ def shrunk(
         forms = comparison.scope.lab.ask(
             "scenarios.simpler",
             scenario=found.scenario.message(),
+            written=comparison.seeds[found.scenario.test]["code"],
             step=step,
             turn=_turn(found),
             count=_SHRINK_WIDTH // (3 if is_slow else 1),
@@ -140,7 +142,7 @@ def as_test(
         made = lab.ask("scenarios.as_test", scenario=message, seed=seed, texts=texts, shown=shown)
     except ProbeError:  # such as for a class that a function makes; the finding stands without
         return None
-    return Written(made["text"], made["name"], made["subject"], tuple(made["story"]))
+    return Written(made["text"], made["name"], made["alone"], made["subject"], tuple(made["story"]))
 
 
 def identifier(words: Sequence[str]) -> str:

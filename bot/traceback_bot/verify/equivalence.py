@@ -1,25 +1,30 @@
 """Which survivors no input seems able to tell from the real code.
 
 Such a survivor counts towards Verified, so a search that found nothing must have had a fair chance.
-Each of its inputs is one call with varied arguments. That can speak for a plain function. It cannot
-for a method or a closure, whose result depends on earlier calls, and whose effect may show later.
-And the inputs aim at boundaries, so they can speak for a limit that has moved by one. A removed
-condition or another string may matter only under a locale or a setting that no input has.
+It takes hundreds of direct calls, which can speak for a plain function. They cannot for a method or
+a closure, whose result depends on earlier calls, and whose effect may show later. And they aim at
+boundaries, so they can speak for a limit that has moved by one. A removed condition or another
+string may matter only under a locale or a setting that no input has. Last, no varied test may show
+a difference, since those have the fixtures and the settings that the calls lack.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from traceback_bot.calls.survivors import Hunter
 from traceback_bot.domain.mutant import HUNDREDS, Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
+from traceback_bot.scenarios.survivors import Hunt, hunts
+from traceback_bot.scenarios.witness import repeats
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
 
 _OFF_BY_ONE = ("boundary", "number", "slice")
+_LEADS = 5
 _SETS_A_GLOBAL = re.compile(r"^\s+global\s", re.MULTILINE)
 
 
@@ -33,31 +38,54 @@ def mark_equivalents(
 ) -> tuple[Mutant, ...]:
     """The same mutants, with `inputs_reached` and `possibly_equivalent` set on those missed.
 
-    Any difference at all rules it out, even one that does not repeat. So does running on import:
-    that a function was called does not show that it used a default or a table's entry. So does
-    a condition that no input made come out otherwise. `caught` are the audit's other mutants.
+    Only those that could be excused are searched for, with the others on their lines, and removed
+    conditions. Any difference in a call rules one out, even if it does not repeat. So does running
+    on import: that a function was called does not show that it used a default or a table's entry.
+    So does a condition that no input made come out otherwise. `caught` are the audit's other
+    mutants.
     """
     missed = [mutant for mutant in mutants if mutant.missed]
     if not lab.may_run_generated or not missed:
         return tuple(mutants)
-    hunter = Hunter(lab, patch, missed, baseline, examples)
-    hunts = {}
-    for done, mutant in enumerate(missed):
-        lab.progress(done, len(missed), mutant.function)
-        hunts[mutant.id] = hunter.hunt(mutant)
-    told = [*caught, *(mutant for mutant in missed if hunts[mutant.id].differences)]
-    blind = _blind_lines(missed, told)
     plain = {file: _plain_lines(lab, patch, file) for file in {each.file for each in missed}}
-    marked = {}
-    for mutant in missed:
-        hunt = hunts[mutant.id]
-        reached = 0 if hunt.differences or mutant.import_time else hunt.reached
-        is_in_sight = mutant.line in plain[mutant.file] and (mutant.file, mutant.line) not in blind
-        was_tried = reached >= HUNDREDS and not hunt.untried
-        excused = was_tried and is_in_sight and mutant.operator in _OFF_BY_ONE
-        update = {"inputs_reached": reached, "possibly_equivalent": excused}
-        marked[mutant.id] = mutant.model_copy(update=update)
-    return tuple(marked.get(mutant.id, mutant) for mutant in mutants)
+    hopeful = [m for m in missed if m.operator in _OFF_BY_ONE and m.line in plain[m.file]]
+    lines = {(mutant.file, mutant.line) for mutant in hopeful}
+    sought = [m for m in missed if (m.file, m.line) in lines or m.removes_condition]
+    hunter, found = Hunter(lab, patch, sought, baseline, examples), {}
+    for done, mutant in enumerate(sought):
+        lab.progress(done, len(sought), mutant.function)
+        found[mutant] = hunter.hunt(mutant)
+    reached = {
+        m: 0 if each.differences or m.import_time else each.reached for m, each in found.items()
+    }
+    blind = _blind_lines(missed, [*caught, *(m for m in sought if found[m].differences)])
+    excused = [
+        mutant
+        for mutant in hopeful
+        if reached[mutant] >= HUNDREDS and not found[mutant].untried
+        if (mutant.file, mutant.line) not in blind
+    ]
+    reached |= dict.fromkeys(_told_by_tests(hunts(lab, patch, excused, baseline, examples)), 0)
+    return tuple(
+        mutant.model_copy(
+            update={
+                "inputs_reached": reached[mutant],
+                "possibly_equivalent": mutant in excused and reached[mutant] > 0,
+            }
+        )
+        if mutant in reached
+        else mutant
+        for mutant in mutants
+    )
+
+
+def _told_by_tests(each_hunt: Iterable[Hunt]) -> Iterator[Mutant]:
+    for hunt in each_hunt:
+        for mutant in hunt.mutants:
+            with hunt.of(mutant) as (mutated, differences):
+                # Scenarios share a process at first, so a difference may come from an earlier one.
+                is_told = any(repeats(mutated, each) for each in islice(differences, _LEADS))
+            yield from [mutant] if is_told else []
 
 
 def _blind_lines(missed: Sequence[Mutant], told: Sequence[Mutant]) -> set[tuple[str, int]]:

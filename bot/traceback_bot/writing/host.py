@@ -50,12 +50,12 @@ def choose_host(
         alone = len(texts) == 1 and ("/" not in file or file.endswith(("/test.py", "/tests.py")))
         fits = (scores[file] or alone) and not _GOVERNS_WHOLE_FILE.search(text)
         if fits and not _declares_encoding(text) and (layout := read_layout(lab, text)):
-            return Host(file, text, layout, _newline(text))
+            return Host(file, text, layout, newline_of(text))
     sample = texts[ranked[0]] if ranked else ""
     style = read_layout(lab, sample) or Layout()
     layout = Layout(unittest=style.unittest, quote=style.quote, indent=style.indent)
     file = _new_file(lab.files(patch), conventions, ranked, subject)
-    return Host(file, "", layout, _newline(sample))
+    return Host(file, "", layout, newline_of(sample))
 
 
 def _test_files(
@@ -94,7 +94,7 @@ def _declares_encoding(text: str) -> bool:
     return bool(declared) and not re.fullmatch(r"(?i)utf[-_]?8", declared[1] if declared else "")
 
 
-def _newline(text: str) -> str:
+def newline_of(text: str) -> str:
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 

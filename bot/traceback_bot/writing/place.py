@@ -63,10 +63,10 @@ def place_tests(
             name = free_name(name, host.layout.names)
             draft.blocks.append(f"class {name}({_test_case(host.layout, draft)}):\n{body}")
         draft.tests += [f"{name}::{method}" for method in draft.method_names]
-    insertions = _place_imports(draft.imports, host) + insertions
+    insertions = place_imports(draft.imports, host) + insertions
     if draft.blocks:
         insertions.append(_place_code(styled("\n\n\n".join(draft.blocks)), host, bool(insertions)))
-    return _as_patch(insertions, host, role), tuple(f"{host.file}::{t}" for t in draft.tests)
+    return as_patch(insertions, host, role), tuple(f"{host.file}::{t}" for t in draft.tests)
 
 
 def _subject(tree: ast.Module, near: str | None) -> str:
@@ -88,7 +88,7 @@ def _test_case(layout: Layout, draft: Draft) -> str:
     return "unittest.TestCase"
 
 
-def _place_imports(imports: list[Import], host: Host) -> list[Insertion]:
+def place_imports(imports: list[Import], host: Host) -> list[Insertion]:
     """Each among the file's imports of its own kind, in order."""
     header = [line for line in host.layout.imports if line.in_header]
     if not header:
@@ -129,7 +129,7 @@ def _place_code(code: str, host: Host, has_imports: bool) -> Insertion:
     return after, ("\n\n" if after or has_imports else "") + code
 
 
-def _as_patch(insertions: list[Insertion], host: Host, role: Role) -> Patch:
+def as_patch(insertions: list[Insertion], host: Host, role: Role) -> Patch:
     rows = lines_of(host.text)
     texts: dict[int, str] = {}
     for after, text in insertions:

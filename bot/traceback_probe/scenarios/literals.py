@@ -11,6 +11,7 @@ from traceback_probe.values.nearby import Nearby, is_number
 
 Neighbour = tuple[Any, str, float]  # a value, its tag as in `vary`, and its weight
 _INSTEAD_OF_NONE: tuple[object, ...] = (0, "", False, [], 1, "a")
+_LONGEST = 300
 _NEEDS_ESCAPING = (", b", " <b>", ' "b"', "'s", "\nb", " é", "%")
 
 
@@ -37,6 +38,8 @@ class Literals:
         elif isinstance(value, (list, tuple, set, dict)):
             yield from _containers(value, material.optional_keys, beside)
             yield from _crossed(value, sample(known, 6))
+        if isinstance(value, (str, bytes, list)) and value:
+            yield from _lengths(value, sample((n for n in material.near if type(n) is int), 3))
         specials = (each for each in material.near if each is None or isinstance(each, bool))
         yield from ((each, "named", 3.0) for each in specials)
         yield None, "odd", 4.0
@@ -124,6 +127,13 @@ def _containers(value: Any, optional: set[str], beside: list[Any]) -> Iterator[N
     )
     yield from ((kind(each), tag, 1.5) for each in shapes)
     yield kind(items[::-1]), tag, 1.5
+
+
+def _lengths(value: Any, limits: list[int]) -> Iterator[Neighbour]:
+    """A number on a changed line may be a limit on length."""
+    tag = "" if isinstance(value, list) else "garbled"
+    for limit in (each for each in limits if 1 < each <= _LONGEST):
+        yield from (((value * n)[:n], tag, 1.5) for n in (limit - 1, limit, limit + 1))
 
 
 def _crossed(value: Any, known: list[Any]) -> Iterator[Neighbour]:

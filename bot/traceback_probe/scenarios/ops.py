@@ -9,7 +9,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from traceback_probe.scenarios import direct, paths, steps, writing
+from traceback_probe.scenarios import direct, paths, shrinking, steps, writing
 from traceback_probe.scenarios.forms import forms_of
 from traceback_probe.scenarios.material import Material, names_bound_by
 from traceback_probe.scenarios.vary import Scenario, Varier, identity
@@ -81,6 +81,10 @@ def rewritten(old: str, text: str) -> list[str]:
     return paths.rewritten(_tree(old), _tree(text))
 
 
+def own_marks(text: str, other: str, name: str) -> list[str]:
+    return paths.own_marks(_tree(text), _tree(other), name)
+
+
 def rebound(old: str, text: str) -> list[str]:
     """The names that the old module or its classes set on import, and the new sets otherwise."""
     before, after = _bindings(_tree(old)), _bindings(_tree(text))
@@ -129,8 +133,12 @@ def step_texts(scenario: Scenario) -> list[str]:
     return [steps.text_of(node).partition("\n")[0] for node, _ in found]
 
 
-def simpler(scenario: Scenario, step: int, turn: int, count: int) -> list[tuple[Scenario, int]]:
-    forms = (each for each in writing.simpler(scenario, step, turn) if each[0] != scenario)
+def simpler(
+    scenario: Scenario, written: str, step: int, turn: int, count: int
+) -> list[tuple[Scenario, int]]:
+    forms = (
+        each for each in shrinking.simpler(scenario, written, step, turn) if each[0] != scenario
+    )
     return list({identity(each[0]): each for each in itertools.islice(forms, count)}.values())
 
 

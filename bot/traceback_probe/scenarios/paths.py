@@ -115,6 +115,14 @@ def rewritten(old: ast.Module, new: ast.Module) -> list[str]:
     ]
 
 
+def own_marks(tree: ast.Module, other: ast.Module, name: str) -> list[str]:
+    """The texts of a function's marks that the other version lacks. Rewrites both trees."""
+    ours, theirs = (dict(_functions(each.body, "")).get(name) for each in (tree, other))
+    if not ours or not theirs:
+        return []
+    return sorted(_Marker("", set()).mark(ours) - _Marker("", set()).mark(theirs))
+
+
 def _functions(body: list[Any], prefix: str) -> Iterator[tuple[str, Any]]:
     for node in body:
         inner = prefix

@@ -23,6 +23,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, Callable, NamedTuple
 
 from traceback_probe.scenarios import steps
@@ -147,15 +148,8 @@ class Varier:
 
     def _iterator_tag(self, slot: Any, seed: Any) -> str:
         callee, _, place = slot.name.rpartition("|")
-        for text, parameters in seed["callees"].items():
-            for number, each in enumerate(parameters if text.endswith(callee) else ()):
-                if place in (str(number), each["name"]) or each["kind"] == "VAR_POSITIONAL":
-                    return (
-                        ""
-                        if "iter" in f"{each['name']}{each['annotation']}".lower()
-                        else "iterator"
-                    )
-        return "iterator"
+        called = (each for text, each in seed["callees"].items() if text.endswith(callee))
+        return "" if any(_takes_an_iterator(each, place) for each in called) else "iterator"
 
     def _orders(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
         found = steps.steps_of(function.body)
@@ -230,6 +224,11 @@ class Varier:
             elif each["optional"] and name in (keyword.arg for keyword in call.keywords):
                 kept = [keyword for keyword in call.keywords if keyword.arg != name]
                 yield steps.text_of(ast.Call(call.func, call.args, kept)), "", 1.0
+        for place, argument in enumerate(call.args):
+            if _takes_an_iterator(parameters, place) and not isinstance(argument, ast.List):
+                lazy = ast.Call(ast.Name("iter", ast.Load()), [argument], [])
+                arguments = [*call.args[:place], lazy, *call.args[place + 1 :]]
+                yield steps.text_of(ast.Call(call.func, arguments, call.keywords)), "", 2.0
         # A library's signature is not studied, and `**options` names nothing.
         for name in sorted(
             self._material.keywords_of(call) - given - {e["name"] for e in parameters}
@@ -278,6 +277,16 @@ class Varier:
 
 def identity(scenario: Scenario) -> str:
     return "\n".join([scenario["test"], scenario["code"], *sorted(scenario["fixtures"].values())])
+
+
+def _takes_an_iterator(parameters: Sequence[Any], place: object) -> bool:
+    """Whether the parameter at a position, or of a name, says so."""
+    fitting = (
+        each
+        for number, each in enumerate(parameters)
+        if str(place) in (str(number), each["name"]) or each["kind"] == "VAR_POSITIONAL"
+    )
+    return any("iter" in f"{e['name']}{e['annotation']}".lower() for e in islice(fitting, 1))
 
 
 def _with_keyword(

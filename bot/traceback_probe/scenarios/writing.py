@@ -1,4 +1,4 @@
-"""Shrinks a scenario, and writes it as a test module that stands alone.
+"""Writes a scenario as a test module that stands alone.
 
 The module holds the new test, and only as much of the old test's module as it needs. So it imports
 on the old code too, even if the change's own tests use new names, and a varied fixture can override
@@ -10,16 +10,15 @@ from __future__ import annotations
 import ast
 import copy
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.material import names_bound_by, slots
+from traceback_probe.scenarios.material import names_bound_by
+from traceback_probe.scenarios.shrinking import drop_steps
 from traceback_probe.scenarios.vary import Scenario
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, Function, last_name
 from traceback_probe.syntax.source import parse
 from traceback_probe.testrun.marks import first_line
-from traceback_probe.values.literals import try_literal
 
 _IMPLICIT = ("pytestmark", "setup_", "teardown_", "setUpModule", "tearDownModule", "pytest_gen")
 _PRIMARIES = (ast.Call, ast.Name, ast.Attribute, ast.Subscript)  # they need no brackets
@@ -30,108 +29,11 @@ signal.alarm(3)
 """
 
 
-def simpler(scenario: Scenario, step: int, turn: int) -> Iterator[tuple[Scenario, int]]:
-    """Smaller forms, boldest first, each with the new number of the step that matters.
-
-    `turn` counts how often that step had run before, in a loop.
-    """
-
-    def edited(change: Any, *arguments: Any) -> tuple[Scenario, int]:
-        function = steps.function_in(scenario["code"])
-        found = steps.steps_of(function.body)
-        target = found[max(step, 0)][0]
-        change(function, found, target, *arguments)
-        number = [node for node, _ in steps.steps_of(function.body)].index(target)
-        return {**scenario, "code": steps.text_of(function)}, min(number, step)
-
-    function = steps.function_in(scenario["code"])
-    found = steps.steps_of(function.body)
-    target = found[max(step, 0)][0]
-    holders = [n for n, (node, _) in enumerate(found) if target in ast.walk(node)]
-    others = [n for n in range(len(found)) if n not in holders]
-    later = [n for n in others if n > step]
-    looks = [n for n in others if n > step or isinstance(found[n][0], (ast.Expr, ast.Pass))]
-    unused = [n for n in others if n not in _needed_by(found, holders)]
-    for numbers in (unused, looks, later):
-        if numbers:
-            yield edited(_drop, numbers)
-    for number in (n for n in holders if isinstance(found[n][0], ast.For)):
-        for place in dict.fromkeys([turn, *range(4)]):
-            yield edited(_one_turn, number, place)
-    for name in scenario["fixtures"]:
-        kept = {other: code for other, code in scenario["fixtures"].items() if other != name}
-        yield {**scenario, "fixtures": kept}, step
-    # Without its assignment, a parameter would have its value from the table again.
-    parameters = {argument.arg for argument in function.args.args}
-    for number in reversed(others):
-        if number < step and not parameters & names_bound_by(found[number][0]):
-            yield edited(_drop, [number])
-    yield from (edited(*change) for change in _smaller_values(function))
-
-
-def _smaller_values(function: Function) -> Iterator[tuple[Any, ...]]:
-    for number, node in enumerate(ast.walk(function)):
-        for place in range(len(node.keywords)) if isinstance(node, ast.Call) else ():
-            yield _drop_keyword, number, place
-    for slot in slots(function):
-        if type(slot.value) is list and len(slot.value) > 1:
-            for value in (slot.value[:1], slot.value[1:], slot.value[:-1]):
-                yield _set_value, slot.number, value
-
-
-def _needed_by(found: list[Any], holders: list[int]) -> set[int]:
-    """The steps that bind, or may change, what the step in question reads."""
-    needed, names = set(holders), set[str]()
-    for number in reversed(range(max(holders) + 1)):
-        node = found[number][0]
-        head = copy.copy(node)
-        if steps.blocks_of(node):
-            head.body = head.orelse = []
-        if number in needed or names & (names_bound_by(node) | _changed_by(node)):
-            needed.add(number)
-            names |= steps.names_in(head if number in holders else node)
-    return needed
-
-
-def _changed_by(node: ast.stmt) -> set[str]:
-    return set() if isinstance(node, ast.Expr) else steps.names_in(node)
-
-
-def _drop(function: Function, found: list[Any], target: ast.stmt, numbers: list[int]) -> None:
-    for node, block in (found[number] for number in numbers):
-        block.remove(node)
-    for node, _ in steps.steps_of(function.body):
-        if steps.blocks_of(node) and not node.body:  # type: ignore[attr-defined]
-            node.body.append(ast.Pass())  # type: ignore[attr-defined]
-
-
-def _one_turn(function: Function, found: list[Any], target: Any, number: int, place: int) -> None:
-    loop, block = found[number]
-    items = getattr(loop.iter, "elts", ())
-    value = items[place] if place < len(items) else None
-    if loop is not target and not any(
-        isinstance(n, (ast.Break, ast.Continue)) for n in ast.walk(loop)
-    ):
-        value = value or steps.expression(f"list({steps.text_of(loop.iter)})[{place}]")
-        block[block.index(loop) : block.index(loop) + 1] = [
-            ast.Assign([loop.target], value),
-            *loop.body,
-        ]
-
-
-def _drop_keyword(function: Function, found: Any, target: Any, number: int, place: int) -> None:
-    del list(ast.walk(function))[number].keywords[place]  # type: ignore[attr-defined]
-
-
-def _set_value(function: Function, found: Any, target: Any, number: int, value: Any) -> None:
-    new = steps.expression(try_literal(value) or "[]")
-    steps.replace(function, list(ast.walk(function))[number], new)
-
-
 def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) -> dict[str, Any]:
     """The module's text, the test's name in it, and the steps and subject for a sentence.
 
-    `shown` says what to assert: the `step`, a `view` with its `value` or else an `error`, the
+    `alone` is the test with only its own imports, if it could stand beside the one that it came
+    from. `shown` says what to assert: the `step`, a `view` with its `value` or else an `error`, the
     `errors` of earlier steps, and whether the other version `hangs`.
     """
     function = steps.function_in(scenario["code"])
@@ -148,6 +50,8 @@ def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) ->
     original = _definition_at(trees[file], line)
     _keep_parameters(function, original, seed)
     classes = scenario["test"].partition("[")[0].split("::")[1:-1]
+    is_at_home = file == home and scenario["test"].partition("[")[0].endswith(f"::{original.name}")
+    alone = _module_text([*imports, function]) if is_at_home and not scenario["fixtures"] else ""
     places = {name: seed["fixtures"][name]["place"] for name in scenario["fixtures"]}
     varied = {name: _definition_at(trees[place], at) for name, (place, at) in places.items()}
     holder = _copy_of_class(trees[home], classes, function)
@@ -170,6 +74,7 @@ def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) ->
     return {
         "text": _module_text([*imports, *kept, *fixtures, holder]),
         "name": "::".join([*classes, function.name]),
+        "alone": alone,
         "subject": subject,
         "story": [line for line in _story(story) if not line.endswith(subject)],
     }
@@ -179,7 +84,7 @@ def _assert_in(function: Function, shown: Any) -> tuple[list[ast.stmt], str]:
     """Ends the function with the assertion. Gives the imports that it needs, and its subject."""
     found: list[Any] = steps.steps_of(function.body)
     step, needs = shown["step"], ["import pytest"]
-    _drop(function, found, function, [n for n in range(len(found)) if n > step])
+    drop_steps(function, found, function, [n for n in range(len(found)) if n > step])
     for number, error in shown["errors"]:
         if 0 <= number < step:
             node, block = found[number]

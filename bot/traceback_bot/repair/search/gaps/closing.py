@@ -1,4 +1,8 @@
-"""One test for each survivor that no earlier one kills."""
+"""One test for each survivor that no earlier one kills.
+
+Direct calls go first, since thousands cost little and make the plainest tests. Varied tests get the
+survivors that are left, such as those that need a fixture, a file or an earlier step.
+"""
 
 from dataclasses import dataclass, field
 
@@ -8,6 +12,7 @@ from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.repair.interface import GapBrief, GapOffer
 from traceback_bot.repair.search.gaps.pin import Pin, pin_for
+from traceback_bot.repair.search.gaps.varied import varied_tests
 from traceback_bot.workspace.lab import Lab
 
 _TRIES = 6
@@ -31,8 +36,10 @@ def close_gaps(lab: Lab, brief: GapBrief) -> tuple[GapOffer, ...]:
     missed: list[tuple[Mutant, int]] = []  # each with how many tests there were then
     for done, mutant in enumerate(brief.survivors):
         if lab.clock.remaining() < reserve:
-            left = len(brief.survivors) - done
-            lab.not_checked.append(f"Time ran out before {left} survivors were tried for a test.")
+            untried = len(brief.survivors) - done
+            lab.not_checked.append(
+                f"Time ran out before {untried} survivors were tried for a test."
+            )
             break
         lab.progress(done, len(brief.survivors), mutant.function)
         pair = hunter.pair(mutant)
@@ -43,7 +50,13 @@ def close_gaps(lab: Lab, brief: GapBrief) -> tuple[GapOffer, ...]:
                 missed.append((mutant, len(tests)))
     for mutant, tried in missed:
         _joins_a_test(tests[tried:], hunter.pair(mutant).b, mutant)
-    return _offers(_repeatable(Version(lab, brief.patch), tests))
+    tests = _repeatable(Version(lab, brief.patch), tests)
+    offers = _offers(tests)
+    killed = {mutant for test in tests for mutant in test.mutants}
+    left = [mutant for mutant in brief.survivors if mutant not in killed]
+    for each in list(varied_tests(lab, brief, left, lambda: lab.clock.remaining() >= reserve)):
+        offers.append(_offer(each.name, each.code, each.mutants, each.beside))
+    return tuple(offers)
 
 
 def _joins_a_test(tests: list[_Test], mutated: Version, mutant: Mutant) -> bool:
@@ -92,20 +105,19 @@ def _repeatable(version: Version, tests: list[_Test]) -> list[_Test]:
     return tests[::-1]
 
 
-def _offers(tests: list[_Test]) -> tuple[GapOffer, ...]:
+def _offers(tests: list[_Test]) -> list[GapOffer]:
     offers: dict[str, GapOffer] = {}
     for test in tests:
         stem = test.pin.name
         names = (stem, *(f"{stem}_{number}" for number in range(2, len(tests) + 2)))
         name = next(each for each in names if each not in offers)
-        offers[name] = GapOffer(
-            name=name,
-            code=test.pin.as_test(name),
-            why=_why(test.mutants),
-            near=test.mutants[0].file,
-            mutants=tuple(mutant.id for mutant in test.mutants),
-        )
-    return tuple(offers.values())
+        offers[name] = _offer(name, test.pin.as_test(name), test.mutants)
+    return list(offers.values())
+
+
+def _offer(name: str, code: str, mutants: list[Mutant], beside: str = "") -> GapOffer:
+    ids = tuple(mutant.id for mutant in mutants)
+    return GapOffer(name, code, _why(mutants), mutants[0].file, ids, beside=beside)
 
 
 def _why(mutants: list[Mutant]) -> str:
