@@ -52,4 +52,5 @@ class HeldOut(Frozen):
     blind: tuple[str, ...] = ()  # why the comparison has not shown that it can see
     findings: tuple[Finding, ...] = ()  # the differences that nothing asked for
     unasked: tuple[Drift, ...] = ()  # the same, as before and after
+    beyond: Drift | None = None  # a repair's effect on an input that no example or test has
     not_checked: tuple[str, ...] = ()

@@ -23,13 +23,16 @@ def hold_out(
     change: Patch,
     sealed: Sequence[Example],
     with_rivals: bool = True,
+    is_fitted: bool = False,
 ) -> HeldOut:
     """Checks a repair, which goes on top of the brief's test patch."""
     lab = context.lab
 
     def check() -> HeldOut:
         found = check_change(lab, **_versions(lab, brief, change, sealed), is_one_case=True)
-        return against_rivals(lab, found, brief, change, sealed, with_rivals=with_rivals)
+        return against_rivals(
+            lab, found, brief, change, sealed, with_rivals=with_rivals, is_fitted=is_fitted
+        )
 
     text = "Checking the change on inputs that it never saw"
     return context.step("held_out", name, text, HeldOut, check)
@@ -44,13 +47,16 @@ def against_rivals(
     *,
     with_rivals: bool = True,
     with_doubts: bool = True,
+    is_fitted: bool = False,
 ) -> HeldOut:
     """Adds to what the behaviour check has `found`."""
     source, _ = split_repair(lab, change)
     doctests = with_doctests(lab, brief.test_patch, source.files)
     rivals = partial(find_rivals, lab, brief, source, doctests) if with_rivals else tuple
     versions = _versions(lab, brief, change, sealed)
-    return check_rivals(lab, found, **versions, find_rivals=rivals, with_doubts=with_doubts)
+    return check_rivals(
+        lab, found, **versions, find_rivals=rivals, with_doubts=with_doubts, is_fitted=is_fitted
+    )
 
 
 def _versions(

@@ -118,7 +118,8 @@ class RepairLoop:
                 context.note(f"Patch {number} was refused. {feedback}")
             return None
         adopt(context, candidate)  # so that running out of time leaves something to review
-        held_out = hold_out(context, str(number), brief, tried.patch, sealed)
+        is_fitted = proposal.proposer == "search"
+        held_out = hold_out(context, str(number), brief, tried.patch, sealed, is_fitted=is_fitted)
         if not (held_out.failures or held_out.findings or held_out.unfinished):
             return replace(candidate, held_out=self._heeding_earlier(candidate, held_out))
         objections = self._send_back(candidate, held_out)

@@ -37,6 +37,7 @@ _MOST_FINDINGS = 4
 _MOST_CAUSES = 10  # that are looked into
 _TRIES = 3  # for each cause
 _MOST_ASKED_ROWS = 3
+_MOST_KNOWN = 8
 _MOST_OWN_TESTS = 120
 _WIDTH = 160
 
@@ -100,6 +101,7 @@ def check_behaviour(
             else []
         )
         rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
+        beyond = _beyond(comparison, asked) if is_one_case and not unexplained else None
     tried = [(each, _try_for_real(scope, each)) for each in unexplained]
     findings = [(each, _as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
     blind += tuple(
@@ -118,6 +120,7 @@ def check_behaviour(
         blind=blind,
         unasked=tuple(each.drift for each, _ in findings),
         findings=tuple(found for _, found in findings),
+        beyond=beyond,
     )
 
 
@@ -129,6 +132,32 @@ def _asked_for(comparison: Comparison, own_tests: Sequence[str]) -> list[Differe
 
 def _firsts(found: Sequence[Difference]) -> list[Difference]:
     return [each for each in found if not each.follows_another]
+
+
+def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
+    """The difference that is most worth a question: repeatable, plain, and unlike those asked."""
+    known = {_show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
+    results = {each.changes[:1] for each in asked}
+    ways = {each.new.marks for each in asked}
+    found = [
+        each
+        for result in comparison.results.values()
+        for each in result.differences[:1]
+        if each not in asked and each.scenario.tags <= {"garbled", "named"}
+        if not each.new.crashed and not any(step.error for step in each.old_run[:-1])
+    ]
+
+    def best_first(each: Difference) -> tuple[object, ...]:
+        scenario = each.scenario
+        needs_its_test = scenario.test != comparison.blank  # so an answer could not repeat it
+        is_familiar = each.new.marks in ways, each.changes[:1] in results
+        return needs_its_test, len(scenario.tags), *is_familiar, len(each.old_run)
+
+    for each in sorted(found, key=best_first)[:_MOST_CAUSES]:
+        steady = witness.repeats(comparison, each)
+        if steady and (row := _show(comparison, steady).drift).call not in known:
+            return row
+    return None
 
 
 def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:

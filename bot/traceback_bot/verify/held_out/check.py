@@ -14,6 +14,7 @@ from traceback_bot.verify.held_out.red_tests import RedTests
 from traceback_bot.verify.held_out.rivals import find_disputes
 from traceback_bot.verify.held_out.sealed import check_sealed
 from traceback_bot.verify.held_out.special_casing import find_special_casing
+from traceback_bot.verify.held_out.support import is_supported, question_about
 from traceback_bot.verify.held_out.twins import unrepaired_twin
 from traceback_bot.workspace.lab import Lab
 
@@ -73,11 +74,12 @@ def check_rivals(
     find_rivals: Callable[[], Sequence[Patch]],
     baseline: Baseline,
     with_doubts: bool = True,
+    is_fitted: bool = False,
 ) -> HeldOut:
     """Adds what direct calls show to what `check_change` has `found`: crashes, rivals and doubts.
 
     Each rival goes on top of `before`. Rivals are dear to find, so none are sought for a change
-    that has failed already.
+    that has failed already. `is_fitted` says that a search found the change by trial and error.
     """
     if found.failures or not lab.may_run_generated:
         return found
@@ -102,11 +104,17 @@ def check_rivals(
     compared = bool(comparison.results and rivals)
     disputes, standing = find_disputes(comparison, rivals, known, red) if compared else ((), 0)
     doubts, unfinished = [*special.doubts, *crash_doubts], []
-    if with_doubts and not failures and not disputes:
+    if with_doubts and not failures:
         twin = unrepaired_twin(lab, before, after, files) if tests or shown else None
         unfinished = list(filter(None, [twin, same_crash(comparison)]))
-        doubts += filter(None, [red.doubt(rivals, comparison.seeds, known), *unfinished])
+        doubts += unfinished
+    if with_doubts and not failures and not disputes:
+        doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
         doubts += find_doubts(comparison, tests, len(shown), baseline, red)
+    if is_fitted and found.beyond and not failures and not disputes:
+        repaired = [test for test in red.repaired if test not in tests]
+        if not is_supported(lab, before, after, files, sealed, repaired, baseline):
+            disputes = (question_about(found.beyond),)
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {
         "failures": failures,

@@ -15,6 +15,7 @@ from traceback_bot.verify.held_out.grounds import Grounds
 from traceback_bot.verify.held_out.red_tests import RedTests
 
 _MOST_DISPUTES = 3
+_SHORT = 60
 
 
 def find_disputes(
@@ -77,7 +78,9 @@ def _ask(before: Version, quarrels: list[tuple[Patch, Pair, list[Witness]]]) -> 
             continue  # an earlier question settles this rival too
         if confirmed := first_confirmed(pair, telling, 3) or first_confirmed(pair, found):
             asked.add(confirmed.input)
-            witness = pair.shrink(confirmed, is_changed if is_changed(confirmed) else None)
+            witness = confirmed
+            if len(witness.text) > _SHORT:  # shrinking a short call only empties it of meaning
+                witness = pair.shrink(confirmed, is_changed if is_changed(confirmed) else None)
             diff = before.lab.diff(rival, on=before.patch).decode(errors="replace")
             disputes.setdefault(witness.text, _dispute(witness, diff))
         if len(disputes) == _MOST_DISPUTES:
