@@ -70,7 +70,7 @@ def _parts(node: Any, name: str, skip: set[ast.stmt]) -> Iterator[tuple[Any, str
     """The expressions under a node that hold data, each with the name of its part."""
     for child, part in _named_children(node, name):
         if child not in skip:
-            if isinstance(child, ast.expr):
+            if isinstance(child, ast.expr) and not isinstance(child, ast.Starred):
                 yield child, part, isinstance(node, ast.Call)
             if not (isinstance(child, ast.UnaryOp) and steps.is_literal(child)):
                 yield from _parts(child, part, skip)

@@ -86,8 +86,12 @@ class Varier:
             fixture = edit.fixture
             code = parent["fixtures"].get(fixture) or seed["fixtures"].get(fixture, parent)["code"]
             tree = steps.function_in(code)
-            edit.apply(tree)
-            text = steps.text_of(tree)
+            try:
+                edit.apply(tree)
+                text = steps.text_of(tree)
+                steps.function_in(text)
+            except (SyntaxError, ValueError):  # another test's code may not fit in this place
+                continue
             yield {
                 "test": parent["test"],
                 "code": parent["code"] if fixture else text,
