@@ -20,6 +20,9 @@ from traceback_bot import api
         ("json-data", "likely_bug", "`vat('DE')` was 19, and now raises KeyError"),
         ("lock-dropped", "likely_bug", "now does not finish"),
         ("sqlite-history-commits-half-a-transfer", "behaviour_change", "FROM account"),
+        ("file-truncate", "behaviour_change", ".read_text()` was"),
+        ("sql-filter-undoes-left-join", "behaviour_change", "`free_places(self.db)` was"),
+        ("tuple-result-always-true", "behaviour_change", "`best_total("),
     ],
 )
 def test_only_the_wrong_change_of_a_pair_draws_a_finding(make_project, name, kind, said):

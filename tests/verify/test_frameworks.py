@@ -93,6 +93,18 @@ def test_djangos_client_and_models(make_project):
     assert "self.client.post(" in first_finding(make_project(DJANGO), {"shop/views.py": views})
 
 
+def test_looking_at_djangos_tables_adds_no_query_to_a_tests_count(make_project):
+    views = DJANGO["shop/views.py"].replace(
+        "item.save()", "item.save()\n                item.save()"
+    )
+    before = {
+        **DJANGO,
+        "shop/views.py": views,
+        "test_shop.py": DJANGO["test_shop.py"].replace("Queries(2)", "Queries(3)"),
+    }
+    assert verify(make_project(before), DJANGO).conditions["held_out"] == "met"
+
+
 STARLETTE = {
     "web.py": """
         from starlette.applications import Starlette

@@ -27,6 +27,7 @@ _BY_TYPE = {
     "dict": ["{'a': 1}", "{}"],
     "path": ["tmp_path / 'file.txt'", "tmp_path"],
 }
+_LIST_OF = "list of "
 _ALSO_LISTS = ("iterable", "sequence", "collection", "tuple", "set")
 _ANYTHING = ["2", "4.5", "150", "'Ann Lee'", "'abc'", "[2, 3, 4]", "['a', 'bb']"]
 
@@ -60,12 +61,21 @@ def _callable(module: str, owner: Any, function: Function) -> dict[str, Any]:
 
 
 def _required(function: Function, is_bound: bool) -> list[tuple[str, str, bool]]:
-    """The name and annotation of each parameter with no default, and whether it must be named."""
+    """The name and annotation of each parameter with no default, and whether it must be named.
+
+    A loop over a parameter stands in for its annotation.
+    """
     given = function.args
     positional = [*given.posonlyargs, *given.args]
     named = [each for each, default in zip(given.kwonlyargs, given.kw_defaults) if not default]
+    loops = (n for n in ast.walk(function) if isinstance(n, (ast.For, ast.comprehension)))
+    items = {last_name(n.iter): f"{_LIST_OF}{last_name(n.target)}" for n in loops}
     return [
-        (each.arg, ast.unparse(each.annotation) if each.annotation else "", each in named)
+        (
+            each.arg,
+            ast.unparse(each.annotation) if each.annotation else items.get(each.arg, ""),
+            each in named,
+        )
         for each in [*positional[is_bound : len(positional) - len(given.defaults)], *named]
     ]
 
@@ -99,7 +109,7 @@ class Caller:
         return any(
             _objects_for(each, hint, seed)
             for name, hint, _ in needs
-            for each in (name, name.removesuffix("s"))
+            for each in (name, _item_of(name, hint))
         )
 
     def _call(self, target: Any, test: str) -> Scenario:
@@ -133,7 +143,8 @@ class Caller:
     def _argument(self, name: str, hint: str, seed: Any, tags: set[str]) -> str:
         choose = self._rng.choice
         known = [*self._arguments.get(name, ()), *map(try_literal, self._material.values_at(name))]
-        items = [f"[{each}]" for each in _objects_for(name.removesuffix("s"), "", seed)]
+        item = _item_of(name, hint)
+        items = [f"[{e}]" for e in (*_objects_for(item, "", seed), *self._arguments.get(item, ()))]
         sure = _objects_for(name, hint, seed) or list(filter(None, known)) or items
         if sure and self._rng.random() < 0.8:
             return str(choose(sure))
@@ -150,6 +161,11 @@ class Caller:
         return choose(
             lists if name.endswith("s") and self._rng.random() < 0.6 else _ANYTHING + given
         )
+
+
+def _item_of(name: str, hint: str) -> str:
+    """What one item of a parameter would be called."""
+    return hint.removeprefix(_LIST_OF) if hint.startswith(_LIST_OF) else name.removesuffix("s")
 
 
 def _objects_for(name: str, hint: str, seed: Any) -> list[str]:

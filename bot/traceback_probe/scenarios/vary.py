@@ -23,7 +23,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any, Callable, NamedTuple
 
 from traceback_probe.scenarios import steps
@@ -38,6 +38,7 @@ _FAULTS = ("ConnectionError('unavailable')", "RuntimeError('unavailable')")
 _MAKES_OBJECT = (ast.List, ast.Dict, ast.Set, ast.Call)
 _UNKNOWN = {"annotation": "", "default": None}
 _MOST_STEPS = 60
+_MOST_SWAPPED = 20
 
 
 class Edit(NamedTuple):
@@ -75,6 +76,7 @@ class Varier:
             (1.5, self._orders(function, seed, parent["reaching"])),
             (1.5, self._calls(function, seed, parent["reaching"])),
             (1.5, self._objects(function, seed, parent["reaching"])),
+            (0.5, self._swaps(function, parent["reaching"])),
             (1.0, self._faults(function, seed, parent)),
         ]
         ranked = []
@@ -109,6 +111,16 @@ class Varier:
                 yield Edit(weight * share, partial(_replace, slot.number, text), tag)
                 if beside.count(slot.value) > 1 and isinstance(slot.value, (str, int, float)):
                     yield Edit(weight * share / 3, partial(_replace_all, slot.value, text), tag)
+
+    def _swaps(self, function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
+        """Two literals of one type, in one step, change places."""
+        weights = _step_weights(function, reaching)
+        found = [slot for slot in slots(function) if type(slot.value) in (str, int, float)]
+        for one, other in combinations(found[:_MOST_SWAPPED], 2):
+            is_alike = type(one.value) is type(other.value) and one.value != other.value
+            if is_alike and one.step == other.step and weights[one.step]:
+                tag = "" if one.name == other.name else "guessed"
+                yield Edit(weights[one.step], partial(_swap, one.number, other.number), tag)
 
     def _objects(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
         """Where the test builds or names a value, what other tests give in that place."""
@@ -178,6 +190,7 @@ class Varier:
         """Steps of the module's other tests, where this one has all that they name."""
         found = steps.steps_of(function.body)
         own = {steps.text_of(node) for node, _ in found}
+        subject = next(_words_in(function), None)
         others = [s for s in self._seeds.values() if s["place"][0] == seed["place"][0]]
         for other in self._rng.sample(others, min(6, len(others))):
             donor = steps.function_in(other["code"])
@@ -185,8 +198,9 @@ class Varier:
                 place = self._rng.choice(acts or [0])
                 before = [each for each, _ in found[:place]]
                 if steps.text_of(node) not in own and _is_defined(node, function, before, donor):
-                    yield Edit(0.7, partial(_insert, place, place, node))
-                    yield Edit(0.7, partial(_insert, place + 1, place, node))
+                    for step in (node, *_about(node, subject)):
+                        yield Edit(0.7, partial(_insert, place, place, step))
+                        yield Edit(0.7, partial(_insert, place + 1, place, step))
 
     def _calls(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
         weights, nodes = _step_weights(function, reaching), list(ast.walk(function))
@@ -329,6 +343,18 @@ def _step_weights(function: Function, reaching: Sequence[int]) -> list[float]:
     ]
 
 
+def _words_in(node: ast.AST) -> Iterator[ast.Constant]:
+    return (n for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str))
+
+
+def _about(step: ast.stmt, subject: ast.Constant | None) -> Iterator[ast.stmt]:
+    """A borrowed step with this test's first string for its own, so that both use one record."""
+    step = copy.deepcopy(step)
+    if subject and (own := next(_words_in(step), None)) and own.value != subject.value:
+        own.value = subject.value
+        yield step
+
+
 def _is_action(node: ast.stmt) -> bool:
     is_simple = not steps.blocks_of(node) and not isinstance(node, DEFINITIONS)
     return is_simple and not steps.is_mock_check(node) and bool(steps.calls_in(node))
@@ -355,6 +381,12 @@ def _is_defined(
 
 def _replace(number: int, code: str, function: Function) -> None:
     steps.replace(function, list(ast.walk(function))[number], steps.expression(code))
+
+
+def _swap(one: int, other: int, function: Function) -> None:
+    nodes = list(ast.walk(function))
+    steps.replace(function, nodes[one], copy.deepcopy(nodes[other]))
+    steps.replace(function, nodes[other], nodes[one])
 
 
 def _replace_all(value: Any, code: str, function: Function) -> None:

@@ -172,7 +172,7 @@ class Viewer:
     def databases(self) -> dict[str, str]:
         """The rows of the project's Django models, by column, if a test may read them."""
         self._found = {}
-        with contextlib.suppress(BaseException):
+        with contextlib.suppress(BaseException), _off_the_record():
             for model in sys.modules["django.apps"].apps.get_models():
                 if self._is_ours(model.__module__) and len(self._found) < _MOST_VIEWS:
                     self._table(model)
@@ -187,6 +187,19 @@ class Viewer:
         for place, column in enumerate(columns if rows else ()):
             cells = f"{header}[str(row.{column}) for row in {manager}.order_by('pk')]"
             self._note(cells, [str(row[place]) for row in rows])
+
+
+@contextlib.contextmanager
+def _off_the_record() -> Iterator[None]:
+    """Keeps our own queries out of Django's log, since a test may count them."""
+    logs = [each.queries_log for each in sys.modules["django.db"].connections.all()]
+    sizes = list(map(len, logs))
+    try:
+        yield
+    finally:
+        for log, size in zip(logs, sizes):
+            while len(log) > size:
+                log.pop()
 
 
 def _around(function: str, at: str, first: str = "") -> str:

@@ -11,22 +11,26 @@ explained. A variant with an unknown note is not: it was a 404, which no new tes
 the branch `note is None`, which none of them takes.
 """
 
-import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import (
-    PRINTED,
     WARNED,
     Change,
     Difference,
     Error,
     Run,
-    is_module_state,
+)
+from traceback_bot.verify.behaviour.shapes import (
+    directions,
+    edit_of,
+    edit_within_a_text,
+    effect_of,
+    lost_signs,
+    outcomes,
 )
 
 # What wrong use gives, and a change may well stop giving. Other errors may be relied on.
@@ -37,6 +41,7 @@ _SLIPS = {
 }
 _SPECIAL = {"None", "empty", "zero", "negative"}
 _ELSEWHERE = ("effect", "caller")
+LATER = "later"  # the rule for a difference that follows one in state
 _MOST_OF = 0.8
 _FEWEST_FOR_MOST = 4
 
@@ -47,6 +52,7 @@ class Cause(NamedTuple):
     rule: str
     function: str  # as a mark begins, or empty if no mark shows it
     detail: str = ""
+    way: frozenset[str] = frozenset()  # tells the differences apart where nothing was asked for
 
 
 class Accounts:
@@ -71,38 +77,63 @@ class Accounts:
             for mark in step.marks
         }
         self._functions = {_function_of(mark) for mark in self._ways}
-        self._old_outcomes = {_outcome(each, "old") for each in self._asked}
-        self._new_outcomes = {_outcome(each, "new") for each in self._asked}
+        self._outcomes = set(map(outcomes, self._asked))
+        self._usual = {
+            mark
+            for scenario, result in comparison.results.items()
+            for step in (result.old if "odd" not in scenario.tags else ())
+            for mark in (step.marks if not step.error else ())
+        }
+        self._edits = set(filter(None, map(edit_within_a_text, self._alike(comparison))))
         self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
-        self._shifts = {shift for each in self._asked for shift in _shifts(each)}
+        self._signs = set[str]().union(*map(lost_signs, self._asked))
+        self._directions = set[str]().union(*map(directions, self._asked))
         self._views = {_plain(c.view) for each in self._asked for c in each.changes}
         self._reached, self._differed = self._count_callers()
 
     def cause(self, found: Difference) -> Cause | None:
         """None if the difference is explained, or is no evidence."""
-        if found.is_tainted or not is_evidence(found):
+        if not self.is_evidence(found):
             return None
         way = self._way(found)
         functions = sorted({_function_of(mark) for mark in way})
         function = next(
             (f for f in functions if f not in self._functions), next(iter(functions), "")
         )
-        outcomes = f"{_outcome(found, 'old')} to {_outcome(found, 'new')}"
+        if found.is_tainted:
+            return self._later_cause(found, function)
+        move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
-            return Cause("unasked", function, outcomes)
+            return Cause("unasked", function, move, frozenset(way))
         if not self._is_one_case and not self._is_like_an_asked_outcome(found):
-            return Cause("outcome", function, outcomes)
+            return Cause("outcome", function, move)
+        # The same edit to a longer text has the same cause, whatever way the rest of it takes.
+        is_known = edit_within_a_text(found) in self._edits
         for rule, details in (
-            ("way", self._new_turns(way)),
+            ("way", () if is_known else self._new_turns(way)),
             ("effect", self._unasked_effects(found)),
-            ("shift", self._other_shifts(found)),
-            ("argument", self._unasked_arguments(found, way)),
+            ("direction", self._other_directions(found)),
+            ("argument", () if is_known else self._unasked_arguments(found, way)),
             ("caller", self._unasked_callers(found)),
         ):
             for detail in details if not self._is_one_case or rule in _ELSEWHERE else ():
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
+
+    def _later_cause(self, found: Difference, function: str) -> Cause | None:
+        """After the two have parted, nearly anything may follow. Losing what both had does not."""
+        if self._is_one_case or found.old.error:
+            return None
+        lost = [each for each in self._other_directions(found) if each.endswith("lost")]
+        return Cause(LATER, function, lost[0]) if lost else None
+
+    def is_evidence(self, found: Difference) -> bool:
+        """Input of an odd sort counts after all if the old code has a branch of its own for it."""
+        (old,), _ = self._steps(found)
+        turns = {mark for mark in self._comparison.changed_marks(old) if mark.endswith("|True")}
+        is_provided_for = not found.old.error and bool(turns - self._usual)
+        return is_evidence(found, is_provided_for)
 
     @property
     def asks_for_something(self) -> bool:
@@ -121,13 +152,18 @@ class Accounts:
         return is_likely_bug(found) and _origin(found.new.error) not in old_errors
 
     def is_explained(self, found: Difference) -> bool:
-        return not found.is_tainted and is_evidence(found) and self.cause(found) is None
+        return not found.is_tainted and self.is_evidence(found) and self.cause(found) is None
 
     def _is_like_an_asked_outcome(self, found: Difference) -> bool:
-        old, new = _outcome(found, "old"), _outcome(found, "new")
+        old, new = outcomes(found)
         if found.old.error and old == new and found.changes:  # only what it leaves behind differs
             return True
-        return old in self._old_outcomes and new in self._new_outcomes
+        return (old, new) in self._outcomes
+
+    def _alike(self, comparison: Comparison) -> Iterator[Difference]:
+        """The differences that take no turn but those of the asked ones."""
+        found = (each for result in comparison.results.values() for each in result.differences)
+        return (each for each in found if self._way(each) <= self._ways)
 
     def _steps(self, found: Difference) -> tuple[Run, Run]:
         """The step itself, or the latest before it that ran changed code."""
@@ -159,13 +195,14 @@ class Accounts:
         holds_asked = any(asked and asked <= way for asked in self._each_way)
         return sorted(new - self._harmless if holds_asked else new)
 
-    def _other_shifts(self, found: Difference) -> list[str]:
-        """The tests show results to move one way, and this one moves another."""
-        shifts = sorted(_shifts(found) - self._shifts) if self._shifts else []
-        texts = [pair for each in self._asked for pair in _texts(each)]
-        only_grow = texts and all(_is_within(old, new) for old, new in texts)
-        shrinks = any(len(new) < len(old) for old, new in _texts(found))
-        return ["loses text"] if only_grow and shrinks else shifts
+    def _other_directions(self, found: Difference) -> list[str]:
+        """The tests show values of some kind to move one way, and this one moves another."""
+        kinds = {each.split()[0] for each in self._directions}
+        other = {each for each in directions(found) - self._directions if each.split()[0] in kinds}
+        # A text that gets other words may well get shorter, but not lose other signs.
+        if "text altered" in self._directions and lost_signs(found) <= self._signs:
+            other.discard("text lost")
+        return sorted(each for each in other if not each.endswith(("altered", "kept")))
 
     def _asserted_effects(self, found: Difference) -> Iterator[str]:
         """A test asks for a side effect if a later step of it looks, and sees a difference."""
@@ -189,7 +226,7 @@ class Accounts:
         """What differs, in broad classes, if the step ran changed code."""
         known = {view for step in found.old_run[:-1] for view in step.state}
         is_direct = found.old.step >= 0 and self._comparison.changed_marks(found.old, found.new)
-        named = ((_effect(change, found, known), change) for change in reversed(found.changes))
+        named = ((effect_of(change, found, known), change) for change in reversed(found.changes))
         return {effect: change for effect, change in named if effect} if is_direct else {}
 
     def _unasked_effects(self, found: Difference) -> list[str]:
@@ -197,7 +234,14 @@ class Accounts:
             return []
         if found.old.error:  # what a failed call leaves behind
             return [f"left {c.view}" for c in found.changes if _plain(c.view) not in self._views]
-        return [effect for effect in self._effects_of(found) if effect not in self._effects]
+        effects = self._effects_of(found)
+        # A message that reports the new result follows from it.
+        echoes = [edit_of(change) for name, change in effects.items() if name in self._effects]
+        return [
+            name
+            for name, change in effects.items()
+            if name not in self._effects and not (name == "output" and edit_of(change) in echoes)
+        ]
 
     def change_to_show(self, found: Difference, cause: Cause) -> Change | None:
         """The view that the cause is about, if it is about one."""
@@ -219,12 +263,20 @@ class Accounts:
                     yield mark
 
     def _unasked_callers(self, found: Difference) -> Iterator[str]:
-        """Nearly all that another caller gets has changed, and no new test is about it."""
+        """A caller that no new test is about gets another type, or nearly always another result."""
         has_result = found.errors_differ or "result" in self._effects_of(found)
         for mark in sorted(self._all_marks(found) - self._marks) if has_result else ():
-            reached = self._reached[mark]
-            if reached >= _FEWEST_FOR_MOST and self._differed[mark] >= _MOST_OF * reached:
+            reached, function = self._reached[mark], _function_of(mark)
+            is_most = reached >= _FEWEST_FOR_MOST and self._differed[mark] >= _MOST_OF * reached
+            if is_most or ("|from|" in mark and self._gives_another_type(found, function)):
                 yield mark
+
+    def _gives_another_type(self, found: Difference, function: str) -> bool:
+        old, new = (
+            {mark for mark in run[0].marks if mark.startswith(f"{function}|gives|")}
+            for run in self._steps(found)
+        )
+        return bool(old and new) and old.isdisjoint(new)
 
     def _count_callers(self) -> tuple[Counter[str], Counter[str]]:
         reached, differed = Counter[str](), Counter[str]()
@@ -238,9 +290,10 @@ class Accounts:
         return reached, differed
 
 
-def is_evidence(found: Difference) -> bool:
+def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
     """Whether a caller could mean the scenario, and could have relied on what the old code did."""
     tags, old, new = found.scenario.tags, found.old.error, found.new.error
+    tags -= {"odd"} if is_provided_for else set()
     if any(error and error.name.endswith("Warning") for error in (old, new)):
         return False
     if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
@@ -278,50 +331,6 @@ def _is_fault(error: Error | None) -> bool:
     return error is not None and error.message.strip("'") == "unavailable"
 
 
-def _outcome(found: Difference, side: str) -> str:
-    error: Error | None = getattr(found, side).error
-    if error:
-        return f"raises {error.name}"
-    if (code := found.code(side)) and code not in ("0", "200"):
-        return f"code {code}"
-    is_none = side == "new" and any(c.view == "{}" and c.new == "None" for c in found.changes)
-    return "None" if is_none else "value"
-
-
-def _shifts(found: Difference) -> set[str]:
-    """Which way a result moved, where that says what sort of change it is."""
-    shifts = set()
-    for view, old, new in found.changes if not found.errors_differ else ():
-        if {old, new} == {"True", "False"} and view == "{}":
-            shifts.add(f"becomes {new}")
-        elif view in ("len({})", "len(list({}))"):
-            shifts.add("gains" if int(old) < int(new) else "loses")
-        elif old[0] == new[0] == "[" and "{}" in view:
-            with suppress(ValueError, SyntaxError):
-                was, now = (Counter(map(repr, ast.literal_eval(text))) for text in (old, new))
-                shifts.add(_shift_of_items(was, now))
-    return shifts - {""}
-
-
-def _texts(found: Difference) -> list[tuple[str, str]]:
-    changes = () if found.errors_differ else found.changes
-    return [(old, new) for _, old, new in changes if old[0] in "'\"" and new[0] in "'\""]
-
-
-def _is_within(part: str, whole: str) -> bool:
-    """Whether `whole` is `part` with more put in."""
-    rest = iter(whole)
-    return all(character in rest for character in part[1:-1])
-
-
-def _shift_of_items(was: Counter[str], now: Counter[str]) -> str:
-    if was == now:
-        return "reorders"
-    if was.keys() == now.keys() and was.total() < now.total():
-        return "repeats"
-    return "gains" if was < now else "loses" if now < was else ""
-
-
 def _function_of(mark: str) -> str:
     return "|".join(mark.split("|", 2)[:2])
 
@@ -333,27 +342,3 @@ def _plain(view: str) -> str:
 
 def _is_a_check(error: Error | None) -> bool:
     return error is not None and error.name == "AssertionError"
-
-
-def _effect(change: Change, found: Difference, known: set[str]) -> str | None:
-    """The class of a difference. `known` are the views that were there before the step."""
-    view = change.view
-    variable = re.match(r"(?:\w+\()?(\w*)", view)
-    name = variable[1] if variable else ""
-    if view.endswith(".call_count"):
-        return f"mock {view.split('.')[-2]}"
-    if view == PRINTED:
-        return "output"
-    if is_module_state(view):
-        return f"module {view.rpartition('.')[2].partition('(')[0]}"
-    if "{}" in view:
-        return "result"
-    if column := re.search(r"SELECT (\w+) FROM (\w+)|row\.(\w+)\) for row in (\w+)", view):
-        return f"table {' '.join(filter(None, column.groups()))}"
-    if view.endswith((".read_text()", ".exists()", ".rglob('*'))")):
-        return "files"
-    is_container = f"len({name})" in known or f"{name}.shape" in known
-    if is_container and view not in found.old.state:
-        return "argument"
-    is_assigned = name in found.old.state or f"len({name})" in found.old.state
-    return "result" if is_assigned and not is_container else None

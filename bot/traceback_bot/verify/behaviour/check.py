@@ -25,7 +25,8 @@ from traceback_bot.scenarios.records import Change, Difference, Scenario
 from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun import run_suite
 from traceback_bot.testrun.pool import side_by_side
-from traceback_bot.verify.behaviour.accounting import Accounts, Cause, is_likely_bug
+from traceback_bot.verify.behaviour.accounting import LATER, Accounts, Cause, is_likely_bug
+from traceback_bot.verify.behaviour.shapes import edit_within_a_text
 from traceback_bot.verify.behaviour.sight import blind_spots, trial_mutants, unreached
 from traceback_bot.verify.reproduced import patience
 from traceback_bot.workspace.lab import Lab
@@ -34,6 +35,7 @@ from traceback_bot.writing.restyle import requote
 
 NO_SANDBOX = "Old and new were not compared: varied tests run only in a sandbox."
 _MOST_FINDINGS = 4
+_MOST_ALIKE = 3
 _MOST_CAUSES = 10  # that are looked into
 _TRIES = 3  # for each cause
 _MOST_ASKED_ROWS = 3
@@ -96,7 +98,12 @@ def check_behaviour(
         # With no idea of what was meant, every difference would be a finding.
         can_account = bool(asked) or is_new or not own_tests
         unexplained = (
-            list(_unexplained(comparison, Accounts(comparison, asked, is_one_case)))
+            list(
+                islice(
+                    _unexplained(comparison, Accounts(comparison, asked, is_one_case)),
+                    _MOST_FINDINGS,
+                )
+            )
             if can_account
             else []
         )
@@ -170,18 +177,23 @@ def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
     ]
     comparison.compare_alone(scenarios)
     groups = _by_cause(comparison, accounts, dict.fromkeys(scenarios))
-    told: set[object] = set()
+    told: dict[object, list[object]] = {}
     for cause in islice(groups, _MOST_CAUSES):
-        first = groups[cause][0]
-        gist = cause.function, is_likely_bug(first), _error_names(first), first.code("new")
-        if gist in told or len(told) == _MOST_FINDINGS:
-            continue
+        edits = told.setdefault(_gist(cause, groups[cause][0]), [])
         for each in groups[cause][:_TRIES]:
+            # Only another edit to a text says more of a function that has been reported.
+            edit = edit_within_a_text(each)
+            if edits and (edit is None or edit in edits or len(edits) == _MOST_ALIKE):
+                continue
             if small := _confirmed(comparison, accounts, cause, each):
-                told.add(gist)
+                edits.append(edit)
                 shown = _show(comparison, small, cause, accounts.change_to_show(small, cause))
                 yield replace(shown, is_bug=accounts.is_a_new_fault(small))
                 break
+
+
+def _gist(cause: Cause, found: Difference) -> tuple[object, ...]:
+    return cause.function, is_likely_bug(found), _error_names(found), found.code("new")
 
 
 def _by_cause(
@@ -193,7 +205,14 @@ def _by_cause(
     for each in sorted(found, key=_plainest_first):
         if cause := accounts.cause(each):
             groups[cause].append(each)
-    return {cause: _from_each_test(group) for cause, group in groups.items()}
+    turns: Counter[object] = Counter()
+
+    def turn(cause: Cause) -> tuple[bool, int]:
+        """Each function and outcome has a turn before any has a second."""
+        turns[gist := _gist(cause, groups[cause][0])] += 1
+        return turns[gist] > 1 or not is_likely_bug(groups[cause][0]), turns[gist]
+
+    return {cause: _from_each_test(groups[cause]) for cause in sorted(groups, key=turn)}
 
 
 def _from_each_test(found: Sequence[Difference]) -> list[Difference]:
@@ -230,12 +249,20 @@ def _confirmed(
     if witness.repeats(comparison, found) is None:
         return None
 
+    def is_alike(simpler: Difference) -> bool:
+        """It may take a shorter way, as long as it makes the same edit to a text."""
+        other = accounts.cause(simpler)
+        is_same_edit = not cause.way or edit_within_a_text(simpler) == edit_within_a_text(found)
+        return other is not None and other[:3] == cause[:3] and is_same_edit
+
     def is_excuse(simpler: Difference) -> bool:
         """A new way through the code that makes no difference to the result is no cause."""
         return cause.rule in ("way", "argument") and accounts.is_explained(simpler)
 
-    small = witness.shrunk(comparison, found, lambda e: accounts.cause(e) == cause, is_excuse)
-    if small is None or (small.follows_another and accounts.asks_for_something):
+    small = witness.shrunk(comparison, found, is_alike, is_excuse)
+    if small is None or (
+        small.follows_another and accounts.asks_for_something and cause.rule != LATER
+    ):
         return None
     steady = witness.repeats(comparison, small)
     return steady if steady and accounts.cause(steady) else None
@@ -317,7 +344,7 @@ def _as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
     return finding(
         "likely_bug" if shown.is_bug else "behaviour_change",
         _sentence(shown),
-        about=" ".join(shown.cause),
+        about=" ".join([*shown.cause[:3], *sorted(shown.cause.way)]),
         file=file,
         line=line,
         test=trial.test,

@@ -1,0 +1,110 @@
+"""What sort of difference one is: from which outcome to which, in which direction, and to what."""
+
+import ast
+import re
+from collections import Counter
+from contextlib import suppress
+
+from traceback_bot.scenarios.records import PRINTED, Change, Difference, Error, is_module_state
+
+Edit = tuple[frozenset[str], frozenset[str]]
+_TOKEN = re.compile(r"\\.|\w+|.")
+_FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
+
+
+def outcomes(found: Difference) -> tuple[str, str]:
+    """Such as `value`, `None`, `code 404` or `raises KeyError`, for the old and the new code."""
+    return _outcome(found, "old"), _outcome(found, "new")
+
+
+def _outcome(found: Difference, side: str) -> str:
+    error: Error | None = getattr(found, side).error
+    if error:
+        return f"raises {error.name}"
+    if (code := found.code(side)) and code not in ("0", "200"):
+        return f"code {code}"
+    is_none = side == "new" and any(c.view == "{}" and c.new == "None" for c in found.changes)
+    return "None" if is_none else "value"
+
+
+def directions(found: Difference) -> set[str]:
+    """Which way its values moved. Each begins with the kind of value, such as `items lost`."""
+    moves = set()
+    for view, old, new in found.changes if not found.errors_differ else ():
+        if {old, new} == {"True", "False"} and view == "{}":
+            moves.add(f"truth now {new}")
+        elif view in ("len({})", "len(list({}))"):
+            moves.add("items gained" if int(old) < int(new) else "items lost")
+        elif old[0] == new[0] == "[" and "{}" in view:
+            with suppress(ValueError, SyntaxError):
+                was, now = (Counter(map(repr, ast.literal_eval(text))) for text in (old, new))
+                moves.add(f"items {_move_of_items(was, now)}")
+        elif _is_text(old) and _is_text(new):
+            moves.add(f"text {_move_of_text(old, new)}")
+    return moves
+
+
+def _move_of_items(was: Counter[str], now: Counter[str]) -> str:
+    if was == now:
+        return "reordered"
+    if was.keys() == now.keys() and was.total() < now.total():
+        return "repeated"
+    return "gained" if was < now else "lost" if now < was else "altered"
+
+
+def _move_of_text(old: str, new: str) -> str:
+    rest = iter(new)
+    if len(new) == len(old) or all(character in rest for character in old[1:-1]):
+        return "kept"
+    return "lost" if len(new) < len(old) else "altered"
+
+
+def _is_text(literal: str) -> bool:
+    return literal.removeprefix("b")[:1] in ("'", '"')
+
+
+def edit_of(change: Change) -> Edit:
+    """The tokens that a value lost, and those that it gained."""
+    old, new = (Counter(_TOKEN.findall(text)) for text in (change.old, change.new))
+    return frozenset(old - new), frozenset(new - old)
+
+
+def lost_signs(found: Difference) -> set[str]:
+    """The punctuation that its texts lost."""
+    texts = (change for change in found.changes if _is_text(change.old))
+    lost = {token for change in texts for token in edit_of(change)[0]}
+    return {token for token in lost if not re.match(r"[\w\s'\"]", token)}
+
+
+def edit_within_a_text(found: Difference) -> Edit | None:
+    """None unless the difference lies in a text, most of which stayed as it was."""
+    for change in found.changes[:1] if not found.errors_differ else ():
+        old, new = (Counter(_TOKEN.findall(text)) for text in (change.old, change.new))
+        kept = (old & new).total()
+        if _is_text(change.old) and kept >= max(_FEWEST_KEPT, old.total() / 2):
+            return edit_of(change)
+    return None
+
+
+def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:
+    """What a view belongs to. `known` are the views that were there before the step."""
+    view = change.view
+    variable = re.match(r"(?:\w+\()?(\w*)", view)
+    name = variable[1] if variable else ""
+    if view.endswith(".call_count"):
+        return f"mock {view.split('.')[-2]}"
+    if view == PRINTED:
+        return "output"
+    if is_module_state(view):
+        return f"module {view.rpartition('.')[2].partition('(')[0]}"
+    if "{}" in view:
+        return "result"
+    if column := re.search(r"SELECT (\w+) FROM (\w+)|row\.(\w+)\) for row in (\w+)", view):
+        return f"table {' '.join(filter(None, column.groups()))}"
+    if view.endswith((".read_text()", ".exists()", ".rglob('*'))")):
+        return "files"
+    is_container = f"len({name})" in known or f"{name}.shape" in known
+    if is_container and view not in found.old.state:
+        return "argument"
+    is_assigned = name in found.old.state or f"len({name})" in found.old.state
+    return "result" if is_assigned and not is_container else None
