@@ -298,6 +298,8 @@ def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
         return False
     if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
         return False
+    if _is_a_check(new) and new and not new.place:  # the test's own, whose figure was varied
+        return False
     if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
         return False
     if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
