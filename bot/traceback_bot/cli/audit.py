@@ -1,13 +1,11 @@
 """`traceback audit`."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from traceback_bot.cli import audit_output, options
-from traceback_bot.domain.errors import UsageError
 
 
 def register(app: typer.Typer) -> None:
@@ -66,7 +64,7 @@ def audit(
         base=base,
         close_gaps=close_gaps,
         confirm=confirm,
-        shard=None if shard is None else _shard(shard),
+        shard=None if shard is None else options.read_shard(shard),
         cache=not no_cache,
     )
     ending.finish(output.run_job(request, output.settings_from(repo, given)))
@@ -78,10 +76,3 @@ def _from_project(path: str, repo: Path) -> str:
     if not (top / path).exists() and here.exists() and here.is_relative_to(top):
         return here.relative_to(top).as_posix()
     return path
-
-
-def _shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise UsageError(f"There is no shard {text!r}; write I/N with I from 1 to N, such as 2/4.")
-    return int(match[1]), int(match[2])

@@ -53,7 +53,6 @@ def backtest(
     from traceback_bot.bench.backtest.backtest import Plan, run_backtest
     from traceback_bot.bench.backtest.report import print_report
     from traceback_bot.cli import output
-    from traceback_bot.cli.audit import _shard
     from traceback_bot.cli.progress import showing_progress
     from traceback_bot.domain.clock import Clock
     from traceback_bot.domain.errors import UsageError
@@ -64,7 +63,7 @@ def backtest(
         raise UsageError(f"--last cannot be {last}; give a number of commits, such as 20.")
     if find_only and not regressions:
         raise UsageError("--find-only lists regressions; add --regressions, or leave it out.")
-    share = _shard(shard) if shard else (1, 1)
+    share = options.read_shard(shard) if shard else (1, 1)
     plan = Plan(repo, revisions or (), last, regressions, find_only, share, cache=not no_cache)
     settings = output.settings_from(repo, given)
     with output.stopping_on_signals(Clock()) as clock, showing_progress() as listener:

@@ -73,7 +73,6 @@ def bench(
     from traceback_bot.bench.arms import choose_arms
     from traceback_bot.bench.bench import Bench, run_bench
     from traceback_bot.cli import output
-    from traceback_bot.cli.audit import _shard
     from traceback_bot.cli.progress import showing_progress
     from traceback_bot.domain.clock import Clock
     from traceback_bot.store.files import home
@@ -84,7 +83,7 @@ def bench(
     named = models or ([settings.model] if settings.model and arms else [])
     chosen = choose_arms(arms or [], named, rewinds, agents or [])
     out = out or home() / "benches" / time.strftime("%Y%m%d-%H%M%S", time.gmtime())
-    share = _shard(shard) if shard else (1, 1)
+    share = options.read_shard(shard) if shard else (1, 1)
     plan = Bench(repo, out, chosen, bugs, corpus or (), paths or (), cases_in, share)
     with output.stopping_on_signals(Clock()) as clock, showing_progress() as listener:
         metrics = run_bench(plan, settings, clock, _progress_to(listener))

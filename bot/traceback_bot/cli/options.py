@@ -1,9 +1,12 @@
 """Options that several commands share. Each defaults to None, which leaves the setting alone."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+from traceback_bot.domain.errors import UsageError
 
 HERE = Path(".")
 
@@ -50,3 +53,10 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object on stdout.")
 Run = Annotated[
     str, Argument(metavar="RUN", help="A run's id or a part of it, its folder, or `last`.")
 ]
+
+
+def read_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UsageError(f"There is no shard {text!r}; write I/N with I from 1 to N, such as 2/4.")
+    return int(match[1]), int(match[2])

@@ -6,7 +6,7 @@ import contextlib
 import inspect
 import linecache
 import reprlib
-from collections import deque
+from collections import OrderedDict, deque
 from types import FrameType
 from typing import Any
 
@@ -71,7 +71,8 @@ class EvidenceWatcher:
         if number is None:
             return None
         ordinal = self._counts[number] = self._counts.get(number, 0) + 1
-        call: dict[str, Any] = {"function": number, "ordinal": ordinal, "lines": {}, "end": ""}
+        call: dict[str, Any] = {"function": number, "ordinal": ordinal, "end": ""}
+        call["lines"] = OrderedDict()
         call["name"], call["frame"] = frame.f_code.co_name, frame
         given = inspect.getargvalues(frame)
         names = [name for name in (*given.args, given.varargs, given.keywords) if name]
@@ -82,8 +83,9 @@ class EvidenceWatcher:
 
         def follow(frame: FrameType, event: str, result: Any) -> Any:
             if event == "line":
-                call["lines"].pop(frame.f_lineno, None)
+                # A time-out may strike between any two of these lines, and must lose nothing.
                 call["lines"][frame.f_lineno] = frame.f_code.co_filename
+                call["lines"].move_to_end(frame.f_lineno)
             elif event == "exception":
                 call["error"] = f"{result[0].__name__}: {_brief(result[1].args)}"
             elif event == "return" and (early or ("error" in call and is_raising(frame))):

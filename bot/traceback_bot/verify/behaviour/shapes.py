@@ -1,6 +1,7 @@
 """What sort of difference one is: from which outcome to which, in which direction, and to what."""
 
 import ast
+import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -53,10 +54,19 @@ def _move_of_items(was: Counter[str], now: Counter[str]) -> str:
 
 
 def _move_of_text(old: str, new: str) -> str:
+    if _is_json(old) and not _is_json(new):
+        return "no longer JSON"
     rest = iter(new)
     if len(new) == len(old) or all(character in rest for character in old[1:-1]):
         return "kept"
     return "lost" if len(new) < len(old) else "altered"
+
+
+def _is_json(literal: str) -> bool:
+    try:
+        return isinstance(json.loads(ast.literal_eval(literal)), dict | list)
+    except (ValueError, SyntaxError, RecursionError):
+        return False
 
 
 def _is_text(literal: str) -> bool:

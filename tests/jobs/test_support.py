@@ -1,0 +1,87 @@
+"""A patch from the search needs more than the example that it was fitted to."""
+
+import pytest
+
+from tests.support.projects import traceback_json
+
+FEES = '''
+    def fee(days):
+        """{}"""
+        return days * 2
+'''
+TESTS = """
+    from fees import fee
+
+    def test_nothing_for_no_days():
+        assert fee(0) == 0
+"""
+RED_TEST = """
+    def test_a_week():
+        assert fee(7) == 21
+"""
+
+
+def fix(repo, goal):
+    return traceback_json("fix", "--repo", repo, "--goal", goal, "--allow-unsandboxed")[1]
+
+
+def test_one_example_draws_a_question_and_its_answer_settles_it(make_project):
+    repo = make_project({"fees.py": FEES.format("The fee."), "test_fees.py": TESTS})
+    asked = fix(repo, "assert fee(100) == 300")
+    assert asked["reason"] == "needs_answer"
+    (dispute, *_) = asked["held_out"]["disputes"]
+    days = int(dispute["call"].removeprefix("fee(").removesuffix(")"))
+    assert days != 100 and dispute["ours"] == str(days * 3)
+
+    _, answered = traceback_json("resume", asked["run"], "--expect", f"fee({days}) == {days * 3}")
+    assert (answered["reason"], "days * 3" in answered["diff"]) == ("verified", True)
+
+
+@pytest.mark.parametrize(
+    ("docstring", "more_tests", "more_examples", "is_supported"),
+    [
+        ("The fee.", "", "", False),
+        ("The fee.", "", "\nassert fee(0) == 0", False),
+        ("The fee.", "", "\nassert fee(7) == 21", True),
+        ("The fee.", RED_TEST, "", True),
+        ("\n        >>> fee(7)\n        21\n        ", "", "", True),
+    ],
+    ids=["nothing", "an example that held before", "a second example", "a red test", "a doctest"],
+)
+def test_what_supports_a_patch(make_project, docstring, more_tests, more_examples, is_supported):
+    repo = make_project({"fees.py": FEES.format(docstring), "test_fees.py": TESTS + more_tests})
+    result = fix(repo, f"assert fee(100) == 300{more_examples}")
+    assert "days * 3" in result["diff"]
+    assert ("Only the reported example" not in result["message"]) is is_supported
+
+
+STORE = """
+    from collections import OrderedDict
+
+
+    class Recent:
+        def __init__(self):
+            self.items = OrderedDict()
+
+        def put(self, key, value):
+            self.items[key] = value
+
+        def get(self, key):
+            value = self.items.get(key)
+            self.items.move_to_end(key)
+            return value
+"""
+STORE_TEST = """
+    from store import Recent
+
+    def test_get():
+        recent = Recent()
+        recent.put("a", 1)
+        assert recent.get("a") == 1
+"""
+
+
+def test_a_patch_that_leaves_the_crash_on_other_input_gets_another_attempt(make_project):
+    repo = make_project({"store.py": STORE, "test_store.py": STORE_TEST})
+    result = fix(repo, 'assert Recent().get("colour") is None')
+    assert result["diff"] and "if self.items:" not in result["diff"]
