@@ -99,6 +99,7 @@ def test_verify_runs_the_scenarios_that_a_model_writes(make_project, answer):
         _, result = traceback_json("verify", *arguments)
     prompt = server.requests[0].text
     assert "Fold the case of slugs" in prompt and "+    return title.casefold()" in prompt
+    assert "def test_slug():" in prompt
     if answer == "No idea.":
         assert "The model gave no usable scenarios." in result["not_checked"]
     else:

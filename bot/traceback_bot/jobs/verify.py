@@ -116,34 +116,40 @@ def _check_callers(context: JobContext, change: Change, now: Baseline) -> None:
 def _compare_behaviour(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
+    tests = review.done_test.tests if review.done_test else ()
     check = partial(
         check_change,
         context.lab,
         before=change.to_old_source,
         after=NO_CHANGE,
         files=(*change.sources, *change.data),
-        tests=review.done_test.tests if review.done_test else (),
+        tests=tests,
         shown=(),
         sealed=answers,  # the author never saw a reviewer's answers
         baseline=now,
-        suggested=_scenarios_from_a_model(context, change),
+        suggested=_scenarios_from_a_model(context, change, now, tests),
     )
     text = "Comparing the old code with the new on varied tests"
     context.learn(held_out=context.step("held_out", "behaviour", text, HeldOut, check))
 
 
-def _scenarios_from_a_model(context: JobContext, change: Change) -> str:
+def _scenarios_from_a_model(
+    context: JobContext, change: Change, now: Baseline, tests: tuple[str, ...]
+) -> str:
     """A test module, if a model is named. The check goes on without one that does not answer."""
     lab = context.lab
     if not context.settings.model_for("planner") or not lab.may_run_generated:
         return ""
     from traceback_bot.repair.model.proposer import ModelProposer
+    from traceback_bot.repair.model.scenario_writer import ScenarioBrief
 
     def ask() -> str:
         ticket, base = context.ticket, context.learnt.fields["base"]
         said = "\n\n".join(filter(None, [ticket.title, ticket.body, lab.messages_since(base)]))
         model = ModelProposer(lab, context.ledger)
-        return model.write_scenarios(change.to_old_source, change.forward, said)
+        return model.write_scenarios(
+            ScenarioBrief(change.to_old_source, change.forward, said, tests, now)
+        )
 
     try:
         return context.step("held_out", "scenarios", "Asking for scenarios", str, ask)

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from traceback_bot.domain.model import ModelRole
-from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.proposal import Plan, Proposal
 from traceback_bot.llm.client import ModelClient
 from traceback_bot.repair.interface import DoneBrief, GapBrief, GapOffer, RepairBrief
@@ -11,7 +10,7 @@ from traceback_bot.repair.model.dialogue import Dialogue
 from traceback_bot.repair.model.gap_closer import close_gaps
 from traceback_bot.repair.model.planner import Planner
 from traceback_bot.repair.model.repairer import RepairTurn
-from traceback_bot.repair.model.scenario_writer import write_scenarios
+from traceback_bot.repair.model.scenario_writer import ScenarioBrief, write_scenarios
 from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.lab import Lab
 
@@ -32,8 +31,8 @@ class ModelProposer:
     def close_gaps(self, brief: GapBrief) -> tuple[GapOffer, ...]:
         return close_gaps(self._lab, self._dialogue("gap_closer"), brief)
 
-    def write_scenarios(self, before: Patch, change: Patch, description: str) -> str:
-        return write_scenarios(self._lab, self._dialogue("planner"), before, change, description)
+    def write_scenarios(self, brief: ScenarioBrief) -> str:
+        return write_scenarios(self._lab, self._dialogue("planner"), brief)
 
     def _dialogue(self, role: ModelRole) -> Dialogue:
         return Dialogue(self._lab, self._ledger, self._client, role)

@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from traceback_bot.domain.model import Message
 from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.trial import Baseline
 from traceback_bot.llm.tokens import clip, estimate_prompt
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Listing, Sources
@@ -13,16 +15,24 @@ from traceback_bot.repair.model.relevance import sample_tests
 from traceback_bot.repair.model.replies import Decision, Malformed
 from traceback_bot.repair.model.task import python_version
 from traceback_bot.repair.model.written import Written
+from traceback_bot.testrun import open_engine
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import changed_functions
 
 
-def write_scenarios(
-    lab: Lab, dialogue: Dialogue, before: Patch, change: Patch, description: str
-) -> str:
-    """A test module, or nothing. `change` goes on top of `before`, and gives the snapshot."""
+@dataclass(frozen=True)
+class ScenarioBrief:
+    before: Patch
+    change: Patch  # goes on top of `before`, and gives the snapshot
+    description: str
+    own_tests: Sequence[str]  # those that fail without the change
+    baseline: Baseline
+
+
+def write_scenarios(lab: Lab, dialogue: Dialogue, brief: ScenarioBrief) -> str:
+    """A test module, or nothing."""
     while dialogue.calls_left:
-        dialogue.begin(_prompt(lab, before, change, description, dialogue.budget))
+        dialogue.begin(_prompt(lab, brief, dialogue.budget))
         try:
             return dialogue.decide(("tests", "none"), _module)
         except NoUsableReply:
@@ -33,17 +43,18 @@ def write_scenarios(
     return ""
 
 
-def _prompt(
-    lab: Lab, before: Patch, change: Patch, description: str, tokens: int
-) -> Sequence[Message]:
+def _prompt(lab: Lab, brief: ScenarioBrief, tokens: int) -> Sequence[Message]:
+    before, change, engine = brief.before, brief.change, open_engine(lab, NO_CHANGE, brief.baseline)
     sources, system = Sources(lab, NO_CHANGE), render("scenario_system")
     functions = changed_functions(lab, before, NO_CHANGE, change.files)
     names = " ".join(f"{function.qualname}()" for function in functions)
+    reaching = [test for f in functions for test in engine.tests_reaching(f.file, f.lines[1:])]
     variables = {
         "python": python_version(lab),
-        "description": clip(description, tokens // 10),
+        "description": clip(brief.description, tokens // 10),
         "diff": clip(lab.diff(change, on=before).decode(errors="replace"), tokens // 3),
-        "tests": sample_tests(sources, names, tokens // 4, []),
+        "tests": sample_tests(sources, names, tokens // 4, [*brief.own_tests, *reaching]),
+        "own_tests": list(dict.fromkeys(test.partition("[")[0] for test in brief.own_tests))[:10],
     }
     bare = opening(system, render("scenario_task", **variables, source=""))
     listing = Listing(sources, (tokens - estimate_prompt(bare)) * 9 // 10)

@@ -113,7 +113,9 @@ def check_rivals(
         doubts += find_doubts(comparison, tests, len(shown), baseline, red)
     if is_fitted and found.beyond and not failures and not disputes:
         repaired = [test for test in red.repaired if test not in tests]
-        if not is_supported(lab, before, after, files, sealed, repaired, baseline):
+        first = [case.call for case in shown[:1]]
+        answers = [case for case in shown if case.origin == "answer" and case.call not in first]
+        if not is_supported(lab, before, after, files, [*sealed, *answers], repaired, baseline):
             disputes = (question_about(found.beyond),)
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {

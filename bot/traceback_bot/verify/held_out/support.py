@@ -26,14 +26,17 @@ def is_supported(
     before: Patch,
     after: Patch,
     files: Sequence[str],
-    sealed: Sequence[Example],
+    others: Sequence[Example],
     repaired: Sequence[str],
     baseline: Baseline,
 ) -> bool:
-    """`repaired` are the tests that failed before it and now pass, other than its done-tests."""
+    """`others` are the sealed cases, and answers about other calls than the reported one.
+
+    `repaired` are the tests that failed before it and now pass, other than its done-tests.
+    """
     return (
         bool(repaired)
-        or any(case.symptom and case.expect.asserts_result for case in sealed)
+        or any(case.symptom and case.expect.asserts_result for case in others)
         or _only_moves_an_edge(lab, before, after, files)
         or _mends_a_doctest(lab, before, after, files, baseline)
     )
