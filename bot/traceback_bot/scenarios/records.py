@@ -56,6 +56,7 @@ class Step(Frozen):
     views: dict[str, str]
     state: dict[str, str]  # the views of variables, files, tables and mocks that the step changed
     gone: tuple[str, ...] = ()
+    status: str | None = None  # of a response or a process that the step only took a part of
 
     @property
     def crashed(self) -> bool:
@@ -100,7 +101,7 @@ class Difference:
         """The status or exit code that the step gave on the `old` or the `new` side."""
         step: Step = getattr(self, side)
         views = {**step.state, **step.views, **{c.view: getattr(c, side) for c in self.changes}}
-        return next((text for view, text in views.items() if view.endswith(_CODES)), None)
+        return next((text for view, text in views.items() if view.endswith(_CODES)), step.status)
 
 
 def differences(
@@ -231,8 +232,10 @@ def _is_equal(one: Any, other: Any) -> bool:
 
 
 def is_assertable(text: str) -> bool:
-    """Not if something was cut from it, or stands in for a path or a line number."""
-    return not any(sign in text for sign in ("<folder>", "<line>", " characters, ", " object>"))
+    """Not if something was cut from it, or stands in for a path, a line number or the time."""
+    return not any(
+        sign in text for sign in ("<folder>", "<line>", "<now>", " characters, ", " object>")
+    )
 
 
 def _least_telling(change: Change) -> tuple[object, ...]:

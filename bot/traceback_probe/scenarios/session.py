@@ -148,7 +148,7 @@ class _Parent:
             kind = Sweeper if "texts" in jobs[0] else Watcher
             watcher = kind(link, self._path, self._files, self._sources, self._setup)
             for job in jobs:
-                link.beat(0, 5 + 4 * job["seconds"])
+                link.beat(0, _longest(job))
                 self._play(job, watcher)
 
         records: list[Message] = []
@@ -156,7 +156,7 @@ class _Parent:
         with on_disk, processes.start(work, 5) as child, contextlib.suppress(Overdue, Gone):
             while len(records) < len(jobs):
                 records.append(child.receive())
-        return records or [{"steps": [], "hung": True}]
+        return records or [{"steps": [], "hung": True, "seconds": _longest(jobs[0])}]
 
     def _play(self, job: Message, watcher: Watcher) -> None:
         item = self._runner.items[job["test"]]
@@ -178,6 +178,11 @@ class _Parent:
             for each, code in real.items():
                 each.__code__ = code
         watcher.finish()
+
+
+def _longest(job: Message) -> float:
+    """In seconds, after which its process is killed."""
+    return 5 + 4 * float(job["seconds"])
 
 
 def _next_together(jobs: list[Message]) -> list[Message]:

@@ -237,6 +237,11 @@ def reporting(function: Function, study: bool) -> Function:
                 note = expression(f"{WATCHER}.calling")
                 call.func = ast.Call(note, [ast.Constant(text), call.func], [])
 
+    for node in list(ast.walk(function)):  # a test may look at only a part of what a call gives
+        if isinstance(node, ast.Attribute) and isinstance(node.value, (ast.Call, ast.Await)):
+            is_super = last_name(node.value) == "super"
+            node.value = node.value if is_super else ast.Call(_passing(), [node.value], [])
+
     def watched(block: list[ast.stmt]) -> list[ast.stmt]:
         return [watched_step(node) for node in block]
 
@@ -257,6 +262,10 @@ def reporting(function: Function, study: bool) -> Function:
 
     function.body = [statement(f"{WATCHER}.began()"), *watched(function.body)]
     return function
+
+
+def _passing() -> ast.expr:
+    return ast.Attribute(ast.Name(WATCHER, ast.Load()), "passing", ast.Load())
 
 
 def calls_in(function: ast.AST) -> list[ast.Call]:

@@ -150,6 +150,8 @@ class Varier:
         known = self._material.values_at(slot.name)
         found: dict[str, tuple[str, float]] = {}
         for value, tag, weight in self._literals.near(slot.value, known, beside):
+            if tag == "huge" and slot.name.startswith("range|"):  # the test itself would not end
+                continue
             if not tag and is_odd(value, [slot.value, *known]):
                 tag = "odd"
             if (text := try_literal(value)) and text != try_literal(slot.value):

@@ -8,6 +8,7 @@ before the last in an expression are the imports that it needs.
 from __future__ import annotations
 
 import contextlib
+import datetime
 import enum
 import inspect
 import itertools
@@ -43,6 +44,7 @@ class Viewer:
             rf"{re.escape(temporary)}/(pytest-of-[^/]+/[^/]+/)?[\w.-]+|{re.escape(os.getcwd())}"
         )
         self._places = re.compile(places)
+        self._now = _times_of_today()
         self._found: dict[str, str] = {}
         self._seen: set[int] = set()
         self.collaborators: dict[str, bool] = {}  # methods as expressions; True for a mock's
@@ -64,6 +66,7 @@ class Viewer:
 
     def tidy(self, text: str) -> str:
         text = self._places.sub("<folder>", _LINE.sub(".py:<line>", _ADDRESS.sub("", text)))
+        text = self._now.sub("<now>", text)
         return bounded(text.encode(errors="backslashreplace").decode(), _LONGEST)
 
     def _note(self, expression: str, value: Any) -> None:
@@ -189,6 +192,14 @@ class Viewer:
             self._note(cells, [str(row[place]) for row in rows])
 
 
+def _times_of_today() -> re.Pattern[str]:
+    """So that it shows whether a time stamp was set, though not to what."""
+    days = [datetime.date.today() + datetime.timedelta(days) for days in (-1, 0, 1)]
+    written = (rf"{day}[ T]\d\d:[\d:.]+" for day in days)
+    built = (rf"(?<=datetime\(){day.year}, {day.month}, {day.day}(, \d+)+" for day in days)
+    return re.compile("|".join([*written, *built]))
+
+
 @contextlib.contextmanager
 def _off_the_record() -> Iterator[None]:
     """Keeps our own queries out of Django's log, since a test may count them."""
@@ -216,6 +227,15 @@ def _is_a(value: object, package: str, name: str) -> bool:
         base.__name__ == name and base.__module__.partition(".")[0] == package
         for base in type(value).__mro__
     )
+
+
+def status_of(value: Any) -> int | None:
+    """Of an HTTP response, a click result or a process that has ended."""
+    if any(word in type(value).__name__ for word in ("Response", "Result", "CompletedProcess")):
+        for name in ("status_code", "exit_code", "returncode"):
+            with contextlib.suppress(Exception):
+                return int(getattr(value, name))
+    return None
 
 
 def _known_parts(value: Any) -> Iterator[tuple[str, Any]]:
@@ -299,5 +319,10 @@ def _response_parts(response: Any) -> Iterator[tuple[str, Any]]:
     else:
         body = "content" if hasattr(response, "content") else "body"
         yield f"{{}}.{body}", getattr(response, body)
+    if is_werkzeug:
+        names = sorted(each.partition("=")[0] for each in response.headers.getlist("set-cookie"))
+        yield "sorted(c.partition('=')[0] for c in {}.headers.getlist('set-cookie'))", names
+    elif hasattr(response, "cookies"):
+        yield "sorted({}.cookies.keys())", sorted(response.cookies.keys())
     for name in sorted(headers.keys() - _CHATTY_HEADERS):
         yield f"{{}}.headers[{name!r}]", headers[name]

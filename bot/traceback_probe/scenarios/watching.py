@@ -18,7 +18,7 @@ from typing import Any
 
 from traceback_probe.scenarios.paths import Path
 from traceback_probe.scenarios.steps import WATCHER
-from traceback_probe.scenarios.views import Viewer
+from traceback_probe.scenarios.views import Viewer, status_of
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.processes import Link, Message
 from traceback_probe.testrun.recorder import Hung, busy_clock
@@ -56,6 +56,9 @@ class Watcher:
         self._environment = dict(os.environ)
         self._module_state_at_start = self._module_state(private_too=True)
         self._path.take()
+        if job["fixtures"]:  # a varied one may never end
+            signal.signal(signal.SIGALRM, self._on_alarm)
+            self._wind_up()
 
     def finish(self, **ending: bool) -> None:
         """Sends the record, and ends the process if the next scenario would not start clean."""
@@ -71,6 +74,8 @@ class Watcher:
         if not self._records:
             record = {"step": SETUP, "marks": self._path.take(), "views": {}, "state": {}}
             self._records.append({**record, "error": self._described(error)})
+            if isinstance(error, Hung):
+                self.finish(hung=True)
 
     # The rest is called by the scenario's own code.
 
@@ -83,6 +88,11 @@ class Watcher:
 
     def saw(self, value: object) -> None:
         self._current["views"] = self._viewer.result(value)
+
+    def passing(self, value: Any) -> Any:
+        if (code := status_of(value)) is not None:
+            self._current["status"] = str(code)
+        return value
 
     def calling(self, text: str, function: Any) -> Any:
         with contextlib.suppress(Exception):

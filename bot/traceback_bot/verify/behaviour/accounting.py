@@ -31,6 +31,7 @@ from traceback_bot.verify.behaviour.shapes import (
     effect_of,
     lost_signs,
     outcomes,
+    parts_of,
 )
 
 # What wrong use gives, and a change may well stop giving. Other errors may be relied on.
@@ -87,6 +88,9 @@ class Accounts:
         self._edits = set(filter(None, map(edit_within_a_text, self._alike(comparison))))
         self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
+        parts = list(map(parts_of, self._asked))
+        self._parts = {part for differing, _ in parts for part in differing}
+        self._other_fields = {part for _, same in parts for part in same} - self._parts
         self._signs = set[str]().union(*map(lost_signs, self._asked))
         self._directions = set[str]().union(*map(directions, self._asked))
         self._views = {_plain(c.view) for each in self._asked for c in each.changes}
@@ -114,12 +118,18 @@ class Accounts:
             ("way", () if is_known else self._new_turns(way)),
             ("effect", self._unasked_effects(found)),
             ("direction", self._other_directions(found)),
+            ("part", self._other_parts(found)),
             ("argument", () if is_known else self._unasked_arguments(found, way)),
             ("caller", self._unasked_callers(found)),
         ):
             for detail in details if not self._is_one_case or rule in _ELSEWHERE else ():
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
+
+    def _other_parts(self, found: Difference) -> list[str]:
+        """Only fields differ that the tests saw, and saw to stay as they were."""
+        differing = parts_of(found)[0] if not found.errors_differ else set()
+        return sorted(differing) if self._parts and differing <= self._other_fields else []
 
     def _later_cause(self, found: Difference, function: str) -> Cause | None:
         """After the two have parted, nearly anything may follow. Losing what both had does not."""
@@ -199,10 +209,11 @@ class Accounts:
         """The tests show values of some kind to move one way, and this one moves another."""
         kinds = {each.split()[0] for each in self._directions}
         other = {each for each in directions(found) - self._directions if each.split()[0] in kinds}
+        other -= {"text lost"} if "text replaced" in self._directions else set()
         # A text that gets other words may well get shorter, but not lose other signs.
         if "text altered" in self._directions and lost_signs(found) <= self._signs:
             other.discard("text lost")
-        return sorted(each for each in other if not each.endswith(("altered", "kept")))
+        return sorted(each for each in other if not each.endswith(("altered", "kept", "replaced")))
 
     def _asserted_effects(self, found: Difference) -> Iterator[str]:
         """A test asks for a side effect if a later step of it looks, and sees a difference."""
@@ -300,6 +311,9 @@ def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
         return False
     if _is_a_check(new) and new and not new.place:  # the test's own, whose figure was varied
         return False
+    is_refused = found.code("old") == found.code("new") not in (None, "0", "200")
+    if is_refused and not found.old.marks and not found.new.marks:  # by a framework, in its words
+        return False
     if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
         return False
     if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
@@ -343,4 +357,4 @@ def _plain(view: str) -> str:
 
 
 def _is_a_check(error: Error | None) -> bool:
-    return error is not None and error.name == "AssertionError"
+    return error is not None and error.name in ("AssertionError", "Failed")

@@ -3,13 +3,16 @@
 import ast
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from difflib import SequenceMatcher
 
 from traceback_bot.scenarios.records import PRINTED, Change, Difference, Error, is_module_state
 
 Edit = tuple[frozenset[str], frozenset[str]]
 _TOKEN = re.compile(r"\\.|\w+|.")
+_FIELD = re.compile(r"(.*)(\.\w+|\['\w+'\])")
+_COMPARED = 150  # characters
 _FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
 
 
@@ -20,10 +23,12 @@ def outcomes(found: Difference) -> tuple[str, str]:
 
 def _outcome(found: Difference, side: str) -> str:
     error: Error | None = getattr(found, side).error
+    is_refused = (code := found.code(side)) not in (None, "0", "200")
+    # A test that takes a page for JSON fails on it, but the page is what the project gave.
+    if is_refused and not (error and error.place):
+        return f"code {code}"
     if error:
         return f"raises {error.name}"
-    if (code := found.code(side)) and code not in ("0", "200"):
-        return f"code {code}"
     is_none = side == "new" and any(c.view == "{}" and c.new == "None" for c in found.changes)
     return "None" if is_none else "value"
 
@@ -59,6 +64,8 @@ def _move_of_text(old: str, new: str) -> str:
     rest = iter(new)
     if len(new) == len(old) or all(character in rest for character in old[1:-1]):
         return "kept"
+    if SequenceMatcher(None, old[1:_COMPARED], new[1:_COMPARED]).ratio() < 0.5:
+        return "replaced"
     return "lost" if len(new) < len(old) else "altered"
 
 
@@ -94,6 +101,32 @@ def edit_within_a_text(found: Difference) -> Edit | None:
         if _is_text(change.old) and kept >= max(_FEWEST_KEPT, old.total() / 2):
             return edit_of(change)
     return None
+
+
+def parts_of(found: Difference) -> tuple[set[str], set[str]]:
+    """The named fields of a record that differ, and those that do not.
+
+    A dict whose values are all of one type is taken for a table, whose keys are only data.
+    """
+    views = {**found.old.state, **found.old.views}
+    kinds: defaultdict[str, set[str]] = defaultdict(set)
+    fields = {view: match for view in views if (match := _FIELD.fullmatch(view))}
+    for view, match in fields.items():
+        kinds[match[1]].add(re.sub(r"[\d-]", "0", views[view][:1]))
+    named = {
+        view: match[2]
+        for view, match in fields.items()
+        if match[2][0] == "." or len(kinds[match[1]]) > 1
+    }
+    changed = {change.view for change in found.changes}
+    if not changed <= named.keys() | {view for view in changed if _is_a_summary(view)}:
+        return set(), set(named.values())
+    differing = {named[view] for view in changed if view in named}
+    return differing, set(named.values()) - differing
+
+
+def _is_a_summary(view: str) -> bool:
+    return view.startswith(("len(", "set(", "repr(", "str("))
 
 
 def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:

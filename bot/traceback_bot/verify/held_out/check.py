@@ -97,20 +97,19 @@ def check_rivals(
     comparison.explore()
     # With no examples the done-tests are someone's own, and their literals are known only now.
     special = find_special_casing(lab, before, after, files, shown, None if shown else comparison)
-    crashes, crash_doubts = new_failures(comparison, known)
-    failures = (*crashes, *special.failures)
+    failures = (*new_failures(comparison, known), *special.failures)
     red = RedTests(lab, before, after, baseline)
     rivals = () if failures else find_rivals()
     compared = bool(comparison.results and rivals)
     disputes, standing = find_disputes(comparison, rivals, known, red) if compared else ((), 0)
-    doubts, unfinished = [*special.doubts, *crash_doubts], []
+    doubts, unfinished = list(special.doubts), []
     if with_doubts and not failures:
         twin = unrepaired_twin(lab, before, after, files) if tests or shown else None
         unfinished = list(filter(None, [twin, same_crash(comparison)]))
         doubts += unfinished
     if with_doubts and not failures and not disputes:
         doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
-        doubts += find_doubts(comparison, tests, len(shown), baseline, red)
+        doubts += find_doubts(comparison, tests, baseline, red)
     if is_fitted and found.beyond and not failures and not disputes:
         repaired = [test for test in red.repaired if test not in tests]
         first = [case.call for case in shown[:1]]

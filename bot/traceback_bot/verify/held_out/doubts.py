@@ -1,4 +1,4 @@
-"""Signs that a change is wrong, or barely tried, when nothing shows it outright."""
+"""Signs that a change is wrong, when nothing shows it outright."""
 
 from collections.abc import Sequence
 
@@ -16,10 +16,9 @@ _NEARLY_ALL = 0.9
 
 
 def find_doubts(
-    comparison: Comparison, tests: Sequence[str], shown: int, baseline: Baseline, red: RedTests
+    comparison: Comparison, tests: Sequence[str], baseline: Baseline, red: RedTests
 ) -> tuple[str, ...]:
     found = (
-        _too_few(comparison, shown),
         _one_answer(comparison, repairs=bool(red.repaired)),
         _fault_in_the_condition(comparison, tests, baseline),
         bypassed_line(comparison, baseline, red.still_failing),
@@ -68,14 +67,6 @@ def _share_like(answer: Outcome, outcomes: list[Outcome]) -> float:
 def _gist(outcome: Outcome) -> tuple[object, ...]:
     views = {view: seen for view, seen in outcome.views.items() if RESULT in view}
     return outcome.exception, outcome.text, views
-
-
-def _too_few(comparison: Comparison, shown: int) -> str | None:
-    count = len(comparison.results)
-    sealed = sum(each in comparison.results for each in comparison.seeds.examples[shown:])
-    if count >= _FEW_INPUTS or sealed:
-        return None
-    return f"Too few generated inputs reached the change: {count}."
 
 
 def same_crash(comparison: Comparison) -> str | None:

@@ -14,10 +14,8 @@ _MOST_ROWS = 8
 _WIDTH = 300
 
 
-def new_failures(
-    comparison: Comparison, known: Sequence[Example]
-) -> tuple[tuple[HeldOutFailure, ...], tuple[str, ...]]:
-    """Failures, and doubts. A right change may lead an input to an error that was always there."""
+def new_failures(comparison: Comparison, known: Sequence[Example]) -> tuple[HeldOutFailure, ...]:
+    """Not for an error that was always there, since a right change may lead an input to one."""
     asked = _errors_asked_for(comparison, known)
     suspects = [
         each
@@ -27,14 +25,9 @@ def new_failures(
     ]
     plain = (old for each, (old, _) in comparison.results.items() if not each.odd)
     old_errors = {_error(old) for old in plain if old.kind == "raised"}
-
-    def proved(*, is_old: bool, count: int) -> tuple[HeldOutFailure, ...]:
-        chosen = [each for each in suspects if (_error(each.b) in old_errors) == is_old]
-        found = _one_of_each(comparison, chosen, lambda each: _error(each.b))
-        return tuple(islice((_failure(e) for e in found if e.b.kind != "returned"), count))
-
-    failures = proved(is_old=False, count=_MOST_FAILURES)
-    return failures, () if failures else tuple(e.message for e in proved(is_old=True, count=1))
+    suspects = [each for each in suspects if _error(each.b) not in old_errors]
+    found = _one_of_each(comparison, suspects, lambda each: _error(each.b))
+    return tuple(islice((_failure(e) for e in found if e.b.kind != "returned"), _MOST_FAILURES))
 
 
 def _error(outcome: Outcome) -> Hashable:
