@@ -85,3 +85,20 @@ def test_a_patch_that_leaves_the_crash_on_other_input_gets_another_attempt(make_
     repo = make_project({"store.py": STORE, "test_store.py": STORE_TEST})
     result = fix(repo, 'assert Recent().get("colour") is None')
     assert result["diff"] and "if self.items:" not in result["diff"]
+
+
+KEYS = """
+    def key(name, times):
+        return hash(name) if times > 5 else times + 1
+"""
+
+
+def test_no_question_turns_on_a_hash(make_project):
+    test = "from keys import key\ndef test_key():\n    assert key('a', 1) == 2\n"
+    result = fix(make_project({"keys.py": KEYS, "test_keys.py": test}), "assert key('a', 7) == 8")
+    answers = [
+        side for each in result["held_out"]["disputes"] for side in (each["ours"], each["theirs"])
+    ]
+    assert result["diff"] and not any(
+        len(side.strip("-")) > 12 and side.strip("-").isdigit() for side in answers
+    )

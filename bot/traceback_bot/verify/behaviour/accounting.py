@@ -14,6 +14,7 @@ the branch `note is None`, which none of them takes.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from traceback_bot.scenarios.comparison import Comparison
@@ -31,7 +32,6 @@ from traceback_bot.verify.behaviour.shapes import (
     effect_of,
     lost_signs,
     outcomes,
-    parts_of,
 )
 
 # What wrong use gives, and a change may well stop giving. Other errors may be relied on.
@@ -43,6 +43,7 @@ _SLIPS = {
 _SPECIAL = {"None", "empty", "zero", "negative"}
 _ELSEWHERE = ("effect", "caller")
 LATER = "later"  # the rule for a difference that follows one in state
+_PLAIN = 8  # characters
 _MOST_OF = 0.8
 _FEWEST_FOR_MOST = 4
 
@@ -79,6 +80,7 @@ class Accounts:
         }
         self._functions = {_function_of(mark) for mark in self._ways}
         self._outcomes = set(map(outcomes, self._asked))
+        self._results = set(map(self._new_side, self._asked)) - {None}
         self._usual = {
             mark
             for scenario, result in comparison.results.items()
@@ -88,9 +90,6 @@ class Accounts:
         self._edits = set(filter(None, map(edit_within_a_text, self._alike(comparison))))
         self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
-        parts = list(map(parts_of, self._asked))
-        self._parts = {part for differing, _ in parts for part in differing}
-        self._other_fields = {part for _, same in parts for part in same} - self._parts
         self._signs = set[str]().union(*map(lost_signs, self._asked))
         self._directions = set[str]().union(*map(directions, self._asked))
         self._views = {_plain(c.view) for each in self._asked for c in each.changes}
@@ -114,11 +113,12 @@ class Accounts:
             return Cause("outcome", function, move)
         # The same edit to a longer text has the same cause, whatever way the rest of it takes.
         is_known = edit_within_a_text(found) in self._edits
+        is_known = is_known or (found.errors_differ and self._new_side(found) in self._results)
         for rule, details in (
             ("way", () if is_known else self._new_turns(way)),
             ("effect", self._unasked_effects(found)),
             ("direction", self._other_directions(found)),
-            ("part", self._other_parts(found)),
+            ("origin", self._other_origins(found)),
             ("argument", () if is_known else self._unasked_arguments(found, way)),
             ("caller", self._unasked_callers(found)),
         ):
@@ -126,10 +126,23 @@ class Accounts:
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
 
-    def _other_parts(self, found: Difference) -> list[str]:
-        """Only fields differ that the tests saw, and saw to stay as they were."""
-        differing = parts_of(found)[0] if not found.errors_differ else set()
-        return sorted(differing) if self._parts and differing <= self._other_fields else []
+    def _other_origins(self, found: Difference) -> list[str]:
+        """The tests all start from one result, a fallback. This starts from one that is tested."""
+        result = _old_result(found)
+        is_tested = result in self._tested and result != self._fallback
+        return ["a tested result"] if self._fallback and is_tested else []
+
+    @cached_property
+    def _fallback(self) -> str | None:
+        results = [_old_result(each) for each in self._asked if not each.follows_another]
+        return results[0] if len(results) > 1 and len(set(results)) == 1 else None
+
+    @cached_property
+    def _tested(self) -> set[str]:
+        """The results of the tests' steps that the change leaves alone."""
+        results = map(self._comparison.results.get, self._comparison.written.values())
+        calm = (each for each in results if each and not each.differences)
+        return {step.views["{}"] for each in calm for step in each.old if "{}" in step.views}
 
     def _later_cause(self, found: Difference, function: str) -> Cause | None:
         """After the two have parted, nearly anything may follow. Losing what both had does not."""
@@ -143,7 +156,21 @@ class Accounts:
         (old,), _ = self._steps(found)
         turns = {mark for mark in self._comparison.changed_marks(old) if mark.endswith("|True")}
         is_provided_for = not found.old.error and bool(turns - self._usual)
-        return is_evidence(found, is_provided_for)
+        return is_evidence(found, is_provided_for) and not self._lacks_a_key(found)
+
+    def _lacks_a_key(self, found: Difference) -> bool:
+        """Whether garbling took from a text a name that the test gave, as from a table's header."""
+        error, written = found.new.error, self._comparison.written.get(found.scenario.test)
+        if not (
+            error and written and error.name == "KeyError" and "garbled" in found.scenario.tags
+        ):
+            return False
+        key = "".join(re.findall(r"\w+(?=')|\w+$", error.message)[:1])
+        return (
+            bool(key)
+            and bool(re.search(rf"\b{key}\b", written.code))
+            and not re.search(rf"""['"]{key}['"]""", found.scenario.code)
+        )
 
     @property
     def asks_for_something(self) -> bool:
@@ -168,7 +195,14 @@ class Accounts:
         old, new = outcomes(found)
         if found.old.error and old == new and found.changes:  # only what it leaves behind differs
             return True
-        return (old, new) in self._outcomes
+        if found.old.error and old == new:  # the input has two faults, and the first is now allowed
+            return any(old == was for was, _ in self._outcomes)
+        return (old, new) in self._outcomes or self._new_side(found) in self._results
+
+    def _new_side(self, found: Difference) -> object:
+        """What the new code did, unless its result is too plain to say much."""
+        result = found.new.views.get("{}", "")
+        return (result, found.new.marks) if len(result) > _PLAIN and result[0] != "<" else None
 
     def _alike(self, comparison: Comparison) -> Iterator[Difference]:
         """The differences that take no turn but those of the asked ones."""
@@ -244,7 +278,8 @@ class Accounts:
         if found.errors_differ:
             return []
         if found.old.error:  # what a failed call leaves behind
-            return [f"left {c.view}" for c in found.changes if _plain(c.view) not in self._views]
+            views = (c.view for c in found.changes if not _is_of_a_stand_in(c.view, found))
+            return [f"left {view}" for view in views if _plain(view) not in self._views]
         effects = self._effects_of(found)
         # A message that reports the new result follows from it.
         echoes = [edit_of(change) for name, change in effects.items() if name in self._effects]
@@ -347,6 +382,11 @@ def _is_fault(error: Error | None) -> bool:
     return error is not None and error.message.strip("'") == "unavailable"
 
 
+def _old_result(found: Difference) -> str | None:
+    changes = found.changes if found.old.marks else ()
+    return next((change.old for change in changes if change.view == "{}"), None)
+
+
 def _function_of(mark: str) -> str:
     return "|".join(mark.split("|", 2)[:2])
 
@@ -354,6 +394,11 @@ def _function_of(mark: str) -> str:
 def _plain(view: str) -> str:
     """Without its indexes, and the variable that it starts from."""
     return re.sub(r"^\w+|\[.*?\]", "", view)
+
+
+def _is_of_a_stand_in(view: str, found: Difference) -> bool:
+    """Of the mock that a variant put in a fake's place to make it raise."""
+    return f"{view.partition('.call_')[0]} = mock.Mock(side_effect=" in found.scenario.code
 
 
 def _is_a_check(error: Error | None) -> bool:

@@ -108,7 +108,8 @@ def check_behaviour(
             else []
         )
         rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
-        beyond = _beyond(comparison, asked) if is_one_case and not unexplained else None
+        is_settled = is_one_case and not unexplained
+        further = list(islice(_beyond(comparison, asked), _TRIES)) if is_settled else []
     tried = [(each, _try_for_real(scope, each)) for each in unexplained]
     findings = [(each, _as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
     blind += tuple(
@@ -127,7 +128,9 @@ def check_behaviour(
         blind=blind,
         unasked=tuple(each.drift for each, _ in findings),
         findings=tuple(found for _, found in findings),
-        beyond=beyond,
+        beyond=next(
+            (each.drift for each in further if not _try_for_real(scope, each).is_noise), None
+        ),
     )
 
 
@@ -141,8 +144,8 @@ def _firsts(found: Sequence[Difference]) -> list[Difference]:
     return [each for each in found if not each.follows_another]
 
 
-def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
-    """The difference that is most worth a question: repeatable, plain, and unlike those asked."""
+def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Iterator[Shown]:
+    """The differences that are most worth a question: repeatable, plain, and unlike those asked."""
     known = {_show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
     results = {each.changes[:1] for each in asked}
     ways = {each.new.marks for each in asked}
@@ -162,9 +165,8 @@ def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None
 
     for each in sorted(found, key=best_first)[:_MOST_CAUSES]:
         steady = witness.repeats(comparison, each)
-        if steady and (row := _show(comparison, steady).drift).call not in known:
-            return row
-    return None
+        if steady and (shown := _show(comparison, steady)).drift.call not in known:
+            yield shown
 
 
 def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import suppress
 from difflib import SequenceMatcher
 
@@ -11,7 +11,6 @@ from traceback_bot.scenarios.records import PRINTED, Change, Difference, Error, 
 
 Edit = tuple[frozenset[str], frozenset[str]]
 _TOKEN = re.compile(r"\\.|\w+|.")
-_FIELD = re.compile(r"(.*)(\.\w+|\['\w+'\])")
 _COMPARED = 150  # characters
 _FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
 
@@ -101,32 +100,6 @@ def edit_within_a_text(found: Difference) -> Edit | None:
         if _is_text(change.old) and kept >= max(_FEWEST_KEPT, old.total() / 2):
             return edit_of(change)
     return None
-
-
-def parts_of(found: Difference) -> tuple[set[str], set[str]]:
-    """The named fields of a record that differ, and those that do not.
-
-    A dict whose values are all of one type is taken for a table, whose keys are only data.
-    """
-    views = {**found.old.state, **found.old.views}
-    kinds: defaultdict[str, set[str]] = defaultdict(set)
-    fields = {view: match for view in views if (match := _FIELD.fullmatch(view))}
-    for view, match in fields.items():
-        kinds[match[1]].add(re.sub(r"[\d-]", "0", views[view][:1]))
-    named = {
-        view: match[2]
-        for view, match in fields.items()
-        if match[2][0] == "." or len(kinds[match[1]]) > 1
-    }
-    changed = {change.view for change in found.changes}
-    if not changed <= named.keys() | {view for view in changed if _is_a_summary(view)}:
-        return set(), set(named.values())
-    differing = {named[view] for view in changed if view in named}
-    return differing, set(named.values()) - differing
-
-
-def _is_a_summary(view: str) -> bool:
-    return view.startswith(("len(", "set(", "repr(", "str("))
 
 
 def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:

@@ -76,7 +76,8 @@ def _ask(before: Version, quarrels: list[tuple[Patch, Pair, list[Witness]]]) -> 
         telling = [each for each in found if votes[each.input] == most]
         if any(each.input in asked for each in found):
             continue  # an earlier question settles this rival too
-        if confirmed := first_confirmed(pair, telling, 3) or first_confirmed(pair, found):
+        confirmed = first_confirmed(pair, telling, 3) or first_confirmed(pair, found)
+        if confirmed and _holds_with_other_hashes(pair, confirmed):
             asked.add(confirmed.input)
             witness = confirmed
             if len(witness.text) > _SHORT:  # shrinking a short call only empties it of meaning
@@ -86,6 +87,15 @@ def _ask(before: Version, quarrels: list[tuple[Patch, Pair, list[Witness]]]) -> 
         if len(disputes) == _MOST_DISPUTES:
             break
     return tuple(disputes.values())
+
+
+def _holds_with_other_hashes(pair: Pair, found: Witness) -> bool:
+    """Nobody can say what a hash, or the order of a set, should be."""
+    return all(
+        difference(seen, side.run([found.input], hash_seed=1, seconds=1)[0]) is None
+        for side, seen in ((pair.a, found.a), (pair.b, found.b))
+        if seen.kind != "hung"
+    )
 
 
 def _dispute(found: Witness, rival: str) -> Dispute:
