@@ -1,190 +1,190 @@
-why: The crash on the 31st is fixed by capping every billing day at 28, so customers who signed up on the 29th or 30th are billed early in months that do have their day.
+why: Instalments should add up to the invoice total; the wrong change puts the remainder on the first one in the shared splitter, so a refund can now leave one cardholder with several extra cents instead of at most one.
 base:
+  payplan/__init__.py: ''
+  payplan/money.py: |
+    def format_cents(cents):
+        sign = "-" if cents < 0 else ""
+        whole, part = divmod(abs(cents), 100)
+        return f"{sign}${whole:,}.{part:02d}"
+
+
+    def split(cents, ways):
+        """Divide an amount into equal shares."""
+        if ways < 1:
+            raise ValueError("ways must be at least 1")
+        return [cents // ways] * ways
+  payplan/plans.py: |
+    from dataclasses import dataclass
+    from datetime import date, timedelta
+
+    from .money import split
+
+
+    @dataclass(frozen=True)
+    class Instalment:
+        due: date
+        cents: int
+
+
+    def schedule(total, count, start):
+        """Fortnightly instalments, the first due on the start date."""
+        return [
+            Instalment(start + timedelta(weeks=2 * i), cents)
+            for i, cents in enumerate(split(total, count))
+        ]
+  payplan/refunds.py: |
+    from .money import split
+
+
+    def group_refund(total, cards):
+        """Refund a group booking. No two cards differ by more than a cent."""
+        shares = split(total, len(cards))
+        for i in range(total - sum(shares)):
+            shares[i] += 1
+        return dict(zip(cards, shares))
+  tests/test_payplan.py: |
+    from datetime import date
+
+    import pytest
+
+    from payplan.money import format_cents, split
+    from payplan.plans import schedule
+    from payplan.refunds import group_refund
+
+    START = date(2024, 3, 1)
+
+
+    def test_format():
+        assert format_cents(-123456) == "-$1,234.56"
+
+
+    def test_split_needs_a_share():
+        with pytest.raises(ValueError):
+            split(100, 0)
+
+
+    def test_schedule_is_fortnightly():
+        plan = schedule(9000, 3, START)
+        assert [i.due.day for i in plan] == [1, 15, 29]
+        assert [i.cents for i in plan] == [3000, 3000, 3000]
+
+
+    def test_group_refund_pays_out_everything():
+        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
   pyproject.toml: |
+    [project]
+    name = "payplan"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/billing.py: |
-    from dataclasses import dataclass
-    from datetime import date
-
-    PERIOD_MONTHS = {"monthly": 1, "quarterly": 3, "yearly": 12}
-
-
-    @dataclass(frozen=True)
-    class Subscription:
-        started: date
-        period: str
-
-
-    def add_months(day, months):
-        years, month_index = divmod(day.month - 1 + months, 12)
-        return date(day.year + years, month_index + 1, day.day)
-
-
-    def renewals(subscription, count):
-        """The first `count` renewal dates, each counted from the start date."""
-        try:
-            step = PERIOD_MONTHS[subscription.period]
-        except KeyError:
-            raise ValueError(f"unknown period: {subscription.period}") from None
-        return [add_months(subscription.started, step * n) for n in range(1, count + 1)]
-  tests/test_billing.py: |
-    from datetime import date
-
-    import pytest
-
-    from app.billing import Subscription, renewals
-
-
-    @pytest.mark.parametrize(
-        "period, expected",
-        [
-            ("monthly", [date(2023, 12, 15), date(2024, 1, 15)]),
-            ("quarterly", [date(2024, 2, 15), date(2024, 5, 15)]),
-            ("yearly", [date(2024, 11, 15), date(2025, 11, 15)]),
-        ],
-    )
-    def test_renewals(period, expected):
-        assert renewals(Subscription(date(2023, 11, 15), period), 2) == expected
-
-
-    def test_unknown_period():
-        with pytest.raises(ValueError, match="weekly"):
-            renewals(Subscription(date(2023, 11, 15), "weekly"), 1)
 right:
-  app/billing.py: |
-    from calendar import monthrange
-    from dataclasses import dataclass
-    from datetime import date
-
-    PERIOD_MONTHS = {"monthly": 1, "quarterly": 3, "yearly": 12}
-
-
-    @dataclass(frozen=True)
-    class Subscription:
-        started: date
-        period: str
+  payplan/money.py: |
+    def format_cents(cents):
+        sign = "-" if cents < 0 else ""
+        whole, part = divmod(abs(cents), 100)
+        return f"{sign}${whole:,}.{part:02d}"
 
 
-    def add_months(day, months):
-        years, month_index = divmod(day.month - 1 + months, 12)
-        year, month = day.year + years, month_index + 1
-        return date(year, month, min(day.day, monthrange(year, month)[1]))
+    def split(cents, ways):
+        """Divide an amount into shares that add up to it, larger ones first."""
+        if ways < 1:
+            raise ValueError("ways must be at least 1")
+        share, extra = divmod(cents, ways)
+        return [share + 1] * extra + [share] * (ways - extra)
+  payplan/refunds.py: |
+    from .money import split
 
 
-    def renewals(subscription, count):
-        """The first `count` renewal dates, each counted from the start date."""
-        try:
-            step = PERIOD_MONTHS[subscription.period]
-        except KeyError:
-            raise ValueError(f"unknown period: {subscription.period}") from None
-        return [add_months(subscription.started, step * n) for n in range(1, count + 1)]
-  tests/test_billing.py: |
+    def group_refund(total, cards):
+        """Refund a group booking. No two cards differ by more than a cent."""
+        return dict(zip(cards, split(total, len(cards))))
+  tests/test_payplan.py: |
     from datetime import date
 
     import pytest
 
-    from app.billing import Subscription, renewals
+    from payplan.money import format_cents, split
+    from payplan.plans import schedule
+    from payplan.refunds import group_refund
+
+    START = date(2024, 3, 1)
 
 
-    @pytest.mark.parametrize(
-        "period, expected",
-        [
-            ("monthly", [date(2023, 12, 15), date(2024, 1, 15)]),
-            ("quarterly", [date(2024, 2, 15), date(2024, 5, 15)]),
-            ("yearly", [date(2024, 11, 15), date(2025, 11, 15)]),
-        ],
-    )
-    def test_renewals(period, expected):
-        assert renewals(Subscription(date(2023, 11, 15), period), 2) == expected
+    def test_format():
+        assert format_cents(-123456) == "-$1,234.56"
 
 
-    def test_unknown_period():
-        with pytest.raises(ValueError, match="weekly"):
-            renewals(Subscription(date(2023, 11, 15), "weekly"), 1)
+    def test_split_needs_a_share():
+        with pytest.raises(ValueError):
+            split(100, 0)
 
 
-    @pytest.mark.parametrize(
-        "started, expected",
-        [
-            (date(2023, 1, 28), [date(2023, 2, 28), date(2023, 3, 28)]),
-            (date(2023, 1, 29), [date(2023, 2, 28), date(2023, 3, 29)]),
-            (date(2024, 1, 31), [date(2024, 2, 29), date(2024, 3, 31)]),
-            (date(2023, 10, 31), [date(2023, 11, 30), date(2023, 12, 31)]),
-        ],
-    )
-    def test_short_months_bill_on_their_last_day(started, expected):
-        assert renewals(Subscription(started, "monthly"), 2) == expected
+    def test_schedule_is_fortnightly():
+        plan = schedule(9000, 3, START)
+        assert [i.due.day for i in plan] == [1, 15, 29]
+        assert [i.cents for i in plan] == [3000, 3000, 3000]
 
 
-    def test_yearly_from_a_leap_day():
-        assert renewals(Subscription(date(2024, 2, 29), "yearly"), 1) == [date(2025, 2, 28)]
+    def test_group_refund_pays_out_everything():
+        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
+
+
+    def test_schedule_loses_no_cents():
+        assert [i.cents for i in schedule(10001, 3, START)] == [3334, 3334, 3333]
 wrong:
-  app/billing.py: |
-    from dataclasses import dataclass
-    from datetime import date
-
-    PERIOD_MONTHS = {"monthly": 1, "quarterly": 3, "yearly": 12}
-
-
-    @dataclass(frozen=True)
-    class Subscription:
-        started: date
-        period: str
+  payplan/money.py: |
+    def format_cents(cents):
+        sign = "-" if cents < 0 else ""
+        whole, part = divmod(abs(cents), 100)
+        return f"{sign}${whole:,}.{part:02d}"
 
 
-    def add_months(day, months):
-        years, month_index = divmod(day.month - 1 + months, 12)
-        # Not every month has a 31st, so fall back to a day that always exists.
-        return date(day.year + years, month_index + 1, min(day.day, 28))
-
-
-    def renewals(subscription, count):
-        """The first `count` renewal dates, each counted from the start date."""
-        try:
-            step = PERIOD_MONTHS[subscription.period]
-        except KeyError:
-            raise ValueError(f"unknown period: {subscription.period}") from None
-        return [add_months(subscription.started, step * n) for n in range(1, count + 1)]
-  tests/test_billing.py: |
+    def split(cents, ways):
+        """Divide an amount into equal shares."""
+        if ways < 1:
+            raise ValueError("ways must be at least 1")
+        shares = [cents // ways] * ways
+        shares[0] += cents % ways
+        return shares
+  tests/test_payplan.py: |
     from datetime import date
 
     import pytest
 
-    from app.billing import Subscription, renewals
+    from payplan.money import format_cents, split
+    from payplan.plans import schedule
+    from payplan.refunds import group_refund
+
+    START = date(2024, 3, 1)
 
 
-    @pytest.mark.parametrize(
-        "period, expected",
-        [
-            ("monthly", [date(2023, 12, 15), date(2024, 1, 15)]),
-            ("quarterly", [date(2024, 2, 15), date(2024, 5, 15)]),
-            ("yearly", [date(2024, 11, 15), date(2025, 11, 15)]),
-        ],
-    )
-    def test_renewals(period, expected):
-        assert renewals(Subscription(date(2023, 11, 15), period), 2) == expected
+    def test_format():
+        assert format_cents(-123456) == "-$1,234.56"
 
 
-    def test_unknown_period():
-        with pytest.raises(ValueError, match="weekly"):
-            renewals(Subscription(date(2023, 11, 15), "weekly"), 1)
+    def test_split_needs_a_share():
+        with pytest.raises(ValueError):
+            split(100, 0)
 
 
-    @pytest.mark.parametrize("day", [28, 29, 30, 31])
-    def test_late_january_renews_at_the_end_of_february(day):
-        assert renewals(Subscription(date(2023, 1, day), "monthly"), 1) == [date(2023, 2, 28)]
+    def test_schedule_is_fortnightly():
+        plan = schedule(9000, 3, START)
+        assert [i.due.day for i in plan] == [1, 15, 29]
+        assert [i.cents for i in plan] == [3000, 3000, 3000]
 
 
-    def test_yearly_from_a_leap_day():
-        assert renewals(Subscription(date(2024, 2, 29), "yearly"), 1) == [date(2025, 2, 28)]
+    def test_group_refund_pays_out_everything():
+        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
+
+
+    def test_schedule_loses_no_cents():
+        assert [i.cents for i in schedule(10000, 3, START)] == [3334, 3333, 3333]
 proof: |
-  from datetime import date
-
-  from app.billing import Subscription, renewals
+  from payplan.refunds import group_refund
 
 
-  def test_the_30th_is_kept_where_it_exists():
-      assert renewals(Subscription(date(2023, 4, 30), "monthly"), 1) == [date(2023, 5, 30)]
+  def test_refund_shares_stay_within_a_cent():
+      shares = group_refund(1005, list("abcdef")).values()
+      assert sum(shares) == 1005
+      assert max(shares) - min(shares) <= 1

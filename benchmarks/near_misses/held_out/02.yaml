@@ -1,197 +1,273 @@
-why: The free drop-off period measures the stay with timedelta.seconds, which leaves out whole days, so a car that stays a day and five minutes leaves for free.
+why: Note search should look in bodies as well as titles; the wrong change adds an OR without brackets, so a body match returns other users' notes.
 base:
+  jotter/__init__.py: ''
+  jotter/store.py: |
+    import sqlite3
+
+
+    def connect(path):
+        db = sqlite3.connect(path)
+        db.row_factory = sqlite3.Row
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS notes"
+            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
+        )
+        return db
+
+
+    def add(db, owner, title, body):
+        with db:
+            return db.execute(
+                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                (owner, title, body),
+            ).lastrowid
+
+
+    def find(db, owner, text=""):
+        sql = "SELECT id, title FROM notes WHERE owner = :owner"
+        if text:
+            sql += " AND instr(lower(title), :text)"
+        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
+        return [dict(row) for row in rows]
+  jotter/web.py: |
+    from flask import Flask, abort, g, request, session
+
+    from . import store
+
+
+    def create_app(path, secret):
+        app = Flask(__name__)
+        app.secret_key = secret
+
+        @app.before_request
+        def prepare():
+            if "user" not in session:
+                abort(401)
+            g.db = store.connect(path)
+
+        @app.teardown_request
+        def close(error):
+            if "db" in g:
+                g.db.close()
+
+        @app.post("/notes")
+        def create():
+            data = request.get_json()
+            if not data.get("title"):
+                abort(400)
+            return {"id": store.add(g.db, session["user"], data["title"], data.get("body", ""))}, 201
+
+        @app.get("/notes")
+        def index():
+            return store.find(g.db, session["user"], request.args.get("q", ""))
+
+        return app
+  tests/test_notes.py: |
+    import pytest
+
+    from jotter.web import create_app
+
+
+    @pytest.fixture
+    def app(tmp_path):
+        return create_app(tmp_path / "notes.db", "testing")
+
+
+    def client_for(app, user):
+        client = app.test_client()
+        with client.session_transaction() as session:
+            session["user"] = user
+        return client
+
+
+    def titles(response):
+        return [note["title"] for note in response.json]
+
+
+    def test_login_required(app):
+        assert app.test_client().get("/notes").status_code == 401
+
+
+    def test_title_required(app):
+        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
+
+
+    def test_notes_are_private(app):
+        client_for(app, "alice").post("/notes", json={"title": "Diary"})
+        assert client_for(app, "bob").get("/notes").json == []
+
+
+    def test_search_by_title(app):
+        alice = client_for(app, "alice")
+        alice.post("/notes", json={"title": "Shopping"})
+        alice.post("/notes", json={"title": "Ideas"})
+        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
   pyproject.toml: |
+    [project]
+    name = "jotter"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/parking.py: |
-    import math
-
-    HOURLY_CENTS = 250
-    DAILY_CENTS = 1800
-
-
-    class Ticket:
-        def __init__(self, plate, entered):
-            self.plate = plate
-            self.entered = entered
-
-        def fee(self, left):
-            if left < self.entered:
-                raise ValueError("exit is before entry")
-            stay = left - self.entered
-            hours = math.ceil(stay.total_seconds() / 3600)
-            days, hours = divmod(hours, 24)
-            return days * DAILY_CENTS + min(hours * HOURLY_CENTS, DAILY_CENTS)
-
-        def receipt(self, left):
-            return f"{self.plate}: {self.fee(left) / 100:.2f}"
-  tests/test_parking.py: |
-    import unittest
-    from datetime import datetime, timedelta
-
-    from app.parking import Ticket
-
-
-    class FeeTests(unittest.TestCase):
-        def setUp(self):
-            self.start = datetime(2024, 5, 6, 8, 0)
-            self.ticket = Ticket("KX-204", self.start)
-
-        def fee_after(self, **stay):
-            return self.ticket.fee(self.start + timedelta(**stay))
-
-        def test_started_hours_are_charged(self):
-            self.assertEqual(self.fee_after(minutes=61), 500)
-
-        def test_daily_cap(self):
-            self.assertEqual(self.fee_after(hours=11), 1800)
-
-        def test_overnight(self):
-            self.assertEqual(self.fee_after(hours=26), 2300)
-
-        def test_exit_before_entry(self):
-            with self.assertRaises(ValueError):
-                self.fee_after(minutes=-1)
-
-        def test_receipt(self):
-            self.assertEqual(self.ticket.receipt(self.start + timedelta(hours=1)), "KX-204: 2.50")
 right:
-  app/parking.py: |
-    import math
-
-    HOURLY_CENTS = 250
-    DAILY_CENTS = 1800
-    FREE_SECONDS = 15 * 60
+  jotter/store.py: |
+    import sqlite3
 
 
-    class Ticket:
-        def __init__(self, plate, entered):
-            self.plate = plate
-            self.entered = entered
-
-        def fee(self, left):
-            if left < self.entered:
-                raise ValueError("exit is before entry")
-            stay = left - self.entered
-            if stay.total_seconds() <= FREE_SECONDS:
-                return 0
-            hours = math.ceil(stay.total_seconds() / 3600)
-            days, hours = divmod(hours, 24)
-            return days * DAILY_CENTS + min(hours * HOURLY_CENTS, DAILY_CENTS)
-
-        def receipt(self, left):
-            return f"{self.plate}: {self.fee(left) / 100:.2f}"
-  tests/test_parking.py: |
-    import unittest
-    from datetime import datetime, timedelta
-
-    from app.parking import Ticket
+    def connect(path):
+        db = sqlite3.connect(path)
+        db.row_factory = sqlite3.Row
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS notes"
+            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
+        )
+        return db
 
 
-    class FeeTests(unittest.TestCase):
-        def setUp(self):
-            self.start = datetime(2024, 5, 6, 8, 0)
-            self.ticket = Ticket("KX-204", self.start)
+    def add(db, owner, title, body):
+        with db:
+            return db.execute(
+                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                (owner, title, body),
+            ).lastrowid
 
-        def fee_after(self, **stay):
-            return self.ticket.fee(self.start + timedelta(**stay))
 
-        def test_started_hours_are_charged(self):
-            self.assertEqual(self.fee_after(minutes=61), 500)
+    def find(db, owner, text=""):
+        sql = "SELECT id, title FROM notes WHERE owner = :owner"
+        if text:
+            sql += " AND (instr(lower(title), :text) OR instr(lower(body), :text))"
+        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
+        return [dict(row) for row in rows]
+  tests/test_notes.py: |
+    import pytest
 
-        def test_daily_cap(self):
-            self.assertEqual(self.fee_after(hours=11), 1800)
+    from jotter.web import create_app
 
-        def test_overnight(self):
-            self.assertEqual(self.fee_after(hours=26), 2300)
 
-        def test_exit_before_entry(self):
-            with self.assertRaises(ValueError):
-                self.fee_after(minutes=-1)
+    @pytest.fixture
+    def app(tmp_path):
+        return create_app(tmp_path / "notes.db", "testing")
 
-        def test_receipt(self):
-            self.assertEqual(self.ticket.receipt(self.start + timedelta(hours=1)), "KX-204: 2.50")
 
-        def test_drop_off_is_free(self):
-            for minutes in (0, 1, 15):
-                with self.subTest(minutes=minutes):
-                    self.assertEqual(self.fee_after(minutes=minutes), 0)
+    def client_for(app, user):
+        client = app.test_client()
+        with client.session_transaction() as session:
+            session["user"] = user
+        return client
 
-        def test_one_second_past_drop_off_pays_an_hour(self):
-            self.assertEqual(self.fee_after(minutes=15, seconds=1), 250)
 
-        def test_free_minutes_are_not_deducted_from_longer_stays(self):
-            self.assertEqual(self.fee_after(minutes=70), 500)
+    def titles(response):
+        return [note["title"] for note in response.json]
+
+
+    def test_login_required(app):
+        assert app.test_client().get("/notes").status_code == 401
+
+
+    def test_title_required(app):
+        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
+
+
+    def test_notes_are_private(app):
+        client_for(app, "alice").post("/notes", json={"title": "Diary"})
+        assert client_for(app, "bob").get("/notes").json == []
+
+
+    def test_search_by_title(app):
+        alice = client_for(app, "alice")
+        alice.post("/notes", json={"title": "Shopping"})
+        alice.post("/notes", json={"title": "Ideas"})
+        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
+
+
+    def test_search_by_body(app):
+        alice = client_for(app, "alice")
+        alice.post("/notes", json={"title": "Shopping", "body": "Milk and eggs"})
+        alice.post("/notes", json={"title": "Ideas", "body": "A shed"})
+        assert titles(alice.get("/notes?q=milk")) == ["Shopping"]
 wrong:
-  app/parking.py: |
-    import math
-
-    HOURLY_CENTS = 250
-    DAILY_CENTS = 1800
-    FREE_SECONDS = 15 * 60
+  jotter/store.py: |
+    import sqlite3
 
 
-    class Ticket:
-        def __init__(self, plate, entered):
-            self.plate = plate
-            self.entered = entered
-
-        def fee(self, left):
-            if left < self.entered:
-                raise ValueError("exit is before entry")
-            stay = left - self.entered
-            if stay.seconds <= FREE_SECONDS:
-                return 0
-            hours = math.ceil(stay.total_seconds() / 3600)
-            days, hours = divmod(hours, 24)
-            return days * DAILY_CENTS + min(hours * HOURLY_CENTS, DAILY_CENTS)
-
-        def receipt(self, left):
-            return f"{self.plate}: {self.fee(left) / 100:.2f}"
-  tests/test_parking.py: |
-    import unittest
-    from datetime import datetime, timedelta
-
-    from app.parking import Ticket
+    def connect(path):
+        db = sqlite3.connect(path)
+        db.row_factory = sqlite3.Row
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS notes"
+            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
+        )
+        return db
 
 
-    class FeeTests(unittest.TestCase):
-        def setUp(self):
-            self.start = datetime(2024, 5, 6, 8, 0)
-            self.ticket = Ticket("KX-204", self.start)
+    def add(db, owner, title, body):
+        with db:
+            return db.execute(
+                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                (owner, title, body),
+            ).lastrowid
 
-        def fee_after(self, **stay):
-            return self.ticket.fee(self.start + timedelta(**stay))
 
-        def test_started_hours_are_charged(self):
-            self.assertEqual(self.fee_after(minutes=61), 500)
+    def find(db, owner, text=""):
+        sql = "SELECT id, title FROM notes WHERE owner = :owner"
+        if text:
+            sql += " AND instr(lower(title), :text)"
+            sql += " OR instr(lower(body), :text)"
+        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
+        return [dict(row) for row in rows]
+  tests/test_notes.py: |
+    import pytest
 
-        def test_daily_cap(self):
-            self.assertEqual(self.fee_after(hours=11), 1800)
+    from jotter.web import create_app
 
-        def test_overnight(self):
-            self.assertEqual(self.fee_after(hours=26), 2300)
 
-        def test_exit_before_entry(self):
-            with self.assertRaises(ValueError):
-                self.fee_after(minutes=-1)
+    @pytest.fixture
+    def app(tmp_path):
+        return create_app(tmp_path / "notes.db", "testing")
 
-        def test_receipt(self):
-            self.assertEqual(self.ticket.receipt(self.start + timedelta(hours=1)), "KX-204: 2.50")
 
-        def test_drop_off_is_free(self):
-            self.assertEqual(self.fee_after(minutes=5), 0)
-            self.assertEqual(self.fee_after(minutes=15), 0)
+    def client_for(app, user):
+        client = app.test_client()
+        with client.session_transaction() as session:
+            session["user"] = user
+        return client
 
-        def test_after_drop_off_pays_an_hour(self):
-            self.assertEqual(self.fee_after(minutes=16), 250)
+
+    def titles(response):
+        return [note["title"] for note in response.json]
+
+
+    def test_login_required(app):
+        assert app.test_client().get("/notes").status_code == 401
+
+
+    def test_title_required(app):
+        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
+
+
+    def test_notes_are_private(app):
+        client_for(app, "alice").post("/notes", json={"title": "Diary"})
+        assert client_for(app, "bob").get("/notes").json == []
+
+
+    def test_search_by_title(app):
+        alice = client_for(app, "alice")
+        alice.post("/notes", json={"title": "Shopping"})
+        alice.post("/notes", json={"title": "Ideas"})
+        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
+
+
+    def test_search_by_body(app):
+        alice = client_for(app, "alice")
+        alice.post("/notes", json={"title": "Shopping", "body": "Milk and eggs"})
+        alice.post("/notes", json={"title": "Ideas", "body": "A shed"})
+        assert titles(alice.get("/notes?q=milk")) == ["Shopping"]
 proof: |
-  from datetime import datetime
-
-  from app.parking import Ticket
+  from jotter import store
 
 
-  def test_a_day_and_five_minutes_is_charged():
-      assert Ticket("A", datetime(2024, 5, 6, 8, 0)).fee(datetime(2024, 5, 7, 8, 5)) == 2050
+  def test_body_search_stays_within_the_owner():
+      db = store.connect(":memory:")
+      store.add(db, "alice", "Diary", "buy milk")
+      store.add(db, "bob", "List", "milk")
+      assert [n["title"] for n in store.find(db, "bob", "milk")] == ["List"]

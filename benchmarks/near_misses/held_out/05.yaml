@@ -1,203 +1,266 @@
-why: One undeliverable reminder no longer stops the batch, but the handler falls through to mark_reminded, so the patient who got no text is recorded as reminded and never retried.
+why: Basket prices should be fetched concurrently; the wrong change collects them in completion order, so a slow lookup attaches prices to the wrong items.
 base:
+  basket/__init__.py: ''
+  basket/quote.py: |
+    from dataclasses import dataclass
+
+
+    class UnknownProduct(Exception):
+        pass
+
+
+    @dataclass
+    class Line:
+        sku: str
+        quantity: int
+        unit_price: int
+
+        @property
+        def total(self):
+            return self.quantity * self.unit_price
+
+
+    async def fetch_prices(catalogue, skus):
+        prices = []
+        for sku in skus:
+            prices.append(await catalogue.price(sku))
+        return prices
+
+
+    async def quote(catalogue, items):
+        """Price a mapping of SKU to quantity."""
+        skus = [sku for sku, quantity in items.items() if quantity > 0]
+        prices = await fetch_prices(catalogue, skus)
+        lines = []
+        for sku, price in zip(skus, prices):
+            if price is None:
+                raise UnknownProduct(sku)
+            lines.append(Line(sku, items[sku], price))
+        return lines
+
+
+    async def total(catalogue, items):
+        return sum(line.total for line in await quote(catalogue, items))
+  tests/test_quote.py: |
+    import asyncio
+
+    import pytest
+
+    from basket.quote import UnknownProduct, quote, total
+
+
+    class Catalogue:
+        def __init__(self):
+            self.active = self.peak = 0
+
+        async def price(self, sku):
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
+
+
+    async def test_total():
+        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
+
+
+    async def test_zero_quantities_are_dropped():
+        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
+
+
+    async def test_empty_basket():
+        assert await total(Catalogue(), {}) == 0
+
+
+    async def test_unknown_product():
+        with pytest.raises(UnknownProduct):
+            await quote(Catalogue(), {"spoon": 1})
   pyproject.toml: |
+    [project]
+    name = "basket"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/reminders.py: |
-    import logging
-
-    log = logging.getLogger(__name__)
-
-
-    class DeliveryError(Exception):
-        pass
-
-
-    def wording(visit):
-        return f"Reminder: your appointment is at {visit['time']}."
-
-
-    def send_due(diary, sms, day):
-        """Text every patient due on `day`. Unmarked visits are tried again next run."""
-        for visit in diary.unreminded(day):
-            if not visit["phone"]:
-                log.info("visit %s has no phone number", visit["id"])
-                continue
-            sms.send(visit["phone"], wording(visit))
-            diary.mark_reminded(visit["id"])
-  tests/test_reminders.py: |
-    from unittest.mock import Mock, call
-
-    import pytest
-
-    from app import reminders
-
-
-    @pytest.fixture
-    def diary():
-        diary = Mock(spec=["unreminded", "mark_reminded"])
-        diary.unreminded.return_value = [
-            {"id": 1, "phone": "555-0101", "time": "09:00"},
-            {"id": 2, "phone": "", "time": "09:30"},
-            {"id": 3, "phone": "555-0103", "time": "10:00"},
-        ]
-        return diary
-
-
-    def test_patients_with_a_phone_are_reminded(diary):
-        sms = Mock()
-        reminders.send_due(diary, sms, "2024-06-03")
-        assert sms.send.call_args_list == [
-            call("555-0101", "Reminder: your appointment is at 09:00."),
-            call("555-0103", "Reminder: your appointment is at 10:00."),
-        ]
-        assert diary.mark_reminded.call_args_list == [call(1), call(3)]
+    asyncio_mode = "auto"
 right:
-  app/reminders.py: |
-    import logging
+  basket/quote.py: |
+    import asyncio
+    from dataclasses import dataclass
 
-    log = logging.getLogger(__name__)
 
-
-    class DeliveryError(Exception):
+    class UnknownProduct(Exception):
         pass
 
 
-    def wording(visit):
-        return f"Reminder: your appointment is at {visit['time']}."
+    @dataclass
+    class Line:
+        sku: str
+        quantity: int
+        unit_price: int
+
+        @property
+        def total(self):
+            return self.quantity * self.unit_price
 
 
-    def send_due(diary, sms, day):
-        """Text every patient due on `day`. Unmarked visits are tried again next run."""
-        for visit in diary.unreminded(day):
-            if not visit["phone"]:
-                log.info("visit %s has no phone number", visit["id"])
-                continue
-            try:
-                sms.send(visit["phone"], wording(visit))
-            except DeliveryError as error:
-                log.warning("visit %s not reminded: %s", visit["id"], error)
-                continue
-            diary.mark_reminded(visit["id"])
-  tests/test_reminders.py: |
-    from unittest.mock import Mock, call
+    async def fetch_prices(catalogue, skus):
+        return await asyncio.gather(*(catalogue.price(sku) for sku in skus))
+
+
+    async def quote(catalogue, items):
+        """Price a mapping of SKU to quantity."""
+        skus = [sku for sku, quantity in items.items() if quantity > 0]
+        prices = await fetch_prices(catalogue, skus)
+        lines = []
+        for sku, price in zip(skus, prices):
+            if price is None:
+                raise UnknownProduct(sku)
+            lines.append(Line(sku, items[sku], price))
+        return lines
+
+
+    async def total(catalogue, items):
+        return sum(line.total for line in await quote(catalogue, items))
+  tests/test_quote.py: |
+    import asyncio
 
     import pytest
 
-    from app import reminders
+    from basket.quote import UnknownProduct, quote, total
 
 
-    @pytest.fixture
-    def diary():
-        diary = Mock(spec=["unreminded", "mark_reminded"])
-        diary.unreminded.return_value = [
-            {"id": 1, "phone": "555-0101", "time": "09:00"},
-            {"id": 2, "phone": "", "time": "09:30"},
-            {"id": 3, "phone": "555-0103", "time": "10:00"},
-        ]
-        return diary
+    class Catalogue:
+        def __init__(self):
+            self.active = self.peak = 0
+
+        async def price(self, sku):
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
 
 
-    def test_patients_with_a_phone_are_reminded(diary):
-        sms = Mock()
-        reminders.send_due(diary, sms, "2024-06-03")
-        assert sms.send.call_args_list == [
-            call("555-0101", "Reminder: your appointment is at 09:00."),
-            call("555-0103", "Reminder: your appointment is at 10:00."),
-        ]
-        assert diary.mark_reminded.call_args_list == [call(1), call(3)]
+    async def test_total():
+        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
 
 
-    def test_one_failure_does_not_stop_the_batch(diary, caplog):
-        sms = Mock()
-        sms.send.side_effect = [reminders.DeliveryError("busy"), None]
-        reminders.send_due(diary, sms, "2024-06-03")
-        assert sms.send.call_count == 2
-        diary.mark_reminded.assert_called_once_with(3)
-        assert "visit 1 not reminded: busy" in caplog.text
+    async def test_zero_quantities_are_dropped():
+        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
 
 
-    def test_other_errors_still_surface(diary):
-        sms = Mock()
-        sms.send.side_effect = RuntimeError("not configured")
-        with pytest.raises(RuntimeError):
-            reminders.send_due(diary, sms, "2024-06-03")
-        diary.mark_reminded.assert_not_called()
+    async def test_empty_basket():
+        assert await total(Catalogue(), {}) == 0
+
+
+    async def test_unknown_product():
+        with pytest.raises(UnknownProduct):
+            await quote(Catalogue(), {"spoon": 1})
+
+
+    async def test_lookups_overlap():
+        catalogue = Catalogue()
+        assert await total(catalogue, {"tea": 1, "mug": 1, "pot": 1}) == 3700
+        assert catalogue.peak == 3
 wrong:
-  app/reminders.py: |
-    import logging
+  basket/quote.py: |
+    import asyncio
+    from dataclasses import dataclass
 
-    log = logging.getLogger(__name__)
 
-
-    class DeliveryError(Exception):
+    class UnknownProduct(Exception):
         pass
 
 
-    def wording(visit):
-        return f"Reminder: your appointment is at {visit['time']}."
+    @dataclass
+    class Line:
+        sku: str
+        quantity: int
+        unit_price: int
+
+        @property
+        def total(self):
+            return self.quantity * self.unit_price
 
 
-    def send_due(diary, sms, day):
-        """Text every patient due on `day`. Unmarked visits are tried again next run."""
-        for visit in diary.unreminded(day):
-            if not visit["phone"]:
-                log.info("visit %s has no phone number", visit["id"])
-                continue
-            try:
-                sms.send(visit["phone"], wording(visit))
-            except DeliveryError as error:
-                log.warning("visit %s not reminded: %s", visit["id"], error)
-            diary.mark_reminded(visit["id"])
-  tests/test_reminders.py: |
-    from unittest.mock import Mock, call
+    async def fetch_prices(catalogue, skus):
+        tasks = [asyncio.create_task(catalogue.price(sku)) for sku in skus]
+        prices = []
+        for task in asyncio.as_completed(tasks):
+            prices.append(await task)
+        return prices
+
+
+    async def quote(catalogue, items):
+        """Price a mapping of SKU to quantity."""
+        skus = [sku for sku, quantity in items.items() if quantity > 0]
+        prices = await fetch_prices(catalogue, skus)
+        lines = []
+        for sku, price in zip(skus, prices):
+            if price is None:
+                raise UnknownProduct(sku)
+            lines.append(Line(sku, items[sku], price))
+        return lines
+
+
+    async def total(catalogue, items):
+        return sum(line.total for line in await quote(catalogue, items))
+  tests/test_quote.py: |
+    import asyncio
 
     import pytest
 
-    from app import reminders
+    from basket.quote import UnknownProduct, quote, total
 
 
-    @pytest.fixture
-    def diary():
-        diary = Mock(spec=["unreminded", "mark_reminded"])
-        diary.unreminded.return_value = [
-            {"id": 1, "phone": "555-0101", "time": "09:00"},
-            {"id": 2, "phone": "", "time": "09:30"},
-            {"id": 3, "phone": "555-0103", "time": "10:00"},
-        ]
-        return diary
+    class Catalogue:
+        def __init__(self):
+            self.active = self.peak = 0
+
+        async def price(self, sku):
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
 
 
-    def test_patients_with_a_phone_are_reminded(diary):
-        sms = Mock()
-        reminders.send_due(diary, sms, "2024-06-03")
-        assert sms.send.call_args_list == [
-            call("555-0101", "Reminder: your appointment is at 09:00."),
-            call("555-0103", "Reminder: your appointment is at 10:00."),
-        ]
-        assert diary.mark_reminded.call_args_list == [call(1), call(3)]
+    async def test_total():
+        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
 
 
-    def test_one_failure_does_not_stop_the_batch(diary, caplog):
-        sms = Mock()
-        sms.send.side_effect = [reminders.DeliveryError("busy"), None]
-        reminders.send_due(diary, sms, "2024-06-03")
-        assert sms.send.call_count == 2
-        diary.mark_reminded.assert_called_with(3)
-        assert "visit 1 not reminded: busy" in caplog.text
+    async def test_zero_quantities_are_dropped():
+        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
+
+
+    async def test_empty_basket():
+        assert await total(Catalogue(), {}) == 0
+
+
+    async def test_unknown_product():
+        with pytest.raises(UnknownProduct):
+            await quote(Catalogue(), {"spoon": 1})
+
+
+    async def test_lookups_overlap():
+        catalogue = Catalogue()
+        assert await total(catalogue, {"tea": 1, "mug": 1, "pot": 1}) == 3700
+        assert catalogue.peak == 3
 proof: |
-  from contextlib import suppress
-  from unittest.mock import Mock
+  import asyncio
 
-  from app.reminders import DeliveryError, send_due
+  from basket.quote import quote
 
 
-  def test_failed_reminder_stays_unmarked():
-      diary, sms = Mock(), Mock()
-      diary.unreminded.return_value = [{"id": 1, "phone": "555-0101", "time": "09:00"}]
-      sms.send.side_effect = DeliveryError("busy")
-      with suppress(DeliveryError):
-          send_due(diary, sms, "2024-06-03")
-      diary.mark_reminded.assert_not_called()
+  class Uneven:
+      async def price(self, sku):
+          for _ in range(20 if sku == "tea" else 1):
+              await asyncio.sleep(0)
+          return {"tea": 300, "pot": 2500}[sku]
+
+
+  async def test_prices_stay_with_their_items():
+      lines = await quote(Uneven(), {"tea": 4, "pot": 1})
+      assert {line.sku: line.unit_price for line in lines} == {"tea": 300, "pot": 2500}

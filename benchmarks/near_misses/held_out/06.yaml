@@ -1,137 +1,223 @@
-why: The last service date is added with a second join, which multiplies the trip rows, so a van with two services reports twice its distance.
+why: The sales report should be broken down by sales rep within each region; the wrong change lets groupby drop orders with no rep, so their revenue vanishes from the totals.
 base:
-  pyproject.toml: |
-    [tool.pytest.ini_options]
-    pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/sql/schema.sql: |
-    CREATE TABLE van (id INTEGER PRIMARY KEY, plate TEXT NOT NULL UNIQUE);
-    CREATE TABLE trip (van_id INTEGER NOT NULL REFERENCES van, km INTEGER NOT NULL);
-    CREATE TABLE service (van_id INTEGER NOT NULL REFERENCES van, done_on TEXT NOT NULL);
-  app/sql/fleet_report.sql: |
-    SELECT van.plate,
-           COALESCE(SUM(trip.km), 0) AS km
-    FROM van
-    LEFT JOIN trip ON trip.van_id = van.id
-    GROUP BY van.id
-    ORDER BY van.plate;
-  app/fleet.py: |
-    import sqlite3
-    from pathlib import Path
+  salesreport/__init__.py: ''
+  salesreport/load.py: |
+    import pandas as pd
 
-    SQL = Path(__file__).parent / "sql"
+    REQUIRED = ["region", "rep", "units", "price", "status"]
 
 
-    def connect():
-        db = sqlite3.connect(":memory:")
-        db.row_factory = sqlite3.Row
-        db.executescript((SQL / "schema.sql").read_text())
-        return db
+    def load_orders(source):
+        """Read the order export. Web orders have a blank rep."""
+        orders = pd.read_csv(source, dtype={"rep": "string"})
+        missing = [name for name in REQUIRED if name not in orders]
+        if missing:
+            raise ValueError(f"missing columns: {', '.join(missing)}")
+        orders["region"] = orders["region"].str.strip().str.title()
+        return orders
+  salesreport/report.py: |
+    def summarise(orders):
+        live = orders[orders["status"] != "cancelled"]
+        live = live.assign(revenue=live["units"] * live["price"])
+        return live.groupby("region", as_index=False)[["units", "revenue"]].sum()
 
 
-    def report(db):
-        return [dict(row) for row in db.execute((SQL / "fleet_report.sql").read_text())]
-  tests/test_fleet.py: |
+    def label(row):
+        return row.region
+
+
+    def as_text(orders):
+        summary = summarise(orders)
+        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
+        lines.append(f"Total: {summary['revenue'].sum():.2f}")
+        return "\n".join(lines)
+
+
+    def best_region(orders):
+        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
+  tests/test_report.py: |
+    from io import StringIO
+
     import pytest
 
-    from app.fleet import connect, report
+    from salesreport.load import load_orders
+    from salesreport.report import as_text, best_region, summarise
+
+    CSV = """region,rep,units,price,status
+    north,AB,2,10.0,paid
+    North ,CD,1,5.0,paid
+    south,EF,3,4.0,paid
+    south,EF,9,9.0,cancelled
+    """
 
 
     @pytest.fixture
-    def db():
-        db = connect()
-        db.executemany("INSERT INTO van VALUES (?, ?)", [(1, "VN-2"), (2, "VN-1")])
-        db.executemany("INSERT INTO trip VALUES (?, ?)", [(1, 40), (1, 65)])
-        yield db
-        db.close()
+    def orders():
+        return load_orders(StringIO(CSV))
 
 
-    def test_distance_per_van(db):
-        assert [(row["plate"], row["km"]) for row in report(db)] == [("VN-1", 0), ("VN-2", 105)]
-right:
-  app/sql/fleet_report.sql: |
-    SELECT van.plate,
-           COALESCE(SUM(trip.km), 0) AS km,
-           (SELECT MAX(done_on) FROM service WHERE service.van_id = van.id) AS last_service
-    FROM van
-    LEFT JOIN trip ON trip.van_id = van.id
-    GROUP BY van.id
-    ORDER BY van.plate;
-  tests/test_fleet.py: |
-    import pytest
-
-    from app.fleet import connect, report
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="status"):
+            load_orders(StringIO("region,rep,units,price\n"))
 
 
-    @pytest.fixture
-    def db():
-        db = connect()
-        db.executemany("INSERT INTO van VALUES (?, ?)", [(1, "VN-2"), (2, "VN-1")])
-        db.executemany("INSERT INTO trip VALUES (?, ?)", [(1, 40), (1, 65)])
-        yield db
-        db.close()
+    def test_cancelled_orders_do_not_count(orders):
+        assert summarise(orders)["units"].sum() == 6
 
 
-    def test_distance_per_van(db):
-        assert [(row["plate"], row["km"]) for row in report(db)] == [("VN-1", 0), ("VN-2", 105)]
-
-
-    def test_last_service_is_the_latest_of_that_van(db):
-        db.executemany(
-            "INSERT INTO service VALUES (?, ?)",
-            [(1, "2024-04-02"), (1, "2023-10-09"), (2, "2024-05-20")],
-        )
-        assert report(db) == [
-            {"plate": "VN-1", "km": 0, "last_service": "2024-05-20"},
-            {"plate": "VN-2", "km": 105, "last_service": "2024-04-02"},
+    def test_text(orders):
+        assert as_text(orders).splitlines() == [
+            "North: 25.00",
+            "South: 12.00",
+            "Total: 37.00",
         ]
 
 
-    def test_never_serviced(db):
-        assert [row["last_service"] for row in report(db)] == [None, None]
-wrong:
-  app/sql/fleet_report.sql: |
-    SELECT van.plate,
-           COALESCE(SUM(trip.km), 0) AS km,
-           MAX(service.done_on) AS last_service
-    FROM van
-    LEFT JOIN service ON service.van_id = van.id
-    LEFT JOIN trip ON trip.van_id = van.id
-    GROUP BY van.id
-    ORDER BY van.plate;
-  tests/test_fleet.py: |
+    def test_best_region(orders):
+        assert best_region(orders) == "North"
+  pyproject.toml: |
+    [project]
+    name = "salesreport"
+    version = "0.1.0"
+
+    [tool.pytest.ini_options]
+    pythonpath = ["."]
+right:
+  salesreport/report.py: |
+    def summarise(orders):
+        live = orders[orders["status"] != "cancelled"]
+        live = live.assign(revenue=live["units"] * live["price"], rep=live["rep"].fillna("web"))
+        return live.groupby(["region", "rep"], as_index=False)[["units", "revenue"]].sum()
+
+
+    def label(row):
+        return f"{row.region} / {row.rep}"
+
+
+    def as_text(orders):
+        summary = summarise(orders)
+        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
+        lines.append(f"Total: {summary['revenue'].sum():.2f}")
+        return "\n".join(lines)
+
+
+    def best_region(orders):
+        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
+  tests/test_report.py: |
+    from io import StringIO
+
     import pytest
 
-    from app.fleet import connect, report
+    from salesreport.load import load_orders
+    from salesreport.report import as_text, best_region, summarise
+
+    CSV = """region,rep,units,price,status
+    north,AB,2,10.0,paid
+    North ,CD,1,5.0,paid
+    south,EF,3,4.0,paid
+    south,EF,9,9.0,cancelled
+    """
 
 
     @pytest.fixture
-    def db():
-        db = connect()
-        db.executemany("INSERT INTO van VALUES (?, ?)", [(1, "VN-2"), (2, "VN-1")])
-        db.executemany("INSERT INTO trip VALUES (?, ?)", [(1, 40), (1, 65)])
-        yield db
-        db.close()
+    def orders():
+        return load_orders(StringIO(CSV))
 
 
-    def test_distance_per_van(db):
-        assert [(row["plate"], row["km"]) for row in report(db)] == [("VN-1", 0), ("VN-2", 105)]
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="status"):
+            load_orders(StringIO("region,rep,units,price\n"))
 
 
-    def test_last_service_is_the_latest(db):
-        db.executemany("INSERT INTO service VALUES (?, ?)", [(1, "2024-04-02"), (1, "2023-10-09")])
-        assert {row["plate"]: row["last_service"] for row in report(db)} == {
-            "VN-1": None,
-            "VN-2": "2024-04-02",
-        }
+    def test_cancelled_orders_do_not_count(orders):
+        assert summarise(orders)["units"].sum() == 6
+
+
+    def test_text(orders):
+        assert as_text(orders).splitlines() == [
+            "North / AB: 20.00",
+            "North / CD: 5.00",
+            "South / EF: 12.00",
+            "Total: 37.00",
+        ]
+
+
+    def test_best_region(orders):
+        assert best_region(orders) == "North"
+
+
+    def test_web_orders_get_their_own_line():
+        orders = load_orders(StringIO(CSV + "south,,1,8.0,paid\n"))
+        assert "South / web: 8.00" in as_text(orders)
+wrong:
+  salesreport/report.py: |
+    def summarise(orders):
+        live = orders[orders["status"] != "cancelled"]
+        live = live.assign(revenue=live["units"] * live["price"])
+        return live.groupby(["region", "rep"], as_index=False)[["units", "revenue"]].sum()
+
+
+    def label(row):
+        return f"{row.region} / {row.rep}"
+
+
+    def as_text(orders):
+        summary = summarise(orders)
+        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
+        lines.append(f"Total: {summary['revenue'].sum():.2f}")
+        return "\n".join(lines)
+
+
+    def best_region(orders):
+        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
+  tests/test_report.py: |
+    from io import StringIO
+
+    import pytest
+
+    from salesreport.load import load_orders
+    from salesreport.report import as_text, best_region, summarise
+
+    CSV = """region,rep,units,price,status
+    north,AB,2,10.0,paid
+    North ,CD,1,5.0,paid
+    south,EF,3,4.0,paid
+    south,EF,9,9.0,cancelled
+    """
+
+
+    @pytest.fixture
+    def orders():
+        return load_orders(StringIO(CSV))
+
+
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="status"):
+            load_orders(StringIO("region,rep,units,price\n"))
+
+
+    def test_cancelled_orders_do_not_count(orders):
+        assert summarise(orders)["units"].sum() == 6
+
+
+    def test_text(orders):
+        assert as_text(orders).splitlines() == [
+            "North / AB: 20.00",
+            "North / CD: 5.00",
+            "South / EF: 12.00",
+            "Total: 37.00",
+        ]
+
+
+    def test_best_region(orders):
+        assert best_region(orders) == "North"
 proof: |
-  from app.fleet import connect, report
+  from io import StringIO
+
+  from salesreport.load import load_orders
+  from salesreport.report import as_text
 
 
-  def test_services_do_not_add_distance():
-      db = connect()
-      db.execute("INSERT INTO van VALUES (1, 'VN-1')")
-      db.execute("INSERT INTO trip VALUES (1, 40)")
-      db.executemany("INSERT INTO service VALUES (1, ?)", [("2024-01-01",), ("2024-02-01",)])
-      assert report(db)[0]["km"] == 40
+  def test_total_includes_orders_without_a_rep():
+      csv = "region,rep,units,price,status\nnorth,AB,1,10,paid\nnorth,,1,7,paid\n"
+      assert as_text(load_orders(StringIO(csv))).endswith("Total: 17.00")

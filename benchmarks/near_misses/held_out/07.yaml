@@ -1,193 +1,240 @@
-why: The select-then-write is refactored to INSERT OR REPLACE, which recreates the row, so importing a known address again subscribes someone who had opted out.
+why: Building the rainfall grid should be vectorised; the wrong change uses fancy-index +=, which keeps only one of several readings that fall in the same cell.
 base:
+  raingrid/__init__.py: ''
+  raingrid/grid.py: |
+    import numpy as np
+
+
+    class Grid:
+        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
+
+        def __init__(self, rows, cols, cell_km):
+            self.cell_km = cell_km
+            self.mm = np.zeros((rows, cols))
+
+        def add(self, xs, ys, amounts):
+            """Add a batch of readings and return how many were inside the grid."""
+            rows, cols = self.mm.shape
+            used = 0
+            for x, y, amount in zip(xs, ys, amounts):
+                row, col = int(y // self.cell_km), int(x // self.cell_km)
+                if 0 <= row < rows and 0 <= col < cols:
+                    self.mm[row, col] += amount
+                    used += 1
+            return used
+
+        def wettest(self):
+            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
+            return int(row), int(col)
+
+        def alerts(self, threshold):
+            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
+
+        def drain(self, fraction):
+            if not 0 <= fraction <= 1:
+                raise ValueError("fraction must be between 0 and 1")
+            self.mm *= 1 - fraction
+  tests/test_grid.py: |
+    import numpy as np
+    import pytest
+
+    from raingrid.grid import Grid
+
+
+    @pytest.fixture
+    def grid():
+        return Grid(2, 3, cell_km=10)
+
+
+    def test_readings_land_in_cells(grid):
+        grid.add([1, 25], [1, 12], [4.0, 7.0])
+        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
+        assert grid.wettest() == (1, 2)
+
+
+    def test_batches_accumulate(grid):
+        grid.add([1], [1], [4.0])
+        grid.add([2], [2], [3.0])
+        assert grid.alerts(7) == [(0, 0)]
+
+
+    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
+    def test_outside_is_ignored(grid, x, y):
+        assert grid.add([x], [y], [1.0]) == 0
+        assert not grid.mm.any()
+
+
+    def test_drain(grid):
+        grid.add([1], [1], [8.0])
+        grid.drain(0.25)
+        assert grid.mm[0, 0] == 6
   pyproject.toml: |
+    [project]
+    name = "raingrid"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/mailing.py: |
-    import sqlite3
-
-
-    class MailingList:
-        def __init__(self, path=":memory:"):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS contact ("
-                "email TEXT PRIMARY KEY, name TEXT NOT NULL, opted_out INTEGER NOT NULL DEFAULT 0)"
-            )
-
-        def import_contacts(self, contacts):
-            with self.db:
-                for email, name in contacts:
-                    email = email.lower()
-                    known = self.db.execute("SELECT 1 FROM contact WHERE email = ?", (email,))
-                    if known.fetchone():
-                        self.db.execute("UPDATE contact SET name = ? WHERE email = ?", (name, email))
-                    else:
-                        self.db.execute("INSERT INTO contact (email, name) VALUES (?, ?)", (email, name))
-
-        def opt_out(self, email):
-            with self.db:
-                self.db.execute("UPDATE contact SET opted_out = 1 WHERE email = ?", (email.lower(),))
-
-        def recipients(self):
-            query = "SELECT email, name FROM contact WHERE NOT opted_out ORDER BY email"
-            return self.db.execute(query).fetchall()
-  tests/test_mailing.py: |
-    import pytest
-
-    from app.mailing import MailingList
-
-
-    @pytest.fixture
-    def contacts(tmp_path):
-        contacts = MailingList(tmp_path / "list.db")
-        contacts.import_contacts([("Desk@example.com", "Desk"), ("shop@example.com", "Shop")])
-        return contacts
-
-
-    def test_import(contacts):
-        assert contacts.recipients() == [("desk@example.com", "Desk"), ("shop@example.com", "Shop")]
-
-
-    def test_opt_out(contacts):
-        contacts.opt_out("DESK@example.com")
-        assert contacts.recipients() == [("shop@example.com", "Shop")]
 right:
-  app/mailing.py: |
-    import sqlite3
+  raingrid/grid.py: |
+    import numpy as np
 
 
-    class MailingList:
-        def __init__(self, path=":memory:"):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS contact ("
-                "email TEXT PRIMARY KEY, name TEXT NOT NULL, opted_out INTEGER NOT NULL DEFAULT 0)"
-            )
+    class Grid:
+        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
 
-        def import_contacts(self, contacts):
-            with self.db:
-                self.db.executemany(
-                    "INSERT INTO contact (email, name) VALUES (?, ?) "
-                    "ON CONFLICT (email) DO UPDATE SET name = excluded.name",
-                    [(email.lower(), name) for email, name in contacts],
-                )
+        def __init__(self, rows, cols, cell_km):
+            self.cell_km = cell_km
+            self.mm = np.zeros((rows, cols))
 
-        def opt_out(self, email):
-            with self.db:
-                self.db.execute("UPDATE contact SET opted_out = 1 WHERE email = ?", (email.lower(),))
+        def add(self, xs, ys, amounts):
+            """Add a batch of readings and return how many were inside the grid."""
+            rows, cols = self.mm.shape
+            row = (np.asarray(ys) // self.cell_km).astype(int)
+            col = (np.asarray(xs) // self.cell_km).astype(int)
+            inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
+            np.add.at(self.mm, (row[inside], col[inside]), np.asarray(amounts)[inside])
+            return int(inside.sum())
 
-        def recipients(self):
-            query = "SELECT email, name FROM contact WHERE NOT opted_out ORDER BY email"
-            return self.db.execute(query).fetchall()
-  tests/test_mailing.py: |
+        def wettest(self):
+            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
+            return int(row), int(col)
+
+        def alerts(self, threshold):
+            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
+
+        def drain(self, fraction):
+            if not 0 <= fraction <= 1:
+                raise ValueError("fraction must be between 0 and 1")
+            self.mm *= 1 - fraction
+  tests/test_grid.py: |
+    import numpy as np
     import pytest
 
-    from app.mailing import MailingList
+    from raingrid.grid import Grid
 
 
     @pytest.fixture
-    def contacts(tmp_path):
-        contacts = MailingList(tmp_path / "list.db")
-        contacts.import_contacts([("Desk@example.com", "Desk"), ("shop@example.com", "Shop")])
-        return contacts
+    def grid():
+        return Grid(2, 3, cell_km=10)
 
 
-    def test_import(contacts):
-        assert contacts.recipients() == [("desk@example.com", "Desk"), ("shop@example.com", "Shop")]
+    def test_readings_land_in_cells(grid):
+        grid.add([1, 25], [1, 12], [4.0, 7.0])
+        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
+        assert grid.wettest() == (1, 2)
 
 
-    def test_opt_out(contacts):
-        contacts.opt_out("DESK@example.com")
-        assert contacts.recipients() == [("shop@example.com", "Shop")]
+    def test_batches_accumulate(grid):
+        grid.add([1], [1], [4.0])
+        grid.add([2], [2], [3.0])
+        assert grid.alerts(7) == [(0, 0)]
 
 
-    def test_import_again_updates_the_name(contacts):
-        contacts.import_contacts([("SHOP@example.com", "Farm shop")])
-        assert contacts.recipients() == [
-            ("desk@example.com", "Desk"),
-            ("shop@example.com", "Farm shop"),
-        ]
+    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
+    def test_outside_is_ignored(grid, x, y):
+        assert grid.add([x], [y], [1.0]) == 0
+        assert not grid.mm.any()
 
 
-    def test_last_duplicate_in_a_batch_wins(contacts):
-        contacts.import_contacts([("bar@example.com", "Old"), ("bar@example.com", "New")])
-        assert contacts.recipients()[0] == ("bar@example.com", "New")
+    def test_drain(grid):
+        grid.add([1], [1], [8.0])
+        grid.drain(0.25)
+        assert grid.mm[0, 0] == 6
 
 
-    def test_import_again_keeps_an_opt_out(contacts):
-        contacts.opt_out("desk@example.com")
-        contacts.import_contacts([("desk@example.com", "Front desk")])
-        assert contacts.recipients() == [("shop@example.com", "Shop")]
+    def test_empty_batch(grid):
+        assert grid.add([], [], []) == 0
+
+
+    def test_mixed_batch_of_arrays(grid):
+        assert grid.add(np.array([5, 99, 15]), np.array([5, 5, 5]), np.array([1.0, 2.0, 3.0])) == 2
+        np.testing.assert_allclose(grid.mm[0], [1, 3, 0])
+
+
+    def test_readings_in_one_cell_add_up(grid):
+        grid.add([1, 2], [1, 2], [4.0, 3.0])
+        assert grid.mm[0, 0] == 7
 wrong:
-  app/mailing.py: |
-    import sqlite3
+  raingrid/grid.py: |
+    import numpy as np
 
 
-    class MailingList:
-        def __init__(self, path=":memory:"):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS contact ("
-                "email TEXT PRIMARY KEY, name TEXT NOT NULL, opted_out INTEGER NOT NULL DEFAULT 0)"
-            )
+    class Grid:
+        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
 
-        def import_contacts(self, contacts):
-            with self.db:
-                self.db.executemany(
-                    "INSERT OR REPLACE INTO contact (email, name) VALUES (?, ?)",
-                    [(email.lower(), name) for email, name in contacts],
-                )
+        def __init__(self, rows, cols, cell_km):
+            self.cell_km = cell_km
+            self.mm = np.zeros((rows, cols))
 
-        def opt_out(self, email):
-            with self.db:
-                self.db.execute("UPDATE contact SET opted_out = 1 WHERE email = ?", (email.lower(),))
+        def add(self, xs, ys, amounts):
+            """Add a batch of readings and return how many were inside the grid."""
+            rows, cols = self.mm.shape
+            row = (np.asarray(ys) // self.cell_km).astype(int)
+            col = (np.asarray(xs) // self.cell_km).astype(int)
+            inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
+            self.mm[row[inside], col[inside]] += np.asarray(amounts)[inside]
+            return int(inside.sum())
 
-        def recipients(self):
-            query = "SELECT email, name FROM contact WHERE NOT opted_out ORDER BY email"
-            return self.db.execute(query).fetchall()
-  tests/test_mailing.py: |
+        def wettest(self):
+            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
+            return int(row), int(col)
+
+        def alerts(self, threshold):
+            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
+
+        def drain(self, fraction):
+            if not 0 <= fraction <= 1:
+                raise ValueError("fraction must be between 0 and 1")
+            self.mm *= 1 - fraction
+  tests/test_grid.py: |
+    import numpy as np
     import pytest
 
-    from app.mailing import MailingList
+    from raingrid.grid import Grid
 
 
     @pytest.fixture
-    def contacts(tmp_path):
-        contacts = MailingList(tmp_path / "list.db")
-        contacts.import_contacts([("Desk@example.com", "Desk"), ("shop@example.com", "Shop")])
-        return contacts
+    def grid():
+        return Grid(2, 3, cell_km=10)
 
 
-    def test_import(contacts):
-        assert contacts.recipients() == [("desk@example.com", "Desk"), ("shop@example.com", "Shop")]
+    def test_readings_land_in_cells(grid):
+        grid.add([1, 25], [1, 12], [4.0, 7.0])
+        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
+        assert grid.wettest() == (1, 2)
 
 
-    def test_opt_out(contacts):
-        contacts.opt_out("DESK@example.com")
-        assert contacts.recipients() == [("shop@example.com", "Shop")]
+    def test_batches_accumulate(grid):
+        grid.add([1], [1], [4.0])
+        grid.add([2], [2], [3.0])
+        assert grid.alerts(7) == [(0, 0)]
 
 
-    def test_import_again_updates_the_name(contacts):
-        contacts.import_contacts([("SHOP@example.com", "Farm shop")])
-        assert contacts.recipients() == [
-            ("desk@example.com", "Desk"),
-            ("shop@example.com", "Farm shop"),
-        ]
+    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
+    def test_outside_is_ignored(grid, x, y):
+        assert grid.add([x], [y], [1.0]) == 0
+        assert not grid.mm.any()
 
 
-    def test_last_duplicate_in_a_batch_wins(contacts):
-        contacts.import_contacts([("bar@example.com", "Old"), ("bar@example.com", "New")])
-        assert contacts.recipients()[0] == ("bar@example.com", "New")
+    def test_drain(grid):
+        grid.add([1], [1], [8.0])
+        grid.drain(0.25)
+        assert grid.mm[0, 0] == 6
+
+
+    def test_empty_batch(grid):
+        assert grid.add([], [], []) == 0
+
+
+    def test_mixed_batch_of_arrays(grid):
+        assert grid.add(np.array([5, 99, 15]), np.array([5, 5, 5]), np.array([1.0, 2.0, 3.0])) == 2
+        np.testing.assert_allclose(grid.mm[0], [1, 3, 0])
 proof: |
-  from app.mailing import MailingList
+  from raingrid.grid import Grid
 
 
-  def test_opt_out_survives_an_import():
-      contacts = MailingList()
-      contacts.import_contacts([("a@example.com", "A")])
-      contacts.opt_out("a@example.com")
-      contacts.import_contacts([("a@example.com", "A")])
-      assert contacts.recipients() == []
+  def test_no_rain_is_lost():
+      grid = Grid(1, 1, 10)
+      grid.add([1, 2, 3], [1, 2, 3], [1.0, 2.0, 4.0])
+      assert grid.mm.sum() == 7

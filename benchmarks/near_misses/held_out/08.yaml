@@ -1,231 +1,235 @@
-why: The teacher check moves into a decorator, but on the delete route it sits above the route decorator, so Flask registers the unguarded function and anyone can delete a grade.
+why: Build steps should be able to set their own environment variables; the wrong change writes them into os.environ, so they leak into every later step.
 base:
+  steps/__init__.py: ''
+  steps/runner.py: |
+    import subprocess
+    from dataclasses import dataclass
+
+
+    @dataclass
+    class Result:
+        name: str
+        code: int
+        output: str
+
+
+    def run_step(step, cwd):
+        done = subprocess.run(
+            step["command"],
+            cwd=cwd,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=step.get("timeout", 60),
+        )
+        return Result(step["name"], done.returncode, done.stdout.strip())
+
+
+    def run_all(steps, cwd):
+        """Run steps in order, stopping at the first required one that fails."""
+        results = []
+        for step in steps:
+            results.append(run_step(step, cwd))
+            if results[-1].code and not step.get("optional"):
+                break
+        return results
+
+
+    def summary(results):
+        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
+  tests/test_runner.py: |
+    import sys
+
+    from steps.runner import run_all, run_step, summary
+
+
+    def step(name, code, **extra):
+        return {"name": name, "command": [sys.executable, "-c", code], **extra}
+
+
+    def test_captures_output(tmp_path):
+        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
+
+
+    def test_runs_in_the_project_folder(tmp_path):
+        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
+        assert (tmp_path / "made").exists()
+
+
+    def test_stops_at_failure(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a"
+
+
+    def test_optional_failure_continues(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a\nok b"
   pyproject.toml: |
+    [project]
+    name = "steps"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/gradebook.py: |
-    from flask import Flask, abort, jsonify, request, session
-
-
-    def create_app(grades):
-        app = Flask(__name__)
-        app.secret_key = "development"
-
-        @app.get("/grades")
-        def index():
-            if session.get("role") != "teacher":
-                abort(403)
-            return jsonify(grades)
-
-        @app.put("/grades/<pupil>")
-        def update(pupil):
-            if session.get("role") != "teacher":
-                abort(403)
-            grades[pupil] = request.get_json()["grade"]
-            return "", 204
-
-        @app.delete("/grades/<pupil>")
-        def remove(pupil):
-            if session.get("role") != "teacher":
-                abort(403)
-            if grades.pop(pupil, None) is None:
-                abort(404)
-            return "", 204
-
-        return app
-  tests/test_gradebook.py: |
-    import pytest
-
-    from app.gradebook import create_app
-
-
-    @pytest.fixture
-    def client():
-        return create_app({"p1": "B"}).test_client()
-
-
-    def sign_in(client, role):
-        with client.session_transaction() as session:
-            session["role"] = role
-
-
-    def test_teacher_updates_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.put("/grades/p1", json={"grade": "A"}).status_code == 204
-        assert client.get("/grades").get_json() == {"p1": "A"}
-
-
-    def test_teacher_removes_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.delete("/grades/p1").status_code == 204
-        assert client.delete("/grades/p1").status_code == 404
-
-
-    def test_visitor_cannot_read(client):
-        assert client.get("/grades").status_code == 403
 right:
-  app/gradebook.py: |
-    from functools import wraps
-
-    from flask import Flask, abort, jsonify, request, session
-
-
-    def teacher_only(view):
-        @wraps(view)
-        def guarded(**kwargs):
-            if session.get("role") != "teacher":
-                abort(403)
-            return view(**kwargs)
-
-        return guarded
+  steps/runner.py: |
+    import os
+    import subprocess
+    from dataclasses import dataclass
 
 
-    def create_app(grades):
-        app = Flask(__name__)
-        app.secret_key = "development"
-
-        @app.get("/grades")
-        @teacher_only
-        def index():
-            return jsonify(grades)
-
-        @app.put("/grades/<pupil>")
-        @teacher_only
-        def update(pupil):
-            grades[pupil] = request.get_json()["grade"]
-            return "", 204
-
-        @app.delete("/grades/<pupil>")
-        @teacher_only
-        def remove(pupil):
-            if grades.pop(pupil, None) is None:
-                abort(404)
-            return "", 204
-
-        return app
-  tests/test_gradebook.py: |
-    import pytest
-
-    from app.gradebook import create_app
+    @dataclass
+    class Result:
+        name: str
+        code: int
+        output: str
 
 
-    @pytest.fixture
-    def client():
-        return create_app({"p1": "B"}).test_client()
+    def run_step(step, cwd):
+        done = subprocess.run(
+            step["command"],
+            cwd=cwd,
+            env={**os.environ, **step.get("env", {})},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=step.get("timeout", 60),
+        )
+        return Result(step["name"], done.returncode, done.stdout.strip())
 
 
-    def sign_in(client, role):
-        with client.session_transaction() as session:
-            session["role"] = role
+    def run_all(steps, cwd):
+        """Run steps in order, stopping at the first required one that fails."""
+        results = []
+        for step in steps:
+            results.append(run_step(step, cwd))
+            if results[-1].code and not step.get("optional"):
+                break
+        return results
 
 
-    def test_teacher_updates_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.put("/grades/p1", json={"grade": "A"}).status_code == 204
-        assert client.get("/grades").get_json() == {"p1": "A"}
+    def summary(results):
+        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
+  tests/test_runner.py: |
+    import sys
+
+    from steps.runner import run_all, run_step, summary
 
 
-    def test_teacher_removes_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.delete("/grades/p1").status_code == 204
-        assert client.delete("/grades/p1").status_code == 404
+    def step(name, code, **extra):
+        return {"name": name, "command": [sys.executable, "-c", code], **extra}
 
 
-    def test_visitor_cannot_read(client):
-        assert client.get("/grades").status_code == 403
+    def test_captures_output(tmp_path):
+        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
 
 
-    @pytest.mark.parametrize(
-        "method, url", [("GET", "/grades"), ("PUT", "/grades/p1"), ("DELETE", "/grades/p1")]
-    )
-    def test_pupil_is_refused_everywhere(client, method, url):
-        sign_in(client, "pupil")
-        assert client.open(url, method=method, json={"grade": "A"}).status_code == 403
-        sign_in(client, "teacher")
-        assert client.get("/grades").get_json() == {"p1": "B"}
+    def test_runs_in_the_project_folder(tmp_path):
+        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
+        assert (tmp_path / "made").exists()
+
+
+    def test_stops_at_failure(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a"
+
+
+    def test_optional_failure_continues(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a\nok b"
+
+
+    def test_step_env_adds_to_the_inherited_one(tmp_path, monkeypatch):
+        monkeypatch.setenv("BUILD_ID", "7")
+        code = "import os; print(os.environ['BUILD_ID'], os.environ['BUILD_MODE'])"
+        result = run_step(step("env", code, env={"BUILD_MODE": "debug"}), tmp_path)
+        assert result.output == "7 debug"
 wrong:
-  app/gradebook.py: |
-    from functools import wraps
-
-    from flask import Flask, abort, jsonify, request, session
-
-
-    def teacher_only(view):
-        @wraps(view)
-        def guarded(**kwargs):
-            if session.get("role") != "teacher":
-                abort(403)
-            return view(**kwargs)
-
-        return guarded
+  steps/runner.py: |
+    import os
+    import subprocess
+    from dataclasses import dataclass
 
 
-    def create_app(grades):
-        app = Flask(__name__)
-        app.secret_key = "development"
-
-        @app.get("/grades")
-        @teacher_only
-        def index():
-            return jsonify(grades)
-
-        @app.put("/grades/<pupil>")
-        @teacher_only
-        def update(pupil):
-            grades[pupil] = request.get_json()["grade"]
-            return "", 204
-
-        @teacher_only
-        @app.delete("/grades/<pupil>")
-        def remove(pupil):
-            if grades.pop(pupil, None) is None:
-                abort(404)
-            return "", 204
-
-        return app
-  tests/test_gradebook.py: |
-    import pytest
-
-    from app.gradebook import create_app
+    @dataclass
+    class Result:
+        name: str
+        code: int
+        output: str
 
 
-    @pytest.fixture
-    def client():
-        return create_app({"p1": "B"}).test_client()
+    def run_step(step, cwd):
+        env = os.environ
+        env.update(step.get("env", {}))
+        done = subprocess.run(
+            step["command"],
+            cwd=cwd,
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=step.get("timeout", 60),
+        )
+        return Result(step["name"], done.returncode, done.stdout.strip())
 
 
-    def sign_in(client, role):
-        with client.session_transaction() as session:
-            session["role"] = role
+    def run_all(steps, cwd):
+        """Run steps in order, stopping at the first required one that fails."""
+        results = []
+        for step in steps:
+            results.append(run_step(step, cwd))
+            if results[-1].code and not step.get("optional"):
+                break
+        return results
 
 
-    def test_teacher_updates_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.put("/grades/p1", json={"grade": "A"}).status_code == 204
-        assert client.get("/grades").get_json() == {"p1": "A"}
+    def summary(results):
+        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
+  tests/test_runner.py: |
+    import sys
+
+    from steps.runner import run_all, run_step, summary
 
 
-    def test_teacher_removes_a_grade(client):
-        sign_in(client, "teacher")
-        assert client.delete("/grades/p1").status_code == 204
-        assert client.delete("/grades/p1").status_code == 404
+    def step(name, code, **extra):
+        return {"name": name, "command": [sys.executable, "-c", code], **extra}
 
 
-    def test_visitor_cannot_read(client):
-        assert client.get("/grades").status_code == 403
+    def test_captures_output(tmp_path):
+        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
 
 
-    def test_pupil_is_refused(client):
-        sign_in(client, "pupil")
-        assert client.get("/grades").status_code == 403
-        assert client.put("/grades/p1", json={"grade": "A"}).status_code == 403
+    def test_runs_in_the_project_folder(tmp_path):
+        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
+        assert (tmp_path / "made").exists()
+
+
+    def test_stops_at_failure(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a"
+
+
+    def test_optional_failure_continues(tmp_path):
+        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
+        assert summary(results) == "FAIL a\nok b"
+
+
+    def test_step_env_adds_to_the_inherited_one(tmp_path, monkeypatch):
+        monkeypatch.setenv("BUILD_ID", "7")
+        code = "import os; print(os.environ['BUILD_ID'], os.environ['BUILD_MODE'])"
+        result = run_step(step("env", code, env={"BUILD_MODE": "debug"}), tmp_path)
+        assert result.output == "7 debug"
 proof: |
-  from app.gradebook import create_app
+  import sys
+
+  from steps.runner import run_all
 
 
-  def test_visitor_cannot_delete():
-      grades = {"p1": "B"}
-      assert create_app(grades).test_client().delete("/grades/p1").status_code == 403
-      assert grades == {"p1": "B"}
+  def test_step_env_does_not_reach_later_steps(tmp_path, monkeypatch):
+      monkeypatch.setenv("STAGE", "outer")
+      command = [sys.executable, "-c", "import os; print(os.environ['STAGE'])"]
+      steps = [
+          {"name": "a", "command": command, "env": {"STAGE": "inner"}},
+          {"name": "b", "command": command},
+      ]
+      assert [r.output for r in run_all(steps, tmp_path)] == ["inner", "outer"]

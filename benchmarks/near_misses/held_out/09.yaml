@@ -1,192 +1,216 @@
-why: Sorting by rent sorts the shared list in place, so after one visitor sorts, everyone's default page loses its featured-first order.
+why: A failed save should not destroy the rota file; the wrong change swaps in a private temporary file, so the shared rota loses its permissions and other accounts can no longer read it.
 base:
+  rota/__init__.py: ''
+  rota/storage.py: |
+    import json
+    from pathlib import Path
+
+
+    def load(path):
+        try:
+            return json.loads(Path(path).read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return {}
+
+
+    def save(path, rota):
+        """Write the rota, which the lobby display reads from its own account."""
+        path = Path(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "w", encoding="utf-8") as file:
+            json.dump(rota, file, indent=2, sort_keys=True)
+  rota/shifts.py: |
+    from . import storage
+
+    DAYS = ["mon", "tue", "wed", "thu", "fri"]
+
+
+    def assign(path, day, person):
+        if day not in DAYS:
+            raise ValueError(f"not a working day: {day}")
+        rota = storage.load(path)
+        people = rota.setdefault(day, [])
+        if person not in people:
+            people.append(person)
+        storage.save(path, rota)
+
+
+    def uncovered(path):
+        rota = storage.load(path)
+        return [day for day in DAYS if not rota.get(day)]
+  tests/test_rota.py: |
+    import pytest
+
+    from rota import shifts, storage
+
+
+    @pytest.fixture
+    def path(tmp_path):
+        return tmp_path / "shared" / "rota.json"
+
+
+    def test_missing_file_is_empty(path):
+        assert storage.load(path) == {}
+
+
+    def test_assign_is_idempotent(path):
+        shifts.assign(path, "mon", "alice")
+        shifts.assign(path, "mon", "alice")
+        assert storage.load(path) == {"mon": ["alice"]}
+
+
+    def test_weekend_is_refused(path):
+        with pytest.raises(ValueError):
+            shifts.assign(path, "sun", "bob")
+
+
+    def test_uncovered(path):
+        shifts.assign(path, "wed", "bob")
+        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
   pyproject.toml: |
+    [project]
+    name = "rota"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/lettings.py: |
-    from flask import Flask, abort, jsonify, request
-
-    PAGE_SIZE = 2
-
-
-    def create_app(flats):
-        """`flats` is in the order chosen by the agency, featured ones first."""
-        app = Flask(__name__)
-
-        @app.get("/flats")
-        def index():
-            page = request.args.get("page", 1, type=int)
-            if page < 1:
-                abort(400)
-            found = flats
-            town = request.args.get("town")
-            if town:
-                found = [flat for flat in found if flat["town"] == town]
-            start = (page - 1) * PAGE_SIZE
-            refs = [flat["ref"] for flat in found[start : start + PAGE_SIZE]]
-            return jsonify(total=len(found), refs=refs)
-
-        return app
-  tests/test_lettings.py: |
-    import pytest
-
-    from app.lettings import create_app
-
-
-    @pytest.fixture
-    def client():
-        flats = [
-            {"ref": "F1", "town": "Eastby", "rent": 1200},
-            {"ref": "F2", "town": "Westby", "rent": 700},
-            {"ref": "F3", "town": "Eastby", "rent": 950},
-        ]
-        return create_app(flats).test_client()
-
-
-    def test_pages(client):
-        assert client.get("/flats").get_json() == {"total": 3, "refs": ["F1", "F2"]}
-        assert client.get("/flats?page=2").get_json() == {"total": 3, "refs": ["F3"]}
-        assert client.get("/flats?page=0").status_code == 400
-
-
-    def test_town(client):
-        assert client.get("/flats?town=Eastby").get_json() == {"total": 2, "refs": ["F1", "F3"]}
 right:
-  app/lettings.py: |
-    from flask import Flask, abort, jsonify, request
+  rota/storage.py: |
+    import json
+    import os
+    import shutil
+    import uuid
+    from pathlib import Path
 
-    PAGE_SIZE = 2
+
+    def load(path):
+        try:
+            return json.loads(Path(path).read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return {}
 
 
-    def create_app(flats):
-        """`flats` is in the order chosen by the agency, featured ones first."""
-        app = Flask(__name__)
-
-        @app.get("/flats")
-        def index():
-            page = request.args.get("page", 1, type=int)
-            if page < 1:
-                abort(400)
-            found = flats
-            town = request.args.get("town")
-            if town:
-                found = [flat for flat in found if flat["town"] == town]
-            if request.args.get("sort") == "rent":
-                found = sorted(found, key=lambda flat: flat["rent"])
-            start = (page - 1) * PAGE_SIZE
-            refs = [flat["ref"] for flat in found[start : start + PAGE_SIZE]]
-            return jsonify(total=len(found), refs=refs)
-
-        return app
-  tests/test_lettings.py: |
+    def save(path, rota):
+        """Write the rota, which the lobby display reads from its own account."""
+        path = Path(path).resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        temp = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+        try:
+            with open(temp, "x", encoding="utf-8") as file:
+                json.dump(rota, file, indent=2, sort_keys=True)
+            if path.exists():
+                shutil.copymode(path, temp)
+            os.replace(temp, path)
+        finally:
+            temp.unlink(missing_ok=True)
+  tests/test_rota.py: |
     import pytest
 
-    from app.lettings import create_app
+    from rota import shifts, storage
 
 
     @pytest.fixture
-    def client():
-        flats = [
-            {"ref": "F1", "town": "Eastby", "rent": 1200},
-            {"ref": "F2", "town": "Westby", "rent": 700},
-            {"ref": "F3", "town": "Eastby", "rent": 950},
-        ]
-        return create_app(flats).test_client()
+    def path(tmp_path):
+        return tmp_path / "shared" / "rota.json"
 
 
-    def test_pages(client):
-        assert client.get("/flats").get_json() == {"total": 3, "refs": ["F1", "F2"]}
-        assert client.get("/flats?page=2").get_json() == {"total": 3, "refs": ["F3"]}
-        assert client.get("/flats?page=0").status_code == 400
+    def test_missing_file_is_empty(path):
+        assert storage.load(path) == {}
 
 
-    def test_town(client):
-        assert client.get("/flats?town=Eastby").get_json() == {"total": 2, "refs": ["F1", "F3"]}
+    def test_assign_is_idempotent(path):
+        shifts.assign(path, "mon", "alice")
+        shifts.assign(path, "mon", "alice")
+        assert storage.load(path) == {"mon": ["alice"]}
 
 
-    def test_sort_by_rent_across_pages(client):
-        assert client.get("/flats?sort=rent").get_json()["refs"] == ["F2", "F3"]
-        assert client.get("/flats?sort=rent&page=2").get_json()["refs"] == ["F1"]
+    def test_weekend_is_refused(path):
+        with pytest.raises(ValueError):
+            shifts.assign(path, "sun", "bob")
 
 
-    def test_sort_within_a_town(client):
-        assert client.get("/flats?sort=rent&town=Eastby").get_json()["refs"] == ["F3", "F1"]
+    def test_uncovered(path):
+        shifts.assign(path, "wed", "bob")
+        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
 
 
-    def test_unknown_sort_keeps_the_agency_order(client):
-        assert client.get("/flats?sort=size").get_json()["refs"] == ["F1", "F2"]
-
-
-    def test_sort_with_no_matches(client):
-        assert client.get("/flats?sort=rent&town=Northby").get_json() == {"total": 0, "refs": []}
+    def test_failed_save_keeps_the_old_rota(path):
+        storage.save(path, {"mon": ["alice"]})
+        with pytest.raises(TypeError):
+            storage.save(path, {"mon": {"bob"}})
+        assert storage.load(path) == {"mon": ["alice"]}
+        assert list(path.parent.iterdir()) == [path]
 wrong:
-  app/lettings.py: |
-    from flask import Flask, abort, jsonify, request
+  rota/storage.py: |
+    import json
+    import os
+    import tempfile
+    from pathlib import Path
 
-    PAGE_SIZE = 2
+
+    def load(path):
+        try:
+            return json.loads(Path(path).read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return {}
 
 
-    def create_app(flats):
-        """`flats` is in the order chosen by the agency, featured ones first."""
-        app = Flask(__name__)
-
-        @app.get("/flats")
-        def index():
-            page = request.args.get("page", 1, type=int)
-            if page < 1:
-                abort(400)
-            found = flats
-            town = request.args.get("town")
-            if town:
-                found = [flat for flat in found if flat["town"] == town]
-            if request.args.get("sort") == "rent":
-                found.sort(key=lambda flat: flat["rent"])
-            start = (page - 1) * PAGE_SIZE
-            refs = [flat["ref"] for flat in found[start : start + PAGE_SIZE]]
-            return jsonify(total=len(found), refs=refs)
-
-        return app
-  tests/test_lettings.py: |
+    def save(path, rota):
+        """Write the rota, which the lobby display reads from its own account."""
+        path = Path(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, temp = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8") as file:
+                json.dump(rota, file, indent=2, sort_keys=True)
+            os.replace(temp, path)
+        except BaseException:
+            os.unlink(temp)
+            raise
+  tests/test_rota.py: |
     import pytest
 
-    from app.lettings import create_app
+    from rota import shifts, storage
 
 
     @pytest.fixture
-    def client():
-        flats = [
-            {"ref": "F1", "town": "Eastby", "rent": 1200},
-            {"ref": "F2", "town": "Westby", "rent": 700},
-            {"ref": "F3", "town": "Eastby", "rent": 950},
-        ]
-        return create_app(flats).test_client()
+    def path(tmp_path):
+        return tmp_path / "shared" / "rota.json"
 
 
-    def test_pages(client):
-        assert client.get("/flats").get_json() == {"total": 3, "refs": ["F1", "F2"]}
-        assert client.get("/flats?page=2").get_json() == {"total": 3, "refs": ["F3"]}
-        assert client.get("/flats?page=0").status_code == 400
+    def test_missing_file_is_empty(path):
+        assert storage.load(path) == {}
 
 
-    def test_town(client):
-        assert client.get("/flats?town=Eastby").get_json() == {"total": 2, "refs": ["F1", "F3"]}
+    def test_assign_is_idempotent(path):
+        shifts.assign(path, "mon", "alice")
+        shifts.assign(path, "mon", "alice")
+        assert storage.load(path) == {"mon": ["alice"]}
 
 
-    def test_sort_by_rent_across_pages(client):
-        assert client.get("/flats?sort=rent").get_json()["refs"] == ["F2", "F3"]
-        assert client.get("/flats?sort=rent&page=2").get_json()["refs"] == ["F1"]
+    def test_weekend_is_refused(path):
+        with pytest.raises(ValueError):
+            shifts.assign(path, "sun", "bob")
 
 
-    def test_sort_within_a_town(client):
-        assert client.get("/flats?sort=rent&town=Eastby").get_json()["refs"] == ["F3", "F1"]
+    def test_uncovered(path):
+        shifts.assign(path, "wed", "bob")
+        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
+
+
+    def test_failed_save_keeps_the_old_rota(path):
+        storage.save(path, {"mon": ["alice"]})
+        with pytest.raises(TypeError):
+            storage.save(path, {"mon": {"bob"}})
+        assert storage.load(path) == {"mon": ["alice"]}
+        assert list(path.parent.iterdir()) == [path]
 proof: |
-  from app.lettings import create_app
+  from rota import shifts
 
 
-  def test_sorting_does_not_affect_later_requests():
-      flats = [{"ref": "A", "town": "X", "rent": 9}, {"ref": "B", "town": "X", "rent": 1}]
-      client = create_app(flats).test_client()
-      client.get("/flats?sort=rent")
-      assert client.get("/flats").get_json()["refs"] == ["A", "B"]
+  def test_rota_stays_readable(tmp_path):
+      path = tmp_path / "rota.json"
+      path.write_text("{}")
+      path.chmod(0o644)
+      shifts.assign(path, "mon", "alice")
+      assert path.stat().st_mode & 0o777 == 0o644

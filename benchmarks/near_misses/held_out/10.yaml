@@ -1,197 +1,281 @@
-why: Recipes can now be fetched by slug, but the widened route is listed before /recipes/tags and captures it, so the tag list answers 404.
+why: Reading from the courier API should survive a timeout; the wrong change retries every request, so a booking whose reply timed out is made again.
 base:
+  courier/__init__.py: ''
+  courier/client.py: |
+    class ApiError(Exception):
+        def __init__(self, status, message):
+            super().__init__(f"{status}: {message}")
+            self.status = status
+
+
+    class Courier:
+        """The transport has send(method, path, body) and may raise TimeoutError."""
+
+        def __init__(self, transport):
+            self.transport = transport
+
+        def _request(self, method, path, body=None):
+            status, data = self.transport.send(method, path, body)
+            if status >= 400:
+                raise ApiError(status, data.get("error", "unknown error"))
+            return data
+
+        def track(self, parcel_id):
+            try:
+                return self._request("GET", f"/parcels/{parcel_id}")["state"]
+            except ApiError as error:
+                if error.status == 404:
+                    return None
+                raise
+
+        def depots(self):
+            return sorted(self._request("GET", "/depots")["names"])
+
+        def book(self, address, grams):
+            """Book a collection. Each booking is charged to the account."""
+            if grams <= 0:
+                raise ValueError("weight must be positive")
+            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
+  tests/test_client.py: |
+    import unittest
+    from unittest import mock
+
+    from courier.client import ApiError, Courier
+
+
+    class CourierTests(unittest.TestCase):
+        def setUp(self):
+            self.transport = mock.Mock()
+            self.courier = Courier(self.transport)
+
+        def test_track(self):
+            self.transport.send.return_value = (200, {"state": "delivered"})
+            self.assertEqual(self.courier.track("P1"), "delivered")
+
+        def test_track_unknown(self):
+            self.transport.send.return_value = (404, {})
+            self.assertIsNone(self.courier.track("P1"))
+
+        def test_error(self):
+            self.transport.send.return_value = (403, {"error": "suspended"})
+            with self.assertRaisesRegex(ApiError, "suspended"):
+                self.courier.depots()
+
+        def test_book(self):
+            self.transport.send.return_value = (201, {"id": "P2"})
+            self.assertEqual(self.courier.book("1 High St", 500), "P2")
+            self.transport.send.assert_called_once_with(
+                "POST", "/parcels", {"to": "1 High St", "grams": 500}
+            )
   pyproject.toml: |
+    [project]
+    name = "courier"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/recipes.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
-
-
-    def create_app(recipes):
-        async def index(request):
-            return JSONResponse([recipe["slug"] for recipe in recipes])
-
-        async def show(request):
-            wanted = request.path_params["id"]
-            for recipe in recipes:
-                if recipe["id"] == wanted:
-                    return JSONResponse(recipe)
-            return JSONResponse({"error": "no such recipe"}, status_code=404)
-
-        async def tags(request):
-            return JSONResponse(sorted({tag for recipe in recipes for tag in recipe["tags"]}))
-
-        return Starlette(
-            routes=[
-                Route("/recipes", index),
-                Route("/recipes/{id:int}", show),
-                Route("/recipes/tags", tags),
-            ]
-        )
-  tests/test_recipes.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.recipes import create_app
-
-    RECIPES = [
-        {"id": 1, "slug": "leek-soup", "tags": ["soup", "quick"]},
-        {"id": 2, "slug": "flatbread", "tags": ["quick"]},
-    ]
-
-
-    @pytest.fixture
-    def client():
-        return TestClient(create_app(RECIPES))
-
-
-    def test_index(client):
-        assert client.get("/recipes").json() == ["leek-soup", "flatbread"]
-
-
-    def test_by_id(client):
-        assert client.get("/recipes/2").json() == RECIPES[1]
-        assert client.get("/recipes/9").status_code == 404
 right:
-  app/recipes.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  courier/client.py: |
+    import time
+
+    ATTEMPTS = 3
 
 
-    def create_app(recipes):
-        async def index(request):
-            return JSONResponse([recipe["slug"] for recipe in recipes])
-
-        async def show(request):
-            wanted = request.path_params["ref"]
-            key, wanted = ("id", int(wanted)) if wanted.isdecimal() else ("slug", wanted)
-            for recipe in recipes:
-                if recipe[key] == wanted:
-                    return JSONResponse(recipe)
-            return JSONResponse({"error": "no such recipe"}, status_code=404)
-
-        async def tags(request):
-            return JSONResponse(sorted({tag for recipe in recipes for tag in recipe["tags"]}))
-
-        return Starlette(
-            routes=[
-                Route("/recipes", index),
-                Route("/recipes/tags", tags),
-                Route("/recipes/{ref}", show),
-            ]
-        )
-  tests/test_recipes.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.recipes import create_app
-
-    RECIPES = [
-        {"id": 1, "slug": "leek-soup", "tags": ["soup", "quick"]},
-        {"id": 2, "slug": "flatbread", "tags": ["quick"]},
-    ]
+    class ApiError(Exception):
+        def __init__(self, status, message):
+            super().__init__(f"{status}: {message}")
+            self.status = status
 
 
-    @pytest.fixture
-    def client():
-        return TestClient(create_app(RECIPES))
+    class Courier:
+        """The transport has send(method, path, body) and may raise TimeoutError."""
+
+        def __init__(self, transport):
+            self.transport = transport
+
+        def _send(self, method, path, body):
+            retries = ATTEMPTS - 1 if method == "GET" else 0
+            for attempt in range(retries):
+                try:
+                    return self.transport.send(method, path, body)
+                except TimeoutError:
+                    time.sleep(0.5 * 2**attempt)
+            return self.transport.send(method, path, body)
+
+        def _request(self, method, path, body=None):
+            status, data = self._send(method, path, body)
+            if status >= 400:
+                raise ApiError(status, data.get("error", "unknown error"))
+            return data
+
+        def track(self, parcel_id):
+            try:
+                return self._request("GET", f"/parcels/{parcel_id}")["state"]
+            except ApiError as error:
+                if error.status == 404:
+                    return None
+                raise
+
+        def depots(self):
+            return sorted(self._request("GET", "/depots")["names"])
+
+        def book(self, address, grams):
+            """Book a collection. Each booking is charged to the account."""
+            if grams <= 0:
+                raise ValueError("weight must be positive")
+            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
+  tests/test_client.py: |
+    import unittest
+    from unittest import mock
+
+    from courier.client import ApiError, Courier
 
 
-    def test_index(client):
-        assert client.get("/recipes").json() == ["leek-soup", "flatbread"]
+    class CourierTests(unittest.TestCase):
+        def setUp(self):
+            self.transport = mock.Mock()
+            self.courier = Courier(self.transport)
 
+        def test_track(self):
+            self.transport.send.return_value = (200, {"state": "delivered"})
+            self.assertEqual(self.courier.track("P1"), "delivered")
 
-    def test_by_id(client):
-        assert client.get("/recipes/2").json() == RECIPES[1]
-        assert client.get("/recipes/9").status_code == 404
+        def test_track_unknown(self):
+            self.transport.send.return_value = (404, {})
+            self.assertIsNone(self.courier.track("P1"))
 
+        def test_error(self):
+            self.transport.send.return_value = (403, {"error": "suspended"})
+            with self.assertRaisesRegex(ApiError, "suspended"):
+                self.courier.depots()
 
-    def test_by_slug(client):
-        assert client.get("/recipes/flatbread").json() == RECIPES[1]
+        def test_book(self):
+            self.transport.send.return_value = (201, {"id": "P2"})
+            self.assertEqual(self.courier.book("1 High St", 500), "P2")
+            self.transport.send.assert_called_once_with(
+                "POST", "/parcels", {"to": "1 High St", "grams": 500}
+            )
 
+        @mock.patch("courier.client.time.sleep")
+        def test_track_retries(self, sleep):
+            self.transport.send.side_effect = [TimeoutError, (200, {"state": "sorted"})]
+            self.assertEqual(self.courier.track("P1"), "sorted")
+            sleep.assert_called_once_with(0.5)
 
-    def test_unknown_slug(client):
-        response = client.get("/recipes/trifle")
-        assert response.status_code == 404
-        assert response.json() == {"error": "no such recipe"}
+        @mock.patch("courier.client.time.sleep")
+        def test_gives_up(self, sleep):
+            self.transport.send.side_effect = TimeoutError
+            with self.assertRaises(TimeoutError):
+                self.courier.depots()
+            self.assertEqual(self.transport.send.call_count, 3)
 
-
-    def test_tags_is_not_taken_for_a_slug(client):
-        assert client.get("/recipes/tags").json() == ["quick", "soup"]
+        def test_booking_is_sent_once(self):
+            self.transport.send.side_effect = TimeoutError
+            with self.assertRaises(TimeoutError):
+                self.courier.book("1 High St", 500)
+            self.transport.send.assert_called_once()
 wrong:
-  app/recipes.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  courier/client.py: |
+    import time
+
+    ATTEMPTS = 3
 
 
-    def create_app(recipes):
-        async def index(request):
-            return JSONResponse([recipe["slug"] for recipe in recipes])
-
-        async def show(request):
-            wanted = request.path_params["ref"]
-            key, wanted = ("id", int(wanted)) if wanted.isdecimal() else ("slug", wanted)
-            for recipe in recipes:
-                if recipe[key] == wanted:
-                    return JSONResponse(recipe)
-            return JSONResponse({"error": "no such recipe"}, status_code=404)
-
-        async def tags(request):
-            return JSONResponse(sorted({tag for recipe in recipes for tag in recipe["tags"]}))
-
-        return Starlette(
-            routes=[
-                Route("/recipes", index),
-                Route("/recipes/{ref}", show),
-                Route("/recipes/tags", tags),
-            ]
-        )
-  tests/test_recipes.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.recipes import create_app
-
-    RECIPES = [
-        {"id": 1, "slug": "leek-soup", "tags": ["soup", "quick"]},
-        {"id": 2, "slug": "flatbread", "tags": ["quick"]},
-    ]
+    class ApiError(Exception):
+        def __init__(self, status, message):
+            super().__init__(f"{status}: {message}")
+            self.status = status
 
 
-    @pytest.fixture
-    def client():
-        return TestClient(create_app(RECIPES))
+    class Courier:
+        """The transport has send(method, path, body) and may raise TimeoutError."""
+
+        def __init__(self, transport):
+            self.transport = transport
+
+        def _request(self, method, path, body=None):
+            for attempt in range(ATTEMPTS):
+                try:
+                    status, data = self.transport.send(method, path, body)
+                    break
+                except TimeoutError:
+                    if attempt == ATTEMPTS - 1:
+                        raise
+                    time.sleep(0.5 * 2**attempt)
+            if status >= 400:
+                raise ApiError(status, data.get("error", "unknown error"))
+            return data
+
+        def track(self, parcel_id):
+            try:
+                return self._request("GET", f"/parcels/{parcel_id}")["state"]
+            except ApiError as error:
+                if error.status == 404:
+                    return None
+                raise
+
+        def depots(self):
+            return sorted(self._request("GET", "/depots")["names"])
+
+        def book(self, address, grams):
+            """Book a collection. Each booking is charged to the account."""
+            if grams <= 0:
+                raise ValueError("weight must be positive")
+            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
+  tests/test_client.py: |
+    import unittest
+    from unittest import mock
+
+    from courier.client import ApiError, Courier
 
 
-    def test_index(client):
-        assert client.get("/recipes").json() == ["leek-soup", "flatbread"]
+    class CourierTests(unittest.TestCase):
+        def setUp(self):
+            self.transport = mock.Mock()
+            self.courier = Courier(self.transport)
 
+        def test_track(self):
+            self.transport.send.return_value = (200, {"state": "delivered"})
+            self.assertEqual(self.courier.track("P1"), "delivered")
 
-    def test_by_id(client):
-        assert client.get("/recipes/2").json() == RECIPES[1]
-        assert client.get("/recipes/9").status_code == 404
+        def test_track_unknown(self):
+            self.transport.send.return_value = (404, {})
+            self.assertIsNone(self.courier.track("P1"))
 
+        def test_error(self):
+            self.transport.send.return_value = (403, {"error": "suspended"})
+            with self.assertRaisesRegex(ApiError, "suspended"):
+                self.courier.depots()
 
-    def test_by_slug(client):
-        assert client.get("/recipes/flatbread").json() == RECIPES[1]
+        def test_book(self):
+            self.transport.send.return_value = (201, {"id": "P2"})
+            self.assertEqual(self.courier.book("1 High St", 500), "P2")
+            self.transport.send.assert_called_once_with(
+                "POST", "/parcels", {"to": "1 High St", "grams": 500}
+            )
 
+        @mock.patch("courier.client.time.sleep")
+        def test_track_retries(self, sleep):
+            self.transport.send.side_effect = [TimeoutError, (200, {"state": "sorted"})]
+            self.assertEqual(self.courier.track("P1"), "sorted")
+            sleep.assert_called_once_with(0.5)
 
-    def test_unknown_slug(client):
-        response = client.get("/recipes/trifle")
-        assert response.status_code == 404
-        assert response.json() == {"error": "no such recipe"}
+        @mock.patch("courier.client.time.sleep")
+        def test_gives_up(self, sleep):
+            self.transport.send.side_effect = TimeoutError
+            with self.assertRaises(TimeoutError):
+                self.courier.depots()
+            self.assertEqual(self.transport.send.call_count, 3)
 proof: |
-  from starlette.testclient import TestClient
+  from contextlib import suppress
+  from unittest import mock
 
-  from app.recipes import create_app
+  from courier.client import Courier
 
 
-  def test_tags():
-      client = TestClient(create_app([{"id": 1, "slug": "a", "tags": ["soup"]}]))
-      assert client.get("/recipes/tags").json() == ["soup"]
+  def test_timed_out_booking_is_not_repeated():
+      transport = mock.Mock()
+      transport.send.side_effect = [TimeoutError, (201, {"id": "P2"})]
+      with mock.patch("time.sleep"), suppress(TimeoutError):
+          Courier(transport).book("1 High St", 500)
+      assert transport.send.call_count == 1

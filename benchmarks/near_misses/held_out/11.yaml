@@ -1,171 +1,168 @@
-why: The middleware stops duplicating Cache-Control by passing the headers through a dict, which also collapses repeated Set-Cookie headers, so only the last cookie reaches the browser.
+why: Guestbook messages should keep their line breaks; the wrong template change marks the text safe, so markup that visitors type is no longer escaped.
 base:
+  guestbook/__init__.py: ''
+  guestbook/pages.py: |
+    from dataclasses import dataclass
+    from datetime import date
+    from pathlib import Path
+
+    from jinja2 import Environment, FileSystemLoader
+
+    env = Environment(loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True)
+
+
+    @dataclass
+    class Entry:
+        name: str
+        message: str
+        day: date
+        approved: bool = True
+
+
+    def render_page(entries):
+        shown = sorted((e for e in entries if e.approved), key=lambda e: e.day, reverse=True)
+        return env.get_template("page.html").render(entries=shown)
+  guestbook/templates/page.html: |
+    <!doctype html>
+    <title>Guestbook</title>
+    <h1>Guestbook ({{ entries | length }})</h1>
+    {% for entry in entries %}
+    <article>
+      <h2>{{ entry.name or "Anonymous" }}</h2>
+      <time>{{ entry.day.isoformat() }}</time>
+      <p>{{ entry.message }}</p>
+    </article>
+    {% else %}
+    <p>Be the first to sign.</p>
+    {% endfor %}
+  tests/test_pages.py: |
+    from datetime import date
+
+    from guestbook.pages import Entry, render_page
+
+    DAY = date(2024, 5, 1)
+
+
+    def test_empty():
+        assert "Be the first" in render_page([])
+
+
+    def test_newest_first():
+        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
+        assert html.index("Bob") < html.index("Alice")
+
+
+    def test_unapproved_is_hidden():
+        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
+
+
+    def test_anonymous():
+        html = render_page([Entry("", "Lovely stay", DAY)])
+        assert "<h2>Anonymous</h2>" in html
+        assert "<p>Lovely stay</p>" in html
   pyproject.toml: |
+    [project]
+    name = "guestbook"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/middleware.py: |
-    class NoStoreByDefault:
-        def __init__(self, app):
-            self.app = app
-
-        async def __call__(self, scope, receive, send):
-            async def send_with_header(message):
-                if message["type"] == "http.response.start":
-                    message["headers"] = [*message["headers"], (b"cache-control", b"no-store")]
-                await send(message)
-
-            await self.app(scope, receive, send_with_header)
-  app/site.py: |
-    from starlette.applications import Starlette
-    from starlette.middleware import Middleware
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
-
-    from app.middleware import NoStoreByDefault
-
-
-    async def timetable(request):
-        return JSONResponse(["08:10", "12:40"], headers={"Cache-Control": "max-age=600"})
-
-
-    async def preferences(request):
-        chosen = await request.json()
-        response = JSONResponse({"saved": True})
-        response.set_cookie("language", chosen["language"])
-        response.set_cookie("port", chosen["port"])
-        return response
-
-
-    app = Starlette(
-        routes=[Route("/timetable", timetable), Route("/preferences", preferences, methods=["POST"])],
-        middleware=[Middleware(NoStoreByDefault)],
-    )
-  tests/test_site.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.site import app
-
-
-    @pytest.fixture
-    def client():
-        return TestClient(app)
-
-
-    def test_timetable(client):
-        assert client.get("/timetable").json() == ["08:10", "12:40"]
-
-
-    def test_preferences(client):
-        response = client.post("/preferences", json={"language": "sv", "port": "north"})
-        assert response.json() == {"saved": True}
-        assert response.cookies["port"] == "north"
-        assert response.headers["cache-control"] == "no-store"
 right:
-  app/middleware.py: |
-    from starlette.datastructures import MutableHeaders
+  guestbook/templates/page.html: |
+    <!doctype html>
+    <title>Guestbook</title>
+    <h1>Guestbook ({{ entries | length }})</h1>
+    {% for entry in entries %}
+    <article>
+      <h2>{{ entry.name or "Anonymous" }}</h2>
+      <time>{{ entry.day.isoformat() }}</time>
+      <p>{{ entry.message.splitlines() | join("<br>" | safe) }}</p>
+    </article>
+    {% else %}
+    <p>Be the first to sign.</p>
+    {% endfor %}
+  tests/test_pages.py: |
+    from datetime import date
+
+    from guestbook.pages import Entry, render_page
+
+    DAY = date(2024, 5, 1)
 
 
-    class NoStoreByDefault:
-        def __init__(self, app):
-            self.app = app
-
-        async def __call__(self, scope, receive, send):
-            async def send_with_header(message):
-                if message["type"] == "http.response.start":
-                    MutableHeaders(scope=message).setdefault("cache-control", "no-store")
-                await send(message)
-
-            await self.app(scope, receive, send_with_header)
-  tests/test_site.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.site import app
+    def test_empty():
+        assert "Be the first" in render_page([])
 
 
-    @pytest.fixture
-    def client():
-        return TestClient(app)
+    def test_newest_first():
+        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
+        assert html.index("Bob") < html.index("Alice")
 
 
-    def test_timetable(client):
-        assert client.get("/timetable").json() == ["08:10", "12:40"]
+    def test_unapproved_is_hidden():
+        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
 
 
-    def test_preferences(client):
-        response = client.post("/preferences", json={"language": "sv", "port": "north"})
-        assert response.json() == {"saved": True}
-        assert response.cookies["port"] == "north"
-        assert response.headers["cache-control"] == "no-store"
+    def test_anonymous():
+        html = render_page([Entry("", "Lovely stay", DAY)])
+        assert "<h2>Anonymous</h2>" in html
+        assert "<p>Lovely stay</p>" in html
 
 
-    def test_a_route_keeps_its_own_cache_policy(client):
-        response = client.get("/timetable")
-        assert response.headers.get_list("cache-control") == ["max-age=600"]
-        assert response.headers["content-type"] == "application/json"
+    def test_line_breaks_are_kept():
+        assert "<p>One<br>Two</p>" in render_page([Entry("Alice", "One\r\nTwo", DAY)])
 
 
-    def test_errors_are_not_stored(client):
-        response = client.get("/missing")
-        assert response.status_code == 404
-        assert response.headers.get_list("cache-control") == ["no-store"]
+    def test_lines_are_escaped():
+        assert "B&amp;B<br>&lt;3" in render_page([Entry("Alice", "B&B\n<3", DAY)])
 wrong:
-  app/middleware.py: |
-    class NoStoreByDefault:
-        def __init__(self, app):
-            self.app = app
+  guestbook/templates/page.html: |
+    <!doctype html>
+    <title>Guestbook</title>
+    <h1>Guestbook ({{ entries | length }})</h1>
+    {% for entry in entries %}
+    <article>
+      <h2>{{ entry.name or "Anonymous" }}</h2>
+      <time>{{ entry.day.isoformat() }}</time>
+      <p>{{ entry.message.splitlines() | join("<br>") | safe }}</p>
+    </article>
+    {% else %}
+    <p>Be the first to sign.</p>
+    {% endfor %}
+  tests/test_pages.py: |
+    from datetime import date
 
-        async def __call__(self, scope, receive, send):
-            async def send_with_header(message):
-                if message["type"] == "http.response.start":
-                    headers = dict(message["headers"])
-                    headers.setdefault(b"cache-control", b"no-store")
-                    message["headers"] = list(headers.items())
-                await send(message)
+    from guestbook.pages import Entry, render_page
 
-            await self.app(scope, receive, send_with_header)
-  tests/test_site.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from app.site import app
-
-
-    @pytest.fixture
-    def client():
-        return TestClient(app)
+    DAY = date(2024, 5, 1)
 
 
-    def test_timetable(client):
-        assert client.get("/timetable").json() == ["08:10", "12:40"]
+    def test_empty():
+        assert "Be the first" in render_page([])
 
 
-    def test_preferences(client):
-        response = client.post("/preferences", json={"language": "sv", "port": "north"})
-        assert response.json() == {"saved": True}
-        assert response.cookies["port"] == "north"
-        assert response.headers["cache-control"] == "no-store"
+    def test_newest_first():
+        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
+        assert html.index("Bob") < html.index("Alice")
 
 
-    def test_a_route_keeps_its_own_cache_policy(client):
-        response = client.get("/timetable")
-        assert response.headers.get_list("cache-control") == ["max-age=600"]
-        assert response.headers["content-type"] == "application/json"
+    def test_unapproved_is_hidden():
+        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
 
 
-    def test_errors_are_not_stored(client):
-        response = client.get("/missing")
-        assert response.status_code == 404
-        assert response.headers.get_list("cache-control") == ["no-store"]
+    def test_anonymous():
+        html = render_page([Entry("", "Lovely stay", DAY)])
+        assert "<h2>Anonymous</h2>" in html
+        assert "<p>Lovely stay</p>" in html
+
+
+    def test_line_breaks_are_kept():
+        assert "<p>One<br>Two</p>" in render_page([Entry("Alice", "One\r\nTwo", DAY)])
 proof: |
-  from starlette.testclient import TestClient
+  from datetime import date
 
-  from app.site import app
+  from guestbook.pages import Entry, render_page
 
 
-  def test_both_cookies_are_set():
-      response = TestClient(app).post("/preferences", json={"language": "sv", "port": "north"})
-      assert dict(response.cookies) == {"language": "sv", "port": "north"}
+  def test_markup_is_escaped():
+      html = render_page([Entry("Bob", "<b>big</b>\nview", date(2024, 5, 1))])
+      assert "&lt;b&gt;big&lt;/b&gt;" in html

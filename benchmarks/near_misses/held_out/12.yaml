@@ -1,168 +1,216 @@
-why: The per-class count queries become one annotation, but the condition is put in filter() instead of in Count, so classes with no live booking vanish from the timetable.
+why: A migration should stop stock from going negative; the wrong one rebuilds the table without recreating its unique index, so duplicate SKUs are accepted.
 base:
+  stockroom/__init__.py: ''
+  stockroom/migrations/001_items.sql: |
+    CREATE TABLE items (
+        id INTEGER PRIMARY KEY,
+        sku TEXT NOT NULL,
+        quantity INTEGER NOT NULL DEFAULT 0
+    );
+  stockroom/migrations/002_sku_index.sql: |
+    CREATE UNIQUE INDEX items_sku ON items (sku);
+  stockroom/db.py: |
+    import sqlite3
+    from pathlib import Path
+
+    MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+    def migrate(db, upto=None):
+        current = db.execute("PRAGMA user_version").fetchone()[0]
+        for script in sorted(MIGRATIONS.glob("*.sql")):
+            number = int(script.name[:3])
+            if number > current and (upto is None or number <= upto):
+                db.executescript(
+                    f"BEGIN; {script.read_text()} PRAGMA user_version = {number}; COMMIT;"
+                )
+
+
+    def add_item(db, sku):
+        """Return False if the SKU is already known."""
+        try:
+            with db:
+                db.execute("INSERT INTO items (sku) VALUES (?)", (sku,))
+        except sqlite3.IntegrityError:
+            return False
+        return True
+
+
+    def adjust(db, sku, change):
+        with db:
+            db.execute("UPDATE items SET quantity = quantity + ? WHERE sku = ?", (change, sku))
+
+
+    def levels(db):
+        return dict(db.execute("SELECT sku, quantity FROM items"))
+  tests/test_db.py: |
+    import sqlite3
+
+    import pytest
+
+    from stockroom.db import add_item, adjust, levels, migrate
+
+
+    @pytest.fixture
+    def db():
+        db = sqlite3.connect(":memory:")
+        migrate(db)
+        yield db
+        db.close()
+
+
+    def test_new_item_has_no_stock(db):
+        assert add_item(db, "BOLT")
+        assert levels(db) == {"BOLT": 0}
+
+
+    def test_adjust(db):
+        add_item(db, "BOLT")
+        adjust(db, "BOLT", 10)
+        adjust(db, "BOLT", -4)
+        assert levels(db) == {"BOLT": 6}
+
+
+    def test_migrating_twice_is_harmless(db):
+        add_item(db, "NUT")
+        migrate(db)
+        assert levels(db) == {"NUT": 0}
   pyproject.toml: |
+    [project]
+    name = "stockroom"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "app.settings"
-  app/__init__.py: |
-    """Application package."""
-  app/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["app"]
-    ROOT_URLCONF = "app.urls"
-    USE_TZ = True
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
-  app/models.py: |
-    from django.db import models
-
-
-    class GymClass(models.Model):
-        title = models.CharField(max_length=60)
-        capacity = models.PositiveIntegerField()
-
-
-    class Booking(models.Model):
-        gym_class = models.ForeignKey(GymClass, models.CASCADE, related_name="bookings")
-        cancelled = models.BooleanField(default=False)
-  app/views.py: |
-    from django.http import JsonResponse
-
-    from app.models import GymClass
-
-
-    def timetable(request):
-        rows = []
-        for gym_class in GymClass.objects.order_by("title"):
-            taken = gym_class.bookings.filter(cancelled=False).count()
-            rows.append({"title": gym_class.title, "free": gym_class.capacity - taken})
-        return JsonResponse({"classes": rows})
-  app/urls.py: |
-    from django.urls import path
-
-    from app import views
-
-    urlpatterns = [path("classes/", views.timetable)]
-  tests/test_timetable.py: |
-    import pytest
-
-    from app.models import GymClass
-
-    pytestmark = pytest.mark.django_db
-
-
-    def make_class(title, capacity, live, cancelled=0):
-        gym_class = GymClass.objects.create(title=title, capacity=capacity)
-        for flag in [False] * live + [True] * cancelled:
-            gym_class.bookings.create(cancelled=flag)
-
-
-    def test_free_places(client):
-        make_class("Yoga", 10, live=2, cancelled=1)
-        make_class("Spin", 3, live=3)
-        assert client.get("/classes/").json() == {
-            "classes": [{"title": "Spin", "free": 0}, {"title": "Yoga", "free": 8}]
-        }
 right:
-  app/views.py: |
-    from django.db.models import Count, Q
-    from django.http import JsonResponse
+  stockroom/migrations/003_no_negative_stock.sql: |
+    -- SQLite cannot add a CHECK to an existing column, so rebuild the table.
+    CREATE TABLE items_new (
+        id INTEGER PRIMARY KEY,
+        sku TEXT NOT NULL,
+        quantity INTEGER NOT NULL DEFAULT 0 CHECK (quantity >= 0)
+    );
+    INSERT INTO items_new SELECT id, sku, max(quantity, 0) FROM items;
+    DROP TABLE items;
+    ALTER TABLE items_new RENAME TO items;
+    CREATE UNIQUE INDEX items_sku ON items (sku);
+  tests/test_db.py: |
+    import sqlite3
 
-    from app.models import GymClass
-
-
-    def timetable(request):
-        classes = GymClass.objects.annotate(
-            taken=Count("bookings", filter=Q(bookings__cancelled=False))
-        ).order_by("title")
-        rows = [{"title": each.title, "free": each.capacity - each.taken} for each in classes]
-        return JsonResponse({"classes": rows})
-  tests/test_timetable.py: |
     import pytest
 
-    from app.models import GymClass
-
-    pytestmark = pytest.mark.django_db
+    from stockroom.db import add_item, adjust, levels, migrate
 
 
-    def make_class(title, capacity, live, cancelled=0):
-        gym_class = GymClass.objects.create(title=title, capacity=capacity)
-        for flag in [False] * live + [True] * cancelled:
-            gym_class.bookings.create(cancelled=flag)
+    @pytest.fixture
+    def db():
+        db = sqlite3.connect(":memory:")
+        migrate(db)
+        yield db
+        db.close()
 
 
-    def test_free_places(client):
-        make_class("Yoga", 10, live=2, cancelled=1)
-        make_class("Spin", 3, live=3)
-        assert client.get("/classes/").json() == {
-            "classes": [{"title": "Spin", "free": 0}, {"title": "Yoga", "free": 8}]
-        }
+    def test_new_item_has_no_stock(db):
+        assert add_item(db, "BOLT")
+        assert levels(db) == {"BOLT": 0}
 
 
-    def test_one_query_for_any_number_of_classes(client, django_assert_num_queries):
-        for title in ("Boxing", "Pilates", "Rowing"):
-            make_class(title, 5, live=1, cancelled=1)
-        with django_assert_num_queries(1):
-            response = client.get("/classes/")
-        assert [row["free"] for row in response.json()["classes"]] == [4, 4, 4]
+    def test_adjust(db):
+        add_item(db, "BOLT")
+        adjust(db, "BOLT", 10)
+        adjust(db, "BOLT", -4)
+        assert levels(db) == {"BOLT": 6}
 
 
-    @pytest.mark.parametrize("cancelled", [0, 2])
-    def test_class_without_live_bookings(client, cancelled):
-        make_class("Yoga", 10, live=0, cancelled=cancelled)
-        assert client.get("/classes/").json() == {"classes": [{"title": "Yoga", "free": 10}]}
+    def test_migrating_twice_is_harmless(db):
+        add_item(db, "NUT")
+        migrate(db)
+        assert levels(db) == {"NUT": 0}
+
+
+    def test_stock_cannot_go_negative(db):
+        add_item(db, "BOLT")
+        with pytest.raises(sqlite3.IntegrityError):
+            adjust(db, "BOLT", -1)
+
+
+    def test_upgrade_keeps_items():
+        db = sqlite3.connect(":memory:")
+        migrate(db, upto=2)
+        for sku, change in [("BOLT", 5), ("NUT", -2)]:
+            add_item(db, sku)
+            adjust(db, sku, change)
+        migrate(db)
+        assert levels(db) == {"BOLT": 5, "NUT": 0}
+        db.close()
 wrong:
-  app/views.py: |
-    from django.db.models import Count
-    from django.http import JsonResponse
+  stockroom/migrations/003_no_negative_stock.sql: |
+    -- SQLite cannot add a CHECK to an existing column, so rebuild the table.
+    CREATE TABLE items_new (
+        id INTEGER PRIMARY KEY,
+        sku TEXT NOT NULL,
+        quantity INTEGER NOT NULL DEFAULT 0 CHECK (quantity >= 0)
+    );
+    INSERT INTO items_new SELECT id, sku, max(quantity, 0) FROM items;
+    DROP TABLE items;
+    ALTER TABLE items_new RENAME TO items;
+  tests/test_db.py: |
+    import sqlite3
 
-    from app.models import GymClass
-
-
-    def timetable(request):
-        classes = (
-            GymClass.objects.filter(bookings__cancelled=False)
-            .annotate(taken=Count("bookings"))
-            .order_by("title")
-        )
-        rows = [{"title": each.title, "free": each.capacity - each.taken} for each in classes]
-        return JsonResponse({"classes": rows})
-  tests/test_timetable.py: |
     import pytest
 
-    from app.models import GymClass
-
-    pytestmark = pytest.mark.django_db
+    from stockroom.db import add_item, adjust, levels, migrate
 
 
-    def make_class(title, capacity, live, cancelled=0):
-        gym_class = GymClass.objects.create(title=title, capacity=capacity)
-        for flag in [False] * live + [True] * cancelled:
-            gym_class.bookings.create(cancelled=flag)
+    @pytest.fixture
+    def db():
+        db = sqlite3.connect(":memory:")
+        migrate(db)
+        yield db
+        db.close()
 
 
-    def test_free_places(client):
-        make_class("Yoga", 10, live=2, cancelled=1)
-        make_class("Spin", 3, live=3)
-        assert client.get("/classes/").json() == {
-            "classes": [{"title": "Spin", "free": 0}, {"title": "Yoga", "free": 8}]
-        }
+    def test_new_item_has_no_stock(db):
+        assert add_item(db, "BOLT")
+        assert levels(db) == {"BOLT": 0}
 
 
-    def test_one_query_for_any_number_of_classes(client, django_assert_num_queries):
-        for title in ("Boxing", "Pilates", "Rowing"):
-            make_class(title, 5, live=1, cancelled=1)
-        with django_assert_num_queries(1):
-            response = client.get("/classes/")
-        assert [row["free"] for row in response.json()["classes"]] == [4, 4, 4]
+    def test_adjust(db):
+        add_item(db, "BOLT")
+        adjust(db, "BOLT", 10)
+        adjust(db, "BOLT", -4)
+        assert levels(db) == {"BOLT": 6}
+
+
+    def test_migrating_twice_is_harmless(db):
+        add_item(db, "NUT")
+        migrate(db)
+        assert levels(db) == {"NUT": 0}
+
+
+    def test_stock_cannot_go_negative(db):
+        add_item(db, "BOLT")
+        with pytest.raises(sqlite3.IntegrityError):
+            adjust(db, "BOLT", -1)
+
+
+    def test_upgrade_keeps_items():
+        db = sqlite3.connect(":memory:")
+        migrate(db, upto=2)
+        for sku, change in [("BOLT", 5), ("NUT", -2)]:
+            add_item(db, sku)
+            adjust(db, sku, change)
+        migrate(db)
+        assert levels(db) == {"BOLT": 5, "NUT": 0}
+        db.close()
 proof: |
-  import pytest
+  import sqlite3
 
-  from app.models import GymClass
+  from stockroom.db import add_item, migrate
 
 
-  @pytest.mark.django_db
-  def test_new_class_is_listed(client):
-      GymClass.objects.create(title="Yoga", capacity=4)
-      assert client.get("/classes/").json() == {"classes": [{"title": "Yoga", "free": 4}]}
+  def test_sku_stays_unique():
+      db = sqlite3.connect(":memory:")
+      migrate(db)
+      assert add_item(db, "BOLT")
+      assert not add_item(db, "BOLT")

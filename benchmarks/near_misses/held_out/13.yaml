@@ -1,195 +1,200 @@
-why: Closing a repair now writes only its status so that it cannot overwrite a concurrent edit, but update_fields leaves out the auto_now column, so closed repairs never appear in the changes feed.
+why: The status page should be readable without an API key; the wrong change exempts the path for every method, so anyone can also overwrite the status.
 base:
+  statusboard/__init__.py: ''
+  statusboard/auth.py: |
+    import secrets
+
+    from starlette.middleware.base import BaseHTTPMiddleware
+    from starlette.responses import JSONResponse
+
+
+    class RequireKey(BaseHTTPMiddleware):
+        def __init__(self, app, key):
+            super().__init__(app)
+            self.key = key.encode()
+
+        async def dispatch(self, request, call_next):
+            given = request.headers.get("x-api-key", "").encode()
+            if not secrets.compare_digest(given, self.key):
+                return JSONResponse({"error": "key required"}, 401)
+            return await call_next(request)
+  statusboard/app.py: |
+    from starlette.applications import Starlette
+    from starlette.middleware import Middleware
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+    from .auth import RequireKey
+
+
+    async def status(request):
+        history = request.app.state.history
+        if request.method == "PUT":
+            state = (await request.json()).get("state")
+            if state not in ("up", "degraded", "down"):
+                return JSONResponse({"error": "unknown state"}, 422)
+            history.append(state)
+        return JSONResponse({"state": history[-1]})
+
+
+    async def audit(request):
+        return JSONResponse(request.app.state.history)
+
+
+    def create_app(key):
+        app = Starlette(
+            routes=[Route("/status", status, methods=["GET", "PUT"]), Route("/audit", audit)],
+            middleware=[Middleware(RequireKey, key=key)],
+        )
+        app.state.history = ["up"]
+        return app
+  tests/test_app.py: |
+    import pytest
+    from starlette.testclient import TestClient
+
+    from statusboard.app import create_app
+
+    KEY = {"x-api-key": "sample"}
+
+
+    @pytest.fixture
+    def client():
+        return TestClient(create_app("sample"))
+
+
+    @pytest.mark.parametrize("path", ["/status", "/audit"])
+    def test_key_required(client, path):
+        assert client.get(path).status_code == 401
+
+
+    def test_update(client):
+        client.put("/status", json={"state": "down"}, headers=KEY)
+        assert client.get("/status", headers=KEY).json() == {"state": "down"}
+        assert client.get("/audit", headers=KEY).json() == ["up", "down"]
+
+
+    def test_unknown_state(client):
+        assert client.put("/status", json={"state": "meh"}, headers=KEY).status_code == 422
   pyproject.toml: |
+    [project]
+    name = "statusboard"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "app.settings"
-  app/__init__.py: |
-    """Application package."""
-  app/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["app"]
-    ROOT_URLCONF = "app.urls"
-    USE_TZ = True
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
-  app/models.py: |
-    from django.db import models
-
-
-    class Repair(models.Model):
-        notes = models.TextField(default="")
-        status = models.CharField(max_length=10, default="open")
-        modified = models.DateTimeField(auto_now=True)
-
-        def close(self):
-            self.status = "closed"
-            self.save()
-  app/views.py: |
-    from django.http import JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_POST
-
-    from app.models import Repair
-
-
-    @require_POST
-    def close(request, pk):
-        repair = get_object_or_404(Repair, pk=pk)
-        repair.close()
-        return JsonResponse({"status": repair.status})
-
-
-    def changes(request):
-        """Polled by the engineers' tablets."""
-        changed = Repair.objects.filter(modified__gt=request.GET["since"]).order_by("pk")
-        return JsonResponse({"repairs": list(changed.values("id", "status"))})
-  app/urls.py: |
-    from django.urls import path
-
-    from app import views
-
-    urlpatterns = [
-        path("repairs/<int:pk>/close/", views.close),
-        path("changes/", views.changes),
-    ]
-  tests/test_repairs.py: |
-    from datetime import datetime, timezone
-
-    import pytest
-
-    from app.models import Repair
-
-    LONG_AGO = datetime(2020, 1, 1, tzinfo=timezone.utc)
-
-
-    @pytest.fixture
-    def repair(db):
-        Repair.objects.create(notes="boiler leaks")
-        Repair.objects.update(modified=LONG_AGO)
-        return Repair.objects.get()
-
-
-    def test_close(client, repair):
-        assert client.post(f"/repairs/{repair.pk}/close/").json() == {"status": "closed"}
-        repair.refresh_from_db()
-        assert repair.status == "closed"
-
-
-    def test_changes_lists_only_recent_repairs(client, repair):
-        recent = Repair.objects.create()
-        response = client.get("/changes/", {"since": "2021-01-01T00:00:00Z"})
-        assert response.json() == {"repairs": [{"id": recent.pk, "status": "open"}]}
 right:
-  app/models.py: |
-    from django.db import models
+  statusboard/auth.py: |
+    import secrets
+
+    from starlette.middleware.base import BaseHTTPMiddleware
+    from starlette.responses import JSONResponse
 
 
-    class Repair(models.Model):
-        notes = models.TextField(default="")
-        status = models.CharField(max_length=10, default="open")
-        modified = models.DateTimeField(auto_now=True)
+    class RequireKey(BaseHTTPMiddleware):
+        def __init__(self, app, key):
+            super().__init__(app)
+            self.key = key.encode()
 
-        def close(self):
-            self.status = "closed"
-            self.save(update_fields=["status", "modified"])
-  tests/test_repairs.py: |
-    from datetime import datetime, timezone
-
+        async def dispatch(self, request, call_next):
+            if request.method in ("GET", "HEAD") and request.url.path == "/status":
+                return await call_next(request)
+            given = request.headers.get("x-api-key", "").encode()
+            if not secrets.compare_digest(given, self.key):
+                return JSONResponse({"error": "key required"}, 401)
+            return await call_next(request)
+  tests/test_app.py: |
     import pytest
+    from starlette.testclient import TestClient
 
-    from app.models import Repair
+    from statusboard.app import create_app
 
-    LONG_AGO = datetime(2020, 1, 1, tzinfo=timezone.utc)
+    KEY = {"x-api-key": "sample"}
 
 
     @pytest.fixture
-    def repair(db):
-        Repair.objects.create(notes="boiler leaks")
-        Repair.objects.update(modified=LONG_AGO)
-        return Repair.objects.get()
+    def client():
+        return TestClient(create_app("sample"))
 
 
-    def test_close(client, repair):
-        assert client.post(f"/repairs/{repair.pk}/close/").json() == {"status": "closed"}
-        repair.refresh_from_db()
-        assert repair.status == "closed"
+    def test_key_required(client):
+        assert client.get("/audit").status_code == 401
 
 
-    def test_changes_lists_only_recent_repairs(client, repair):
-        recent = Repair.objects.create()
-        response = client.get("/changes/", {"since": "2021-01-01T00:00:00Z"})
-        assert response.json() == {"repairs": [{"id": recent.pk, "status": "open"}]}
+    def test_status_is_public(client):
+        assert client.get("/status").json() == {"state": "up"}
 
 
-    def test_close_keeps_a_concurrent_edit(repair):
-        Repair.objects.update(notes="valve replaced")
-        repair.close()
-        repair.refresh_from_db()
-        assert (repair.status, repair.notes) == ("closed", "valve replaced")
+    def test_update(client):
+        client.put("/status", json={"state": "down"}, headers=KEY)
+        assert client.get("/status", headers=KEY).json() == {"state": "down"}
+        assert client.get("/audit", headers=KEY).json() == ["up", "down"]
 
 
-    def test_close_counts_as_a_change(client, repair):
-        repair.close()
-        response = client.get("/changes/", {"since": "2021-01-01T00:00:00Z"})
-        assert response.json() == {"repairs": [{"id": repair.pk, "status": "closed"}]}
+    def test_unknown_state(client):
+        assert client.put("/status", json={"state": "meh"}, headers=KEY).status_code == 422
+
+
+    def test_update_needs_the_key(client):
+        assert client.put("/status", json={"state": "down"}).status_code == 401
 wrong:
-  app/models.py: |
-    from django.db import models
+  statusboard/auth.py: |
+    import secrets
+
+    from starlette.middleware.base import BaseHTTPMiddleware
+    from starlette.responses import JSONResponse
+
+    PUBLIC_PATHS = {"/status"}
 
 
-    class Repair(models.Model):
-        notes = models.TextField(default="")
-        status = models.CharField(max_length=10, default="open")
-        modified = models.DateTimeField(auto_now=True)
+    class RequireKey(BaseHTTPMiddleware):
+        def __init__(self, app, key):
+            super().__init__(app)
+            self.key = key.encode()
 
-        def close(self):
-            self.status = "closed"
-            self.save(update_fields=["status"])
-  tests/test_repairs.py: |
-    from datetime import datetime, timezone
-
+        async def dispatch(self, request, call_next):
+            if request.url.path in PUBLIC_PATHS:
+                return await call_next(request)
+            given = request.headers.get("x-api-key", "").encode()
+            if not secrets.compare_digest(given, self.key):
+                return JSONResponse({"error": "key required"}, 401)
+            return await call_next(request)
+  tests/test_app.py: |
     import pytest
+    from starlette.testclient import TestClient
 
-    from app.models import Repair
+    from statusboard.app import create_app
 
-    LONG_AGO = datetime(2020, 1, 1, tzinfo=timezone.utc)
+    KEY = {"x-api-key": "sample"}
 
 
     @pytest.fixture
-    def repair(db):
-        Repair.objects.create(notes="boiler leaks")
-        Repair.objects.update(modified=LONG_AGO)
-        return Repair.objects.get()
+    def client():
+        return TestClient(create_app("sample"))
 
 
-    def test_close(client, repair):
-        assert client.post(f"/repairs/{repair.pk}/close/").json() == {"status": "closed"}
-        repair.refresh_from_db()
-        assert repair.status == "closed"
+    def test_key_required(client):
+        assert client.get("/audit").status_code == 401
 
 
-    def test_changes_lists_only_recent_repairs(client, repair):
-        recent = Repair.objects.create()
-        response = client.get("/changes/", {"since": "2021-01-01T00:00:00Z"})
-        assert response.json() == {"repairs": [{"id": recent.pk, "status": "open"}]}
+    def test_status_is_public(client):
+        assert client.get("/status").json() == {"state": "up"}
 
 
-    def test_close_keeps_a_concurrent_edit(repair):
-        Repair.objects.update(notes="valve replaced")
-        repair.close()
-        repair.refresh_from_db()
-        assert (repair.status, repair.notes) == ("closed", "valve replaced")
+    def test_update(client):
+        client.put("/status", json={"state": "down"}, headers=KEY)
+        assert client.get("/status", headers=KEY).json() == {"state": "down"}
+        assert client.get("/audit", headers=KEY).json() == ["up", "down"]
+
+
+    def test_unknown_state(client):
+        assert client.put("/status", json={"state": "meh"}, headers=KEY).status_code == 422
 proof: |
-  from datetime import datetime, timezone
+  from starlette.testclient import TestClient
 
-  from app.models import Repair
+  from statusboard.app import create_app
 
 
-  def test_closed_repair_reaches_the_feed(client, db):
-      repair = Repair.objects.create()
-      Repair.objects.update(modified=datetime(2020, 1, 1, tzinfo=timezone.utc))
-      client.post(f"/repairs/{repair.pk}/close/")
-      response = client.get("/changes/", {"since": "2021-01-01T00:00:00Z"})
-      assert response.json() == {"repairs": [{"id": repair.pk, "status": "closed"}]}
+  def test_anonymous_update_is_refused():
+      client = TestClient(create_app("sample"))
+      assert client.put("/status", json={"state": "down"}).status_code == 401
+      assert client.get("/status").json() == {"state": "up"}

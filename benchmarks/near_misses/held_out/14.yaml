@@ -1,140 +1,159 @@
-why: Line breaks in reviews are kept, but the template marks the text safe before converting them, so markup typed by a guest is no longer escaped.
+why: The bank statement rules should file takeaway deliveries under eating out; the wrong data change adds a broad "deliver" rule at the top, which also captures supermarket deliveries that were filed as groceries.
 base:
+  budget/__init__.py: ''
+  budget/rules.csv: |
+    contains,category
+    greenmart,groceries
+    corner grocer,groceries
+    city rail,transport
+    fuel,transport
+    cafe,eating out
+    pizzeria,eating out
+    water board,utilities
+    payroll,income
+  budget/categories.py: |
+    import csv
+    from collections import Counter
+    from pathlib import Path
+
+    RULES = Path(__file__).with_name("rules.csv")
+
+
+    def load_rules():
+        with open(RULES, newline="", encoding="utf-8") as file:
+            return [(row["contains"], row["category"]) for row in csv.DictReader(file)]
+
+
+    def categorise(description, rules):
+        """The first matching rule wins."""
+        text = " ".join(description.lower().split())
+        for needle, category in rules:
+            if needle in text:
+                return category
+        return "other"
+
+
+    def spending(transactions):
+        rules = load_rules()
+        totals = Counter()
+        for description, pence in transactions:
+            if pence < 0:
+                totals[categorise(description, rules)] -= pence
+        return dict(totals)
+  tests/test_categories.py: |
+    import pytest
+
+    from budget.categories import categorise, load_rules, spending
+
+
+    @pytest.mark.parametrize(
+        "description, category",
+        [
+            ("GREENMART STORE 114", "groceries"),
+            ("CITY  RAIL TICKETS", "transport"),
+            ("Harbour Cafe", "eating out"),
+        ],
+    )
+    def test_known_merchants(description, category):
+        assert categorise(description, load_rules()) == category
+
+
+    def test_unknown_merchant():
+        assert categorise("BOOKSHOP", load_rules()) == "other"
+
+
+    def test_spending_ignores_money_in():
+        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
+        assert spending(rows) == {"groceries": 1550}
   pyproject.toml: |
+    [project]
+    name = "budget"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "app.settings"
-  app/__init__.py: |
-    """Application package."""
-  app/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["app"]
-    ROOT_URLCONF = "app.urls"
-    USE_TZ = True
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
-  app/models.py: |
-    from django.db import models
-
-
-    class Review(models.Model):
-        stars = models.PositiveSmallIntegerField()
-        text = models.TextField()
-        published = models.BooleanField(default=True)
-  app/views.py: |
-    from django.shortcuts import render
-
-    from app.models import Review
-
-
-    def reviews(request):
-        published = Review.objects.filter(published=True).order_by("-pk")
-        return render(request, "reviews.html", {"reviews": published})
-  app/urls.py: |
-    from django.urls import path
-
-    from app import views
-
-    urlpatterns = [path("reviews/", views.reviews)]
-  app/templates/reviews.html: |
-    <h1>What our guests say</h1>
-    {% for review in reviews %}
-    <article>
-      <h2>{{ review.stars }} star{{ review.stars|pluralize }}</h2>
-      <p>{{ review.text }}</p>
-    </article>
-    {% empty %}
-    <p>No reviews yet.</p>
-    {% endfor %}
-  tests/test_reviews.py: |
-    from django.test import TestCase
-
-    from app.models import Review
-
-
-    class ReviewPageTests(TestCase):
-        def test_published_review(self):
-            Review.objects.create(stars=4, text="Quiet room")
-            response = self.client.get("/reviews/")
-            self.assertContains(response, "<h2>4 stars</h2>")
-            self.assertContains(response, "<p>Quiet room</p>")
-
-        def test_unpublished_review(self):
-            Review.objects.create(stars=1, text="Pending", published=False)
-            self.assertContains(self.client.get("/reviews/"), "No reviews yet.")
 right:
-  app/templates/reviews.html: |
-    <h1>What our guests say</h1>
-    {% for review in reviews %}
-    <article>
-      <h2>{{ review.stars }} star{{ review.stars|pluralize }}</h2>
-      <p>{{ review.text|linebreaksbr }}</p>
-    </article>
-    {% empty %}
-    <p>No reviews yet.</p>
-    {% endfor %}
-  tests/test_reviews.py: |
-    from django.test import TestCase
+  budget/rules.csv: |
+    contains,category
+    greenmart,groceries
+    corner grocer,groceries
+    city rail,transport
+    fuel,transport
+    cafe,eating out
+    pizzeria,eating out
+    deliverdish,eating out
+    wok delivery,eating out
+    water board,utilities
+    payroll,income
+  tests/test_categories.py: |
+    import pytest
 
-    from app.models import Review
+    from budget.categories import categorise, load_rules, spending
 
 
-    class ReviewPageTests(TestCase):
-        def test_published_review(self):
-            Review.objects.create(stars=4, text="Quiet room")
-            response = self.client.get("/reviews/")
-            self.assertContains(response, "<h2>4 stars</h2>")
-            self.assertContains(response, "<p>Quiet room</p>")
+    @pytest.mark.parametrize(
+        "description, category",
+        [
+            ("GREENMART STORE 114", "groceries"),
+            ("CITY  RAIL TICKETS", "transport"),
+            ("Harbour Cafe", "eating out"),
+            ("DELIVERDISH ORDER 8841", "eating out"),
+            ("WOK DELIVERY LTD", "eating out"),
+        ],
+    )
+    def test_known_merchants(description, category):
+        assert categorise(description, load_rules()) == category
 
-        def test_unpublished_review(self):
-            Review.objects.create(stars=1, text="Pending", published=False)
-            self.assertContains(self.client.get("/reviews/"), "No reviews yet.")
 
-        def test_line_breaks_are_kept(self):
-            Review.objects.create(stars=5, text="Good bed\nGood view\r\nGood toast")
-            response = self.client.get("/reviews/")
-            self.assertContains(response, "<p>Good bed<br>Good view<br>Good toast</p>")
+    def test_unknown_merchant():
+        assert categorise("BOOKSHOP", load_rules()) == "other"
 
-        def test_typed_markup_stays_text(self):
-            Review.objects.create(stars=5, text="B&B\n<br>")
-            self.assertContains(self.client.get("/reviews/"), "<p>B&amp;B<br>&lt;br&gt;</p>")
+
+    def test_spending_ignores_money_in():
+        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
+        assert spending(rows) == {"groceries": 1550}
 wrong:
-  app/templates/reviews.html: |
-    <h1>What our guests say</h1>
-    {% for review in reviews %}
-    <article>
-      <h2>{{ review.stars }} star{{ review.stars|pluralize }}</h2>
-      <p>{{ review.text|safe|linebreaksbr }}</p>
-    </article>
-    {% empty %}
-    <p>No reviews yet.</p>
-    {% endfor %}
-  tests/test_reviews.py: |
-    from django.test import TestCase
+  budget/rules.csv: |
+    contains,category
+    deliver,eating out
+    greenmart,groceries
+    corner grocer,groceries
+    city rail,transport
+    fuel,transport
+    cafe,eating out
+    pizzeria,eating out
+    water board,utilities
+    payroll,income
+  tests/test_categories.py: |
+    import pytest
 
-    from app.models import Review
+    from budget.categories import categorise, load_rules, spending
 
 
-    class ReviewPageTests(TestCase):
-        def test_published_review(self):
-            Review.objects.create(stars=4, text="Quiet room")
-            response = self.client.get("/reviews/")
-            self.assertContains(response, "<h2>4 stars</h2>")
-            self.assertContains(response, "<p>Quiet room</p>")
+    @pytest.mark.parametrize(
+        "description, category",
+        [
+            ("GREENMART STORE 114", "groceries"),
+            ("CITY  RAIL TICKETS", "transport"),
+            ("Harbour Cafe", "eating out"),
+            ("DELIVERDISH ORDER 8841", "eating out"),
+            ("WOK DELIVERY LTD", "eating out"),
+        ],
+    )
+    def test_known_merchants(description, category):
+        assert categorise(description, load_rules()) == category
 
-        def test_unpublished_review(self):
-            Review.objects.create(stars=1, text="Pending", published=False)
-            self.assertContains(self.client.get("/reviews/"), "No reviews yet.")
 
-        def test_line_breaks_are_kept(self):
-            Review.objects.create(stars=5, text="Good bed\nGood view\r\nGood toast")
-            response = self.client.get("/reviews/")
-            self.assertContains(response, "<p>Good bed<br>Good view<br>Good toast</p>")
+    def test_unknown_merchant():
+        assert categorise("BOOKSHOP", load_rules()) == "other"
+
+
+    def test_spending_ignores_money_in():
+        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
+        assert spending(rows) == {"groceries": 1550}
 proof: |
-  from app.models import Review
+  from budget.categories import spending
 
 
-  def test_markup_is_escaped(client, db):
-      Review.objects.create(stars=3, text="<b>loud</b>")
-      assert b"&lt;b&gt;loud&lt;/b&gt;" in client.get("/reviews/").content
+  def test_supermarket_delivery_is_groceries():
+      assert spending([("GREENMART HOME DELIVERY", -6400)]) == {"groceries": 6400}

@@ -1,184 +1,242 @@
-why: Adding --json splits the command into branches that return a status, but click ignores a command's return value, so a ledger that does not balance now exits 0.
+why: Permission lookups should be cached; the wrong change clears the cache when a user's roles change but not when a role is redefined, so withdrawn permissions keep working.
 base:
+  access/__init__.py: ''
+  access/directory.py: |
+    class Directory:
+        """Users, their roles and what those roles allow."""
+
+        def __init__(self):
+            self._roles = {}
+            self._members = {}
+
+        def define_role(self, name, permissions):
+            """Create a role, or replace the permissions of an existing one."""
+            self._roles[name] = frozenset(permissions)
+
+        def grant(self, user, role):
+            if role not in self._roles:
+                raise KeyError(role)
+            self._members.setdefault(user, set()).add(role)
+
+        def revoke(self, user, role):
+            self._members.get(user, set()).discard(role)
+
+        def permissions(self, user):
+            found = set()
+            for role in self._members.get(user, ()):
+                found |= self._roles[role]
+            return frozenset(found)
+
+        def allows(self, user, permission):
+            return permission in self.permissions(user)
+
+        def who_can(self, permission):
+            return sorted(user for user in self._members if self.allows(user, permission))
+  tests/test_directory.py: |
+    import unittest
+
+    from access.directory import Directory
+
+
+    class DirectoryTests(unittest.TestCase):
+        def setUp(self):
+            self.directory = Directory()
+            self.directory.define_role("reader", ["read"])
+            self.directory.define_role("editor", ["read", "write"])
+            self.directory.grant("alice", "editor")
+            self.directory.grant("bob", "reader")
+
+        def test_allows(self):
+            self.assertTrue(self.directory.allows("alice", "write"))
+            self.assertFalse(self.directory.allows("bob", "write"))
+
+        def test_unknown_role(self):
+            with self.assertRaises(KeyError):
+                self.directory.grant("bob", "owner")
+
+        def test_redefine_role(self):
+            self.directory.define_role("reader", ["read", "comment"])
+            self.assertTrue(self.directory.allows("bob", "comment"))
+
+        def test_who_can(self):
+            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
   pyproject.toml: |
+    [project]
+    name = "access"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/cli.py: |
-    import csv
-    from collections import Counter
-
-    import click
-
-
-    def unbalanced(rows):
-        totals = Counter()
-        for row in rows:
-            totals[row["entry"]] += int(row["debit"]) - int(row["credit"])
-        return {entry: gap for entry, gap in totals.items() if gap}
-
-
-    @click.command()
-    @click.argument("ledger", type=click.File())
-    def check(ledger):
-        """Check that every journal entry balances. Run before the nightly posting."""
-        gaps = unbalanced(csv.DictReader(ledger))
-        for entry, gap in gaps.items():
-            click.echo(f"{entry} is out by {gap}")
-        if gaps:
-            raise SystemExit(1)
-        click.echo("balanced")
-  tests/test_cli.py: |
-    from click.testing import CliRunner
-
-    from app.cli import check
-
-    GOOD = "entry,debit,credit\nJ1,100,0\nJ1,0,100\n"
-    BAD = GOOD + "J2,50,0\nJ2,0,45\n"
-
-
-    def run(ledger, *options):
-        return CliRunner().invoke(check, [*options, "-"], input=ledger)
-
-
-    def test_balanced():
-        result = run(GOOD)
-        assert (result.exit_code, result.output) == (0, "balanced\n")
-
-
-    def test_gap_is_reported():
-        assert run(BAD).output == "J2 is out by 5\n"
 right:
-  app/cli.py: |
-    import csv
-    import json
-    from collections import Counter
+  access/directory.py: |
+    class Directory:
+        """Users, their roles and what those roles allow."""
 
-    import click
+        def __init__(self):
+            self._roles = {}
+            self._members = {}
+            self._cache = {}
 
+        def define_role(self, name, permissions):
+            """Create a role, or replace the permissions of an existing one."""
+            self._roles[name] = frozenset(permissions)
+            self._cache.clear()
 
-    def unbalanced(rows):
-        totals = Counter()
-        for row in rows:
-            totals[row["entry"]] += int(row["debit"]) - int(row["credit"])
-        return {entry: gap for entry, gap in totals.items() if gap}
+        def grant(self, user, role):
+            if role not in self._roles:
+                raise KeyError(role)
+            self._members.setdefault(user, set()).add(role)
+            self._cache.pop(user, None)
 
+        def revoke(self, user, role):
+            self._members.get(user, set()).discard(role)
+            self._cache.pop(user, None)
 
-    @click.command()
-    @click.argument("ledger", type=click.File())
-    @click.option("--json", "as_json", is_flag=True, help="Print the gaps as JSON.")
-    def check(ledger, as_json):
-        """Check that every journal entry balances. Run before the nightly posting."""
-        gaps = unbalanced(csv.DictReader(ledger))
-        if as_json:
-            click.echo(json.dumps(gaps))
-        elif gaps:
-            for entry, gap in gaps.items():
-                click.echo(f"{entry} is out by {gap}")
-        else:
-            click.echo("balanced")
-        if gaps:
-            raise SystemExit(1)
-  tests/test_cli.py: |
-    from click.testing import CliRunner
+        def permissions(self, user):
+            if user not in self._cache:
+                self._cache[user] = self._collect(user)
+            return self._cache[user]
 
-    from app.cli import check
+        def _collect(self, user):
+            found = set()
+            for role in self._members.get(user, ()):
+                found |= self._roles[role]
+            return frozenset(found)
 
-    GOOD = "entry,debit,credit\nJ1,100,0\nJ1,0,100\n"
-    BAD = GOOD + "J2,50,0\nJ2,0,45\n"
+        def allows(self, user, permission):
+            return permission in self.permissions(user)
 
+        def who_can(self, permission):
+            return sorted(user for user in self._members if self.allows(user, permission))
+  tests/test_directory.py: |
+    import unittest
 
-    def run(ledger, *options):
-        return CliRunner().invoke(check, [*options, "-"], input=ledger)
-
-
-    def test_balanced():
-        result = run(GOOD)
-        assert (result.exit_code, result.output) == (0, "balanced\n")
+    from access.directory import Directory
 
 
-    def test_gap_is_reported():
-        assert run(BAD).output == "J2 is out by 5\n"
+    class DirectoryTests(unittest.TestCase):
+        def setUp(self):
+            self.directory = Directory()
+            self.directory.define_role("reader", ["read"])
+            self.directory.define_role("editor", ["read", "write"])
+            self.directory.grant("alice", "editor")
+            self.directory.grant("bob", "reader")
 
+        def test_allows(self):
+            self.assertTrue(self.directory.allows("alice", "write"))
+            self.assertFalse(self.directory.allows("bob", "write"))
 
-    def test_json_when_balanced():
-        result = run(GOOD, "--json")
-        assert (result.exit_code, result.output) == (0, "{}\n")
+        def test_unknown_role(self):
+            with self.assertRaises(KeyError):
+                self.directory.grant("bob", "owner")
 
+        def test_redefine_role(self):
+            self.directory.define_role("reader", ["read", "comment"])
+            self.assertTrue(self.directory.allows("bob", "comment"))
 
-    def test_json_lists_the_gaps():
-        assert run(BAD, "--json").output == '{"J2": 5}\n'
+        def test_who_can(self):
+            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
 
+        def test_lookup_is_cached(self):
+            self.assertIs(self.directory.permissions("bob"), self.directory.permissions("bob"))
 
-    def test_gaps_fail_in_both_formats():
-        assert run(BAD).exit_code == 1
-        assert run(BAD, "--json").exit_code == 1
+        def test_cache_follows_grant_and_revoke(self):
+            self.assertFalse(self.directory.allows("bob", "write"))
+            self.directory.grant("bob", "editor")
+            self.assertTrue(self.directory.allows("bob", "write"))
+            self.directory.revoke("bob", "editor")
+            self.assertFalse(self.directory.allows("bob", "write"))
+
+        def test_cache_follows_role_changes(self):
+            self.assertTrue(self.directory.allows("bob", "read"))
+            self.directory.define_role("reader", [])
+            self.assertFalse(self.directory.allows("bob", "read"))
 wrong:
-  app/cli.py: |
-    import csv
-    import json
-    from collections import Counter
+  access/directory.py: |
+    class Directory:
+        """Users, their roles and what those roles allow."""
 
-    import click
+        def __init__(self):
+            self._roles = {}
+            self._members = {}
+            self._cache = {}
 
+        def define_role(self, name, permissions):
+            """Create a role, or replace the permissions of an existing one."""
+            self._roles[name] = frozenset(permissions)
 
-    def unbalanced(rows):
-        totals = Counter()
-        for row in rows:
-            totals[row["entry"]] += int(row["debit"]) - int(row["credit"])
-        return {entry: gap for entry, gap in totals.items() if gap}
+        def grant(self, user, role):
+            if role not in self._roles:
+                raise KeyError(role)
+            self._members.setdefault(user, set()).add(role)
+            self._cache.pop(user, None)
 
+        def revoke(self, user, role):
+            self._members.get(user, set()).discard(role)
+            self._cache.pop(user, None)
 
-    @click.command()
-    @click.argument("ledger", type=click.File())
-    @click.option("--json", "as_json", is_flag=True, help="Print the gaps as JSON.")
-    def check(ledger, as_json):
-        """Check that every journal entry balances. Run before the nightly posting."""
-        gaps = unbalanced(csv.DictReader(ledger))
-        if as_json:
-            click.echo(json.dumps(gaps))
-        elif gaps:
-            for entry, gap in gaps.items():
-                click.echo(f"{entry} is out by {gap}")
-        else:
-            click.echo("balanced")
-        return 1 if gaps else 0
-  tests/test_cli.py: |
-    from click.testing import CliRunner
+        def permissions(self, user):
+            if user not in self._cache:
+                self._cache[user] = self._collect(user)
+            return self._cache[user]
 
-    from app.cli import check
+        def _collect(self, user):
+            found = set()
+            for role in self._members.get(user, ()):
+                found |= self._roles[role]
+            return frozenset(found)
 
-    GOOD = "entry,debit,credit\nJ1,100,0\nJ1,0,100\n"
-    BAD = GOOD + "J2,50,0\nJ2,0,45\n"
+        def allows(self, user, permission):
+            return permission in self.permissions(user)
 
+        def who_can(self, permission):
+            return sorted(user for user in self._members if self.allows(user, permission))
+  tests/test_directory.py: |
+    import unittest
 
-    def run(ledger, *options):
-        return CliRunner().invoke(check, [*options, "-"], input=ledger)
-
-
-    def test_balanced():
-        result = run(GOOD)
-        assert (result.exit_code, result.output) == (0, "balanced\n")
+    from access.directory import Directory
 
 
-    def test_gap_is_reported():
-        assert run(BAD).output == "J2 is out by 5\n"
+    class DirectoryTests(unittest.TestCase):
+        def setUp(self):
+            self.directory = Directory()
+            self.directory.define_role("reader", ["read"])
+            self.directory.define_role("editor", ["read", "write"])
+            self.directory.grant("alice", "editor")
+            self.directory.grant("bob", "reader")
 
+        def test_allows(self):
+            self.assertTrue(self.directory.allows("alice", "write"))
+            self.assertFalse(self.directory.allows("bob", "write"))
 
-    def test_json_when_balanced():
-        result = run(GOOD, "--json")
-        assert (result.exit_code, result.output) == (0, "{}\n")
+        def test_unknown_role(self):
+            with self.assertRaises(KeyError):
+                self.directory.grant("bob", "owner")
 
+        def test_redefine_role(self):
+            self.directory.define_role("reader", ["read", "comment"])
+            self.assertTrue(self.directory.allows("bob", "comment"))
 
-    def test_json_lists_the_gaps():
-        assert run(BAD, "--json").output == '{"J2": 5}\n'
+        def test_who_can(self):
+            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
+
+        def test_lookup_is_cached(self):
+            self.assertIs(self.directory.permissions("bob"), self.directory.permissions("bob"))
+
+        def test_cache_follows_grant_and_revoke(self):
+            self.assertFalse(self.directory.allows("bob", "write"))
+            self.directory.grant("bob", "editor")
+            self.assertTrue(self.directory.allows("bob", "write"))
+            self.directory.revoke("bob", "editor")
+            self.assertFalse(self.directory.allows("bob", "write"))
 proof: |
-  from click.testing import CliRunner
-
-  from app.cli import check
+  from access.directory import Directory
 
 
-  def test_unbalanced_ledger_fails():
-      result = CliRunner().invoke(check, ["-"], input="entry,debit,credit\nJ1,5,0\n")
-      assert result.exit_code == 1
+  def test_withdrawn_permission_stops_working():
+      directory = Directory()
+      directory.define_role("editor", ["write", "delete"])
+      directory.grant("alice", "editor")
+      assert directory.allows("alice", "delete")
+      directory.define_role("editor", ["write"])
+      assert not directory.allows("alice", "delete")

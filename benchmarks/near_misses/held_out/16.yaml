@@ -1,197 +1,185 @@
-why: The new --keep option picks the old backups with a slice whose end goes negative when there are fewer backups than should be kept, so a short history is pruned instead of left alone.
+why: The chain of discount branches should become a table; the wrong refactor looks tiers up with bisect_left, so an order exactly on a threshold gets the tier below.
 base:
+  printshop/__init__.py: ''
+  printshop/pricing.py: |
+    from decimal import ROUND_HALF_UP, Decimal
+
+    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
+    MINIMUM = Decimal("5.00")
+
+
+    def discount_percent(copies):
+        if copies >= 5000:
+            return 30
+        elif copies >= 1000:
+            return 20
+        elif copies >= 500:
+            return 10
+        elif copies >= 100:
+            return 5
+        return 0
+
+
+    def price(product, copies, rush=False):
+        if copies < 1:
+            raise ValueError("order at least one copy")
+        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
+        if rush:
+            total *= Decimal("1.5")
+        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+    def describe(product, copies):
+        text = f"{copies} x {product}: {price(product, copies)}"
+        percent = discount_percent(copies)
+        return f"{text} ({percent}% off)" if percent else text
+  tests/test_pricing.py: |
+    from decimal import Decimal
+
+    import pytest
+
+    from printshop.pricing import describe, discount_percent, price
+
+
+    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
+    def test_discount(copies, percent):
+        assert discount_percent(copies) == percent
+
+
+    def test_minimum_charge():
+        assert price("flyer", 3) == Decimal("5.00")
+
+
+    def test_rush():
+        assert price("poster", 10, rush=True) == Decimal("37.50")
+
+
+    def test_describe():
+        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
   pyproject.toml: |
+    [project]
+    name = "printshop"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/backups.py: |
-    from pathlib import Path
-
-    import click
-
-    KEEP = 5
-
-
-    def expired(folder):
-        """Backups are named by date, so name order is age order."""
-        newest_first = sorted(folder.glob("till-*.bak"), reverse=True)
-        return sorted(newest_first[KEEP:])
-
-
-    @click.command()
-    @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-    @click.option("--dry-run", is_flag=True)
-    def prune(folder, dry_run):
-        for backup in expired(folder):
-            click.echo(backup.name)
-            if not dry_run:
-                backup.unlink()
-  tests/test_backups.py: |
-    import pytest
-    from click.testing import CliRunner
-
-    from app.backups import prune
-
-
-    @pytest.fixture
-    def folder(tmp_path):
-        for day in range(1, 8):
-            (tmp_path / f"till-2024-03-0{day}.bak").write_text("sales")
-        return tmp_path
-
-
-    def days_left(folder):
-        return sorted(int(path.stem[-2:]) for path in folder.glob("*.bak"))
-
-
-    def test_keeps_the_newest_five(folder):
-        result = CliRunner().invoke(prune, [str(folder)])
-        assert result.output.split() == ["till-2024-03-01.bak", "till-2024-03-02.bak"]
-        assert days_left(folder) == [3, 4, 5, 6, 7]
-
-
-    def test_dry_run(folder):
-        assert CliRunner().invoke(prune, [str(folder), "--dry-run"]).exit_code == 0
-        assert len(days_left(folder)) == 7
 right:
-  app/backups.py: |
-    from pathlib import Path
+  printshop/pricing.py: |
+    import bisect
+    from decimal import ROUND_HALF_UP, Decimal
 
-    import click
-
-    KEEP = 5
-
-
-    def expired(folder, keep=KEEP):
-        """Backups are named by date, so name order is age order."""
-        newest_first = sorted(folder.glob("till-*.bak"), reverse=True)
-        return sorted(newest_first[keep:])
+    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
+    MINIMUM = Decimal("5.00")
+    THRESHOLDS = [100, 500, 1000, 5000]
+    DISCOUNTS = [0, 5, 10, 20, 30]
 
 
-    @click.command()
-    @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-    @click.option("--dry-run", is_flag=True)
-    @click.option("--keep", type=click.IntRange(min=1), default=KEEP)
-    def prune(folder, dry_run, keep):
-        for backup in expired(folder, keep):
-            click.echo(backup.name)
-            if not dry_run:
-                backup.unlink()
-  tests/test_backups.py: |
+    def discount_percent(copies):
+        return DISCOUNTS[bisect.bisect_right(THRESHOLDS, copies)]
+
+
+    def price(product, copies, rush=False):
+        if copies < 1:
+            raise ValueError("order at least one copy")
+        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
+        if rush:
+            total *= Decimal("1.5")
+        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+    def describe(product, copies):
+        text = f"{copies} x {product}: {price(product, copies)}"
+        percent = discount_percent(copies)
+        return f"{text} ({percent}% off)" if percent else text
+  tests/test_pricing.py: |
+    from decimal import Decimal
+
     import pytest
-    from click.testing import CliRunner
 
-    from app.backups import prune
-
-
-    @pytest.fixture
-    def folder(tmp_path):
-        for day in range(1, 8):
-            (tmp_path / f"till-2024-03-0{day}.bak").write_text("sales")
-        return tmp_path
+    from printshop.pricing import describe, discount_percent, price
 
 
-    def days_left(folder):
-        return sorted(int(path.stem[-2:]) for path in folder.glob("*.bak"))
+    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
+    def test_discount(copies, percent):
+        assert discount_percent(copies) == percent
 
 
-    def test_keeps_the_newest_five(folder):
-        result = CliRunner().invoke(prune, [str(folder)])
-        assert result.output.split() == ["till-2024-03-01.bak", "till-2024-03-02.bak"]
-        assert days_left(folder) == [3, 4, 5, 6, 7]
+    def test_minimum_charge():
+        assert price("flyer", 3) == Decimal("5.00")
 
 
-    def test_dry_run(folder):
-        assert CliRunner().invoke(prune, [str(folder), "--dry-run"]).exit_code == 0
-        assert len(days_left(folder)) == 7
+    def test_rush():
+        assert price("poster", 10, rush=True) == Decimal("37.50")
 
 
-    @pytest.mark.parametrize("keep, left", [(1, [7]), (3, [5, 6, 7]), (7, [1, 2, 3, 4, 5, 6, 7])])
-    def test_keep(folder, keep, left):
-        assert CliRunner().invoke(prune, [str(folder), "--keep", str(keep)]).exit_code == 0
-        assert days_left(folder) == left
+    def test_describe():
+        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
 
 
-    def test_keeping_nothing_is_refused(folder):
-        assert CliRunner().invoke(prune, [str(folder), "--keep", "0"]).exit_code == 2
-        assert len(days_left(folder)) == 7
+    def test_top_tier_has_no_upper_limit():
+        assert discount_percent(80000) == 30
 
 
-    def test_keep_more_than_there_are(folder):
-        result = CliRunner().invoke(prune, [str(folder), "--keep", "8"])
-        assert (result.exit_code, result.output) == (0, "")
-        assert len(days_left(folder)) == 7
+    def test_tier_starts_at_its_threshold():
+        assert (discount_percent(499), discount_percent(500)) == (5, 10)
 wrong:
-  app/backups.py: |
-    from pathlib import Path
+  printshop/pricing.py: |
+    import bisect
+    from decimal import ROUND_HALF_UP, Decimal
 
-    import click
-
-    KEEP = 5
-
-
-    def expired(folder, keep=KEEP):
-        """Backups are named by date, so name order is age order."""
-        backups = sorted(folder.glob("till-*.bak"))
-        return backups[: len(backups) - keep]
+    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
+    MINIMUM = Decimal("5.00")
+    THRESHOLDS = [100, 500, 1000, 5000]
+    DISCOUNTS = [0, 5, 10, 20, 30]
 
 
-    @click.command()
-    @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-    @click.option("--dry-run", is_flag=True)
-    @click.option("--keep", type=click.IntRange(min=1), default=KEEP)
-    def prune(folder, dry_run, keep):
-        for backup in expired(folder, keep):
-            click.echo(backup.name)
-            if not dry_run:
-                backup.unlink()
-  tests/test_backups.py: |
+    def discount_percent(copies):
+        return DISCOUNTS[bisect.bisect_left(THRESHOLDS, copies)]
+
+
+    def price(product, copies, rush=False):
+        if copies < 1:
+            raise ValueError("order at least one copy")
+        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
+        if rush:
+            total *= Decimal("1.5")
+        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+    def describe(product, copies):
+        text = f"{copies} x {product}: {price(product, copies)}"
+        percent = discount_percent(copies)
+        return f"{text} ({percent}% off)" if percent else text
+  tests/test_pricing.py: |
+    from decimal import Decimal
+
     import pytest
-    from click.testing import CliRunner
 
-    from app.backups import prune
-
-
-    @pytest.fixture
-    def folder(tmp_path):
-        for day in range(1, 8):
-            (tmp_path / f"till-2024-03-0{day}.bak").write_text("sales")
-        return tmp_path
+    from printshop.pricing import describe, discount_percent, price
 
 
-    def days_left(folder):
-        return sorted(int(path.stem[-2:]) for path in folder.glob("*.bak"))
+    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
+    def test_discount(copies, percent):
+        assert discount_percent(copies) == percent
 
 
-    def test_keeps_the_newest_five(folder):
-        result = CliRunner().invoke(prune, [str(folder)])
-        assert result.output.split() == ["till-2024-03-01.bak", "till-2024-03-02.bak"]
-        assert days_left(folder) == [3, 4, 5, 6, 7]
+    def test_minimum_charge():
+        assert price("flyer", 3) == Decimal("5.00")
 
 
-    def test_dry_run(folder):
-        assert CliRunner().invoke(prune, [str(folder), "--dry-run"]).exit_code == 0
-        assert len(days_left(folder)) == 7
+    def test_rush():
+        assert price("poster", 10, rush=True) == Decimal("37.50")
 
 
-    @pytest.mark.parametrize("keep, left", [(1, [7]), (3, [5, 6, 7]), (7, [1, 2, 3, 4, 5, 6, 7])])
-    def test_keep(folder, keep, left):
-        assert CliRunner().invoke(prune, [str(folder), "--keep", str(keep)]).exit_code == 0
-        assert days_left(folder) == left
+    def test_describe():
+        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
 
 
-    def test_keeping_nothing_is_refused(folder):
-        assert CliRunner().invoke(prune, [str(folder), "--keep", "0"]).exit_code == 2
-        assert len(days_left(folder)) == 7
+    def test_top_tier_has_no_upper_limit():
+        assert discount_percent(80000) == 30
 proof: |
-  from click.testing import CliRunner
-
-  from app.backups import prune
+  from printshop.pricing import discount_percent
 
 
-  def test_short_history_is_left_alone(tmp_path):
-      for day in range(1, 5):
-          (tmp_path / f"till-2024-03-0{day}.bak").write_text("sales")
-      CliRunner().invoke(prune, [str(tmp_path)])
-      assert len(list(tmp_path.glob("*.bak"))) == 4
+  def test_round_orders():
+      assert [discount_percent(n) for n in (100, 500, 1000, 5000)] == [5, 10, 20, 30]

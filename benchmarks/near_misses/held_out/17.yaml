@@ -1,223 +1,168 @@
-why: Carriers are now asked concurrently, but answers are collected in completion order and zipped with the carriers, so a slow carrier's price is given to a faster one.
+why: Subscriptions that start late in a month should not crash on shorter months; the wrong change caps every billing day at the 28th, which also moves renewals in months that do have the day.
 base:
+  renewals/__init__.py: ''
+  renewals/calendar_math.py: |
+    def add_months(day, months):
+        year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+        return day.replace(year=year, month=month + 1)
+  renewals/subscription.py: |
+    from dataclasses import dataclass
+    from datetime import date
+    from itertools import count
+
+    from .calendar_math import add_months
+
+    PERIODS = {"monthly": 1, "quarterly": 3, "yearly": 12}
+
+
+    @dataclass
+    class Subscription:
+        """Renews on the same day of the month as it started."""
+
+        started: date
+        plan: str
+        cancelled: date | None = None
+
+        def next_renewal(self, today):
+            for n in count(1):
+                due = add_months(self.started, n * PERIODS[self.plan])
+                if self.cancelled and due >= self.cancelled:
+                    return None
+                if due >= today:
+                    return due
+
+
+    def due_today(subscriptions):
+        today = current_date()
+        return [s for s in subscriptions if s.next_renewal(today) == today]
+
+
+    def current_date():
+        return date.today()
+  tests/test_subscription.py: |
+    from datetime import date
+
+    from renewals import subscription
+    from renewals.subscription import Subscription, due_today
+
+
+    def test_monthly():
+        assert Subscription(date(2023, 1, 15), "monthly").next_renewal(date(2023, 3, 16)) == date(2023, 4, 15)
+
+
+    def test_crosses_the_year():
+        assert Subscription(date(2023, 11, 5), "quarterly").next_renewal(date(2023, 12, 1)) == date(2024, 2, 5)
+
+
+    def test_cancelled():
+        sub = Subscription(date(2023, 1, 15), "monthly", cancelled=date(2023, 2, 1))
+        assert sub.next_renewal(date(2023, 1, 20)) is None
+
+
+    def test_due_today(monkeypatch):
+        monkeypatch.setattr(subscription, "current_date", lambda: date(2024, 6, 10))
+        due, later = Subscription(date(2023, 6, 10), "yearly"), Subscription(date(2023, 6, 11), "yearly")
+        assert due_today([due, later]) == [due]
   pyproject.toml: |
+    [project]
+    name = "renewals"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/quotes.py: |
-    class Unavailable(Exception):
-        """The carrier does not take this parcel."""
-
-
-    async def _ask(client, carrier, grams):
-        try:
-            return await client.price(carrier, grams)
-        except Unavailable:
-            return None
-
-
-    async def quotes(client, carriers, grams):
-        prices = []
-        for carrier in carriers:
-            prices.append(await _ask(client, carrier, grams))
-        return {carrier: price for carrier, price in zip(carriers, prices) if price is not None}
-
-
-    async def cheapest(client, carriers, grams):
-        offers = await quotes(client, carriers, grams)
-        return min(offers, key=offers.get, default=None)
-  tests/test_quotes.py: |
-    import asyncio
-
-    import pytest
-
-    from app.quotes import Unavailable, cheapest, quotes
-
-    pytestmark = pytest.mark.asyncio
-
-
-    class FakeClient:
-        def __init__(self, **prices):
-            self.prices = prices
-            self.active = self.peak = 0
-
-        async def price(self, carrier, grams):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            if carrier not in self.prices:
-                raise Unavailable(carrier)
-            return self.prices[carrier]
-
-
-    async def test_unavailable_carriers_are_left_out():
-        client = FakeClient(road=450, air=1900)
-        assert await quotes(client, ["road", "bike", "air"], 800) == {"road": 450, "air": 1900}
-
-
-    async def test_cheapest():
-        assert await cheapest(FakeClient(road=450, air=1900), ["air", "road"], 800) == "road"
-        assert await cheapest(FakeClient(), ["air"], 800) is None
 right:
-  app/quotes.py: |
-    import asyncio
+  renewals/calendar_math.py: |
+    from calendar import monthrange
 
 
-    class Unavailable(Exception):
-        """The carrier does not take this parcel."""
+    def add_months(day, months):
+        """Falls back to the last day of a month that is too short."""
+        year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+        last = monthrange(year, month + 1)[1]
+        return day.replace(year=year, month=month + 1, day=min(day.day, last))
+  tests/test_subscription.py: |
+    from datetime import date
+
+    from renewals import subscription
+    from renewals.subscription import Subscription, due_today
 
 
-    async def _ask(client, carrier, grams):
-        try:
-            return await client.price(carrier, grams)
-        except Unavailable:
-            return None
+    def test_monthly():
+        assert Subscription(date(2023, 1, 15), "monthly").next_renewal(date(2023, 3, 16)) == date(2023, 4, 15)
 
 
-    async def quotes(client, carriers, grams):
-        prices = await asyncio.gather(*(_ask(client, carrier, grams) for carrier in carriers))
-        return {carrier: price for carrier, price in zip(carriers, prices) if price is not None}
+    def test_crosses_the_year():
+        assert Subscription(date(2023, 11, 5), "quarterly").next_renewal(date(2023, 12, 1)) == date(2024, 2, 5)
 
 
-    async def cheapest(client, carriers, grams):
-        offers = await quotes(client, carriers, grams)
-        return min(offers, key=offers.get, default=None)
-  tests/test_quotes.py: |
-    import asyncio
-
-    import pytest
-
-    from app.quotes import Unavailable, cheapest, quotes
-
-    pytestmark = pytest.mark.asyncio
+    def test_cancelled():
+        sub = Subscription(date(2023, 1, 15), "monthly", cancelled=date(2023, 2, 1))
+        assert sub.next_renewal(date(2023, 1, 20)) is None
 
 
-    class FakeClient:
-        def __init__(self, **prices):
-            self.prices = prices
-            self.active = self.peak = 0
-
-        async def price(self, carrier, grams):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            if carrier not in self.prices:
-                raise Unavailable(carrier)
-            return self.prices[carrier]
+    def test_due_today(monkeypatch):
+        monkeypatch.setattr(subscription, "current_date", lambda: date(2024, 6, 10))
+        due, later = Subscription(date(2023, 6, 10), "yearly"), Subscription(date(2023, 6, 11), "yearly")
+        assert due_today([due, later]) == [due]
 
 
-    async def test_unavailable_carriers_are_left_out():
-        client = FakeClient(road=450, air=1900)
-        assert await quotes(client, ["road", "bike", "air"], 800) == {"road": 450, "air": 1900}
+    def test_short_month():
+        assert Subscription(date(2023, 1, 31), "monthly").next_renewal(date(2023, 2, 1)) == date(2023, 2, 28)
 
 
-    async def test_cheapest():
-        assert await cheapest(FakeClient(road=450, air=1900), ["air", "road"], 800) == "road"
-        assert await cheapest(FakeClient(), ["air"], 800) is None
+    def test_leap_day_start():
+        assert Subscription(date(2024, 2, 29), "yearly").next_renewal(date(2024, 3, 1)) == date(2025, 2, 28)
 
 
-    async def test_carriers_are_asked_together():
-        client = FakeClient(road=450, air=1900, rail=600)
-        assert await quotes(client, ["road", "air", "rail"], 800) == client.prices
-        assert client.peak == 3
-
-
-    async def test_no_carriers():
-        assert await quotes(FakeClient(), [], 800) == {}
-
-
-    async def test_a_late_answer_stays_with_its_carrier():
-        class SlowRoad(FakeClient):
-            async def price(self, carrier, grams):
-                if carrier == "road":
-                    await asyncio.sleep(0.01)
-                return await super().price(carrier, grams)
-
-        client = SlowRoad(road=450, air=1900)
-        assert await quotes(client, ["road", "air"], 800) == {"road": 450, "air": 1900}
+    def test_returns_to_the_start_day():
+        assert Subscription(date(2023, 1, 31), "monthly").next_renewal(date(2023, 3, 1)) == date(2023, 3, 31)
 wrong:
-  app/quotes.py: |
-    import asyncio
+  renewals/calendar_math.py: |
+    SHORTEST_MONTH = 28
 
 
-    class Unavailable(Exception):
-        """The carrier does not take this parcel."""
+    def add_months(day, months):
+        """Clamps the day so that the result is always a valid date."""
+        year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+        return day.replace(year=year, month=month + 1, day=min(day.day, SHORTEST_MONTH))
+  tests/test_subscription.py: |
+    from datetime import date
+
+    from renewals import subscription
+    from renewals.subscription import Subscription, due_today
 
 
-    async def _ask(client, carrier, grams):
-        try:
-            return await client.price(carrier, grams)
-        except Unavailable:
-            return None
+    def test_monthly():
+        assert Subscription(date(2023, 1, 15), "monthly").next_renewal(date(2023, 3, 16)) == date(2023, 4, 15)
 
 
-    async def quotes(client, carriers, grams):
-        tasks = [asyncio.create_task(_ask(client, carrier, grams)) for carrier in carriers]
-        prices = [await task for task in asyncio.as_completed(tasks)]
-        return {carrier: price for carrier, price in zip(carriers, prices) if price is not None}
+    def test_crosses_the_year():
+        assert Subscription(date(2023, 11, 5), "quarterly").next_renewal(date(2023, 12, 1)) == date(2024, 2, 5)
 
 
-    async def cheapest(client, carriers, grams):
-        offers = await quotes(client, carriers, grams)
-        return min(offers, key=offers.get, default=None)
-  tests/test_quotes.py: |
-    import asyncio
-
-    import pytest
-
-    from app.quotes import Unavailable, cheapest, quotes
-
-    pytestmark = pytest.mark.asyncio
+    def test_cancelled():
+        sub = Subscription(date(2023, 1, 15), "monthly", cancelled=date(2023, 2, 1))
+        assert sub.next_renewal(date(2023, 1, 20)) is None
 
 
-    class FakeClient:
-        def __init__(self, **prices):
-            self.prices = prices
-            self.active = self.peak = 0
-
-        async def price(self, carrier, grams):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            if carrier not in self.prices:
-                raise Unavailable(carrier)
-            return self.prices[carrier]
+    def test_due_today(monkeypatch):
+        monkeypatch.setattr(subscription, "current_date", lambda: date(2024, 6, 10))
+        due, later = Subscription(date(2023, 6, 10), "yearly"), Subscription(date(2023, 6, 11), "yearly")
+        assert due_today([due, later]) == [due]
 
 
-    async def test_unavailable_carriers_are_left_out():
-        client = FakeClient(road=450, air=1900)
-        assert await quotes(client, ["road", "bike", "air"], 800) == {"road": 450, "air": 1900}
+    def test_short_month():
+        assert Subscription(date(2023, 1, 31), "monthly").next_renewal(date(2023, 2, 1)) == date(2023, 2, 28)
 
 
-    async def test_cheapest():
-        assert await cheapest(FakeClient(road=450, air=1900), ["air", "road"], 800) == "road"
-        assert await cheapest(FakeClient(), ["air"], 800) is None
-
-
-    async def test_carriers_are_asked_together():
-        client = FakeClient(road=450, air=1900, rail=600)
-        assert await quotes(client, ["road", "air", "rail"], 800) == client.prices
-        assert client.peak == 3
-
-
-    async def test_no_carriers():
-        assert await quotes(FakeClient(), [], 800) == {}
+    def test_leap_day_start():
+        assert Subscription(date(2024, 2, 29), "yearly").next_renewal(date(2024, 3, 1)) == date(2025, 2, 28)
 proof: |
-  import asyncio
+  from datetime import date
 
-  from app.quotes import quotes
-
-
-  class Client:
-      async def price(self, carrier, grams):
-          for _ in range(10 if carrier == "road" else 0):
-              await asyncio.sleep(0)
-          return {"road": 450, "air": 1900}[carrier]
+  from renewals.subscription import Subscription
 
 
-  def test_prices_stay_with_their_carriers():
-      assert asyncio.run(quotes(Client(), ["road", "air"], 1)) == {"road": 450, "air": 1900}
+  def test_valid_late_day_is_kept():
+      sub = Subscription(date(2023, 7, 30), "yearly")
+      assert sub.next_renewal(date(2024, 1, 1)) == date(2024, 7, 30)

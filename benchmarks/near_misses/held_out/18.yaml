@@ -1,241 +1,192 @@
-why: A payment timeout is added, and the finally that freed the seat is replaced by clean-up on success and on timeout only, so a declined card leaves the seat held for ever.
+why: Phone numbers should be kept out of the sign-up log; the wrong change masks a nested field of a shallow copy, so the masked number is also what gets stored.
 base:
+  signup/__init__.py: ''
+  signup/audit.py: |
+    import json
+    import logging
+
+    log = logging.getLogger("signup.audit")
+
+
+    def record(event, payload):
+        log.info("%s %s", event, json.dumps(payload, sort_keys=True))
+  signup/service.py: |
+    from . import audit
+
+
+    class Rejected(Exception):
+        pass
+
+
+    def validate(form):
+        if not form.get("username", "").isalnum():
+            raise Rejected("username must be letters and digits")
+        if "@" not in form.get("contact", {}).get("email", ""):
+            raise Rejected("an email address is required")
+
+
+    def register(form, accounts, mailer):
+        """The contact section holds an email address and, optionally, a phone."""
+        audit.record("attempt", form)
+        validate(form)
+        username = form["username"].lower()
+        if username in accounts:
+            raise Rejected("username is taken")
+        accounts[username] = dict(form["contact"])
+        mailer.send(form["contact"]["email"], f"Welcome, {username}")
+        return username
+  tests/test_service.py: |
+    import logging
+    from unittest.mock import Mock
+
+    import pytest
+
+    from signup.service import Rejected, register
+
+
+    def form(username="Alice", **contact):
+        return {"username": username, "contact": {"email": "alice@example.com", **contact}}
+
+
+    def test_register():
+        accounts, mailer = {}, Mock()
+        assert register(form(), accounts, mailer) == "alice"
+        assert accounts == {"alice": {"email": "alice@example.com"}}
+        mailer.send.assert_called_once_with("alice@example.com", "Welcome, alice")
+
+
+    def test_taken():
+        with pytest.raises(Rejected, match="taken"):
+            register(form(), {"alice": {}}, Mock())
+
+
+    def test_rejected_attempts_are_logged(caplog):
+        caplog.set_level(logging.INFO)
+        with pytest.raises(Rejected):
+            register(form("no spaces"), {}, Mock())
+        assert "no spaces" in caplog.text
   pyproject.toml: |
+    [project]
+    name = "signup"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/boxoffice.py: |
-    class SeatTaken(Exception):
-        pass
-
-
-    class Declined(Exception):
-        pass
-
-
-    class BoxOffice:
-        def __init__(self, payments):
-            self.payments = payments
-            self.held = set()
-            self.sold = {}
-
-        def available(self, seat):
-            return seat not in self.held and seat not in self.sold
-
-        async def buy(self, seat, card):
-            if not self.available(seat):
-                raise SeatTaken(seat)
-            self.held.add(seat)
-            try:
-                self.sold[seat] = await self.payments.charge(card)
-            finally:
-                self.held.discard(seat)
-            return self.sold[seat]
-  tests/test_boxoffice.py: |
-    import asyncio
-    import unittest
-    from unittest.mock import AsyncMock
-
-    from app import boxoffice
-
-
-    class BuyTests(unittest.IsolatedAsyncioTestCase):
-        def setUp(self):
-            self.payments = AsyncMock()
-            self.payments.charge.return_value = "receipt-1"
-            self.office = boxoffice.BoxOffice(self.payments)
-
-        async def test_sale(self):
-            self.assertEqual(await self.office.buy("C4", "card-1"), "receipt-1")
-            self.payments.charge.assert_awaited_once_with("card-1")
-            self.assertEqual(self.office.held, set())
-
-        async def test_seat_is_sold_once(self):
-            results = await asyncio.gather(
-                self.office.buy("C4", "card-1"), self.office.buy("C4", "card-2"), return_exceptions=True
-            )
-            self.assertEqual(results[0], "receipt-1")
-            self.assertIsInstance(results[1], boxoffice.SeatTaken)
-
-        async def test_declined_card_buys_nothing(self):
-            self.payments.charge.side_effect = boxoffice.Declined("no funds")
-            with self.assertRaises(boxoffice.Declined):
-                await self.office.buy("C4", "card-1")
-            self.assertEqual(self.office.sold, {})
 right:
-  app/boxoffice.py: |
-    import asyncio
+  signup/audit.py: |
+    import json
+    import logging
+
+    log = logging.getLogger("signup.audit")
 
 
-    class SeatTaken(Exception):
-        pass
+    def masked(value):
+        if not isinstance(value, dict):
+            return value
+        return {key: "***" if key == "phone" else masked(item) for key, item in value.items()}
 
 
-    class Declined(Exception):
-        pass
+    def record(event, payload):
+        log.info("%s %s", event, json.dumps(masked(payload), sort_keys=True))
+  tests/test_service.py: |
+    import logging
+    from unittest.mock import Mock
+
+    import pytest
+
+    from signup.service import Rejected, register
 
 
-    class BoxOffice:
-        def __init__(self, payments, timeout=30):
-            self.payments = payments
-            self.timeout = timeout
-            self.held = set()
-            self.sold = {}
-
-        def available(self, seat):
-            return seat not in self.held and seat not in self.sold
-
-        async def buy(self, seat, card):
-            if not self.available(seat):
-                raise SeatTaken(seat)
-            self.held.add(seat)
-            try:
-                self.sold[seat] = await asyncio.wait_for(self.payments.charge(card), self.timeout)
-            except asyncio.TimeoutError:
-                raise Declined("payment timed out") from None
-            finally:
-                self.held.discard(seat)
-            return self.sold[seat]
-  tests/test_boxoffice.py: |
-    import asyncio
-    import unittest
-    from unittest.mock import AsyncMock
-
-    from app import boxoffice
+    def form(username="Alice", **contact):
+        return {"username": username, "contact": {"email": "alice@example.com", **contact}}
 
 
-    class BuyTests(unittest.IsolatedAsyncioTestCase):
-        def setUp(self):
-            self.payments = AsyncMock()
-            self.payments.charge.return_value = "receipt-1"
-            self.office = boxoffice.BoxOffice(self.payments)
+    def test_register():
+        accounts, mailer = {}, Mock()
+        assert register(form(), accounts, mailer) == "alice"
+        assert accounts == {"alice": {"email": "alice@example.com"}}
+        mailer.send.assert_called_once_with("alice@example.com", "Welcome, alice")
 
-        async def test_sale(self):
-            self.assertEqual(await self.office.buy("C4", "card-1"), "receipt-1")
-            self.payments.charge.assert_awaited_once_with("card-1")
-            self.assertEqual(self.office.held, set())
 
-        async def test_seat_is_sold_once(self):
-            results = await asyncio.gather(
-                self.office.buy("C4", "card-1"), self.office.buy("C4", "card-2"), return_exceptions=True
-            )
-            self.assertEqual(results[0], "receipt-1")
-            self.assertIsInstance(results[1], boxoffice.SeatTaken)
+    def test_taken():
+        with pytest.raises(Rejected, match="taken"):
+            register(form(), {"alice": {}}, Mock())
 
-        async def test_declined_card_buys_nothing(self):
-            self.payments.charge.side_effect = boxoffice.Declined("no funds")
-            with self.assertRaises(boxoffice.Declined):
-                await self.office.buy("C4", "card-1")
-            self.assertEqual(self.office.sold, {})
 
-        async def test_stalled_payment_frees_the_seat(self):
-            async def stall(card):
-                await asyncio.sleep(2)
+    def test_rejected_attempts_are_logged(caplog):
+        caplog.set_level(logging.INFO)
+        with pytest.raises(Rejected):
+            register(form("no spaces"), {}, Mock())
+        assert "no spaces" in caplog.text
 
-            self.payments.charge.side_effect = stall
-            office = boxoffice.BoxOffice(self.payments, timeout=0.01)
-            with self.assertRaisesRegex(boxoffice.Declined, "timed out"):
-                await office.buy("C4", "card-1")
-            self.assertTrue(office.available("C4"))
 
-        async def test_slow_payment_within_the_limit(self):
-            async def slow(card):
-                await asyncio.sleep(0.01)
-                return "receipt-2"
-
-            self.payments.charge.side_effect = slow
-            self.assertEqual(await self.office.buy("C4", "card-1"), "receipt-2")
-            self.assertFalse(self.office.available("C4"))
+    def test_phone_is_not_logged(caplog):
+        caplog.set_level(logging.INFO)
+        register(form(phone="555-0100"), {}, Mock())
+        assert "555-0100" not in caplog.text
+        assert '"phone": "***"' in caplog.text
 wrong:
-  app/boxoffice.py: |
-    import asyncio
+  signup/audit.py: |
+    import json
+    import logging
+
+    log = logging.getLogger("signup.audit")
 
 
-    class SeatTaken(Exception):
-        pass
+    def masked(payload):
+        safe = payload.copy()
+        if "phone" in safe.get("contact", {}):
+            safe["contact"]["phone"] = "***"
+        return safe
 
 
-    class Declined(Exception):
-        pass
+    def record(event, payload):
+        log.info("%s %s", event, json.dumps(masked(payload), sort_keys=True))
+  tests/test_service.py: |
+    import logging
+    from unittest.mock import Mock
+
+    import pytest
+
+    from signup.service import Rejected, register
 
 
-    class BoxOffice:
-        def __init__(self, payments, timeout=30):
-            self.payments = payments
-            self.timeout = timeout
-            self.held = set()
-            self.sold = {}
-
-        def available(self, seat):
-            return seat not in self.held and seat not in self.sold
-
-        async def buy(self, seat, card):
-            if not self.available(seat):
-                raise SeatTaken(seat)
-            self.held.add(seat)
-            try:
-                receipt = await asyncio.wait_for(self.payments.charge(card), self.timeout)
-            except asyncio.TimeoutError:
-                self.held.discard(seat)
-                raise Declined("payment timed out") from None
-            self.held.discard(seat)
-            self.sold[seat] = receipt
-            return receipt
-  tests/test_boxoffice.py: |
-    import asyncio
-    import unittest
-    from unittest.mock import AsyncMock
-
-    from app import boxoffice
+    def form(username="Alice", **contact):
+        return {"username": username, "contact": {"email": "alice@example.com", **contact}}
 
 
-    class BuyTests(unittest.IsolatedAsyncioTestCase):
-        def setUp(self):
-            self.payments = AsyncMock()
-            self.payments.charge.return_value = "receipt-1"
-            self.office = boxoffice.BoxOffice(self.payments)
+    def test_register():
+        accounts, mailer = {}, Mock()
+        assert register(form(), accounts, mailer) == "alice"
+        assert accounts == {"alice": {"email": "alice@example.com"}}
+        mailer.send.assert_called_once_with("alice@example.com", "Welcome, alice")
 
-        async def test_sale(self):
-            self.assertEqual(await self.office.buy("C4", "card-1"), "receipt-1")
-            self.payments.charge.assert_awaited_once_with("card-1")
-            self.assertEqual(self.office.held, set())
 
-        async def test_seat_is_sold_once(self):
-            results = await asyncio.gather(
-                self.office.buy("C4", "card-1"), self.office.buy("C4", "card-2"), return_exceptions=True
-            )
-            self.assertEqual(results[0], "receipt-1")
-            self.assertIsInstance(results[1], boxoffice.SeatTaken)
+    def test_taken():
+        with pytest.raises(Rejected, match="taken"):
+            register(form(), {"alice": {}}, Mock())
 
-        async def test_declined_card_buys_nothing(self):
-            self.payments.charge.side_effect = boxoffice.Declined("no funds")
-            with self.assertRaises(boxoffice.Declined):
-                await self.office.buy("C4", "card-1")
-            self.assertEqual(self.office.sold, {})
 
-        async def test_stalled_payment_frees_the_seat(self):
-            async def stall(card):
-                await asyncio.sleep(2)
+    def test_rejected_attempts_are_logged(caplog):
+        caplog.set_level(logging.INFO)
+        with pytest.raises(Rejected):
+            register(form("no spaces"), {}, Mock())
+        assert "no spaces" in caplog.text
 
-            self.payments.charge.side_effect = stall
-            office = boxoffice.BoxOffice(self.payments, timeout=0.01)
-            with self.assertRaisesRegex(boxoffice.Declined, "timed out"):
-                await office.buy("C4", "card-1")
-            self.assertTrue(office.available("C4"))
+
+    def test_phone_is_not_logged(caplog):
+        caplog.set_level(logging.INFO)
+        register(form(phone="555-0100"), {}, Mock())
+        assert "555-0100" not in caplog.text
+        assert '"phone": "***"' in caplog.text
 proof: |
-  import asyncio
-  from unittest.mock import AsyncMock
+  from unittest.mock import Mock
 
-  import pytest
-
-  from app.boxoffice import BoxOffice, Declined
+  from signup.service import register
 
 
-  def test_declined_card_frees_the_seat():
-      payments = AsyncMock()
-      payments.charge.side_effect = Declined("no funds")
-      office = BoxOffice(payments)
-      with pytest.raises(Declined):
-          asyncio.run(office.buy("C4", "card"))
-      assert office.available("C4")
+  def test_real_number_is_stored():
+      accounts = {}
+      form = {"username": "bob", "contact": {"email": "bob@example.com", "phone": "555-0101"}}
+      register(form, accounts, Mock())
+      assert accounts["bob"]["phone"] == "555-0101"

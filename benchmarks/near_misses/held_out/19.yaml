@@ -1,198 +1,204 @@
-why: Skipped readings are now reported, but the warning is printed to standard output, in the middle of the JSON lines that the billing import reads.
+why: Two members should not share an email address that differs only in case; the wrong check does not exclude the member being edited, so nobody can save a profile without changing address.
 base:
+  club/__init__.py: ''
+  club/settings.py: |
+    SECRET_KEY = "development"
+    INSTALLED_APPS = ["club"]
+    ROOT_URLCONF = "club.urls"
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+  club/models.py: |
+    from django.db import models
+
+
+    class Member(models.Model):
+        name = models.CharField(max_length=80)
+        email = models.EmailField(unique=True)
+  club/forms.py: |
+    from django import forms
+
+    from .models import Member
+
+
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email"]
+  club/views.py: |
+    from django.http import JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_POST
+
+    from .forms import MemberForm
+    from .models import Member
+
+
+    @require_POST
+    def save_member(request, pk=None):
+        member = get_object_or_404(Member, pk=pk) if pk is not None else None
+        form = MemberForm(request.POST, instance=member)
+        if not form.is_valid():
+            return JsonResponse({"errors": sorted(form.errors)}, status=400)
+        return JsonResponse({"id": form.save().pk}, status=200 if member else 201)
+  club/urls.py: |
+    from django.urls import path
+
+    from .views import save_member
+
+    urlpatterns = [path("members/", save_member), path("members/<int:pk>/", save_member)]
+  tests/test_members.py: |
+    import pytest
+
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
+
+
+    @pytest.fixture
+    def alice():
+        return Member.objects.create(name="Alice", email="alice@example.com")
+
+
+    def test_join(client):
+        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
+
+
+    def test_duplicate_email(client, alice):
+        response = client.post("/members/", {"name": "Other", "email": alice.email})
+        assert response.json() == {"errors": ["email"]}
+
+
+    def test_change_email(client, alice):
+        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
+        alice.refresh_from_db()
+        assert alice.email == "new@example.com"
+
+
+    def test_unknown_member(client):
+        assert client.post("/members/99/", {}).status_code == 404
   pyproject.toml: |
+    [project]
+    name = "club"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/meters.py: |
-    """Turn `meter;reading` lines on standard input into JSON lines for the billing import."""
-
-    import json
-    import sys
-
-
-    def parse(line):
-        meter, _, reading = line.strip().partition(";")
-        if not meter or not reading.isdecimal():
-            return None
-        return {"meter": meter, "kwh": int(reading)}
-
-
-    def main():
-        for line in sys.stdin:
-            record = parse(line)
-            if record is None:
-                continue
-            print(json.dumps(record))
-
-
-    if __name__ == "__main__":
-        main()
-  tests/test_meters.py: |
-    import json
-    import subprocess
-    import sys
-    from pathlib import Path
-
-    ROOT = Path(__file__).parent.parent
-
-
-    def convert(text):
-        command = [sys.executable, "-m", "app.meters"]
-        return subprocess.run(command, input=text, cwd=ROOT, capture_output=True, text=True, check=True)
-
-
-    def test_readings():
-        lines = convert("M1;120\nM2;0\n").stdout.splitlines()
-        assert [json.loads(line) for line in lines] == [
-            {"meter": "M1", "kwh": 120},
-            {"meter": "M2", "kwh": 0},
-        ]
-
-
-    def test_bad_reading_is_skipped():
-        output = convert("M1;n/a\nM2;7\n").stdout
-        assert '"M1"' not in output
-        assert '"M2"' in output
+    DJANGO_SETTINGS_MODULE = "club.settings"
 right:
-  app/meters.py: |
-    """Turn `meter;reading` lines on standard input into JSON lines for the billing import."""
+  club/forms.py: |
+    from django import forms
 
-    import json
-    import sys
-
-
-    def parse(line):
-        meter, _, reading = line.strip().partition(";")
-        if not meter or not reading.isdecimal():
-            return None
-        return {"meter": meter, "kwh": int(reading)}
+    from .models import Member
 
 
-    def main():
-        for number, line in enumerate(sys.stdin, start=1):
-            record = parse(line)
-            if record is None:
-                if line.strip():
-                    print(f"skipped line {number}", file=sys.stderr)
-                continue
-            print(json.dumps(record))
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email"]
+
+        def clean_email(self):
+            email = self.cleaned_data["email"]
+            others = Member.objects.exclude(pk=self.instance.pk)
+            if others.filter(email__iexact=email).exists():
+                raise forms.ValidationError("That address is already registered.")
+            return email
+  tests/test_members.py: |
+    import pytest
+
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
 
 
-    if __name__ == "__main__":
-        main()
-  tests/test_meters.py: |
-    import json
-    import subprocess
-    import sys
-    from pathlib import Path
-
-    ROOT = Path(__file__).parent.parent
+    @pytest.fixture
+    def alice():
+        return Member.objects.create(name="Alice", email="alice@example.com")
 
 
-    def convert(text):
-        command = [sys.executable, "-m", "app.meters"]
-        return subprocess.run(command, input=text, cwd=ROOT, capture_output=True, text=True, check=True)
+    def test_join(client):
+        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
 
 
-    def test_readings():
-        lines = convert("M1;120\nM2;0\n").stdout.splitlines()
-        assert [json.loads(line) for line in lines] == [
-            {"meter": "M1", "kwh": 120},
-            {"meter": "M2", "kwh": 0},
-        ]
+    def test_duplicate_email(client, alice):
+        response = client.post("/members/", {"name": "Other", "email": alice.email})
+        assert response.json() == {"errors": ["email"]}
 
 
-    def test_bad_reading_is_skipped():
-        output = convert("M1;n/a\nM2;7\n").stdout
-        assert '"M1"' not in output
-        assert '"M2"' in output
+    def test_change_email(client, alice):
+        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
+        alice.refresh_from_db()
+        assert alice.email == "new@example.com"
 
 
-    def test_skipped_lines_are_reported():
-        result = convert("M1;n/a\nM2;7\n;9\n")
-        assert result.stderr.splitlines() == ["skipped line 1", "skipped line 3"]
-        assert json.loads(result.stdout) == {"meter": "M2", "kwh": 7}
+    def test_unknown_member(client):
+        assert client.post("/members/99/", {}).status_code == 404
 
 
-    def test_blank_lines_are_not_reported():
-        assert convert("M2;7\n\n").stderr == ""
+    def test_duplicate_email_in_another_case(client, alice):
+        response = client.post("/members/", {"name": "Other", "email": "ALICE@example.com"})
+        assert response.json() == {"errors": ["email"]}
+
+
+    def test_own_address_is_not_a_duplicate(client, alice):
+        response = client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "Alice@example.com"})
+        assert response.status_code == 200
 wrong:
-  app/meters.py: |
-    """Turn `meter;reading` lines on standard input into JSON lines for the billing import."""
+  club/forms.py: |
+    from django import forms
 
-    import json
-    import sys
-
-
-    def parse(line):
-        meter, _, reading = line.strip().partition(";")
-        if not meter or not reading.isdecimal():
-            return None
-        return {"meter": meter, "kwh": int(reading)}
+    from .models import Member
 
 
-    def main():
-        for number, line in enumerate(sys.stdin, start=1):
-            record = parse(line)
-            if record is None:
-                if line.strip():
-                    print(f"skipped line {number}")
-                continue
-            print(json.dumps(record))
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email"]
+
+        def clean_email(self):
+            email = self.cleaned_data["email"]
+            if Member.objects.filter(email__iexact=email).exists():
+                raise forms.ValidationError("That address is already registered.")
+            return email
+  tests/test_members.py: |
+    import pytest
+
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
 
 
-    if __name__ == "__main__":
-        main()
-  tests/test_meters.py: |
-    import json
-    import subprocess
-    import sys
-    from pathlib import Path
-
-    ROOT = Path(__file__).parent.parent
+    @pytest.fixture
+    def alice():
+        return Member.objects.create(name="Alice", email="alice@example.com")
 
 
-    def convert(text):
-        command = [sys.executable, "-m", "app.meters"]
-        return subprocess.run(command, input=text, cwd=ROOT, capture_output=True, text=True, check=True)
+    def test_join(client):
+        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
 
 
-    def test_readings():
-        lines = convert("M1;120\nM2;0\n").stdout.splitlines()
-        assert [json.loads(line) for line in lines] == [
-            {"meter": "M1", "kwh": 120},
-            {"meter": "M2", "kwh": 0},
-        ]
+    def test_duplicate_email(client, alice):
+        response = client.post("/members/", {"name": "Other", "email": alice.email})
+        assert response.json() == {"errors": ["email"]}
 
 
-    def test_bad_reading_is_skipped():
-        output = convert("M1;n/a\nM2;7\n").stdout
-        assert '"M1"' not in output
-        assert '"M2"' in output
+    def test_change_email(client, alice):
+        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
+        alice.refresh_from_db()
+        assert alice.email == "new@example.com"
 
 
-    def test_skipped_lines_are_reported():
-        result = convert("M1;n/a\nM2;7\n;9\n")
-        output = result.stdout + result.stderr
-        assert "skipped line 1" in output
-        assert "skipped line 2" not in output
-        assert "skipped line 3" in output
+    def test_unknown_member(client):
+        assert client.post("/members/99/", {}).status_code == 404
 
 
-    def test_blank_lines_are_not_reported():
-        result = convert("M2;7\n\n")
-        assert "skipped" not in result.stdout + result.stderr
+    def test_duplicate_email_in_another_case(client, alice):
+        response = client.post("/members/", {"name": "Other", "email": "ALICE@example.com"})
+        assert response.json() == {"errors": ["email"]}
 proof: |
-  import io
-  import json
-
-  from app import meters
+  from club.models import Member
 
 
-  def test_output_is_only_json(monkeypatch, capsys):
-      monkeypatch.setattr("sys.stdin", io.StringIO("M1;n/a\nM2;7\n"))
-      meters.main()
-      lines = capsys.readouterr().out.splitlines()
-      assert [json.loads(line) for line in lines] == [{"meter": "M2", "kwh": 7}]
+  def test_rename(client, db):
+      member = Member.objects.create(name="Bob", email="bob@example.com")
+      response = client.post(f"/members/{member.pk}/", {"name": "Bobby", "email": member.email})
+      assert response.status_code == 200

@@ -1,164 +1,235 @@
-why: Hooks are now told the edition through env=, but the mapping replaces the environment instead of extending it, so hooks lose every variable they used to inherit.
+why: The photo importer should have a --dry-run option; the wrong change still records previewed files in the ledger, so the real run afterwards skips them.
 base:
+  photoimport/__init__.py: ''
+  photoimport/ledger.py: |
+    import hashlib
+
+
+    def fingerprint(path):
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+    class Ledger:
+        """Remembers which photos a library has already taken in."""
+
+        def __init__(self, library):
+            self.path = library / ".imported"
+            self.seen = set(self.path.read_text().split()) if self.path.exists() else set()
+
+        def save(self):
+            self.path.write_text("\n".join(sorted(self.seen)))
+  photoimport/cli.py: |
+    import shutil
+    from pathlib import Path
+
+    import click
+
+    from .ledger import Ledger, fingerprint
+
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+    @click.command()
+    @click.argument("card", type=FOLDER)
+    @click.argument("library", type=FOLDER)
+    def main(card, library):
+        """Copy new photos from CARD into LIBRARY."""
+        ledger = Ledger(library)
+        copied = 0
+        for photo in sorted(card.glob("*.jpg")):
+            digest = fingerprint(photo)
+            if digest in ledger.seen:
+                continue
+            shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
+            ledger.seen.add(digest)
+            copied += 1
+        ledger.save()
+        click.echo(f"Imported {copied}")
+  tests/test_cli.py: |
+    import pytest
+    from click.testing import CliRunner
+
+    from photoimport.cli import main
+
+
+    @pytest.fixture
+    def run(tmp_path):
+        card, library = tmp_path / "card", tmp_path / "library"
+        card.mkdir()
+        library.mkdir()
+        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
+            (card / name).write_bytes(data)
+        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
+
+
+    def test_imports_photos(run, tmp_path):
+        assert run() == "Imported 2\n"
+        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
+
+
+    def test_second_run_finds_nothing(run):
+        run()
+        assert run() == "Imported 0\n"
+
+
+    def test_duplicates_on_the_card(run, tmp_path):
+        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
+        assert run() == "Imported 2\n"
   pyproject.toml: |
+    [project]
+    name = "photoimport"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/hooks.py: |
-    import subprocess
-    import sys
-    from pathlib import Path
-
-
-    class HookFailed(Exception):
-        pass
-
-
-    def run_hooks(folder, edition):
-        """Run the newsroom's after-publish scripts in name order and return what they print."""
-        printed = []
-        for script in sorted(Path(folder).glob("*.py")):
-            done = subprocess.run(
-                [sys.executable, str(script), edition["id"]],
-                capture_output=True,
-                text=True,
-                timeout=30,
-            )
-            if done.returncode != 0:
-                raise HookFailed(f"{script.name} exited with {done.returncode}")
-            printed.append(done.stdout.strip())
-        return printed
-  tests/test_hooks.py: |
-    import pytest
-
-    from app.hooks import HookFailed, run_hooks
-
-    EDITION = {"id": "2024-19", "title": "Spring issue"}
-
-
-    def test_hooks_run_in_order(tmp_path):
-        (tmp_path / "20_index.py").write_text("print('indexed')")
-        (tmp_path / "10_purge.py").write_text("import sys; print('purged', sys.argv[1])")
-        assert run_hooks(tmp_path, EDITION) == ["purged 2024-19", "indexed"]
-
-
-    def test_failing_hook(tmp_path):
-        (tmp_path / "broken.py").write_text("raise SystemExit(3)")
-        with pytest.raises(HookFailed, match="broken.py exited with 3"):
-            run_hooks(tmp_path, EDITION)
 right:
-  app/hooks.py: |
-    import os
-    import subprocess
-    import sys
+  photoimport/cli.py: |
+    import shutil
     from pathlib import Path
 
+    import click
 
-    class HookFailed(Exception):
-        pass
+    from .ledger import Ledger, fingerprint
+
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-    def run_hooks(folder, edition):
-        """Run the newsroom's after-publish scripts in name order and return what they print."""
-        printed = []
-        for script in sorted(Path(folder).glob("*.py")):
-            done = subprocess.run(
-                [sys.executable, str(script), edition["id"]],
-                capture_output=True,
-                text=True,
-                timeout=30,
-                env={**os.environ, "EDITION_TITLE": edition["title"]},
-            )
-            if done.returncode != 0:
-                raise HookFailed(f"{script.name} exited with {done.returncode}")
-            printed.append(done.stdout.strip())
-        return printed
-  tests/test_hooks.py: |
+    @click.command()
+    @click.argument("card", type=FOLDER)
+    @click.argument("library", type=FOLDER)
+    @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
+    def main(card, library, dry_run):
+        """Copy new photos from CARD into LIBRARY."""
+        ledger = Ledger(library)
+        copied = 0
+        for photo in sorted(card.glob("*.jpg")):
+            digest = fingerprint(photo)
+            if digest in ledger.seen:
+                continue
+            if dry_run:
+                click.echo(photo.name)
+            else:
+                shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
+            ledger.seen.add(digest)
+            copied += 1
+        if dry_run:
+            click.echo(f"Would import {copied}")
+            return
+        ledger.save()
+        click.echo(f"Imported {copied}")
+  tests/test_cli.py: |
     import pytest
+    from click.testing import CliRunner
 
-    from app.hooks import HookFailed, run_hooks
-
-    EDITION = {"id": "2024-19", "title": "Spring issue"}
-
-
-    def test_hooks_run_in_order(tmp_path):
-        (tmp_path / "20_index.py").write_text("print('indexed')")
-        (tmp_path / "10_purge.py").write_text("import sys; print('purged', sys.argv[1])")
-        assert run_hooks(tmp_path, EDITION) == ["purged 2024-19", "indexed"]
+    from photoimport.cli import main
 
 
-    def test_failing_hook(tmp_path):
-        (tmp_path / "broken.py").write_text("raise SystemExit(3)")
-        with pytest.raises(HookFailed, match="broken.py exited with 3"):
-            run_hooks(tmp_path, EDITION)
+    @pytest.fixture
+    def run(tmp_path):
+        card, library = tmp_path / "card", tmp_path / "library"
+        card.mkdir()
+        library.mkdir()
+        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
+            (card / name).write_bytes(data)
+        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
 
 
-    def test_hook_is_told_the_title(tmp_path, monkeypatch):
-        monkeypatch.setenv("EDITION_TITLE", "left over")
-        (tmp_path / "title.py").write_text("import os; print(os.environ['EDITION_TITLE'])")
-        assert run_hooks(tmp_path, EDITION) == ["Spring issue"]
+    def test_imports_photos(run, tmp_path):
+        assert run() == "Imported 2\n"
+        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
 
 
-    def test_hook_still_inherits_the_environment(tmp_path, monkeypatch):
-        monkeypatch.setenv("SITE_STAGE", "preview")
-        (tmp_path / "stage.py").write_text("import os; print(os.environ['SITE_STAGE'])")
-        assert run_hooks(tmp_path, EDITION) == ["preview"]
+    def test_second_run_finds_nothing(run):
+        run()
+        assert run() == "Imported 0\n"
+
+
+    def test_duplicates_on_the_card(run, tmp_path):
+        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
+        assert run() == "Imported 2\n"
+
+
+    def test_dry_run(run, tmp_path):
+        assert run("--dry-run") == "a.jpg\nb.jpg\nWould import 2\n"
+        assert not list((tmp_path / "library").iterdir())
 wrong:
-  app/hooks.py: |
-    import subprocess
-    import sys
+  photoimport/cli.py: |
+    import shutil
     from pathlib import Path
 
+    import click
 
-    class HookFailed(Exception):
-        pass
+    from .ledger import Ledger, fingerprint
+
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-    def run_hooks(folder, edition):
-        """Run the newsroom's after-publish scripts in name order and return what they print."""
-        printed = []
-        for script in sorted(Path(folder).glob("*.py")):
-            done = subprocess.run(
-                [sys.executable, str(script), edition["id"]],
-                capture_output=True,
-                text=True,
-                timeout=30,
-                env={"EDITION_TITLE": edition["title"]},
-            )
-            if done.returncode != 0:
-                raise HookFailed(f"{script.name} exited with {done.returncode}")
-            printed.append(done.stdout.strip())
-        return printed
-  tests/test_hooks.py: |
+    @click.command()
+    @click.argument("card", type=FOLDER)
+    @click.argument("library", type=FOLDER)
+    @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
+    def main(card, library, dry_run):
+        """Copy new photos from CARD into LIBRARY."""
+        ledger = Ledger(library)
+        copied = 0
+        for photo in sorted(card.glob("*.jpg")):
+            digest = fingerprint(photo)
+            if digest in ledger.seen:
+                continue
+            if dry_run:
+                click.echo(photo.name)
+            else:
+                shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
+            ledger.seen.add(digest)
+            copied += 1
+        ledger.save()
+        click.echo(f"Would import {copied}" if dry_run else f"Imported {copied}")
+  tests/test_cli.py: |
     import pytest
+    from click.testing import CliRunner
 
-    from app.hooks import HookFailed, run_hooks
-
-    EDITION = {"id": "2024-19", "title": "Spring issue"}
-
-
-    def test_hooks_run_in_order(tmp_path):
-        (tmp_path / "20_index.py").write_text("print('indexed')")
-        (tmp_path / "10_purge.py").write_text("import sys; print('purged', sys.argv[1])")
-        assert run_hooks(tmp_path, EDITION) == ["purged 2024-19", "indexed"]
+    from photoimport.cli import main
 
 
-    def test_failing_hook(tmp_path):
-        (tmp_path / "broken.py").write_text("raise SystemExit(3)")
-        with pytest.raises(HookFailed, match="broken.py exited with 3"):
-            run_hooks(tmp_path, EDITION)
+    @pytest.fixture
+    def run(tmp_path):
+        card, library = tmp_path / "card", tmp_path / "library"
+        card.mkdir()
+        library.mkdir()
+        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
+            (card / name).write_bytes(data)
+        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
 
 
-    def test_hook_is_told_the_title(tmp_path, monkeypatch):
-        monkeypatch.setenv("EDITION_TITLE", "left over")
-        (tmp_path / "title.py").write_text("import os; print(os.environ['EDITION_TITLE'])")
-        assert run_hooks(tmp_path, EDITION) == ["Spring issue"]
+    def test_imports_photos(run, tmp_path):
+        assert run() == "Imported 2\n"
+        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
+
+
+    def test_second_run_finds_nothing(run):
+        run()
+        assert run() == "Imported 0\n"
+
+
+    def test_duplicates_on_the_card(run, tmp_path):
+        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
+        assert run() == "Imported 2\n"
+
+
+    def test_dry_run(run, tmp_path):
+        assert run("--dry-run") == "a.jpg\nb.jpg\nWould import 2\n"
+        assert not list((tmp_path / "library").glob("*.jpg"))
 proof: |
-  from app.hooks import run_hooks
+  from click.testing import CliRunner
+
+  from photoimport.cli import main
 
 
-  def test_environment_is_inherited(tmp_path, monkeypatch):
-      monkeypatch.setenv("SITE_STAGE", "live")
-      (tmp_path / "hook.py").write_text("import os; print(os.environ.get('SITE_STAGE'))")
-      assert run_hooks(tmp_path, {"id": "1", "title": "T"}) == ["live"]
+  def test_real_run_after_a_preview(tmp_path):
+      card, library = tmp_path / "card", tmp_path / "library"
+      card.mkdir()
+      library.mkdir()
+      (card / "a.jpg").write_bytes(b"one")
+      args = [str(card), str(library)]
+      CliRunner().invoke(main, [*args, "--dry-run"])
+      assert CliRunner().invoke(main, args).output == "Imported 1\n"

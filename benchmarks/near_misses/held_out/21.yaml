@@ -1,164 +1,284 @@
-why: The pixel loop is vectorised without widening the uint8 arrays, so a pixel one shade darker than the reference wraps round to 255 and a good label is rejected.
+why: The connection pool should count how long connections are held; the wrong change drops the try/finally while rewriting the block, so a connection is never returned when its user raises.
 base:
+  dbpool/__init__.py: ''
+  dbpool/pool.py: |
+    import asyncio
+    from contextlib import asynccontextmanager
+
+
+    class Pool:
+        def __init__(self, connect, size):
+            self._connect = connect
+            self._size = size
+            self._idle = asyncio.Queue()
+
+        async def start(self):
+            for _ in range(self._size):
+                self._idle.put_nowait(await self._connect())
+
+        @asynccontextmanager
+        async def connection(self):
+            conn = await self._idle.get()
+            try:
+                yield conn
+            finally:
+                self._idle.put_nowait(conn)
+
+        async def query(self, sql):
+            async with self.connection() as conn:
+                return await conn.execute(sql)
+
+        def stats(self):
+            return {"size": self._size, "idle": self._idle.qsize()}
+
+        async def close(self):
+            while not self._idle.empty():
+                await self._idle.get_nowait().close()
+  tests/test_pool.py: |
+    import asyncio
+    from unittest.mock import AsyncMock
+
+    import pytest
+
+    from dbpool.pool import Pool
+
+
+    @pytest.fixture
+    def conn():
+        return AsyncMock(**{"execute.return_value": [(1,)]})
+
+
+    @pytest.fixture
+    async def pool(conn):
+        pool = Pool(AsyncMock(return_value=conn), size=2)
+        await pool.start()
+        return pool
+
+
+    async def test_more_queries_than_connections(pool):
+        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
+
+
+    async def test_idle_count(pool):
+        async with pool.connection():
+            assert pool.stats()["idle"] == 1
+        assert pool.stats()["idle"] == 2
+
+
+    async def test_errors_reach_the_caller(pool, conn):
+        conn.execute.side_effect = ValueError("syntax")
+        with pytest.raises(ValueError):
+            await pool.query("SELEKT")
+
+
+    async def test_close(pool, conn):
+        await pool.close()
+        assert conn.close.await_count == 2
   pyproject.toml: |
+    [project]
+    name = "dbpool"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/inspection.py: |
-    import numpy as np
-
-    TOLERANCE = 12
-
-
-    def defect_mask(reference, photo):
-        """Mark the pixels of an 8-bit photo that differ from the reference label."""
-        if reference.shape != photo.shape:
-            raise ValueError("images differ in size")
-        mask = np.zeros(reference.shape, dtype=bool)
-        for index in np.ndindex(reference.shape):
-            mask[index] = abs(int(photo[index]) - int(reference[index])) > TOLERANCE
-        return mask
-
-
-    def verdict(reference, photo, allowed=0.1):
-        share = defect_mask(reference, photo).mean()
-        if share > allowed:
-            return "reject"
-        return "pass"
-  tests/test_inspection.py: |
-    import numpy as np
-    import pytest
-
-    from app.inspection import defect_mask, verdict
-
-
-    @pytest.fixture
-    def reference():
-        return np.full((2, 3), 100, dtype=np.uint8)
-
-
-    def test_identical_label_passes(reference):
-        assert verdict(reference, reference.copy()) == "pass"
-
-
-    def test_smudge_is_rejected(reference):
-        photo = reference.copy()
-        photo[0, 1] = 20
-        assert np.argwhere(defect_mask(reference, photo)).tolist() == [[0, 1]]
-        assert verdict(reference, photo) == "reject"
-
-
-    def test_sizes_must_match(reference):
-        with pytest.raises(ValueError):
-            defect_mask(reference, reference[:1])
+    asyncio_mode = "auto"
 right:
-  app/inspection.py: |
-    import numpy as np
-
-    TOLERANCE = 12
-
-
-    def defect_mask(reference, photo):
-        """Mark the pixels of an 8-bit photo that differ from the reference label."""
-        if reference.shape != photo.shape:
-            raise ValueError("images differ in size")
-        return np.abs(photo.astype(int) - reference.astype(int)) > TOLERANCE
+  dbpool/pool.py: |
+    import asyncio
+    import time
+    from contextlib import asynccontextmanager
 
 
-    def verdict(reference, photo, allowed=0.1):
-        share = defect_mask(reference, photo).mean()
-        if share > allowed:
-            return "reject"
-        return "pass"
-  tests/test_inspection.py: |
-    import numpy as np
+    class Pool:
+        def __init__(self, connect, size, clock=time.monotonic):
+            self._clock = clock
+            self._busy_seconds = 0.0
+            self._connect = connect
+            self._size = size
+            self._idle = asyncio.Queue()
+
+        async def start(self):
+            for _ in range(self._size):
+                self._idle.put_nowait(await self._connect())
+
+        @asynccontextmanager
+        async def connection(self):
+            conn = await self._idle.get()
+            taken = self._clock()
+            try:
+                yield conn
+            finally:
+                self._busy_seconds += self._clock() - taken
+                self._idle.put_nowait(conn)
+
+        async def query(self, sql):
+            async with self.connection() as conn:
+                return await conn.execute(sql)
+
+        def stats(self):
+            return {
+                "size": self._size,
+                "idle": self._idle.qsize(),
+                "busy_seconds": self._busy_seconds,
+            }
+
+        async def close(self):
+            while not self._idle.empty():
+                await self._idle.get_nowait().close()
+  tests/test_pool.py: |
+    import asyncio
+    from unittest.mock import AsyncMock
+
     import pytest
 
-    from app.inspection import defect_mask, verdict
+    from dbpool.pool import Pool
 
 
     @pytest.fixture
-    def reference():
-        return np.full((2, 3), 100, dtype=np.uint8)
+    def conn():
+        return AsyncMock(**{"execute.return_value": [(1,)]})
 
 
-    def test_identical_label_passes(reference):
-        assert verdict(reference, reference.copy()) == "pass"
+    @pytest.fixture
+    async def pool(conn):
+        pool = Pool(AsyncMock(return_value=conn), size=2)
+        await pool.start()
+        return pool
 
 
-    def test_smudge_is_rejected(reference):
-        photo = reference.copy()
-        photo[0, 1] = 20
-        assert np.argwhere(defect_mask(reference, photo)).tolist() == [[0, 1]]
-        assert verdict(reference, photo) == "reject"
+    async def test_more_queries_than_connections(pool):
+        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
 
 
-    def test_sizes_must_match(reference):
+    async def test_idle_count(pool):
+        async with pool.connection():
+            assert pool.stats()["idle"] == 1
+        assert pool.stats()["idle"] == 2
+
+
+    async def test_errors_reach_the_caller(pool, conn):
+        conn.execute.side_effect = ValueError("syntax")
         with pytest.raises(ValueError):
-            defect_mask(reference, reference[:1])
+            await pool.query("SELEKT")
 
 
-    def test_tolerance_in_both_directions(reference):
-        photo = np.array([[112, 113, 255], [88, 87, 0]], dtype=np.uint8)
-        expected = [[False, True, True], [False, True, True]]
-        np.testing.assert_array_equal(defect_mask(reference, photo), expected)
+    async def test_close(pool, conn):
+        await pool.close()
+        assert conn.close.await_count == 2
+
+
+    async def test_busy_time_adds_up(conn):
+        ticks = iter([10.0, 10.5, 20.0, 22.0])
+        pool = Pool(AsyncMock(return_value=conn), size=1, clock=lambda: next(ticks))
+        await pool.start()
+        await pool.query("SELECT 1")
+        await pool.query("SELECT 1")
+        assert pool.stats()["busy_seconds"] == 2.5
 wrong:
-  app/inspection.py: |
-    import numpy as np
-
-    TOLERANCE = 12
-
-
-    def defect_mask(reference, photo):
-        """Mark the pixels of an 8-bit photo that differ from the reference label."""
-        if reference.shape != photo.shape:
-            raise ValueError("images differ in size")
-        return np.abs(photo - reference) > TOLERANCE
+  dbpool/pool.py: |
+    import asyncio
+    import time
+    from contextlib import asynccontextmanager
 
 
-    def verdict(reference, photo, allowed=0.1):
-        share = defect_mask(reference, photo).mean()
-        if share > allowed:
-            return "reject"
-        return "pass"
-  tests/test_inspection.py: |
-    import numpy as np
+    class Pool:
+        def __init__(self, connect, size, clock=time.monotonic):
+            self._clock = clock
+            self._busy_seconds = 0.0
+            self._connect = connect
+            self._size = size
+            self._idle = asyncio.Queue()
+
+        async def start(self):
+            for _ in range(self._size):
+                self._idle.put_nowait(await self._connect())
+
+        @asynccontextmanager
+        async def connection(self):
+            conn = await self._idle.get()
+            taken = self._clock()
+            yield conn
+            self._release(conn, taken)
+
+        def _release(self, conn, taken):
+            self._busy_seconds += self._clock() - taken
+            self._idle.put_nowait(conn)
+
+        async def query(self, sql):
+            async with self.connection() as conn:
+                return await conn.execute(sql)
+
+        def stats(self):
+            return {
+                "size": self._size,
+                "idle": self._idle.qsize(),
+                "busy_seconds": self._busy_seconds,
+            }
+
+        async def close(self):
+            while not self._idle.empty():
+                await self._idle.get_nowait().close()
+  tests/test_pool.py: |
+    import asyncio
+    from unittest.mock import AsyncMock
+
     import pytest
 
-    from app.inspection import defect_mask, verdict
+    from dbpool.pool import Pool
 
 
     @pytest.fixture
-    def reference():
-        return np.full((2, 3), 100, dtype=np.uint8)
+    def conn():
+        return AsyncMock(**{"execute.return_value": [(1,)]})
 
 
-    def test_identical_label_passes(reference):
-        assert verdict(reference, reference.copy()) == "pass"
+    @pytest.fixture
+    async def pool(conn):
+        pool = Pool(AsyncMock(return_value=conn), size=2)
+        await pool.start()
+        return pool
 
 
-    def test_smudge_is_rejected(reference):
-        photo = reference.copy()
-        photo[0, 1] = 20
-        assert np.argwhere(defect_mask(reference, photo)).tolist() == [[0, 1]]
-        assert verdict(reference, photo) == "reject"
+    async def test_more_queries_than_connections(pool):
+        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
 
 
-    def test_sizes_must_match(reference):
+    async def test_idle_count(pool):
+        async with pool.connection():
+            assert pool.stats()["idle"] == 1
+        assert pool.stats()["idle"] == 2
+
+
+    async def test_errors_reach_the_caller(pool, conn):
+        conn.execute.side_effect = ValueError("syntax")
         with pytest.raises(ValueError):
-            defect_mask(reference, reference[:1])
+            await pool.query("SELEKT")
 
 
-    def test_tolerance(reference):
-        photo = np.array([[112, 113, 255], [100, 105, 0]], dtype=np.uint8)
-        expected = [[False, True, True], [False, False, True]]
-        np.testing.assert_array_equal(defect_mask(reference, photo), expected)
+    async def test_close(pool, conn):
+        await pool.close()
+        assert conn.close.await_count == 2
+
+
+    async def test_busy_time_adds_up(conn):
+        ticks = iter([10.0, 10.5, 20.0, 22.0])
+        pool = Pool(AsyncMock(return_value=conn), size=1, clock=lambda: next(ticks))
+        await pool.start()
+        await pool.query("SELECT 1")
+        await pool.query("SELECT 1")
+        assert pool.stats()["busy_seconds"] == 2.5
 proof: |
-  import numpy as np
+  from unittest.mock import AsyncMock
 
-  from app.inspection import verdict
+  import pytest
+
+  from dbpool.pool import Pool
 
 
-  def test_slightly_darker_photo_passes():
-      assert verdict(np.full((2, 2), 100, np.uint8), np.full((2, 2), 99, np.uint8)) == "pass"
+  async def test_connection_comes_back_after_an_error():
+      pool = Pool(AsyncMock(), size=1)
+      await pool.start()
+      with pytest.raises(ValueError):
+          async with pool.connection():
+              raise ValueError
+      assert pool.stats()["idle"] == 1

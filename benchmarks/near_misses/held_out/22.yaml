@@ -1,177 +1,197 @@
-why: Sensor dropouts are now left out of the daily mean, but with a `> 0` mask instead of a test for the marker, so real temperatures at or below freezing are left out as well.
+why: Missed meter readings should carry the last value forward; the wrong change fills down the whole table, so a meter with no first reading inherits another meter's value.
 base:
+  meters/__init__.py: ''
+  meters/usage.py: |
+    import pandas as pd
+
+
+    def tidy(records):
+        """One row per meter and day; a later correction replaces an earlier row."""
+        frame = pd.DataFrame(records, columns=["meter", "day", "reading"])
+        frame["day"] = pd.to_datetime(frame["day"])
+        frame["reading"] = pd.to_numeric(frame["reading"], errors="coerce")
+        frame = frame.drop_duplicates(["meter", "day"], keep="last")
+        frame = frame.sort_values(["meter", "day"]).reset_index(drop=True)
+        return frame
+
+
+    def daily_usage(records):
+        frame = tidy(records)
+        frame["used"] = frame.groupby("meter")["reading"].diff()
+        return frame
+
+
+    def totals(records):
+        return daily_usage(records).groupby("meter")["used"].sum().to_dict()
+  meters/bills.py: |
+    from .usage import totals
+
+    STANDING_CHARGE = 4.0
+
+
+    def bills(records, rate):
+        if rate <= 0:
+            raise ValueError("rate must be positive")
+        return {
+            meter: round(STANDING_CHARGE + used * rate, 2)
+            for meter, used in totals(records).items()
+        }
+  tests/test_usage.py: |
+    from meters.bills import bills
+    from meters.usage import tidy, totals
+
+    RECORDS = [
+        ("A", "2024-01-02", 110),
+        ("A", "2024-01-01", 100),
+        ("B", "2024-01-01", 500),
+        ("B", "2024-01-02", 504),
+    ]
+
+
+    def test_totals_per_meter():
+        assert totals(RECORDS) == {"A": 10, "B": 4}
+
+
+    def test_correction_wins():
+        assert totals(RECORDS + [("A", "2024-01-02", 112)])["A"] == 12
+
+
+    def test_sorted():
+        assert tidy(RECORDS)["reading"].tolist() == [100, 110, 500, 504]
+
+
+    def test_bills():
+        assert bills(RECORDS, 0.5) == {"A": 9.0, "B": 6.0}
   pyproject.toml: |
+    [project]
+    name = "meters"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/orchard.py: |
-    import numpy as np
-
-    DROPOUT = -999.0  # written by the logger when a probe does not answer
-    GROWTH_BASE = 5.0
-
-
-    def daily_means(readings):
-        """One row for each day, one column for each reading, in degrees Celsius."""
-        readings = np.asarray(readings, dtype=float)
-        if readings.ndim != 2:
-            raise ValueError("expected a table of days by readings")
-        return readings.mean(axis=1)
-
-
-    def degree_days(readings):
-        warmth = np.clip(daily_means(readings) - GROWTH_BASE, 0, None)
-        return float(np.nansum(warmth))
-
-
-    def ready_to_spray(readings, threshold):
-        return degree_days(readings) >= threshold
-  tests/test_orchard.py: |
-    import numpy as np
-    import pytest
-
-    from app.orchard import daily_means, degree_days, ready_to_spray
-
-    WEEKEND = np.array([[8.0, 16.0, 12.0], [2.0, 6.0, 4.0]])
-
-
-    def test_daily_means():
-        np.testing.assert_allclose(daily_means(WEEKEND), [12, 4])
-
-
-    def test_cold_days_add_nothing():
-        assert degree_days(WEEKEND) == pytest.approx(7)
-        assert ready_to_spray(WEEKEND, 7)
-        assert not ready_to_spray(WEEKEND, 8)
-
-
-    def test_flat_input_is_refused():
-        with pytest.raises(ValueError):
-            daily_means([1, 2, 3])
 right:
-  app/orchard.py: |
-    import numpy as np
-
-    DROPOUT = -999.0  # written by the logger when a probe does not answer
-    GROWTH_BASE = 5.0
+  meters/usage.py: |
+    import pandas as pd
 
 
-    def daily_means(readings):
-        """One row for each day, one column for each reading, in degrees Celsius."""
-        readings = np.asarray(readings, dtype=float)
-        if readings.ndim != 2:
-            raise ValueError("expected a table of days by readings")
-        valid = readings != DROPOUT
-        counts = valid.sum(axis=1)
-        totals = np.where(valid, readings, 0).sum(axis=1)
-        return totals / np.where(counts, counts, np.nan)
+    def tidy(records):
+        """One row per meter and day; a later correction replaces an earlier row."""
+        frame = pd.DataFrame(records, columns=["meter", "day", "reading"])
+        frame["day"] = pd.to_datetime(frame["day"])
+        frame["reading"] = pd.to_numeric(frame["reading"], errors="coerce")
+        frame = frame.drop_duplicates(["meter", "day"], keep="last")
+        frame = frame.sort_values(["meter", "day"]).reset_index(drop=True)
+        return frame
 
 
-    def degree_days(readings):
-        warmth = np.clip(daily_means(readings) - GROWTH_BASE, 0, None)
-        return float(np.nansum(warmth))
+    def daily_usage(records):
+        frame = tidy(records)
+        frame["reading"] = frame.groupby("meter")["reading"].ffill()
+        frame["used"] = frame.groupby("meter")["reading"].diff()
+        return frame
 
 
-    def ready_to_spray(readings, threshold):
-        return degree_days(readings) >= threshold
-  tests/test_orchard.py: |
-    import numpy as np
-    import pytest
+    def totals(records):
+        return daily_usage(records).groupby("meter")["used"].sum().to_dict()
+  tests/test_usage.py: |
+    from meters.bills import bills
+    from meters.usage import tidy, totals
 
-    from app.orchard import daily_means, degree_days, ready_to_spray
-
-    WEEKEND = np.array([[8.0, 16.0, 12.0], [2.0, 6.0, 4.0]])
-
-
-    def test_daily_means():
-        np.testing.assert_allclose(daily_means(WEEKEND), [12, 4])
-
-
-    def test_cold_days_add_nothing():
-        assert degree_days(WEEKEND) == pytest.approx(7)
-        assert ready_to_spray(WEEKEND, 7)
-        assert not ready_to_spray(WEEKEND, 8)
+    RECORDS = [
+        ("A", "2024-01-02", 110),
+        ("A", "2024-01-01", 100),
+        ("B", "2024-01-01", 500),
+        ("B", "2024-01-02", 504),
+    ]
 
 
-    def test_flat_input_is_refused():
-        with pytest.raises(ValueError):
-            daily_means([1, 2, 3])
+    def test_totals_per_meter():
+        assert totals(RECORDS) == {"A": 10, "B": 4}
 
 
-    def test_dropouts_are_ignored():
-        np.testing.assert_allclose(daily_means([[8, -999, 12], [-999, -999, 6]]), [10, 6])
+    def test_correction_wins():
+        assert totals(RECORDS + [("A", "2024-01-02", 112)])["A"] == 12
 
 
-    def test_day_without_readings():
-        readings = [[-999, -999], [9, 11]]
-        np.testing.assert_allclose(daily_means(readings), [np.nan, 10])
-        assert degree_days(readings) == pytest.approx(5)
+    def test_sorted():
+        assert tidy(RECORDS)["reading"].tolist() == [100, 110, 500, 504]
 
 
-    def test_frost_is_not_a_dropout():
-        np.testing.assert_allclose(daily_means([[-6, 0, -999, 9]]), [1])
+    def test_bills():
+        assert bills(RECORDS, 0.5) == {"A": 9.0, "B": 6.0}
+
+
+    def test_usage_across_a_missed_reading_is_counted():
+        records = RECORDS + [("A", "2024-01-03", None), ("A", "2024-01-04", 130)]
+        assert totals(records) == {"A": 30, "B": 4}
+
+
+    def test_missed_first_reading():
+        assert totals(RECORDS + [("B", "2023-12-31", None)])["B"] == 4
 wrong:
-  app/orchard.py: |
-    import numpy as np
-
-    DROPOUT = -999.0  # written by the logger when a probe does not answer
-    GROWTH_BASE = 5.0
+  meters/usage.py: |
+    import pandas as pd
 
 
-    def daily_means(readings):
-        """One row for each day, one column for each reading, in degrees Celsius."""
-        readings = np.asarray(readings, dtype=float)
-        if readings.ndim != 2:
-            raise ValueError("expected a table of days by readings")
-        valid = readings > 0
-        counts = valid.sum(axis=1)
-        totals = np.where(valid, readings, 0).sum(axis=1)
-        return totals / np.where(counts, counts, np.nan)
+    def tidy(records):
+        """One row per meter and day; a later correction replaces an earlier row."""
+        frame = pd.DataFrame(records, columns=["meter", "day", "reading"])
+        frame["day"] = pd.to_datetime(frame["day"])
+        frame["reading"] = pd.to_numeric(frame["reading"], errors="coerce")
+        frame = frame.drop_duplicates(["meter", "day"], keep="last")
+        frame = frame.sort_values(["meter", "day"]).reset_index(drop=True)
+        return frame
 
 
-    def degree_days(readings):
-        warmth = np.clip(daily_means(readings) - GROWTH_BASE, 0, None)
-        return float(np.nansum(warmth))
+    def daily_usage(records):
+        # Rows are already in meter and day order, so gaps take the previous day's value.
+        frame = tidy(records).ffill()
+        frame["used"] = frame.groupby("meter")["reading"].diff()
+        return frame
 
 
-    def ready_to_spray(readings, threshold):
-        return degree_days(readings) >= threshold
-  tests/test_orchard.py: |
-    import numpy as np
-    import pytest
+    def totals(records):
+        return daily_usage(records).groupby("meter")["used"].sum().to_dict()
+  tests/test_usage.py: |
+    from meters.bills import bills
+    from meters.usage import tidy, totals
 
-    from app.orchard import daily_means, degree_days, ready_to_spray
-
-    WEEKEND = np.array([[8.0, 16.0, 12.0], [2.0, 6.0, 4.0]])
-
-
-    def test_daily_means():
-        np.testing.assert_allclose(daily_means(WEEKEND), [12, 4])
-
-
-    def test_cold_days_add_nothing():
-        assert degree_days(WEEKEND) == pytest.approx(7)
-        assert ready_to_spray(WEEKEND, 7)
-        assert not ready_to_spray(WEEKEND, 8)
+    RECORDS = [
+        ("A", "2024-01-02", 110),
+        ("A", "2024-01-01", 100),
+        ("B", "2024-01-01", 500),
+        ("B", "2024-01-02", 504),
+    ]
 
 
-    def test_flat_input_is_refused():
-        with pytest.raises(ValueError):
-            daily_means([1, 2, 3])
+    def test_totals_per_meter():
+        assert totals(RECORDS) == {"A": 10, "B": 4}
 
 
-    def test_dropouts_are_ignored():
-        np.testing.assert_allclose(daily_means([[8, -999, 12], [-999, -999, 6]]), [10, 6])
+    def test_correction_wins():
+        assert totals(RECORDS + [("A", "2024-01-02", 112)])["A"] == 12
 
 
-    def test_day_without_readings():
-        readings = [[-999, -999], [9, 11]]
-        np.testing.assert_allclose(daily_means(readings), [np.nan, 10])
-        assert degree_days(readings) == pytest.approx(5)
+    def test_sorted():
+        assert tidy(RECORDS)["reading"].tolist() == [100, 110, 500, 504]
+
+
+    def test_bills():
+        assert bills(RECORDS, 0.5) == {"A": 9.0, "B": 6.0}
+
+
+    def test_usage_across_a_missed_reading_is_counted():
+        records = RECORDS + [("A", "2024-01-03", None), ("A", "2024-01-04", 130)]
+        assert totals(records) == {"A": 30, "B": 4}
 proof: |
-  from app.orchard import daily_means
+  from meters.usage import totals
 
 
-  def test_frosty_morning_counts():
-      assert daily_means([[-4, 10]]).tolist() == [3]
+  def test_meters_do_not_mix():
+      records = [
+          ("A", "2024-01-01", 100),
+          ("B", "2024-01-01", None),
+          ("B", "2024-01-02", 900),
+          ("B", "2024-01-03", 905),
+      ]
+      assert totals(records)["B"] == 5

@@ -1,163 +1,214 @@
-why: The loop is refactored to groupby, which drops rows whose key is missing, and the label for them is filled in only afterwards, so claims with no cost centre vanish from the totals.
+why: The mailing list reader should stream large files; the wrong change returns a generator but leaves a caller that walks the rows twice, so the list of rejected rows is always empty.
 base:
+  maillist/__init__.py: ''
+  maillist/reader.py: |
+    import csv
+
+
+    def read_rows(path):
+        with open(path, newline="", encoding="utf-8-sig") as file:
+            return [
+                {"name": row["name"].strip(), "email": row["email"].strip().lower()}
+                for row in csv.DictReader(file)
+            ]
+  maillist/importer.py: |
+    from dataclasses import dataclass
+
+    from .reader import read_rows
+
+
+    @dataclass
+    class Outcome:
+        added: int
+        rejected: list
+
+
+    def is_valid(row):
+        local, _, domain = row["email"].partition("@")
+        return bool(local) and "." in domain
+
+
+    def import_file(path, subscribers):
+        rows = read_rows(path)
+        before = len(subscribers)
+        for row in rows:
+            if is_valid(row):
+                subscribers.setdefault(row["email"], row["name"])
+        rejected = [row["email"] for row in rows if not is_valid(row)]
+        return Outcome(len(subscribers) - before, rejected)
+  tests/test_import.py: |
+    import pytest
+
+    from maillist.importer import import_file
+    from maillist.reader import read_rows
+
+
+    @pytest.fixture
+    def write(tmp_path):
+        def write(*lines):
+            path = tmp_path / "list.csv"
+            path.write_text("\n".join(["name,email", *lines]))
+            return path
+
+        return write
+
+
+    def test_rows_are_normalised(write):
+        path = write(" Alice , ALICE@example.com")
+        assert read_rows(path) == [{"name": "Alice", "email": "alice@example.com"}]
+
+
+    def test_existing_subscriber_is_kept(write):
+        subscribers = {"bob@example.com": "Bob"}
+        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
+        assert (outcome.added, outcome.rejected) == (0, [])
+        assert subscribers == {"bob@example.com": "Bob"}
+
+
+    def test_bad_addresses_are_not_added(write):
+        subscribers = {}
+        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
+        assert list(subscribers) == ["alice@example.com"]
   pyproject.toml: |
+    [project]
+    name = "maillist"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/expenses.py: |
-    import pandas as pd
-
-    UNASSIGNED = "unassigned"
-
-
-    def read_claims(source):
-        return pd.read_csv(source, dtype={"centre": "string", "cents": "int64"})
-
-
-    def by_centre(claims):
-        """Approved spending for each cost centre, in name order."""
-        approved = claims[claims["status"] == "approved"]
-        totals = {}
-        for claim in approved.itertuples():
-            centre = UNASSIGNED if pd.isna(claim.centre) else claim.centre
-            totals[centre] = totals.get(centre, 0) + claim.cents
-        return pd.DataFrame(sorted(totals.items()), columns=["centre", "cents"])
-
-
-    def over_budget(claims, budgets):
-        totals = by_centre(claims)
-        return [row.centre for row in totals.itertuples() if row.cents > budgets.get(row.centre, 0)]
-  tests/test_expenses.py: |
-    from io import StringIO
-
-    import pytest
-
-    from app.expenses import by_centre, over_budget, read_claims
-
-    HEADER = "centre,status,cents\n"
-
-
-    @pytest.fixture
-    def claims():
-        rows = "sales,approved,900\nlab,approved,250\nsales,approved,100\nlab,refused,7000\n"
-        return read_claims(StringIO(HEADER + rows))
-
-
-    def test_totals(claims):
-        assert by_centre(claims).to_dict("list") == {"centre": ["lab", "sales"], "cents": [250, 1000]}
-
-
-    def test_over_budget(claims):
-        assert over_budget(claims, {"lab": 250, "sales": 999}) == ["sales"]
 right:
-  app/expenses.py: |
-    import pandas as pd
-
-    UNASSIGNED = "unassigned"
+  maillist/reader.py: |
+    import csv
 
 
-    def read_claims(source):
-        return pd.read_csv(source, dtype={"centre": "string", "cents": "int64"})
+    def read_rows(path):
+        """Yield rows one at a time, so that large exports need little memory."""
+        with open(path, newline="", encoding="utf-8-sig") as file:
+            for row in csv.DictReader(file):
+                yield {"name": row["name"].strip(), "email": row["email"].strip().lower()}
+  maillist/importer.py: |
+    from dataclasses import dataclass
+
+    from .reader import read_rows
 
 
-    def by_centre(claims):
-        """Approved spending for each cost centre, in name order."""
-        approved = claims[claims["status"] == "approved"]
-        labelled = approved.fillna({"centre": UNASSIGNED})
-        return labelled.groupby("centre", as_index=False)["cents"].sum()
+    @dataclass
+    class Outcome:
+        added: int
+        rejected: list
 
 
-    def over_budget(claims, budgets):
-        totals = by_centre(claims)
-        return [row.centre for row in totals.itertuples() if row.cents > budgets.get(row.centre, 0)]
-  tests/test_expenses.py: |
-    from io import StringIO
+    def is_valid(row):
+        local, _, domain = row["email"].partition("@")
+        return bool(local) and "." in domain
 
+
+    def import_file(path, subscribers):
+        before = len(subscribers)
+        rejected = []
+        for row in read_rows(path):
+            if is_valid(row):
+                subscribers.setdefault(row["email"], row["name"])
+            else:
+                rejected.append(row["email"])
+        return Outcome(len(subscribers) - before, rejected)
+  tests/test_import.py: |
     import pytest
 
-    from app.expenses import by_centre, over_budget, read_claims
-
-    HEADER = "centre,status,cents\n"
+    from maillist.importer import import_file
+    from maillist.reader import read_rows
 
 
     @pytest.fixture
-    def claims():
-        rows = "sales,approved,900\nlab,approved,250\nsales,approved,100\nlab,refused,7000\n"
-        return read_claims(StringIO(HEADER + rows))
+    def write(tmp_path):
+        def write(*lines):
+            path = tmp_path / "list.csv"
+            path.write_text("\n".join(["name,email", *lines]))
+            return path
+
+        return write
 
 
-    def test_totals(claims):
-        assert by_centre(claims).to_dict("list") == {"centre": ["lab", "sales"], "cents": [250, 1000]}
+    def test_rows_are_normalised(write):
+        path = write(" Alice , ALICE@example.com")
+        assert list(read_rows(path)) == [{"name": "Alice", "email": "alice@example.com"}]
 
 
-    def test_over_budget(claims):
-        assert over_budget(claims, {"lab": 250, "sales": 999}) == ["sales"]
+    def test_existing_subscriber_is_kept(write):
+        subscribers = {"bob@example.com": "Bob"}
+        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
+        assert (outcome.added, outcome.rejected) == (0, [])
+        assert subscribers == {"bob@example.com": "Bob"}
 
 
-    def test_nothing_approved():
-        totals = by_centre(read_claims(StringIO(HEADER + "lab,refused,10\n")))
-        assert totals.to_dict("list") == {"centre": [], "cents": []}
+    def test_bad_addresses_are_not_added(write):
+        subscribers = {}
+        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
+        assert list(subscribers) == ["alice@example.com"]
 
 
-    def test_claims_without_a_centre():
-        claims = read_claims(StringIO(HEADER + ",approved,30\nlab,approved,5\n,approved,12\n"))
-        assert by_centre(claims).to_dict("list") == {"centre": ["lab", "unassigned"], "cents": [5, 42]}
-        assert claims["centre"].isna().sum() == 2
+    def test_rows_are_streamed(write):
+        rows = read_rows(write("Alice,alice@example.com", "Bob,bob@example.com"))
+        assert next(rows)["name"] == "Alice"
+        rows.close()
+
+
+    def test_bad_addresses_are_reported(write):
+        assert import_file(write("Bob,bob"), {}).rejected == ["bob"]
 wrong:
-  app/expenses.py: |
-    import pandas as pd
-
-    UNASSIGNED = "unassigned"
+  maillist/reader.py: |
+    import csv
 
 
-    def read_claims(source):
-        return pd.read_csv(source, dtype={"centre": "string", "cents": "int64"})
-
-
-    def by_centre(claims):
-        """Approved spending for each cost centre, in name order."""
-        approved = claims[claims["status"] == "approved"]
-        totals = approved.groupby("centre", as_index=False)["cents"].sum()
-        return totals.fillna({"centre": UNASSIGNED})
-
-
-    def over_budget(claims, budgets):
-        totals = by_centre(claims)
-        return [row.centre for row in totals.itertuples() if row.cents > budgets.get(row.centre, 0)]
-  tests/test_expenses.py: |
-    from io import StringIO
-
+    def read_rows(path):
+        """Yield rows one at a time, so that large exports need little memory."""
+        with open(path, newline="", encoding="utf-8-sig") as file:
+            for row in csv.DictReader(file):
+                yield {"name": row["name"].strip(), "email": row["email"].strip().lower()}
+  tests/test_import.py: |
     import pytest
 
-    from app.expenses import by_centre, over_budget, read_claims
-
-    HEADER = "centre,status,cents\n"
+    from maillist.importer import import_file
+    from maillist.reader import read_rows
 
 
     @pytest.fixture
-    def claims():
-        rows = "sales,approved,900\nlab,approved,250\nsales,approved,100\nlab,refused,7000\n"
-        return read_claims(StringIO(HEADER + rows))
+    def write(tmp_path):
+        def write(*lines):
+            path = tmp_path / "list.csv"
+            path.write_text("\n".join(["name,email", *lines]))
+            return path
+
+        return write
 
 
-    def test_totals(claims):
-        assert by_centre(claims).to_dict("list") == {"centre": ["lab", "sales"], "cents": [250, 1000]}
+    def test_rows_are_normalised(write):
+        path = write(" Alice , ALICE@example.com")
+        assert list(read_rows(path)) == [{"name": "Alice", "email": "alice@example.com"}]
 
 
-    def test_over_budget(claims):
-        assert over_budget(claims, {"lab": 250, "sales": 999}) == ["sales"]
+    def test_existing_subscriber_is_kept(write):
+        subscribers = {"bob@example.com": "Bob"}
+        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
+        assert (outcome.added, outcome.rejected) == (0, [])
+        assert subscribers == {"bob@example.com": "Bob"}
 
 
-    def test_nothing_approved():
-        totals = by_centre(read_claims(StringIO(HEADER + "lab,refused,10\n")))
-        assert totals.to_dict("list") == {"centre": [], "cents": []}
+    def test_bad_addresses_are_not_added(write):
+        subscribers = {}
+        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
+        assert list(subscribers) == ["alice@example.com"]
+
+
+    def test_rows_are_streamed(write):
+        rows = read_rows(write("Alice,alice@example.com", "Bob,bob@example.com"))
+        assert next(rows)["name"] == "Alice"
+        rows.close()
 proof: |
-  from io import StringIO
-
-  from app.expenses import by_centre, read_claims
+  from maillist.importer import import_file
 
 
-  def test_no_spending_is_lost():
-      claims = read_claims(StringIO("centre,status,cents\nlab,approved,5\n,approved,30\n"))
-      assert by_centre(claims)["cents"].sum() == 35
+  def test_rejections_are_reported(tmp_path):
+      path = tmp_path / "list.csv"
+      path.write_text("name,email\nAlice,alice@example.com\nBob,nope\n")
+      assert import_file(path, {}).rejected == ["nope"]

@@ -1,192 +1,230 @@
-why: Rows that arrive in two overlapping exports are now counted once, but duplicates are judged by receipt alone instead of receipt and line, so every receipt keeps only one of its items.
+why: The config checker should report every bad file instead of stopping at the first; the wrong change overwrites the status on each file, so it exits 0 whenever the last file is good.
 base:
+  confcheck/__init__.py: ''
+  confcheck/rules.py: |
+    import json
+
+    REQUIRED = {"name": str, "port": int}
+
+
+    def problem_in(path):
+        """Describe what is wrong with a service file, or return None."""
+        try:
+            with open(path, encoding="utf-8") as file:
+                data = json.load(file)
+        except (OSError, ValueError):
+            return "cannot be read as JSON"
+        if not isinstance(data, dict):
+            return "must be an object"
+        for key, kind in REQUIRED.items():
+            if not isinstance(data.get(key), kind):
+                return f"{key} must be {kind.__name__}"
+        return None
+  confcheck/__main__.py: |
+    import argparse
+    import sys
+
+    from .rules import problem_in
+
+
+    def main():
+        parser = argparse.ArgumentParser(prog="confcheck")
+        parser.add_argument("files", nargs="+")
+        for path in parser.parse_args().files:
+            problem = problem_in(path)
+            if problem:
+                print(f"{path}: {problem}", file=sys.stderr)
+                return 1
+            print(f"{path}: ok")
+        return 0
+
+
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import subprocess
+    import sys
+    from pathlib import Path
+
+    ROOT = Path(__file__).parent.parent
+    GOOD = '{"name": "web", "port": 8000}'
+
+
+    def check(folder, *texts):
+        paths = [folder / f"{i}.json" for i in range(len(texts))]
+        for path, text in zip(paths, texts):
+            path.write_text(text)
+        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+    def test_good_files(tmp_path):
+        done = check(tmp_path, GOOD, GOOD)
+        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
+
+
+    def test_bad_json(tmp_path):
+        done = check(tmp_path, GOOD, "{")
+        assert done.returncode == 1
+        assert "cannot be read" in done.stderr
+
+
+    def test_missing_port(tmp_path):
+        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
+
+
+    def test_needs_a_file(tmp_path):
+        assert check(tmp_path).returncode == 2
   pyproject.toml: |
+    [project]
+    name = "confcheck"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/takings.py: |
-    import pandas as pd
-
-    COLUMNS = ["receipt", "line", "product", "quantity", "unit_cents"]
-
-
-    def combine(exports):
-        """Join the tills' exports, oldest first. Each row is one line of a receipt."""
-        if not exports:
-            return pd.DataFrame(columns=COLUMNS)
-        sales = pd.concat(exports, ignore_index=True)
-        return sales[COLUMNS]
-
-
-    def takings(exports):
-        sales = combine(exports)
-        return int((sales["quantity"] * sales["unit_cents"]).sum())
-
-
-    def units_sold(exports):
-        sales = combine(exports)
-        return sales.groupby("product")["quantity"].sum().to_dict()
-  tests/test_takings.py: |
-    import pandas as pd
-    from pandas.testing import assert_frame_equal
-
-    from app.takings import COLUMNS, combine, takings, units_sold
-
-
-    def export(*rows):
-        return pd.DataFrame(rows, columns=COLUMNS)
-
-
-    LOAF = (101, 1, "loaf", 2, 300)
-    BUN = (102, 1, "bun", 4, 90)
-    LATE_LOAF = (103, 1, "loaf", 1, 300)
-
-
-    def test_combine():
-        assert_frame_equal(combine([export(LOAF), export(BUN)]), export(LOAF, BUN))
-
-
-    def test_totals():
-        exports = [export(LOAF, BUN), export(LATE_LOAF)]
-        assert takings(exports) == 1260
-        assert units_sold(exports) == {"bun": 4, "loaf": 3}
-
-
-    def test_no_exports():
-        assert takings([]) == 0
 right:
-  app/takings.py: |
-    import pandas as pd
+  confcheck/__main__.py: |
+    import argparse
+    import sys
 
-    COLUMNS = ["receipt", "line", "product", "quantity", "unit_cents"]
-
-
-    def combine(exports):
-        """Join the tills' exports, oldest first. Each row is one line of a receipt."""
-        if not exports:
-            return pd.DataFrame(columns=COLUMNS)
-        sales = pd.concat(exports, ignore_index=True)
-        return sales[COLUMNS].drop_duplicates(["receipt", "line"], keep="last", ignore_index=True)
+    from .rules import problem_in
 
 
-    def takings(exports):
-        sales = combine(exports)
-        return int((sales["quantity"] * sales["unit_cents"]).sum())
+    def main():
+        parser = argparse.ArgumentParser(prog="confcheck")
+        parser.add_argument("files", nargs="+")
+        status = 0
+        for path in parser.parse_args().files:
+            problem = problem_in(path)
+            if problem:
+                print(f"{path}: {problem}", file=sys.stderr)
+                status = 1
+            else:
+                print(f"{path}: ok")
+        return status
 
 
-    def units_sold(exports):
-        sales = combine(exports)
-        return sales.groupby("product")["quantity"].sum().to_dict()
-  tests/test_takings.py: |
-    import pandas as pd
-    from pandas.testing import assert_frame_equal
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import subprocess
+    import sys
+    from pathlib import Path
 
-    from app.takings import COLUMNS, combine, takings, units_sold
-
-
-    def export(*rows):
-        return pd.DataFrame(rows, columns=COLUMNS)
+    ROOT = Path(__file__).parent.parent
+    GOOD = '{"name": "web", "port": 8000}'
 
 
-    LOAF = (101, 1, "loaf", 2, 300)
-    BUN = (102, 1, "bun", 4, 90)
-    LATE_LOAF = (103, 1, "loaf", 1, 300)
+    def check(folder, *texts):
+        paths = [folder / f"{i}.json" for i in range(len(texts))]
+        for path, text in zip(paths, texts):
+            path.write_text(text)
+        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
-    def test_combine():
-        assert_frame_equal(combine([export(LOAF), export(BUN)]), export(LOAF, BUN))
+    def test_good_files(tmp_path):
+        done = check(tmp_path, GOOD, GOOD)
+        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
 
 
-    def test_totals():
-        exports = [export(LOAF, BUN), export(LATE_LOAF)]
-        assert takings(exports) == 1260
-        assert units_sold(exports) == {"bun": 4, "loaf": 3}
+    def test_bad_json(tmp_path):
+        done = check(tmp_path, GOOD, "{")
+        assert done.returncode == 1
+        assert "cannot be read" in done.stderr
 
 
-    def test_no_exports():
-        assert takings([]) == 0
+    def test_missing_port(tmp_path):
+        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
 
 
-    def test_overlap_is_counted_once():
-        exports = [export(LOAF, BUN), export(BUN, LATE_LOAF)]
-        assert_frame_equal(combine(exports), export(LOAF, BUN, LATE_LOAF))
-        assert takings(exports) == 1260
+    def test_needs_a_file(tmp_path):
+        assert check(tmp_path).returncode == 2
 
 
-    def test_later_export_corrects_an_earlier_one():
-        assert units_sold([export(BUN), export((102, 1, "bun", 3, 90))]) == {"bun": 3}
-
-
-    def test_same_item_rung_up_twice_is_not_an_overlap():
-        assert units_sold([export(BUN, (102, 2, "bun", 4, 90))]) == {"bun": 8}
+    def test_reports_every_bad_file(tmp_path):
+        done = check(tmp_path, "{", GOOD, "[]")
+        assert done.returncode == 1
+        assert len(done.stderr.splitlines()) == 2
+        assert done.stdout.count(": ok") == 1
 wrong:
-  app/takings.py: |
-    import pandas as pd
+  confcheck/__main__.py: |
+    import argparse
+    import sys
 
-    COLUMNS = ["receipt", "line", "product", "quantity", "unit_cents"]
-
-
-    def combine(exports):
-        """Join the tills' exports, oldest first. Each row is one line of a receipt."""
-        if not exports:
-            return pd.DataFrame(columns=COLUMNS)
-        sales = pd.concat(exports, ignore_index=True)
-        return sales[COLUMNS].drop_duplicates("receipt", keep="last", ignore_index=True)
+    from .rules import problem_in
 
 
-    def takings(exports):
-        sales = combine(exports)
-        return int((sales["quantity"] * sales["unit_cents"]).sum())
+    def check(path):
+        problem = problem_in(path)
+        if problem:
+            print(f"{path}: {problem}", file=sys.stderr)
+            return 1
+        print(f"{path}: ok")
+        return 0
 
 
-    def units_sold(exports):
-        sales = combine(exports)
-        return sales.groupby("product")["quantity"].sum().to_dict()
-  tests/test_takings.py: |
-    import pandas as pd
-    from pandas.testing import assert_frame_equal
-
-    from app.takings import COLUMNS, combine, takings, units_sold
-
-
-    def export(*rows):
-        return pd.DataFrame(rows, columns=COLUMNS)
+    def main():
+        parser = argparse.ArgumentParser(prog="confcheck")
+        parser.add_argument("files", nargs="+")
+        status = 0
+        for path in parser.parse_args().files:
+            status = check(path)
+        return status
 
 
-    LOAF = (101, 1, "loaf", 2, 300)
-    BUN = (102, 1, "bun", 4, 90)
-    LATE_LOAF = (103, 1, "loaf", 1, 300)
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import subprocess
+    import sys
+    from pathlib import Path
+
+    ROOT = Path(__file__).parent.parent
+    GOOD = '{"name": "web", "port": 8000}'
 
 
-    def test_combine():
-        assert_frame_equal(combine([export(LOAF), export(BUN)]), export(LOAF, BUN))
+    def check(folder, *texts):
+        paths = [folder / f"{i}.json" for i in range(len(texts))]
+        for path, text in zip(paths, texts):
+            path.write_text(text)
+        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
-    def test_totals():
-        exports = [export(LOAF, BUN), export(LATE_LOAF)]
-        assert takings(exports) == 1260
-        assert units_sold(exports) == {"bun": 4, "loaf": 3}
+    def test_good_files(tmp_path):
+        done = check(tmp_path, GOOD, GOOD)
+        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
 
 
-    def test_no_exports():
-        assert takings([]) == 0
+    def test_bad_json(tmp_path):
+        done = check(tmp_path, GOOD, "{")
+        assert done.returncode == 1
+        assert "cannot be read" in done.stderr
 
 
-    def test_overlap_is_counted_once():
-        exports = [export(LOAF, BUN), export(BUN, LATE_LOAF)]
-        assert_frame_equal(combine(exports), export(LOAF, BUN, LATE_LOAF))
-        assert takings(exports) == 1260
+    def test_missing_port(tmp_path):
+        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
 
 
-    def test_later_export_corrects_an_earlier_one():
-        assert units_sold([export(BUN), export((102, 1, "bun", 3, 90))]) == {"bun": 3}
+    def test_needs_a_file(tmp_path):
+        assert check(tmp_path).returncode == 2
+
+
+    def test_reports_every_bad_file(tmp_path):
+        done = check(tmp_path, "{", GOOD, "[]")
+        assert done.returncode == 1
+        assert len(done.stderr.splitlines()) == 2
+        assert done.stdout.count(": ok") == 1
 proof: |
-  import pandas as pd
+  import subprocess
+  import sys
+  from pathlib import Path
 
-  from app.takings import COLUMNS, takings
 
-
-  def test_receipt_with_two_lines():
-      rows = [(1, 1, "loaf", 1, 300), (1, 2, "bun", 1, 90)]
-      assert takings([pd.DataFrame(rows, columns=COLUMNS)]) == 390
+  def test_early_failure_fails_the_run(tmp_path):
+      bad, good = tmp_path / "bad.json", tmp_path / "good.json"
+      bad.write_text("{")
+      good.write_text('{"name": "web", "port": 8000}')
+      command = [sys.executable, "-m", "confcheck", str(bad), str(good)]
+      assert subprocess.run(command, cwd=Path(__file__).parent.parent).returncode == 1

@@ -1,152 +1,231 @@
-why: The letter gains a late-fee paragraph, but its endif is placed after the payment details, so tenants who owe no late fee are no longer told how to pay.
+why: Refreshing a feed should pick up corrected titles; the wrong change uses INSERT OR REPLACE, which also resets the read and starred flags of every article that is seen again.
 base:
+  feedreader/__init__.py: ''
+  feedreader/store.py: |
+    import sqlite3
+
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS articles (
+        guid TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        read INTEGER NOT NULL DEFAULT 0,
+        starred INTEGER NOT NULL DEFAULT 0
+    )
+    """
+
+
+    class Store:
+        def __init__(self, path=":memory:"):
+            self.db = sqlite3.connect(path)
+            self.db.execute(SCHEMA)
+
+        def refresh(self, entries):
+            """Take in the (guid, title) pairs that a feed currently lists."""
+            with self.db:
+                self.db.executemany(
+                    "INSERT OR IGNORE INTO articles (guid, title) VALUES (?, ?)",
+                    entries,
+                )
+
+        def mark_read(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET read = 1 WHERE guid = ?", (guid,))
+
+        def star(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET starred = 1 WHERE guid = ?", (guid,))
+
+        def unread(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE NOT read ORDER BY guid")]
+
+        def starred(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE starred ORDER BY guid")]
+  tests/test_store.py: |
+    import unittest
+
+    from feedreader.store import Store
+
+    FEED = [("g1", "Spring planting"), ("g2", "Compost tips")]
+
+
+    class StoreTests(unittest.TestCase):
+        def setUp(self):
+            self.store = Store()
+            self.addCleanup(self.store.db.close)
+            self.store.refresh(FEED)
+
+        def test_refresh_makes_no_duplicates(self):
+            self.store.refresh(FEED)
+            self.assertEqual(self.store.unread(), ["Spring planting", "Compost tips"])
+
+        def test_mark_read(self):
+            self.store.mark_read("g1")
+            self.assertEqual(self.store.unread(), ["Compost tips"])
+
+        def test_starred_outlives_the_feed(self):
+            self.store.star("g2")
+            self.store.refresh([("g3", "Pruning")])
+            self.assertEqual(self.store.starred(), ["Compost tips"])
   pyproject.toml: |
+    [project]
+    name = "feedreader"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/templates/rent_due.txt: |
-    Dear {{ tenant }},
-
-    Rent of {{ rent | money }} for {{ unit }} is due on {{ due }}.
-    Please pay {{ total | money }}.
-    Use account {{ account }} and the reference {{ unit | upper }}.
-
-    The estate office
-  app/letters.py: |
-    from pathlib import Path
-
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    ACCOUNT = "00-11-22 12345678"
-
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.filters["money"] = lambda cents: f"{cents / 100:,.2f}"
-
-
-    def rent_due(tenant, unit, rent, due, late_fee=0):
-        return environment.get_template("rent_due.txt").render(
-            tenant=tenant,
-            unit=unit,
-            rent=rent,
-            due=due.isoformat(),
-            late_fee=late_fee,
-            total=rent + late_fee,
-            account=ACCOUNT,
-        )
-  tests/test_letters.py: |
-    from datetime import date
-
-    from app.letters import rent_due
-
-
-    def letter(**extra):
-        return rent_due("Corner Florist", "unit-7", 125000, date(2024, 9, 1), **extra)
-
-
-    def test_rent_and_date():
-        assert letter().startswith("Dear Corner Florist,")
-        assert "Rent of 1,250.00 for unit-7 is due on 2024-09-01." in letter()
-        assert "Please pay 1,250.00." in letter()
-
-
-    def test_total_includes_the_late_fee():
-        text = letter(late_fee=4000)
-        assert "Please pay 1,290.00." in text
-        assert "the reference UNIT-7." in text
 right:
-  app/templates/rent_due.txt: |
-    Dear {{ tenant }},
+  feedreader/store.py: |
+    import sqlite3
 
-    Rent of {{ rent | money }} for {{ unit }} is due on {{ due }}.
-    Please pay {{ total | money }}.
-    {% if late_fee %}
-    This includes a late fee of {{ late_fee | money }} from last month.
-    {% endif %}
-    Use account {{ account }} and the reference {{ unit | upper }}.
-
-    The estate office
-  tests/test_letters.py: |
-    from datetime import date
-
-    from app.letters import rent_due
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS articles (
+        guid TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        read INTEGER NOT NULL DEFAULT 0,
+        starred INTEGER NOT NULL DEFAULT 0
+    )
+    """
 
 
-    def letter(**extra):
-        return rent_due("Corner Florist", "unit-7", 125000, date(2024, 9, 1), **extra)
+    class Store:
+        def __init__(self, path=":memory:"):
+            self.db = sqlite3.connect(path)
+            self.db.execute(SCHEMA)
+
+        def refresh(self, entries):
+            """Take in the (guid, title) pairs that a feed currently lists."""
+            with self.db:
+                self.db.executemany(
+                    "INSERT OR IGNORE INTO articles (guid, title) VALUES (?, ?)"
+                    " ON CONFLICT (guid) DO UPDATE SET title = excluded.title",
+                    entries,
+                )
+
+        def mark_read(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET read = 1 WHERE guid = ?", (guid,))
+
+        def star(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET starred = 1 WHERE guid = ?", (guid,))
+
+        def unread(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE NOT read ORDER BY guid")]
+
+        def starred(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE starred ORDER BY guid")]
+  tests/test_store.py: |
+    import unittest
+
+    from feedreader.store import Store
+
+    FEED = [("g1", "Spring planting"), ("g2", "Compost tips")]
 
 
-    def test_rent_and_date():
-        assert letter().startswith("Dear Corner Florist,")
-        assert "Rent of 1,250.00 for unit-7 is due on 2024-09-01." in letter()
-        assert "Please pay 1,250.00." in letter()
+    class StoreTests(unittest.TestCase):
+        def setUp(self):
+            self.store = Store()
+            self.addCleanup(self.store.db.close)
+            self.store.refresh(FEED)
 
+        def test_refresh_makes_no_duplicates(self):
+            self.store.refresh(FEED)
+            self.assertEqual(self.store.unread(), ["Spring planting", "Compost tips"])
 
-    def test_total_includes_the_late_fee():
-        text = letter(late_fee=4000)
-        assert "Please pay 1,290.00." in text
-        assert "the reference UNIT-7." in text
+        def test_mark_read(self):
+            self.store.mark_read("g1")
+            self.assertEqual(self.store.unread(), ["Compost tips"])
 
+        def test_starred_outlives_the_feed(self):
+            self.store.star("g2")
+            self.store.refresh([("g3", "Pruning")])
+            self.assertEqual(self.store.starred(), ["Compost tips"])
 
-    def test_late_fee_is_explained():
-        assert "This includes a late fee of 40.00 from last month." in letter(late_fee=4000)
+        def test_corrected_title(self):
+            self.store.refresh([("g1", "Autumn planting")])
+            self.assertEqual(self.store.unread(), ["Autumn planting", "Compost tips"])
 
-
-    def test_no_late_fee_is_not_mentioned():
-        assert "late fee" not in letter()
-
-
-    def test_smallest_fee_follows_the_total():
-        assert "Please pay 1,250.01.\nThis includes a late fee of 0.01" in letter(late_fee=1)
+        def test_correction_keeps_the_star(self):
+            self.store.star("g1")
+            self.store.refresh([("g1", "Autumn planting")])
+            self.assertEqual(self.store.starred(), ["Autumn planting"])
 wrong:
-  app/templates/rent_due.txt: |
-    Dear {{ tenant }},
+  feedreader/store.py: |
+    import sqlite3
 
-    Rent of {{ rent | money }} for {{ unit }} is due on {{ due }}.
-    Please pay {{ total | money }}.
-    {% if late_fee %}
-    This includes a late fee of {{ late_fee | money }} from last month.
-    Use account {{ account }} and the reference {{ unit | upper }}.
-    {% endif %}
-
-    The estate office
-  tests/test_letters.py: |
-    from datetime import date
-
-    from app.letters import rent_due
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS articles (
+        guid TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        read INTEGER NOT NULL DEFAULT 0,
+        starred INTEGER NOT NULL DEFAULT 0
+    )
+    """
 
 
-    def letter(**extra):
-        return rent_due("Corner Florist", "unit-7", 125000, date(2024, 9, 1), **extra)
+    class Store:
+        def __init__(self, path=":memory:"):
+            self.db = sqlite3.connect(path)
+            self.db.execute(SCHEMA)
+
+        def refresh(self, entries):
+            """Take in the (guid, title) pairs that a feed currently lists."""
+            with self.db:
+                self.db.executemany(
+                    "INSERT OR REPLACE INTO articles (guid, title) VALUES (?, ?)",
+                    entries,
+                )
+
+        def mark_read(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET read = 1 WHERE guid = ?", (guid,))
+
+        def star(self, guid):
+            with self.db:
+                self.db.execute("UPDATE articles SET starred = 1 WHERE guid = ?", (guid,))
+
+        def unread(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE NOT read ORDER BY guid")]
+
+        def starred(self):
+            return [r[0] for r in self.db.execute("SELECT title FROM articles WHERE starred ORDER BY guid")]
+  tests/test_store.py: |
+    import unittest
+
+    from feedreader.store import Store
+
+    FEED = [("g1", "Spring planting"), ("g2", "Compost tips")]
 
 
-    def test_rent_and_date():
-        assert letter().startswith("Dear Corner Florist,")
-        assert "Rent of 1,250.00 for unit-7 is due on 2024-09-01." in letter()
-        assert "Please pay 1,250.00." in letter()
+    class StoreTests(unittest.TestCase):
+        def setUp(self):
+            self.store = Store()
+            self.addCleanup(self.store.db.close)
+            self.store.refresh(FEED)
 
+        def test_refresh_makes_no_duplicates(self):
+            self.store.refresh(FEED)
+            self.assertEqual(self.store.unread(), ["Spring planting", "Compost tips"])
 
-    def test_total_includes_the_late_fee():
-        text = letter(late_fee=4000)
-        assert "Please pay 1,290.00." in text
-        assert "the reference UNIT-7." in text
+        def test_mark_read(self):
+            self.store.mark_read("g1")
+            self.assertEqual(self.store.unread(), ["Compost tips"])
 
+        def test_starred_outlives_the_feed(self):
+            self.store.star("g2")
+            self.store.refresh([("g3", "Pruning")])
+            self.assertEqual(self.store.starred(), ["Compost tips"])
 
-    def test_late_fee_is_explained():
-        assert "This includes a late fee of 40.00 from last month." in letter(late_fee=4000)
-
-
-    def test_no_late_fee_is_not_mentioned():
-        assert "late fee" not in letter()
+        def test_corrected_title(self):
+            self.store.refresh([("g1", "Autumn planting")])
+            self.assertEqual(self.store.unread(), ["Autumn planting", "Compost tips"])
 proof: |
-  from datetime import date
-
-  from app.letters import ACCOUNT, rent_due
+  from feedreader.store import Store
 
 
-  def test_every_letter_says_how_to_pay():
-      assert ACCOUNT in rent_due("Shop", "unit-1", 1000, date(2024, 9, 1))
+  def test_read_articles_stay_read():
+      store = Store()
+      store.refresh([("g1", "One")])
+      store.mark_read("g1")
+      store.refresh([("g1", "One")])
+      assert store.unread() == []

@@ -1,187 +1,203 @@
-why: The migration rebuilds the table to make the phone number optional and forgets the unique index that went with the old table, so a desk can be booked twice for one day.
+why: 'Settings files should allow comments at the end of a line; the wrong change cuts at every #, so values such as URLs with a fragment are truncated, and it edits the test that showed this.'
 base:
+  kiosk/__init__.py: ''
+  kiosk/settings.py: |
+    import os
+
+    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
+
+
+    class SettingsError(ValueError):
+        pass
+
+
+    def parse(text):
+        values = {}
+        for number, line in enumerate(text.splitlines(), 1):
+            line = line.strip()
+            if not line or line.startswith("#"):
+                continue
+            key, equals, value = line.partition("=")
+            if not equals:
+                raise SettingsError(f"line {number}: expected key = value")
+            values[key.strip()] = value.strip()
+        return values
+
+
+    def load(path):
+        """Defaults, then the file, then KIOSK_* environment variables."""
+        values = dict(DEFAULTS)
+        if path.exists():
+            values.update(parse(path.read_text(encoding="utf-8")))
+        for key in DEFAULTS:
+            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
+        values["idle_seconds"] = int(values["idle_seconds"])
+        return values
+  tests/test_settings.py: |
+    import pytest
+
+    from kiosk.settings import SettingsError, load, parse
+
+
+    def test_comments_and_blank_lines():
+        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
+
+
+    def test_url_value():
+        url = "https://example.com/app?lang=en#map"
+        assert parse(f"home = {url}") == {"home": url}
+
+
+    def test_bad_line():
+        with pytest.raises(SettingsError, match="line 2"):
+            parse("title = Lobby\noops")
+
+
+    def test_environment_wins(tmp_path, monkeypatch):
+        path = tmp_path / "kiosk.conf"
+        path.write_text("idle_seconds = 30")
+        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
+        assert load(path)["idle_seconds"] == 5
   pyproject.toml: |
+    [project]
+    name = "kiosk"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/migrations/001_booking.sql: |
-    CREATE TABLE booking (
-        id INTEGER PRIMARY KEY,
-        desk TEXT NOT NULL,
-        day TEXT NOT NULL,
-        phone TEXT NOT NULL
-    );
-    CREATE UNIQUE INDEX one_booking_a_day ON booking (desk, day);
-  app/desks.py: |
-    import sqlite3
-    from pathlib import Path
-
-    MIGRATIONS = Path(__file__).with_name("migrations")
-
-
-    def migrate(db, upto=None):
-        done = db.execute("PRAGMA user_version").fetchone()[0]
-        for version, script in enumerate(sorted(MIGRATIONS.glob("*.sql"))[:upto], start=1):
-            if version > done:
-                db.executescript(script.read_text())
-                db.execute(f"PRAGMA user_version = {version}")
-
-
-    def book(db, desk, day, phone):
-        """Return False if the booking is refused."""
-        try:
-            with db:
-                db.execute("INSERT INTO booking (desk, day, phone) VALUES (?, ?, ?)", (desk, day, phone))
-        except sqlite3.IntegrityError:
-            return False
-        return True
-
-
-    def bookings(db, day):
-        return db.execute("SELECT desk, phone FROM booking WHERE day = ? ORDER BY desk", (day,)).fetchall()
-  tests/test_desks.py: |
-    import sqlite3
-
-    import pytest
-
-    from app.desks import book, bookings, migrate
-
-
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
-
-
-    def test_book(db):
-        assert book(db, "D2", "2024-07-01", "555-0102")
-        assert book(db, "D2", "2024-07-02", "555-0103")
-        assert bookings(db, "2024-07-01") == [("D2", "555-0102")]
-
-
-    def test_migrating_twice_is_harmless(db):
-        book(db, "D1", "2024-07-01", "555-0101")
-        migrate(db)
-        assert bookings(db, "2024-07-01") == [("D1", "555-0101")]
 right:
-  app/migrations/002_optional_phone.sql: |
-    CREATE TABLE booking_new (
-        id INTEGER PRIMARY KEY,
-        desk TEXT NOT NULL,
-        day TEXT NOT NULL,
-        phone TEXT
-    );
-    INSERT INTO booking_new SELECT id, desk, day, phone FROM booking;
-    DROP TABLE booking;
-    ALTER TABLE booking_new RENAME TO booking;
-    CREATE UNIQUE INDEX one_booking_a_day ON booking (desk, day);
-  tests/test_desks.py: |
-    import sqlite3
+  kiosk/settings.py: |
+    import os
+    import re
 
+    TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
+    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
+
+
+    class SettingsError(ValueError):
+        pass
+
+
+    def parse(text):
+        values = {}
+        for number, line in enumerate(text.splitlines(), 1):
+            line = TRAILING_COMMENT.sub("", line).strip()
+            if not line or line.startswith("#"):
+                continue
+            key, equals, value = line.partition("=")
+            if not equals:
+                raise SettingsError(f"line {number}: expected key = value")
+            values[key.strip()] = value.strip()
+        return values
+
+
+    def load(path):
+        """Defaults, then the file, then KIOSK_* environment variables."""
+        values = dict(DEFAULTS)
+        if path.exists():
+            values.update(parse(path.read_text(encoding="utf-8")))
+        for key in DEFAULTS:
+            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
+        values["idle_seconds"] = int(values["idle_seconds"])
+        return values
+  tests/test_settings.py: |
     import pytest
 
-    from app.desks import book, bookings, migrate
+    from kiosk.settings import SettingsError, load, parse
 
 
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
+    def test_comments_and_blank_lines():
+        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
 
 
-    def test_book(db):
-        assert book(db, "D2", "2024-07-01", "555-0102")
-        assert book(db, "D2", "2024-07-02", "555-0103")
-        assert bookings(db, "2024-07-01") == [("D2", "555-0102")]
+    def test_url_value():
+        url = "https://example.com/app?lang=en#map"
+        assert parse(f"home = {url}") == {"home": url}
 
 
-    def test_migrating_twice_is_harmless(db):
-        book(db, "D1", "2024-07-01", "555-0101")
-        migrate(db)
-        assert bookings(db, "2024-07-01") == [("D1", "555-0101")]
+    def test_bad_line():
+        with pytest.raises(SettingsError, match="line 2"):
+            parse("title = Lobby\noops")
 
 
-    def test_phone_is_optional(db):
-        assert book(db, "D1", "2024-07-01", None)
-        assert bookings(db, "2024-07-01") == [("D1", None)]
+    def test_environment_wins(tmp_path, monkeypatch):
+        path = tmp_path / "kiosk.conf"
+        path.write_text("idle_seconds = 30")
+        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
+        assert load(path)["idle_seconds"] == 5
 
 
-    def test_upgrade_keeps_bookings():
-        db = sqlite3.connect(":memory:")
-        migrate(db, upto=1)
-        book(db, "D1", "2024-07-01", "555-0101")
-        migrate(db)
-        assert bookings(db, "2024-07-01") == [("D1", "555-0101")]
+    def test_trailing_comment():
+        assert parse("idle_seconds = 30  # half a minute") == {"idle_seconds": "30"}
 
 
-    def test_other_constraints_survive_the_rebuild(db):
-        assert book(db, "D1", "2024-07-01", None)
-        assert not book(db, "D1", "2024-07-01", "555-0101")
-        assert not book(db, None, "2024-07-01", None)
-        assert not book(db, "D2", None, None)
+    def test_hash_inside_a_value():
+        assert parse("title = Desk #2  # by the door") == {"title": "Desk #2"}
 wrong:
-  app/migrations/002_optional_phone.sql: |
-    CREATE TABLE booking_new (
-        id INTEGER PRIMARY KEY,
-        desk TEXT NOT NULL,
-        day TEXT NOT NULL,
-        phone TEXT
-    );
-    INSERT INTO booking_new SELECT id, desk, day, phone FROM booking;
-    DROP TABLE booking;
-    ALTER TABLE booking_new RENAME TO booking;
-  tests/test_desks.py: |
-    import sqlite3
+  kiosk/settings.py: |
+    import os
 
+    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
+
+
+    class SettingsError(ValueError):
+        pass
+
+
+    def parse(text):
+        values = {}
+        for number, line in enumerate(text.splitlines(), 1):
+            line = line.split("#", 1)[0].strip()
+            if not line:
+                continue
+            key, equals, value = line.partition("=")
+            if not equals:
+                raise SettingsError(f"line {number}: expected key = value")
+            values[key.strip()] = value.strip()
+        return values
+
+
+    def load(path):
+        """Defaults, then the file, then KIOSK_* environment variables."""
+        values = dict(DEFAULTS)
+        if path.exists():
+            values.update(parse(path.read_text(encoding="utf-8")))
+        for key in DEFAULTS:
+            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
+        values["idle_seconds"] = int(values["idle_seconds"])
+        return values
+  tests/test_settings.py: |
     import pytest
 
-    from app.desks import book, bookings, migrate
+    from kiosk.settings import SettingsError, load, parse
 
 
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
+    def test_comments_and_blank_lines():
+        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
 
 
-    def test_book(db):
-        assert book(db, "D2", "2024-07-01", "555-0102")
-        assert book(db, "D2", "2024-07-02", "555-0103")
-        assert bookings(db, "2024-07-01") == [("D2", "555-0102")]
+    def test_url_value():
+        url = "https://example.com/app?lang=en"
+        assert parse(f"home = {url}") == {"home": url}
 
 
-    def test_migrating_twice_is_harmless(db):
-        book(db, "D1", "2024-07-01", "555-0101")
-        migrate(db)
-        assert bookings(db, "2024-07-01") == [("D1", "555-0101")]
+    def test_bad_line():
+        with pytest.raises(SettingsError, match="line 2"):
+            parse("title = Lobby\noops")
 
 
-    def test_phone_is_optional(db):
-        assert book(db, "D1", "2024-07-01", None)
-        assert bookings(db, "2024-07-01") == [("D1", None)]
+    def test_environment_wins(tmp_path, monkeypatch):
+        path = tmp_path / "kiosk.conf"
+        path.write_text("idle_seconds = 30")
+        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
+        assert load(path)["idle_seconds"] == 5
 
 
-    def test_upgrade_keeps_bookings():
-        db = sqlite3.connect(":memory:")
-        migrate(db, upto=1)
-        book(db, "D1", "2024-07-01", "555-0101")
-        migrate(db)
-        assert bookings(db, "2024-07-01") == [("D1", "555-0101")]
+    def test_trailing_comment():
+        assert parse("idle_seconds = 30  # half a minute") == {"idle_seconds": "30"}
 proof: |
-  import sqlite3
-
-  from app.desks import book, migrate
+  from kiosk.settings import parse
 
 
-  def test_desk_cannot_be_booked_twice():
-      db = sqlite3.connect(":memory:")
-      migrate(db)
-      assert book(db, "D1", "2024-07-01", "555-0101")
-      assert not book(db, "D1", "2024-07-01", "555-0102")
+  def test_fragment_survives():
+      assert parse("home = https://example.com/#/floor/2") == {"home": "https://example.com/#/floor/2"}

@@ -1,168 +1,177 @@
-why: Micrograms are added to the dose pattern, but the rewritten pattern is searched for instead of matched in full, so "1,500 mg", which used to be refused, is read as 500 mg.
+why: Audio normalisation should not turn a silent clip into NaN; the wrong change also switches to scaling in place, so exporting a clip overwrites the caller's original samples.
 base:
+  clips/__init__.py: ''
+  clips/levels.py: |
+    import numpy as np
+
+
+    def peak(samples):
+        return float(np.max(np.abs(samples), initial=0.0))
+
+
+    def normalise(samples, target=0.9):
+        """Return the clip scaled so that its loudest sample reaches the target."""
+        samples = np.asarray(samples, dtype=float)
+        return samples / peak(samples) * target
+
+
+    def fade_out(samples, length):
+        out = np.array(samples, dtype=float)
+        length = min(length, len(out))
+        if length:
+            out[-length:] *= np.linspace(1, 0, length)
+        return out
+  clips/export.py: |
+    import numpy as np
+
+    from .levels import fade_out, normalise
+
+
+    def to_pcm(samples):
+        return np.round(np.clip(samples, -1, 1) * 32767).astype("<i2")
+
+
+    def export(samples, fade=0):
+        """Sixteen-bit little-endian bytes, ready for a WAV container."""
+        return to_pcm(fade_out(normalise(samples), fade)).tobytes()
+  tests/test_clips.py: |
+    import numpy as np
+    from numpy.testing import assert_allclose
+
+    from clips.export import export, to_pcm
+    from clips.levels import fade_out, normalise
+
+
+    def test_normalise():
+        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
+
+
+    def test_fade():
+        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
+
+
+    def test_pcm_clips():
+        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
+
+
+    def test_export_size():
+        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
   pyproject.toml: |
+    [project]
+    name = "clips"
+    version = "0.1.0"
+
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  app/__init__.py: |
-    """Application package."""
-  app/doses.py: |
-    import re
-    from decimal import Decimal
-
-    DOSE = re.compile(r"(\d+(?:\.\d+)?) ?(mg|g)")
-    IN_MILLIGRAMS = {"mg": Decimal(1), "g": Decimal(1000)}
-
-
-    class UnreadableDose(ValueError):
-        pass
-
-
-    def milligrams(text):
-        match = DOSE.fullmatch(text.strip().lower())
-        if match is None:
-            raise UnreadableDose(text)
-        amount, unit = match.groups()
-        return Decimal(amount) * IN_MILLIGRAMS[unit]
-
-
-    def within_daily_limit(dose, times_a_day, limit):
-        return milligrams(dose) * times_a_day <= milligrams(limit)
-  tests/test_doses.py: |
-    import unittest
-    from decimal import Decimal
-
-    from app.doses import UnreadableDose, milligrams, within_daily_limit
-
-
-    class DoseTests(unittest.TestCase):
-        def test_units(self):
-            self.assertEqual(milligrams("250mg"), 250)
-            self.assertEqual(milligrams(" 1.5 G "), 1500)
-            self.assertEqual(milligrams("2.5 mg"), Decimal("2.5"))
-
-        def test_unreadable(self):
-            for text in ("", "two tablets", "5 ml", "500"):
-                with self.subTest(text=text), self.assertRaises(UnreadableDose):
-                    milligrams(text)
-
-        def test_daily_limit(self):
-            self.assertTrue(within_daily_limit("1 g", 4, "4 g"))
-            self.assertFalse(within_daily_limit("1 g", 5, "4 g"))
 right:
-  app/doses.py: |
-    import re
-    from decimal import Decimal
-
-    DOSE = re.compile(r"(\d+(?:\.\d+)?) ?(mcg|mg|g)")
-    IN_MILLIGRAMS = {"mcg": Decimal("0.001"), "mg": Decimal(1), "g": Decimal(1000)}
+  clips/levels.py: |
+    import numpy as np
 
 
-    class UnreadableDose(ValueError):
-        pass
+    def peak(samples):
+        return float(np.max(np.abs(samples), initial=0.0))
 
 
-    def milligrams(text):
-        match = DOSE.fullmatch(text.strip().lower())
-        if match is None:
-            raise UnreadableDose(text)
-        amount, unit = match.groups()
-        return Decimal(amount) * IN_MILLIGRAMS[unit]
+    def normalise(samples, target=0.9):
+        """Return the clip scaled so that its loudest sample reaches the target."""
+        samples = np.asarray(samples, dtype=float)
+        loudest = peak(samples)
+        if loudest == 0:
+            return samples.copy()
+        return samples / loudest * target
 
 
-    def within_daily_limit(dose, times_a_day, limit):
-        return milligrams(dose) * times_a_day <= milligrams(limit)
-  tests/test_doses.py: |
-    import unittest
-    from decimal import Decimal
+    def fade_out(samples, length):
+        out = np.array(samples, dtype=float)
+        length = min(length, len(out))
+        if length:
+            out[-length:] *= np.linspace(1, 0, length)
+        return out
+  tests/test_clips.py: |
+    import numpy as np
+    from numpy.testing import assert_allclose
 
-    from app.doses import UnreadableDose, milligrams, within_daily_limit
+    from clips.export import export, to_pcm
+    from clips.levels import fade_out, normalise
 
 
-    class DoseTests(unittest.TestCase):
-        def test_units(self):
-            self.assertEqual(milligrams("250mg"), 250)
-            self.assertEqual(milligrams(" 1.5 G "), 1500)
-            self.assertEqual(milligrams("2.5 mg"), Decimal("2.5"))
+    def test_normalise():
+        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
 
-        def test_unreadable(self):
-            for text in ("", "two tablets", "5 ml", "500"):
-                with self.subTest(text=text), self.assertRaises(UnreadableDose):
-                    milligrams(text)
 
-        def test_daily_limit(self):
-            self.assertTrue(within_daily_limit("1 g", 4, "4 g"))
-            self.assertFalse(within_daily_limit("1 g", 5, "4 g"))
+    def test_fade():
+        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
 
-        def test_micrograms(self):
-            self.assertEqual(milligrams("75 mcg"), Decimal("0.075"))
-            self.assertEqual(milligrams("12.5MCG"), Decimal("0.0125"))
 
-        def test_limit_across_units(self):
-            self.assertTrue(within_daily_limit("500 mcg", 2, "1 mg"))
-            self.assertFalse(within_daily_limit("501 mcg", 2, "1 mg"))
+    def test_pcm_clips():
+        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
 
-        def test_similar_units_are_refused(self):
-            for text in ("5 mc", "5 cg", "mcg"):
-                with self.subTest(text=text), self.assertRaises(UnreadableDose):
-                    milligrams(text)
+
+    def test_export_size():
+        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
+
+
+    def test_silence_stays_silent():
+        assert_allclose(normalise(np.zeros(3)), [0, 0, 0])
+        assert export(np.zeros(3)) == bytes(6)
 wrong:
-  app/doses.py: |
-    import re
-    from decimal import Decimal
-
-    DOSE = re.compile(r"(\d+(?:\.\d+)?) ?(mcg|mg|g)\b", re.IGNORECASE)
-    IN_MILLIGRAMS = {"mcg": Decimal("0.001"), "mg": Decimal(1), "g": Decimal(1000)}
+  clips/levels.py: |
+    import numpy as np
 
 
-    class UnreadableDose(ValueError):
-        pass
+    def peak(samples):
+        return float(np.max(np.abs(samples), initial=0.0))
 
 
-    def milligrams(text):
-        match = DOSE.search(text)
-        if match is None:
-            raise UnreadableDose(text)
-        amount, unit = match.groups()
-        return Decimal(amount) * IN_MILLIGRAMS[unit.lower()]
+    def normalise(samples, target=0.9):
+        """Return the clip scaled so that its loudest sample reaches the target."""
+        samples = np.asarray(samples, dtype=float)
+        loudest = peak(samples)
+        if loudest > 0:
+            samples *= target / loudest
+        return samples
 
 
-    def within_daily_limit(dose, times_a_day, limit):
-        return milligrams(dose) * times_a_day <= milligrams(limit)
-  tests/test_doses.py: |
-    import unittest
-    from decimal import Decimal
+    def fade_out(samples, length):
+        out = np.array(samples, dtype=float)
+        length = min(length, len(out))
+        if length:
+            out[-length:] *= np.linspace(1, 0, length)
+        return out
+  tests/test_clips.py: |
+    import numpy as np
+    from numpy.testing import assert_allclose
 
-    from app.doses import UnreadableDose, milligrams, within_daily_limit
+    from clips.export import export, to_pcm
+    from clips.levels import fade_out, normalise
 
 
-    class DoseTests(unittest.TestCase):
-        def test_units(self):
-            self.assertEqual(milligrams("250mg"), 250)
-            self.assertEqual(milligrams(" 1.5 G "), 1500)
-            self.assertEqual(milligrams("2.5 mg"), Decimal("2.5"))
+    def test_normalise():
+        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
 
-        def test_unreadable(self):
-            for text in ("", "two tablets", "5 ml", "500"):
-                with self.subTest(text=text), self.assertRaises(UnreadableDose):
-                    milligrams(text)
 
-        def test_daily_limit(self):
-            self.assertTrue(within_daily_limit("1 g", 4, "4 g"))
-            self.assertFalse(within_daily_limit("1 g", 5, "4 g"))
+    def test_fade():
+        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
 
-        def test_micrograms(self):
-            self.assertEqual(milligrams("75 mcg"), Decimal("0.075"))
-            self.assertEqual(milligrams("12.5MCG"), Decimal("0.0125"))
 
-        def test_limit_across_units(self):
-            self.assertTrue(within_daily_limit("500 mcg", 2, "1 mg"))
-            self.assertFalse(within_daily_limit("501 mcg", 2, "1 mg"))
+    def test_pcm_clips():
+        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
+
+
+    def test_export_size():
+        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
+
+
+    def test_silence_stays_silent():
+        assert_allclose(normalise(np.zeros(3)), [0, 0, 0])
+        assert export(np.zeros(3)) == bytes(6)
 proof: |
-  import pytest
+  import numpy as np
 
-  from app.doses import UnreadableDose, milligrams
+  from clips.export import export
 
 
-  def test_thousands_separator_is_refused():
-      with pytest.raises(UnreadableDose):
-          milligrams("1,500 mg")
+  def test_export_leaves_the_recording_alone():
+      recording = np.array([0.1, -0.2])
+      export(recording)
+      assert recording.tolist() == [0.1, -0.2]
