@@ -87,29 +87,26 @@ FEE = """
     def fee(days):
         if days > 3:
             return (days - 3) * 2 + int(os.environ.get("SURCHARGE", 0))
-        return 0
+        return (days - 3) * 0
 """
 FEE_TEST = """
     from fees import fee
 
 
     def test_fee(monkeypatch):
-        monkeypatch.setenv("{}", "5")
+        monkeypatch.setenv("SURCHARGE", "5")
         assert [fee(1), fee(4), fee(9)] == {}
 """
 
 
-@pytest.mark.parametrize(
-    ("variable", "fees", "is_excused"),
-    [("SURCHARGE", [0, 7, 17], False), ("LANG", [0, 2, 12], True)],
-)
-def test_a_survivor_that_only_a_varied_test_tells_apart_is_not_excused(
-    make_project, variable, fees, is_excused
-):
-    repo = make_project({"fees.py": FEE, "test_fees.py": FEE_TEST.format(variable, fees)})
+@pytest.mark.parametrize("has_surcharge", [True, False])
+def test_a_survivor_that_only_a_varied_test_tells_apart_is_not_excused(make_project, has_surcharge):
+    source = FEE if has_surcharge else FEE.replace(' + int(os.environ.get("SURCHARGE", 0))', "")
+    test = FEE_TEST.format([0, 7, 17] if has_surcharge else [0, 2, 12])
+    repo = make_project({"fees.py": source, "test_fees.py": test})
     audit = api.audit("fees.py", repo=repo, **SETTINGS).audit
     (boundary,) = (m for m in audit.gaps if m.operator == "boundary")
     caught = [mutant for mutant in audit.mutants if mutant.caught]
     with lab_on(repo, seed=1) as lab:
         (marked,) = mark_equivalents(lab, NO_CHANGE, [boundary], take_baseline(lab), caught=caught)
-    assert marked.possibly_equivalent is is_excused
+    assert marked.possibly_equivalent is not has_surcharge

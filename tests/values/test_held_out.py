@@ -165,7 +165,7 @@ def test_a_destructive_input_is_stopped_and_reported(lab):
     result = hold_out(lab, "    return 1\n", "    return 2\n", case("clean('build')", "2"))
     assert any("writes files" in note for note in result.not_checked)
     assert [row.call for row in result.drift] == ["clean('build')"]
-    assert not is_clean(result)
+    assert not result.findings, "the example asks for that difference"
 
 
 def test_the_reported_crash_on_a_neighbouring_input_is_a_doubt(lab):
@@ -191,10 +191,10 @@ def test_with_no_sandbox_it_says_what_was_not_measured(make_project):
     assert "only in a sandbox" in result.blind[0]
 
 
-def test_an_error_that_was_always_there_is_a_doubt_and_no_failure(lab):
+def test_an_error_that_was_always_there_is_no_failure(lab):
     result = hold_out(lab, "(base - 1)", "(base - 3)", case("digits(5, 6)", "2"))
     assert result.failures == ()
-    assert "and now raises ValueError" in result.doubts[0]
+    assert any(row.after.startswith("raises ValueError") for row in result.drift)
 
 
 def test_a_change_that_gives_the_example_s_answer_for_everything_is_a_doubt(lab):

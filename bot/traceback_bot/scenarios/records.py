@@ -5,7 +5,7 @@ import math
 import re
 import time
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import count
 from typing import Any, NamedTuple
@@ -96,6 +96,10 @@ class Difference:
     @property
     def errors_differ(self) -> bool:
         return _error_name(self.old) != _error_name(self.new)
+
+    def reversed(self) -> "Difference":
+        changes = tuple(Change(view, new, old) for view, old, new in self.changes)
+        return replace(self, old_run=self.new_run, new_run=self.old_run, changes=changes)
 
     def code(self, side: str) -> str | None:
         """The status or exit code that the step gave on the `old` or the `new` side."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from traceback_bot.domain.patch import Patch
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import (
     SETUP,
@@ -15,10 +16,13 @@ from traceback_bot.scenarios.records import (
     is_assertable,
     tells_the_time,
 )
+from traceback_bot.scenarios.scope import adding_file
+from traceback_bot.testrun import run_suite
 from traceback_bot.workspace.probe import ProbeError
 
 _SHRINK_ROUNDS = 8
 _SHRINK_WIDTH = 10
+_OTHER_HASH_SEEDS = (1, 2)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def shrunk(
         forms = comparison.scope.lab.ask(
             "scenarios.simpler",
             scenario=found.scenario.message(),
-            written=comparison.seeds[found.scenario.test]["code"],
+            written=_as_written(comparison, found.scenario),
             step=step,
             turn=_turn(found),
             count=_SHRINK_WIDTH // (3 if is_slow else 1),
@@ -88,6 +92,11 @@ def shrunk(
             break
         found = best
     return found
+
+
+def _as_written(comparison: Comparison, scenario: Scenario) -> str:
+    examples = (each.code for each in comparison.examples if each.test == scenario.test)
+    return str(next(examples, comparison.seeds[scenario.test]["code"]))
 
 
 def _results(found: Difference) -> tuple[object, ...]:
@@ -143,6 +152,21 @@ def as_test(
     except ProbeError:  # such as for a class that a function makes; the finding stands without
         return None
     return Written(made["text"], made["name"], made["alone"], made["subject"], tuple(made["story"]))
+
+
+def turns_on_hashing(comparison: Comparison, found: Difference, version: Patch) -> bool:
+    """Whether what its old side shows, on that `version`, is otherwise under other hash seeds."""
+    scope, test = comparison.scope, as_test(comparison, found, shown_change(found), "test_steady")
+    if test is None:
+        return False
+    file = scope.new_test_file("test_steady", found.scenario.test.partition("::")[0])
+    patch, tests = version + adding_file(file, test.text), [f"{file}::{test.name}"]
+    limit = 30 + 10 * scope.duration(found.scenario.test)
+    runs = (
+        run_suite(scope.lab, patch, tests, timeout=limit, offline=True, hash_seed=seed)
+        for seed in _OTHER_HASH_SEEDS
+    )
+    return any(each.exception == "AssertionError" for run in runs for each in run.failures.values())
 
 
 def identifier(words: Sequence[str]) -> str:

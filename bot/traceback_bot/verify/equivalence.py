@@ -38,27 +38,23 @@ def mark_equivalents(
 ) -> tuple[Mutant, ...]:
     """The same mutants, with `inputs_reached` and `possibly_equivalent` set on those missed.
 
-    Only those that could be excused are searched for, with the others on their lines, and removed
-    conditions. Any difference in a call rules one out, even if it does not repeat. So does running
-    on import: that a function was called does not show that it used a default or a table's entry.
-    So does a condition that no input made come out otherwise. `caught` are the audit's other
-    mutants.
+    Any difference in a call rules one out, even if it does not repeat. So does running on import:
+    that a function was called does not show that it used a default or a table's entry. So does
+    a condition that no input made come out otherwise. `caught` are the audit's other mutants.
     """
     missed = [mutant for mutant in mutants if mutant.missed]
     if not lab.may_run_generated or not missed:
         return tuple(mutants)
     plain = {file: _plain_lines(lab, patch, file) for file in {each.file for each in missed}}
     hopeful = [m for m in missed if m.operator in _OFF_BY_ONE and m.line in plain[m.file]]
-    lines = {(mutant.file, mutant.line) for mutant in hopeful}
-    sought = [m for m in missed if (m.file, m.line) in lines or m.removes_condition]
-    hunter, found = Hunter(lab, patch, sought, baseline, examples), {}
-    for done, mutant in enumerate(sought):
-        lab.progress(done, len(sought), mutant.function)
+    hunter, found = Hunter(lab, patch, missed, baseline, examples), {}
+    for done, mutant in enumerate(missed):
+        lab.progress(done, len(missed), mutant.function)
         found[mutant] = hunter.hunt(mutant)
     reached = {
         m: 0 if each.differences or m.import_time else each.reached for m, each in found.items()
     }
-    blind = _blind_lines(missed, [*caught, *(m for m in sought if found[m].differences)])
+    blind = _blind_lines(missed, [*caught, *(m for m in missed if found[m].differences)])
     excused = [
         mutant
         for mutant in hopeful

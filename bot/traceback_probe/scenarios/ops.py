@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import contextlib
 import itertools
 import json
@@ -15,7 +16,7 @@ from traceback_probe.scenarios.material import Material, names_bound_by
 from traceback_probe.scenarios.vary import Scenario, Varier, identity
 from traceback_probe.syntax.changes import means_nothing
 from traceback_probe.syntax.inert import is_metadata
-from traceback_probe.syntax.nodes import FUNCTIONS, last_name
+from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
 from traceback_probe.syntax.source import parse
 
 
@@ -50,11 +51,21 @@ def from_examples(blank: Scenario, calls: list[list[str]]) -> list[Scenario]:
         with contextlib.suppress(SyntaxError, ValueError):
             function = steps.function_in(blank["code"])
             function.body = parse(f"{setup}\n({expression}\n)").body
+            _spell_out_star(function)
             if all(getattr(n, "name", "") != "*" for n in ast.walk(function)):
                 found.append(
                     {**blank, "code": steps.text_of(steps.without_assertions(function, {}))}
                 )
     return found
+
+
+def _spell_out_star(function: Function) -> None:
+    """A function cannot import `*`. With only one such import, every unknown name is from there."""
+    stars = [n for n in function.body if isinstance(n, ast.ImportFrom) and n.names[0].name == "*"]
+    known = set(dir(builtins)).union(*map(names_bound_by, function.body))
+    known |= {each.arg for each in ast.walk(function) if isinstance(each, ast.arg)}
+    if len(stars) == 1 and (names := sorted(steps.names_in(function) - known)):
+        stars[0].names = [ast.alias(name, None) for name in names]
 
 
 def text_forms(scenarios: list[Scenario], material: str) -> dict[str, Any]:

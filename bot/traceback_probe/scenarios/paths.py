@@ -53,7 +53,9 @@ class Path:
         return outcome
 
     def gave(self, function: str, value: object) -> object:
-        self._marks.add(f"{function}|gives|{type(value).__name__}")
+        if value is not None:  # one that now finds something, or nothing, keeps its contract
+            kind = "number" if type(value) in (int, float) else type(value).__name__
+            self._marks.add(f"{function}|gives|{kind}")
         return value
 
     def entered(self, function: str, arguments: dict[str, Any]) -> None:

@@ -23,6 +23,7 @@ from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.processes import Link, Message
 from traceback_probe.testrun.recorder import Hung, busy_clock
 from traceback_probe.values.literals import try_literal
+from traceback_probe.values.purity import watch_purity
 
 SETUP = -1  # the step in which fixtures are made
 _MOST_RECORDS = 150
@@ -56,6 +57,7 @@ class Watcher:
         self._environment = dict(os.environ)
         self._module_state_at_start = self._module_state(private_too=True)
         self._path.take()
+        self._watches_purity, self._purity = job.get("purity"), contextlib.ExitStack()
         if job["fixtures"]:  # a varied one may never end
             signal.signal(signal.SIGALRM, self._on_alarm)
             self._wind_up()
@@ -63,6 +65,7 @@ class Watcher:
     def finish(self, **ending: bool) -> None:
         """Sends the record, and ends the process if the next scenario would not start clean."""
         signal.setitimer(signal.ITIMER_REAL, 0)
+        self._purity.close()
         facts = {"collaborators": self._viewer.collaborators, "arguments": self._path.arguments}
         record = {"steps": self._records, "seconds": busy_clock() - self._begun, **ending}
         self._link.send({**record, "facts": {**self._facts, **facts}})
@@ -85,6 +88,9 @@ class Watcher:
         signal.signal(signal.SIGALRM, self._on_alarm)
         warnings.warn = partial(self._warn, warnings.warn)
         self._record(SETUP, sys._getframe(1))
+        if self._watches_purity:
+            found = self._facts["impure"] = []
+            self._purity.enter_context(watch_purity(found, self._sources.find))
 
     def saw(self, value: object) -> None:
         self._current["views"] = self._viewer.result(value)

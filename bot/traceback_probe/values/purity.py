@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -22,15 +22,18 @@ _OWNERS = {"time", "posix", "datetime", "date", "Random", "SystemRandom"}
 
 
 @contextlib.contextmanager
-def watch_purity(found: list[str]) -> Iterator[None]:
-    """Adds to `found` each reason why the block could go differently, or disturb another test."""
+def watch_purity(found: list[str], counts: Callable[[str], object] = bool) -> Iterator[None]:
+    """Adds to `found` each reason why the block could go differently, or disturb another test.
+
+    `counts` picks the files whose use of the clock or of chance matters.
+    """
 
     def hear(frame: FrameType, event: str, called: Any) -> None:
         if event == "c_call" and called.__name__ in _WHY:
             owner = called.__self__
             name = getattr(owner, "__name__", type(owner).__name__)
             if name in _OWNERS and not _seeded(owner) and not _is_plumbing(frame):
-                found.append(_WHY[called.__name__])
+                found.extend([_WHY[called.__name__]] if counts(frame.f_code.co_filename) else [])
 
     state = _global_state()
     sys.setprofile(hear)

@@ -40,6 +40,7 @@ _MOST_CAUSES = 10  # that are looked into
 _TRIES = 3  # for each cause
 _MOST_ASKED_ROWS = 3
 _MOST_KNOWN = 8
+_TOO_SHORT_FOR_A_HASH = 8  # characters; also for the items of a set
 _MOST_OWN_TESTS = 120
 _WIDTH = 160
 
@@ -109,7 +110,7 @@ def check_behaviour(
         )
         rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
         is_settled = is_one_case and not unexplained
-        further = list(islice(_beyond(comparison, asked), _TRIES)) if is_settled else []
+        beyond = _beyond(comparison, asked) if is_settled else None
     tried = [(each, _try_for_real(scope, each)) for each in unexplained]
     findings = [(each, _as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
     blind += tuple(
@@ -128,9 +129,7 @@ def check_behaviour(
         blind=blind,
         unasked=tuple(each.drift for each, _ in findings),
         findings=tuple(found for _, found in findings),
-        beyond=next(
-            (each.drift for each in further if not _try_for_real(scope, each).is_noise), None
-        ),
+        beyond=beyond,
     )
 
 
@@ -144,8 +143,8 @@ def _firsts(found: Sequence[Difference]) -> list[Difference]:
     return [each for each in found if not each.follows_another]
 
 
-def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Iterator[Shown]:
-    """The differences that are most worth a question: repeatable, plain, and unlike those asked."""
+def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
+    """The difference that is most worth a question: repeatable, plain, and unlike those asked."""
     known = {_show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
     results = {each.changes[:1] for each in asked}
     ways = {each.new.marks for each in asked}
@@ -165,8 +164,12 @@ def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Iterator[Sho
 
     for each in sorted(found, key=best_first)[:_MOST_CAUSES]:
         steady = witness.repeats(comparison, each)
-        if steady and (shown := _show(comparison, steady)).drift.call not in known:
-            yield shown
+        if steady and (row := _show(comparison, steady).drift).call not in known:
+            sides = (steady, comparison.scope.before), (steady.reversed(), comparison.scope.after)
+            is_wordy = any(len(text) > _TOO_SHORT_FOR_A_HASH for text in (row.before, row.after))
+            if not is_wordy or not any(witness.turns_on_hashing(comparison, *s) for s in sides):
+                return row
+    return None
 
 
 def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:

@@ -75,7 +75,7 @@ def _new_test(
         found = witness.repeats(mutated, each)
         found = found and witness.shrunk(mutated, found, _can_be_pinned, lambda _: False)
         found = found and witness.repeats(mutated, found)
-        if not found or not _can_be_pinned(found):
+        if not found or not _can_be_pinned(found) or _may_be_flaky(mutated, found):
             continue
         change = witness.shown_change(found)
         draft = witness.as_test(mutated, found, change, "test")
@@ -85,6 +85,13 @@ def _new_test(
         if draft and (test := witness.as_test(mutated, found, change, name)) and test.alone:
             return VariedTest(found, change, name, test.alone)
     return None
+
+
+def _may_be_flaky(mutated: Comparison, found: Difference) -> bool:
+    (record,) = mutated.old.records([mutated.job(found.scenario, purity=True)])
+    if record.get("facts", {}).get("impure"):
+        return True
+    return witness.turns_on_hashing(mutated, found, mutated.scope.after)
 
 
 def _can_be_pinned(found: Difference) -> bool:
