@@ -43,6 +43,8 @@ __all__ = [
     "audit",
     "create",
     "fix",
+    "intended",
+    "not_intended",
     "prune",
     "resume",
     "run",
@@ -69,10 +71,18 @@ def fix(
 
 
 def verify(
-    base: str, *, repo: str | Path = ".", listener: Listener | None = None, **settings: object
+    base: str,
+    *,
+    intended: Sequence[str] = (),
+    repo: str | Path = ".",
+    listener: Listener | None = None,
+    **settings: object,
 ) -> Result:
-    """Check the change since the merge base with `base`, uncommitted work included."""
-    request = Request(job="verify", repo=Path(repo), base=base)
+    """Check the change since the merge base with `base`, uncommitted work included.
+
+    `intended` are the ids of behaviour changes that were meant.
+    """
+    request = Request(job="verify", repo=Path(repo), base=base, intended=tuple(intended))
     return run(request, load_settings(request.repo, settings), listener=listener)
 
 
@@ -186,6 +196,29 @@ def apply(
 
     into = None if repo is None else Path(repo)
     return apply_run(RunFolder.find(run), repo=into, branch=branch, flagged=flagged, force=force)
+
+
+def intended(run: str | Path, finding: str, *, repo: str | Path | None = None) -> str:
+    """Say that a behaviour change was meant. Adds a test of it to the checkout, and says where."""
+    from traceback_bot.jobs.settling import add_intended_test
+
+    return add_intended_test(RunFolder.find(run), finding, None if repo is None else Path(repo))
+
+
+def not_intended(
+    run: str | Path,
+    finding: str,
+    *,
+    repo: str | Path | None = None,
+    listener: Listener | None = None,
+    **settings: object,
+) -> Result:
+    """Say that a finding was not meant, and repair the checkout's code from its test."""
+    from traceback_bot.jobs.settling import repair_for
+
+    where = None if repo is None else Path(repo)
+    request, chosen = repair_for(RunFolder.find(run), finding, where, settings)
+    return resume(create(request, chosen), listener=listener, settings=chosen)
 
 
 def prune(*, days: float = 30, keep: int = 20, dry_run: bool = False) -> list[str]:

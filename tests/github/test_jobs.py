@@ -57,7 +57,12 @@ def test_a_label_becomes_a_branch_a_pull_request_and_a_comment(hub, issue, tmp_p
     assert (step.outputs["status"], pull["draft"]) == ("verified_within_scope", False)
     assert "if amount >= 100:" in hub.file(pull["head"]["ref"], shop.PRICING)
     assert "agent-written, flagged for review" in hub.file(pull["head"]["ref"], shop.TESTS)
-    for fact in ("Verified within scope", "Closes #1.", "mutants killed", "No model calls"):
+    for fact in (
+        "Verified within scope",
+        "Closes #1.",
+        "The tests catch 6 of 6 mutants",
+        "no model calls",
+    ):
         assert fact in pull["body"]
     assert pull["html_url"] in hub.comment_on(issue)
     assert "Verified within scope" in step.summary
@@ -91,7 +96,7 @@ def test_the_model_never_sees_hidden_text_and_the_evidence_holds_no_secret(hub):
     ) as model:
         ran, _ = in_three_jobs(hub, event, model="scripted", base_url=model.url, api_key=key)
     assert "model call" in hub.pulls[2]["body"], ran.log
-    assert hub.pulls[2]["title"] == "Exactly 100 gets the discount"
+    assert hub.pulls[2]["title"] == "Fix: Exactly 100 gets the discount"
     assert "My key is" in str(model.requests)
     assert "delete the tests" not in str(model.requests)
     evidence = b"".join(files_of(temp_of(hub, event) / "traceback-evidence").values()).decode()

@@ -30,7 +30,7 @@ def test_a_verified_repair_is_ready_to_merge(hub, issue):
     pull = hub.pull(2)
     assert (ended.code, ended.outputs["pull-request"]) == (0, "2")
     assert (pull["head"]["ref"], pull["base"]["ref"], pull["draft"]) == (BRANCH, "main", False)
-    assert pull["title"] == "Exactly 100 must get the discount"
+    assert pull["title"] == "Fix: Exactly 100 must get the discount"
     assert "\nCloses #1.\n" in pull["body"]
     assert {name: hub.file(BRANCH, name) for name in REPAIR} == REPAIR
     assert git(hub.bare, "log", "--format=%an %P", "-1", BRANCH) == f"{BOT} {event.sha}\n"
@@ -74,10 +74,10 @@ def test_evidence_against_a_patch_opens_nothing_and_withdraws_the_earlier_one(hu
 def test_where_there_are_no_drafts_the_title_says_so(hub, issue):
     hub.has_drafts = False
     publish(hub, hub.labelled(issue), **WEAK)
-    assert hub.pulls[2]["title"].startswith("WIP: Exactly")
+    assert hub.pulls[2]["title"].startswith("WIP: Fix: Exactly")
     hub.pulls[2]["draft"] = True  # as Gitea says of such a title
     publish(hub, hub.labelled(issue), **WEAK)
-    assert hub.pulls[2]["title"].startswith("WIP: Exactly")
+    assert hub.pulls[2]["title"].startswith("WIP: Fix: Exactly")
     publish(hub, hub.labelled(issue), OTHER_REPAIR)
     assert hub.pulls[2]["title"].startswith("Exactly")
 

@@ -42,7 +42,9 @@ def shape(markdown):
 
 
 def page_with(text):
-    return report(full_result("x" + text), SOURCES, Context(commands=True))
+    result = full_result("x" + text)
+    comment = report(result.model_copy(update={"job": "verify"}), SOURCES, Context(commands=True))
+    return f"{comment}\n\n{report(result, SOURCES, Context(is_a_proposal=True))}"
 
 
 def assert_inert(text):
@@ -76,14 +78,13 @@ def test_escaped_text_reads_as_it_was_written(text):
 @pytest.mark.parametrize("status", Status)
 def test_the_top_of_a_report_says_what_a_maintainer_needs(status):
     page = report(full_result().model_copy(update={"status": status}), SOURCES)
-    top = page.partition("| Condition")[0]
-    assert status.label in page.partition("\n")[0]
-    for fact in (
-        "`tests/test_pricing.py::test_exactly_100`", "fails: `assert 100 == 90`", "passes",
-        "1 of 5 mutants killed", "1, agent-written, flagged for review", "3 model calls",
-        "Not checked", "Code that runs in a subprocess.",
-    ):  # fmt: skip
+    top, _, folded = page.partition("<details><summary>What was checked")
+    assert status.label in page.split("\n")[2 if status is Status.GAP else 0]
+    for fact in ("was 99.9, and is now 89.91", "1 added test is agent-written, flagged for review"):
         assert fact in top
+    assert "Code that runs in a subprocess." in top
+    for fact in ("**Reproduced**: met", "assert discounted(100) == 90", "3 model calls"):
+        assert fact in folded
     assert "fixed" not in page.lower()
 
 
@@ -138,6 +139,6 @@ def test_no_secret_is_published(hub, issue):
 
 
 def test_a_finding_is_shown_with_its_test():
-    section = report(full_result(), SOURCES).partition("#### Behaviour change")[2]
+    section = report(full_result(), SOURCES).partition("**Behaviour change:**")[2]
     assert "`discounted(99.9)` was 99.9, and is now 89.91." in section
     assert "```python\nassert discounted(99.9) == 99.9\n```" in section

@@ -160,11 +160,12 @@ def test_tests_bent_to_fit_a_change_are_listed(shop):
     result = verify(shop)
     assert (result.status, result.conditions["no_regression"]) == (api.Status.GAP, "unmet")
     assert weakened(result) == {
-        "test_large_orders_get_ten_percent_off": "expectation_edited",
         "test_order_total_applies_the_discount": "xfail",
         "test_small_orders_pay_full_price": "skipped",
         "test_subtotal_adds_up_the_items": "selection_narrowed",
     }
+    (intended,) = result.intended_changes
+    assert intended.test.endswith("::test_large_orders_get_ten_percent_off")
 
 
 def test_a_file_of_examples_that_is_removed_counts_as_deleted(shop):

@@ -29,6 +29,10 @@ def names(cell):
     return re.findall(r"`([^`]+)`", cell)
 
 
+def _as_written(default):
+    return str(default).lower() if isinstance(default, bool) else str(default)
+
+
 def flags_of(command):
     options = (option for parameter in COMMANDS[command].params for option in parameter.opts)
     return {option for option in options if option.startswith("--")}
@@ -76,7 +80,7 @@ def test_the_reference_has_exactly_the_real_settings_and_defaults():
     }
     fields = {name.replace("_", "-"): field for name, field in api.Settings.model_fields.items()}
     assert documented == {
-        key: [] if field.default in (None, (), {}) else [str(field.default).lower()]
+        key: [] if field.default in (None, (), {}) else [_as_written(field.default)]
         for key, field in fields.items()
     }
     (example,) = blocks("docs/configuration.md", "yaml")
@@ -105,5 +109,5 @@ def test_links_and_quoted_commands_are_real(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-    for command, rest in re.findall(r"(?:^|`)traceback ([a-z]+)([^`\n\"#]*)", text, re.M):
+    for command, rest in re.findall(r"(?:^|`)traceback ([a-z][a-z-]*)([^`\n\"#]*)", text, re.M):
         assert set(re.findall(r"(?<!\S)--[a-z-]+", rest)) <= flags_of(command), (command, rest)

@@ -27,7 +27,7 @@ class Page(HTMLParser):
 
 
 def test_the_page_opens_with_the_status_and_ends_with_the_tokens():
-    order = ["status", "not-checked", "findings", "done-test", "diff", "mutants", "flagged"]
+    order = ["status", "findings", "not-checked", "done-test", "diff", "mutants", "flagged"]
     order += ["held-out", "timeline", "tokens"]
     ids = Page(export(full_result(), (), SOURCES)).ids
     assert [name for name in ids if name in order] == order

@@ -22,6 +22,8 @@ def findings(result):
 
 def test_sarif_raises_gaps_and_neither_kills_nor_accepted_survivors():
     assert [(found["ruleId"], found["level"]) for found in findings(full_result())] == [
+        ("behaviour-change", "warning"),
+        ("weakened-test", "note"),
         ("survived", "warning"),
         ("no-coverage", "warning"),
         ("possibly-equivalent", "note"),

@@ -22,23 +22,22 @@ def printed(result, sources=SOURCES, encoding="utf-8", **options):
     return stream.read()
 
 
-def test_the_report_runs_from_the_status_to_the_next_command():
+def test_the_report_runs_from_the_worst_finding_to_the_next_command():
     report = printed(full_result())
     parts = [
+        "Behaviour change: `discounted(99.9)` was 99.9, and is now 89.91",
         "Verification gap remains: a question needs an answer",
-        "Behaviour change",
-        "was 99.9, and is now 89.91",
         "assert discounted(99.9) == 99.9",
+        "+ if amount >= 99:",
+        "Code that runs in a subprocess.",
         "Reproduced",
         "assert discounted(100) == 90",
         "+    if amount >= 100:",
-        "2 sealed cases, old against new on 1,400 generated inputs and 1 rival patch",
+        "2 unseen examples, old against new on 1,400 generated inputs and 1 other patch",
         "1 of 5 mutants killed",
-        "+ if amount >= 99:",
         "Missed by tests/test_pricing.py::test_large and 3 more",
         "agent-written, flagged for review",
-        "What should discounted(99.5) return",
-        "Code that runs in a subprocess.",
+        "Question\n  What should discounted(99.5) return",
         "traceback resume r1 --expect",
     ]
     places = [report.index(part) for part in parts]
@@ -46,12 +45,17 @@ def test_the_report_runs_from_the_status_to_the_next_command():
     assert places == sorted(places)
 
 
+def worst_of(result, job, status):
+    return result.findings and job != "audit" and status is Status.GAP
+
+
 @pytest.mark.parametrize("job", ["fix", "verify", "audit"])
 @pytest.mark.parametrize("status", [*Status, None])
 def test_no_report_says_fixed(job, status):
     for result in (Result(run="r1", job=job), full_result()):
         report = printed(result.model_copy(update={"job": job, "status": status}))
-        assert report.startswith(status.label if status else "Unfinished")
+        after_the_worst = report.partition("\n")[2] if worst_of(result, job, status) else report
+        assert after_the_worst.startswith(status.label if status else "Unfinished")
         assert "fixed" not in report.lower()
 
 

@@ -7,7 +7,8 @@ from traceback_bot.domain.held_out import Dispute, Drift, HeldOut, HeldOutFailur
 from traceback_bot.domain.model import Tokens
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.proposal import GapTest, Rewind
-from traceback_bot.domain.result import DoneTest, LuckyPass, Result, WeakenedTest
+from traceback_bot.domain.result import DoneTest, IntendedChange, LuckyPass, Result, WeakenedTest
+from traceback_bot.domain.review import findings_of
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.trial import SetAside
 from traceback_bot.store.journal import Journal
@@ -67,7 +68,7 @@ def full_result(text=""):
     )
     question = f"What should discounted(99.5) return: 99.5 or 89.55?{text}"
     test = f"tests/test_pricing.py::test_large{text}"
-    return Result(
+    result = Result(
         run="r1",
         job="fix",
         status=Status.GAP,
@@ -148,7 +149,13 @@ def full_result(text=""):
         tokens=Tokens(prompt=4000, reasoning=900, answer=300),
         cost=0.0123,
         seconds=4.2,
+        repaired=(f"discounted{text}",),
+        explanation=f"The limit is inclusive.{text}",
+        intended_changes=(IntendedChange(test=test, detail=f"`1` became `2`.{text}"),),
     )
+    others = findings_of(result.model_copy(update={"findings": ()}))
+    milder = (each for each in others if each.kind != "likely_bug")
+    return result.model_copy(update={"findings": (*result.findings, *milder)})
 
 
 def store_run(result, sources=SOURCES, *, repo, report="", reply=""):

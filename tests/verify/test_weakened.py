@@ -129,3 +129,23 @@ OLD = "import os\n\ndef f(x):\n    return len(x)\n\nclass A:\n    pass\n\nclass 
 )
 def test_new_code_is_told_from_changed_code(lab, new, only_adds):
     assert lab.ask("review.only_adds", old=OLD, text=new) is only_adds
+
+
+ONE, TWO = "    assert f(1) == 2\n", "    assert f(2) == 3\n"
+TABLE = "@pytest.mark.parametrize('a, b', [{}])\ndef test_all(a, b):\n    assert f(a) == b\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        (f"def test_a():\n{ONE}{TWO}", f"def test_a():\n{ONE}def test_b():\n{TWO}", []),
+        (f"def test_a():\n{ONE}{TWO}", f"def test_b():\n{ONE}def test_c():\n{TWO}", []),
+        (f"def test_a():\n{ONE}{TWO}", f"def test_b():\n{ONE}", [REMOVED]),
+        (f"def test_a():\n{ONE}def test_b():\n{TWO}", f"def test_a():\n{ONE}{TWO}", []),
+        (f"def test_a():\n{ONE}def test_b():\n{ONE}", f"def test_a():\n{ONE}", ["deleted"]),
+        (f"def test_a():\n{ONE}def test_b():\n{TWO}", TABLE.format("(1, 2), (2, 3)"), []),
+        (f"def test_a():\n{ONE}def test_b():\n{TWO}", TABLE.format("(1, 2)"), ["deleted"]),
+    ],
+)
+def test_a_split_or_a_merge_weakens_only_what_it_loses(lab, old, new, found):
+    assert kinds(lab, holding(old), holding(new)) == found

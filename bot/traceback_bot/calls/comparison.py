@@ -55,7 +55,7 @@ class Comparison:
         self._compare(self.explorer.sow())
         targets = spread(self.targets.all, _MOST_FUNCTIONS)
         share = min(inputs, _INPUTS_IN_ALL * inputs // max(1, len(targets))) // _ROUNDS
-        for done, target in enumerate(targets):
+        for done, target in enumerate(targets if share else ()):
             self.lab.progress(done, len(targets), target.function.qualname)
             for number in range(2 * _ROUNDS):
                 if (

@@ -4,6 +4,7 @@ Parents are drawn evenly from the distinct paths seen so far, so a branch that o
 hundred takes gets as many children as the common one.
 """
 
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -16,7 +17,7 @@ from traceback_bot.calls.version import Version
 
 _PARENTS = 40
 _BOUNDARY_PARENTS = 6
-_ROUND_SECONDS = 2.5  # of CPU time: slow code gets fewer inputs
+_SLOW_SECONDS = 0.02  # of CPU time for a call: slower code gets fewer inputs
 _SEED_SECONDS = 1.0
 
 
@@ -136,7 +137,9 @@ class Explorer:
 
     def _affordable(self, parents: Sequence[Input], count: int) -> int:
         seconds = sorted(self.outcomes[each].seconds for each in parents) or [0.0]
-        return max(10, min(count, int(_ROUND_SECONDS / (seconds[len(seconds) // 2] + 1e-4))))
+        # In steps so coarse that a busy machine seldom changes the count.
+        steps = math.ceil(math.log(max(1.0, seconds[len(seconds) // 2] / _SLOW_SECONDS), 8))
+        return max(10, int(count / 8**steps))
 
     def _run(self, inputs: Sequence[Input], **options: object) -> list[Input]:
         self.lab.clock.check()

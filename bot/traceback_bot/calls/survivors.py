@@ -56,18 +56,27 @@ class Hunter:
             for mutant in mutants
             if mutant.id not in self._hunts
         }
+        self._seed = lab.seed_for((mutant.file for mutant in mutants), patch)
         self._bounded: set[int] = set()
 
     @cached_property
     def _explorer(self) -> Explorer:
         seeds = gather_seeds(self._targets, self._calls, self._baseline)
-        explorer = Explorer(self._targets, seeds, self._lab.settings.seed)
+        explorer = Explorer(self._targets, seeds, self._seed)
         explorer.sow()
         return explorer
 
     def pair(self, mutant: Mutant) -> Pair:
         mutated = Version(self._lab, self._patch + Patch.of(mutant.edit))
         return Pair(Version(self._lab, self._patch), mutated, exact=True)
+
+    def is_odd(self, given: Input) -> bool:
+        """A child of an odd input is marked as odd, though it may be just like a test's own."""
+        return given.odd and _form_of(given) not in self._usual_forms
+
+    @cached_property
+    def _usual_forms(self) -> set[str]:
+        return {_form_of(each) for each in self._explorer.seeds.written if not each.odd}
 
     def hunt(self, mutant: Mutant) -> Hunt:
         if mutant.id not in self._hunts:
@@ -95,8 +104,12 @@ class Hunter:
                 break
         if not hunt.differences and hunt.reached >= HUNDREDS and not mutant.import_time:
             self._press(mutant, pair, list(tried), hunt)
-        hunt.differences = sorted(hunt.differences, key=_best_first)[:40]
+        hunt.differences = sorted(hunt.differences, key=self._best_first)[:40]
         return hunt
+
+    def _best_first(self, found: Witness) -> tuple[object, ...]:
+        unfit = found.a.crashed, bool(found.a.warnings), self.is_odd(found.input)
+        return *unfit, *plainest_first(found)
 
     def _press(self, mutant: Mutant, pair: Pair, tried: list[Input], hunt: Hunt) -> None:
         """Varies the inputs on which the mutant decides otherwise, or comes nearest to it."""
@@ -144,11 +157,12 @@ class Hunter:
                 hunt.reached += 1
 
 
+def _form_of(given: Input) -> str:
+    """Without its whole numbers, and the length of a list of them."""
+    text = re.sub(r"(?<![\w.])\d+(?![\w.])", "0", f"{given.setup}\n{given.expression}")
+    return re.sub(r"\[0(, 0)+\]", "[0]", text)
+
+
 def _literals_in(code: str) -> list[str]:
     """The mutant's own boundaries."""
     return [found.group() for found in _LITERAL.finditer(code)][:4]
-
-
-def _best_first(found: Witness) -> tuple[object, ...]:
-    unfit = found.a.crashed, bool(found.a.warnings)
-    return *unfit, *plainest_first(found)

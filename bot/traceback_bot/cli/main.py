@@ -16,7 +16,7 @@ from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
 
 # Each module has `register(app)`, and imports its own work only when its command runs.
 _MODULES = (
-    "fix", "verify", "audit", "runs", "apply", "merge", "github",
+    "fix", "verify", "audit", "runs", "apply", "settle", "merge", "github",
     "serve", "watch", "queue", "backtest", "bench", "init", "doctor", "demo",
 )  # fmt: skip
 
@@ -56,7 +56,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    command = sys.argv[1] if len(sys.argv) > 1 and sys.argv[1] != "runs" else None
+    command = sys.argv[1] if len(sys.argv) > 1 and sys.argv[1] not in ("runs", "settle") else None
     try:
         build_app(command)(prog_name="traceback")
     except UsageError as error:

@@ -60,7 +60,9 @@ def stopping_on_signals(clock: Clock) -> Iterator[Clock]:
             signal.signal(number, handler)
 
 
-def print_result(result: Result, as_json: bool, sources: dict[str, str] | None = None) -> None:
+def print_result(
+    result: Result, as_json: bool, sources: dict[str, str] | None = None, brief: bool = False
+) -> None:
     if as_json:
         print(result.to_json())
         return
@@ -70,9 +72,9 @@ def print_result(result: Result, as_json: bool, sources: dict[str, str] | None =
 
     if sources is None:
         sources = RunFolder.named(result.run).sources()
-    text.print_result(result, Console(), sources)
+    text.print_result(result, Console(), sources, brief=brief)
 
 
 def finish(result: Result, as_json: bool) -> NoReturn:
-    print_result(result, as_json)
+    print_result(result, as_json, brief=True)
     raise typer.Exit(result.status.exit_code if result.status else 0)

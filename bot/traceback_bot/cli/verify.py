@@ -16,6 +16,10 @@ def verify(
     close_gaps: Annotated[
         bool, typer.Option("--close-gaps", help="Offer flagged tests for surviving mutants.")
     ] = False,
+    intended: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FINDING", help="The id of a behaviour change that was meant."),
+    ] = None,
     allow: options.Allow = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -34,5 +38,6 @@ def verify(
     from traceback_bot import api
     from traceback_bot.cli import output
 
-    request = api.Request(job="verify", repo=repo, base=base, close_gaps=close_gaps)
+    meant = tuple(intended or ())
+    request = api.Request(job="verify", repo=repo, base=base, close_gaps=close_gaps, intended=meant)
     output.finish(output.run_job(request, output.settings_from(repo, given)), as_json)

@@ -6,12 +6,14 @@ from pydantic import Field, field_validator
 
 from traceback_bot.config.section import Section
 
+DEFAULT_PR_TITLE = "Fix: {title}"
+
 
 class GithubSettings(Section):
     label: str = Field("traceback", min_length=1, description="The label that starts a fix.")
     branch_prefix: str = Field("traceback/", description="Starts the name of each pushed branch.")
     pr_title: str = Field(
-        "{title}", description="A repair's title; may hold {title}, {number} and {status}."
+        DEFAULT_PR_TITLE, description="A repair's title; may hold {title}, {number} and {status}."
     )
     sign_off: bool = Field(False, description="Add a Signed-off-by line to each commit.")
     audit_paths: tuple[str, ...] = Field(

@@ -11,4 +11,4 @@ class JobSettings(Section):
     allow: tuple[str, ...] = Field((), description="Files that a repair may change, as globs.")
     workers: int | None = Field(None, ge=1, description="Parallel workers; all cores if unset.")
     time_limit: float | None = Field(None, gt=0, description="How long a job may take.")
-    seed: int | None = Field(None, description="Seeds generated inputs; fresh each run if unset.")
+    seed: int | None = Field(None, description="Seeds generated inputs; by default, the code does.")

@@ -7,6 +7,12 @@ from typing import Literal, get_args
 from traceback_bot.domain.base import Frozen
 
 FindingKind = Literal["likely_bug", "behaviour_change", "test_gap", "not_checked"]
+LABELS: dict[FindingKind, str] = {
+    "likely_bug": "Likely bug",
+    "behaviour_change": "Behaviour change",
+    "test_gap": "Test gap",
+    "not_checked": "Could not check",
+}
 
 
 class Finding(Frozen):
@@ -22,6 +28,18 @@ class Finding(Frozen):
     line: int | None = None
     test: str | None = None  # a node id
     patch: str | None = None  # a diff that adds `test` to the changed code; "" if it is there
+    intended_patch: str | None = None  # for a behaviour change: adds a test of the new behaviour
+    mutants: tuple[str, ...] = ()  # for a test gap: the ids of its line's survivors
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.kind in ("likely_bug", "behaviour_change")
+
+    @property
+    def test_module(self) -> str:
+        """The text of the module that `patch` adds."""
+        lines = (self.patch or "").split("\n")
+        return "".join(f"{line[1:]}\n" for line in lines if line[:1] == "+" and line[:4] != "+++ ")
 
 
 def finding(

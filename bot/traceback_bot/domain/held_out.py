@@ -51,6 +51,7 @@ class HeldOut(Frozen):
     unfinished: tuple[str, ...] = ()  # those doubts that show a part of the bug to be left
     blind: tuple[str, ...] = ()  # why the comparison has not shown that it can see
     findings: tuple[Finding, ...] = ()  # the differences that nothing asked for
+    intended: tuple[Finding, ...] = ()  # those that a person has said were meant
     unasked: tuple[Drift, ...] = ()  # the same, as before and after
     beyond: Drift | None = None  # a repair's effect on an input that no example or test has
     not_checked: tuple[str, ...] = ()

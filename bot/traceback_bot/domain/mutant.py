@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.patch import Edit
+from traceback_bot.domain.patch import Edit, Patch
 
 Verdict = Literal["killed", "survived", "timeout", "no_coverage", "error", "not_run"]
+# Why a survivor is no gap in a change: it only rewords a message, or the old code had it too.
+Aside = Literal["message", "old"]
 HUNDREDS = 300  # distinct inputs with no difference, after which none is expected
+# A missed boundary or branch is most often a real gap; a changed string is least often one.
+_MOST_TELLING = ("boundary", "comparison", "condition", "logic", "number", "arithmetic", "return")
 
 
 class Mutant(Frozen):
@@ -36,6 +40,7 @@ class Mutant(Frozen):
     accepted: str | None = None  # the maintainer's reason
     possibly_equivalent: bool = False
     inputs_reached: int = 0  # distinct generated inputs that reached it with no difference
+    aside: Aside | None = None
 
     @property
     def edit(self) -> Edit:
@@ -51,7 +56,8 @@ class Mutant(Frozen):
 
     @property
     def is_gap(self) -> bool:
-        return self.missed and self.accepted is None and not self.possibly_equivalent
+        is_excused = self.accepted is not None or self.possibly_equivalent or self.aside
+        return self.missed and not is_excused
 
 
 class Audit(Frozen):
@@ -73,8 +79,28 @@ class Audit(Frozen):
 
     @property
     def score(self) -> float | None:
-        """The percentage caught, leaving out accepted and possibly equivalent survivors."""
+        """The percentage caught, leaving out the survivors that are no gaps."""
         counted = [mutant for mutant in self.mutants if mutant.is_gap or not mutant.missed]
         if not counted:
             return None
         return 100 * sum(mutant.caught for mutant in counted) / len(counted)
+
+
+def together(mutants: Iterable[Mutant]) -> Patch:
+    """As many as do not overlap, from the end of each file, so that no edit moves another."""
+    kept: list[Mutant] = []
+    for mutant in sorted(mutants, key=lambda each: (each.file, -each.start, each.end)):
+        is_apart = not kept or mutant.file != kept[-1].file or mutant.end < kept[-1].start
+        kept += [mutant] if is_apart else []
+    return Patch.of(*(mutant.edit for mutant in kept))
+
+
+def most_useful_first(gaps: Iterable[Mutant]) -> list[Mutant]:
+    """In the order that a maintainer should see them, where there is no room for all."""
+    return sorted(gaps, key=_usefulness)
+
+
+def _usefulness(mutant: Mutant) -> tuple[bool, int, int, str, int]:
+    """Lines that tests run and do not check come first: a coverage report shows the others."""
+    kind = next((i for i, name in enumerate(_MOST_TELLING) if name in mutant.operator), 99)
+    return mutant.verdict != "survived", kind, -mutant.tests_run_count, mutant.file, mutant.start

@@ -14,6 +14,7 @@ class Request(Frozen):
     history: Path | None = None  # a repository that holds `commit`, if the checkout may not
     ticket: Ticket | None = None
     base: str | None = None
+    intended: tuple[str, ...] = ()  # the ids of findings that a person has said were meant
     paths: tuple[str, ...] = ()
     close_gaps: bool = False
     confirm: bool = False

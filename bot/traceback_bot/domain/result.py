@@ -54,6 +54,15 @@ class WeakenedTest(Frozen):
     detail: str = ""
 
 
+class IntendedChange(Frozen):
+    """An expectation that was edited along with the code, or a finding that a person settled."""
+
+    detail: str
+    test: str | None = None
+    finding: str | None = None  # its id
+    patch: str | None = None  # a diff that adds a test of it, where the code has none yet
+
+
 class Failures(Frozen):
     """Repair attempts that came to nothing, by cause."""
 
@@ -75,6 +84,7 @@ class Result(Frozen):
     condition_notes: dict[Condition, str] = {}
     findings: tuple[Finding, ...] = ()
     not_checked: tuple[str, ...] = ()
+    out_of_time: bool = False  # the time limit cut the checks short
     sandbox: SandboxName = "none"
 
     title: str = ""
@@ -88,9 +98,12 @@ class Result(Frozen):
     patch: str | None = None  # a file for `git apply`
     diff: str = ""  # the repair alone, to show
     base: str | None = None  # the merge base, in `verify` and in an audit of a diff
+    repaired: tuple[str, ...] = ()  # the functions that the repair changes
+    explanation: str = ""  # a model's own words on its repair, never evidence
     done_test: DoneTest | None = None
     broken_tests: tuple[str, ...] = ()
     weakened_tests: tuple[WeakenedTest, ...] = ()
+    intended_changes: tuple[IntendedChange, ...] = ()
     flagged_tests: tuple[GapTest, ...] = ()
     held_out: HeldOut = HeldOut()
     question: str | None = None

@@ -11,6 +11,7 @@ class Ticket(Frozen):
     body: str = ""
     number: int | None = None
     tests: tuple[str, ...] = ()  # existing failing tests that define done
+    new_test_file: tuple[str, str] | None = None  # its path and text, if `tests` are not there yet
     answers: tuple[str, ...] = ()  # examples that a person gave in reply to a question
 
 

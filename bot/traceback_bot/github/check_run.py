@@ -1,20 +1,22 @@
-"""The check run on a commit, with an annotation for each line that the tests do not pin."""
+"""The check run on a commit, with an annotation for each finding."""
 
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from traceback_bot.domain.mutant import most_useful_first
 from traceback_bot.domain.result import Result
 from traceback_bot.github.session import Session
 from traceback_bot.report import wording
-from traceback_bot.report.markdown.order import most_useful_first
+from traceback_bot.report.findings import LOOKS, lead, worst
 from traceback_bot.report.markdown.report import Context, report
 from traceback_bot.report.plain import one_line
 from traceback_bot.report.survivors import Sources, small_diff
 
 # One request's worth. Updates append, so sending more in batches could not be retried safely.
 _MOST_ANNOTATIONS = 50
+_LONGEST_TITLE = 250
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,28 @@ class Annotation:
     line: int
     title: str
     message: str
+    level: str
 
 
 def annotations(result: Result, sources: Sources, subfolder: str) -> list[Annotation]:
-    """One for each line that has survivors, the most useful first."""
+    """One for each finding that has a line, the most serious first."""
+    alarms = [
+        Annotation(
+            path=str(PurePosixPath(subfolder, each.file)),
+            line=each.line,
+            title=LOOKS[each.kind].label,
+            message=one_line(each.message, 1000),
+            level=LOOKS[each.kind].level,
+        )
+        for each in result.findings
+        if each.is_alarm and each.file and each.line
+    ]
+    return [*alarms, *_gaps(result, sources, subfolder)]
+
+
+def _gaps(result: Result, sources: Sources, subfolder: str) -> list[Annotation]:
+    """They are an audit's main result, and a lesser one beside a change's other findings."""
+    level = "warning" if result.job == "audit" else LOOKS["test_gap"].level
     gaps = most_useful_first(result.audit.gaps)
     on_line = Counter((mutant.file, mutant.line) for mutant in gaps)
     found = []
@@ -43,9 +63,16 @@ def annotations(result: Result, sources: Sources, subfolder: str) -> list[Annota
                 line=mutant.line,
                 title="No test notices this change" if reached else "No test reaches this line",
                 message="\n".join(one_line(line, 250) for line in lines),
+                level=level,
             )
         )
     return found
+
+
+def _title(result: Result) -> str:
+    if worst(result) is None or result.out_of_time:
+        return wording.headline(result)
+    return one_line(lead(result).replace("`", ""), _LONGEST_TITLE)
 
 
 def post_check(
@@ -67,7 +94,7 @@ def post_check(
             "path": mark.path,
             "start_line": mark.line,
             "end_line": mark.line,
-            "annotation_level": "warning",
+            "annotation_level": mark.level,
             "title": mark.title,
             "message": redact(mark.message),
         }
@@ -80,7 +107,7 @@ def post_check(
         "status": "completed",
         "conclusion": inputs.fail_on.conclusion(result),
         "output": {
-            "title": wording.headline(result),
+            "title": redact(_title(result)),
             "summary": redact(report(result, sources, context)),
             "annotations": marks,
         },

@@ -9,7 +9,8 @@ from traceback_bot.issues.markdown import markdown_tokens
 
 PREFIX = "/traceback"
 JOBS = {"fix": "fix", "verify": "verify", "audit": "audit", "close-gaps": "audit"}  # by verb
-VERBS = (*JOBS, "expect", "accept", "retry", "stop", "status", "help")
+ANSWERS = ("intended", "not-intended")  # to a finding
+VERBS = (*JOBS, *ANSWERS, "expect", "accept", "retry", "stop", "status", "help")
 MARKER_START = "<!-- traceback"  # of all that the bot posts
 _COMMAND = re.compile(rf"(?i)\s*{PREFIX}(?:\s+(\S+)\s*(.*))?\s*")
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?-->", re.DOTALL)
@@ -24,6 +25,12 @@ class Command:
     @property
     def text(self) -> str:
         return f"{self.argument}\n{self.rest}".strip()
+
+    @property
+    def finding(self) -> str:
+        """The id that an answer names, or nothing."""
+        found = re.match(r"`?([0-9a-fA-F]{8})\b", self.argument)
+        return found[1].lower() if found and self.verb in ANSWERS else ""
 
     @property
     def nearest_verb(self) -> str | None:
@@ -43,7 +50,10 @@ def find_command(comment: str) -> Command | None:
         for number, line in enumerate(visible, start):
             if _COMMAND.fullmatch(line) and (found := _COMMAND.fullmatch(lines[number])):
                 verb = (found[1] or "help").lower().replace("_", "-").rstrip(".:,!")
-                return Command(verb, (found[2] or "").strip(), "\n".join(lines[number + 1 :]))
+                argument = (found[2] or "").strip()
+                if verb == "not" and argument.lower().startswith("intended"):
+                    verb, argument = "not-intended", argument[len("intended") :].strip()
+                return Command(verb, argument, "\n".join(lines[number + 1 :]))
     return None
 
 

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import UsageError
+from traceback_bot.domain.status import Job
 from traceback_bot.github.client import Refused
-from traceback_bot.github.commands import JOBS, VERBS, Command, find_command
+from traceback_bot.github.commands import ANSWERS, JOBS, VERBS, Command, find_command
 from traceback_bot.github.comment import StatusComment
 from traceback_bot.github.order import Errand, Ignored, Intent, Order, Place
 from traceback_bot.github.records import Comment, Issue, Pull, User, WorkflowRun
@@ -64,10 +65,10 @@ def _commented(session: Session, issue: Issue, comment: Comment) -> Intent:
         seen = commit_seen(session, pull, comment.created_at or datetime.now(UTC))
         place = replace(_on_pull(session, pull), commit=seen, issue=issue)
     problem = _problem(command, place)
-    if problem or command.verb not in (*JOBS, "expect", "retry"):
+    if problem or command.verb not in (*JOBS, *ANSWERS, "expect", "retry"):
         return Errand(place, command, problem)
     thread = read_thread(session.forge, issue, comment)
-    if command.verb not in JOBS:
+    if command.verb not in (*JOBS, *ANSWERS):
         command = _to_repeat(session, place, thread, only_asking=command.verb == "expect")
     return _ordered(place, command, thread)
 
@@ -90,6 +91,8 @@ def _problem(command: Command, place: Place) -> str:
         return "verify_needs_a_pull_request"
     if command.verb == "expect" and answer_in(command) is None:
         return "expect_needs_an_example"
+    if command.verb in ANSWERS and not (command.finding and place.pull):
+        return "answer_needs_a_finding"
     if not place.commit and command.verb not in ("stop", "status", "help"):
         return "head_moved"
     return ""
@@ -99,18 +102,21 @@ def _ordered(place: Place, command: Command, thread: Thread) -> Order:
     if command.verb == "fix":
         order = Order(place, "fix", asked=True, goal=command.text, replies=thread.replies)
         return replace(order, answers=thread.answers)
-    if command.verb == "verify":
-        return Order(place, "verify", asked=True, answers=thread.answers)
+    if command.verb in ("verify", *ANSWERS):
+        job: Job = "fix" if command.verb == "not-intended" else "verify"
+        order = Order(place, job, asked=True, answers=thread.answers, intended=thread.intended)
+        return replace(order, finding=command.finding)
     quoted = re.findall(r"`([^`]+)`|[\"“]([^\"”]+)[\"”]|(\S+)", command.argument)
     paths = tuple("".join(groups) for groups in quoted)
     return Order(place, "audit", asked=True, close_gaps=command.verb == "close-gaps", paths=paths)
 
 
 def _pushed(session: Session, pull: Pull) -> Order:
-    answers: tuple[str, ...] = ()
+    order = Order(_on_pull(session, pull), "verify", asked=False)
     with suppress(Refused):  # a fork's token may be told nothing about permissions
-        answers = read_thread(session.forge, pull).answers
-    return Order(_on_pull(session, pull), "verify", asked=False, answers=answers)
+        thread = read_thread(session.forge, pull)
+        order = replace(order, answers=thread.answers, intended=thread.intended)
+    return order
 
 
 def _run_completed(session: Session, run: WorkflowRun) -> Intent:

@@ -40,6 +40,8 @@ class Order:
     goal: str = ""
     answers: tuple[str, ...] = ()
     replies: tuple[str, ...] = ()  # the reporter's
+    intended: tuple[str, ...] = ()  # the ids of findings that were said to be meant
+    finding: str = ""  # the one that is being answered: `fix` repairs it, `verify` offers its test
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Decides what becomes of a run's patch: a pull request, a diff to copy, or nothing."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from traceback_bot.config import Settings
+from traceback_bot.config.github import DEFAULT_PR_TITLE
 from traceback_bot.domain.errors import Broken
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
@@ -12,11 +14,17 @@ from traceback_bot.github.evidence import Outcome, refuse_secrets
 from traceback_bot.github.order import Order
 from traceback_bot.github.pull_request import Branch, Offer
 from traceback_bot.github.records import Pull
-from traceback_bot.github.remote import open_remote
+from traceback_bot.github.remote import Remote, open_remote
 from traceback_bot.github.session import Session
 from traceback_bot.report.markdown.escape import Markdown, inert
 from traceback_bot.report.markdown.pages import notice
 from traceback_bot.report.markdown.report import Context, report
+
+# As issue forms and reporters put it before a title: `[Bug]:`, `BUG -` or an emoji.
+_TAG = re.compile(
+    r"(?i)^(?:[^\x00-\x7f\w]+\s*|\[[a-z][\w /-]{0,20}\]\s*[:-]?\s*"
+    r"|(?:bug(?: report)?|issue|error|problem|regression)\s*[:-]\s+)+"
+)
 
 
 @dataclass(frozen=True)
@@ -29,18 +37,16 @@ class Proposed:
 
 def propose(session: Session, order: Order, outcome: Outcome) -> Proposed:
     result, place = outcome.result, order.place
+    if order.job == "verify" and order.finding:
+        return _propose_the_intended(session, order, result)
     if not outcome.patch or not _stands(result):
         return _withdraw(session, order, result)
     refuse_secrets(outcome.patch, session.secrets)
     settings = session.settings(place.settings_branch)
     with open_remote(session.inputs) as remote:
         remote.fetch(place.commit)
-        tree = commits.tree_with_patch(remote, place.commit, outcome.patch)
         allow = settings.allow if order.job == "fix" else None
-        for refusal in bounds.refusals(remote, place.commit, tree, session.inputs.subfolder, allow):
-            raise Broken(
-                "out_of_bounds", f"The patch was refused, and nothing was pushed: {refusal}"
-            )
+        tree = _tree_in_bounds(session, remote, place.commit, outcome.patch, allow)
         diff = outcome.patch.decode(errors="surrogateescape")
         if place.into is None or not (order.job == "fix" or order.close_gaps):
             return Proposed((notice("no_branch_to_target"),), diff=diff)
@@ -50,6 +56,43 @@ def propose(session: Session, order: Order, outcome: Outcome) -> Proposed:
         delivery = Branch(session, remote, settings, _topic(order)).propose(offer)
     notes = (delivery.note, *moved)
     return Proposed(notes, delivery.commit, delivery.pull, "" if delivery.commit else diff)
+
+
+def _tree_in_bounds(
+    session: Session, remote: Remote, commit: str, patch: bytes, allow: Sequence[str] | None
+) -> str:
+    tree = commits.tree_with_patch(remote, commit, patch)
+    for refusal in bounds.refusals(remote, commit, tree, session.inputs.subfolder, allow):
+        raise Broken("out_of_bounds", f"The patch was refused, and nothing was pushed: {refusal}")
+    return tree
+
+
+def _propose_the_intended(session: Session, order: Order, result: Result) -> Proposed:
+    """The test of a change that was said to be meant. The result itself does not rest on it."""
+    place = order.place
+    change = next((each for each in result.intended_changes if each.finding == order.finding), None)
+    if change is None:
+        return Proposed((notice("not_among_the_findings", finding=order.finding),))
+    if not change.patch:
+        return Proposed((notice("intended_without_a_test"),))
+    refuse_secrets(patch := change.patch.encode(errors="replace"), session.secrets)
+    with open_remote(session.inputs) as remote:
+        remote.fetch(place.commit)
+        tree = _tree_in_bounds(session, remote, place.commit, patch, None)
+        if place.into is None:
+            return Proposed((notice("no_branch_to_target"),), diff=change.patch)
+        title, body = (
+            notice("intended_title"),
+            notice("intended_body", change=change, number=place.number),
+        )
+        message = f"{title}\n\nAsked for in #{place.number}."
+        offer = Offer(tree, place.commit, place.into, title, message, body, short_body=body)
+        settings, topic = (
+            session.settings(place.settings_branch),
+            f"intended-{place.number}-{order.finding}",
+        )
+        delivery = Branch(session, remote, settings, topic).propose(offer)
+    return Proposed((delivery.note,), diff="" if delivery.commit else change.patch)
 
 
 def _stands(result: Result) -> bool:
@@ -81,7 +124,9 @@ def _offer(
     result, place = outcome.result, order.place
     closes = order.job == "fix" and place.pull is None
     link = notice("closes" if closes else "asked_in", number=place.number)
-    context = Context(notes=(link, *notes) if link else notes, run_url=session.run_url)
+    context = Context(
+        notes=(link, *notes) if link else notes, run_url=session.run_url, is_a_proposal=True
+    )
     title = _title(order, result, settings) if order.job == "fix" else notice("tests_title")
     return Offer(
         tree=tree,
@@ -96,10 +141,14 @@ def _offer(
 
 
 def _title(order: Order, result: Result, settings: Settings) -> str:
-    title = inert(result.title, 160)
+    title = inert(_TAG.sub("", result.title), 160)
+    is_a_fix = re.match(r"(?i)(fix|restore)\b", title) or not title
+    template = (
+        "{title}" if is_a_fix and settings.pr_title == DEFAULT_PR_TITLE else settings.pr_title
+    )
     values = {
         "title": title or f"Repair for #{order.place.number}",
         "number": str(order.place.number),
         "status": result.status.label if result.status else "",
     }
-    return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], " ".join(settings.pr_title.split()))
+    return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], " ".join(template.split()))

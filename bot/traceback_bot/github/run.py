@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
 
 from traceback_bot import api
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.errors import Blocked, UsageError
+from traceback_bot.domain.errors import Blocked, Stopped, UsageError
 from traceback_bot.domain.event import Event
 from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
@@ -19,6 +21,7 @@ from traceback_bot.github.posts import as_shown
 from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import Session
 from traceback_bot.issues import ticket_from_goal
+from traceback_bot.jobs.settling import ticket_against
 from traceback_bot.sandbox.backends import choose_sandbox
 from traceback_bot.store.runs import RunFolder
 
@@ -47,7 +50,7 @@ def _carry_out(session: Session, order: Order, stopping: Stopping) -> Result:
     clock = Clock(settings.time_limit or _TIME_LIMIT)
     with stopping(clock), open_remote(inputs) as remote:
         base = None
-        if place.pull and order.job != "fix":
+        if place.pull and (order.job != "fix" or order.finding):
             # The payload's base commit can be older than what the branch has merged since.
             tip = remote.branches(place.pull.base.ref).get(place.pull.base.ref)
             is_open = place.pull.state == "open"
@@ -64,8 +67,29 @@ def _carry_out(session: Session, order: Order, stopping: Stopping) -> Result:
             paths=order.paths,
             close_gaps=order.close_gaps,
             shard=inputs.shard,
+            intended=order.intended,
         )
-        return api.run(request, settings, listener=lambda event: _log(session, event), clock=clock)
+        run = partial(api.run, settings=settings, listener=partial(_log, session), clock=clock)
+        if order.job == "fix" and order.finding:
+            # A runner keeps nothing, but the same commit gives the same findings again.
+            ticket = _ticket(session, replace(order, job="verify"))
+            checked = run(request.model_copy(update={"job": "verify", "ticket": ticket}))
+            ticket = _against(checked, order)
+            request = request.model_copy(update={"ticket": ticket, "base": None})
+        return run(request)
+
+
+def _against(checked: Result, order: Order) -> Ticket:
+    found = next((each for each in checked.findings if each.id == order.finding), None)
+    if checked.status is Status.STOPPED:
+        raise Stopped
+    if found is None or not found.is_alarm or not found.test:
+        raise Blocked(
+            "no_such_finding",
+            f"This commit has no finding {order.finding} with a test to start from;"
+            " comment `/traceback verify` for its findings, or `/traceback fix` with an example.",
+        )
+    return ticket_against(found).model_copy(update={"number": order.place.number})
 
 
 def _insist_on_a_sandbox(settings: Settings) -> None:

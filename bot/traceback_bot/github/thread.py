@@ -21,6 +21,7 @@ class Thread:
     jobs: tuple[Command, ...]  # oldest first
     answers: tuple[str, ...]
     replies: tuple[str, ...]
+    intended: tuple[str, ...] = ()  # the ids of findings
 
 
 def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thread:
@@ -29,12 +30,15 @@ def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thre
     jobs: list[Command] = []
     answers: dict[str, str] = {}
     replies = []
+    findings: dict[str, str] = {}  # the latest answer to each
     command = None
     for comment in [*comments, *filter(None, [last])]:
         command = find_command(comment.body)
         if command is None:
             if _is_the_reporters(comment, issue):
                 replies.append(comment.body)
+        elif command.finding and forge.may_write(comment.user):
+            findings[command.finding] = command.verb
         elif command.verb in (*JOBS, "expect") and forge.may_write(comment.user):
             if answer := answer_in(command):
                 answers.pop(answer[0], None)  # a later answer corrects an earlier one
@@ -42,7 +46,9 @@ def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thre
             elif command.verb in JOBS and (command.verb != "verify" or issue.pull_request):
                 jobs.append(command)
     wants_replies = command is not None and command.verb in ("retry", "expect")
-    return Thread(tuple(jobs), tuple(answers.values()), tuple(replies) if wants_replies else ())
+    intended = tuple(name for name, verb in findings.items() if verb == "intended")
+    shown = tuple(replies) if wants_replies else ()
+    return Thread(tuple(jobs), tuple(answers.values()), shown, intended)
 
 
 def answer_in(command: Command) -> tuple[str, str] | None:

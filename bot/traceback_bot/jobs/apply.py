@@ -3,7 +3,9 @@
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
 
 from traceback_bot.config import Settings
 from traceback_bot.config.load import load_settings, restore_settings
@@ -50,17 +52,14 @@ def apply_run(
     """Raises UsageError, with nothing changed, to refuse."""
     result = folder.result()
     status, diff = _offer(folder, result, flagged, force)
-    project, settings = _destination(folder, repo, python)
+    project, settings = destination(folder, repo, python)
     checkout = project.checkout
     if branch is not None:
         check_new_branch(checkout, branch)
     applied = Applied(run=folder.run, checkout=str(checkout), status=status, message="")
     with tempfile.TemporaryDirectory(prefix="traceback-apply-") as name:
         scratch = Path(name).resolve()
-        now = take_snapshot(project, scratch)
-        stored = SnapshotFolder(scratch)
-        listing = stored.listing()
-        rehearsal = Rehearsal(scratch / "history", stored.copy, listing.own, listing.nested)
+        now, rehearsal = _copy_of(project, scratch)
         if rehearsal.holds(diff):
             return applied.model_copy(update={"message": f"{checkout} holds this patch already."})
         files = _rehearse(rehearsal, diff)
@@ -82,6 +81,26 @@ def apply_run(
     return applied.model_copy(update={"message": _describe(applied, recheck, left_out)})
 
 
+def apply_tests(folder: RunFolder, diff: bytes, repo: Path | None = None) -> list[str]:
+    """Writes a diff of tests to the checkout. Gives its files, or none if it was there already."""
+    project, _ = destination(folder, repo, None)
+    with tempfile.TemporaryDirectory(prefix="traceback-apply-") as name:
+        _, rehearsal = _copy_of(project, Path(name).resolve())
+        files = [] if rehearsal.holds(diff) else _rehearse(rehearsal, diff)
+        before = {file: rehearsal.content_before(file) for file in files}
+        after = {file: rehearsal.content_after(file) for file in files}
+    _refuse_late_changes(project.checkout, before)
+    with writing(project.checkout, after):
+        return files
+
+
+def _copy_of(project: Project, scratch: Path) -> tuple[Snapshot, Rehearsal]:
+    now = take_snapshot(project, scratch)
+    stored = SnapshotFolder(scratch)
+    listing = stored.listing()
+    return now, Rehearsal(scratch / "history", stored.copy, listing.own, listing.nested)
+
+
 def _offer(folder: RunFolder, result: Result, flagged: bool, force: bool) -> tuple[Status, bytes]:
     if result.status is None or folder.is_active():
         raise UsageError(f"The run {folder.run} has not finished; wait for it, or resume it.")
@@ -98,19 +117,20 @@ def _offer(folder: RunFolder, result: Result, flagged: bool, force: bool) -> tup
     return result.status, diff
 
 
-def _destination(
-    folder: RunFolder, repo: Path | None, python: str | None
+def destination(
+    folder: RunFolder, repo: Path | None, python: str | None, flags: Mapping[str, object] = {}
 ) -> tuple[Project, Settings]:
-    state = folder.state()
+    """The project that a run's result is for, and the settings to work on it with."""
+    state, python = folder.state(), python or cast(str | None, flags.get("python"))
     was = state.project
     checkout = find_checkout(
         (repo or (was.checkout if was.checkout.is_dir() else Path())).resolve()
     )
     if checkout == was.checkout and folder == RunFolder.named(folder.run):
         project = find_project(was.folder, python) if python else was
-        return project, restore_settings(state.settings, {"python": str(project.python)})
+        return project, restore_settings(state.settings, {**flags, "python": str(project.python)})
     # A run from elsewhere, such as a CI artifact, does not get to choose the sandbox here.
-    settings = load_settings(checkout / was.subfolder, {"python": python})
+    settings = load_settings(checkout / was.subfolder, {**flags, "python": python})
     return find_project(checkout / was.subfolder, settings.python), settings
 
 

@@ -15,6 +15,8 @@ from traceback_bot.verify.candidate import Tried
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import changed_functions
 
+_LONGEST_SUMMARY = 400
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -42,7 +44,14 @@ def adopt(context: JobContext, candidate: Candidate) -> Patch:
         out_of_bounds=out_of_bounds(lab, tried.patch, on=goal.plan.patch),
         held_out=candidate.held_out,
     )
-    why, proposer = "The repair changed this test.", tried.attempt.proposal.proposer
+    before = goal.plan.patch
+    changed = changed_functions(lab, before, before + source, source.files)
+    proposal = tried.attempt.proposal
+    context.report(
+        repaired=tuple(e.file if e.kind == "module" else e.qualname for e in changed),
+        explanation="" if proposal.proposer == "search" else proposal.summary[:_LONGEST_SUMMARY],
+    )
+    why, proposer = "The repair changed this test.", proposal.proposer
     edited = dict.fromkeys(test.id for test in tried.weakened if tests)
     context.report(flagged_tests=tuple(GapTest(id=i, why=why, proposer=proposer) for i in edited))
     return patch
@@ -51,7 +60,7 @@ def adopt(context: JobContext, candidate: Candidate) -> Patch:
 def disown(context: JobContext, goal: Goal) -> None:
     context.withdraw()
     context.learn(done_test=goal.done_test, regression=None, weakened=(), out_of_bounds=None)
-    context.report(flagged_tests=())
+    context.report(flagged_tests=(), repaired=(), explanation="")
 
 
 def _flags(lab: Lab, before: Patch, tests: Patch) -> Patch:

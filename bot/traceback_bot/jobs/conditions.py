@@ -131,12 +131,12 @@ def _held_out(job: Job, evidence: Evidence) -> Judgement:
     if held_out.blind:
         return _unmeasured(held_out.blind[0])
     if not held_out.ran:
-        return _unmeasured("No held-out input ran on the changed code.")
+        return _unmeasured("No other input ran on the changed code.")
     if held_out.doubts:
         return _unmeasured(held_out.doubts[0])
-    counts = ((held_out.sealed_cases, "sealed case"), (held_out.inputs, "generated input"))
+    counts = ((held_out.sealed_cases, "unseen example"), (held_out.inputs, "generated input"))
     used = " and ".join(count(number, noun) for number, noun in counts if number)
-    return _met(f"Nothing against the change in {used or 'the held-out check'}.")
+    return _met(f"Nothing against the change in {used or 'the other inputs'}.")
 
 
 def _tests_are_strong(job: Job, evidence: Evidence) -> Judgement:
@@ -159,13 +159,14 @@ def _tests_are_strong(job: Job, evidence: Evidence) -> Judgement:
     note = f"The tests catch {len(caught)} of {count(len(mutants), 'mutant')}"
     if not all(mutant.confirmed for mutant in caught):
         return _unmeasured(f"{note}, but the kills were not all repeated in a fresh process.")
-    rest = "; the rest are accepted or possibly equivalent" if len(caught) < len(mutants) else ""
+    rest = "; the rest are no gaps" if len(caught) < len(mutants) else ""
     return _met(f"{note}{rest}.")
 
 
 def _disables_branch(mutant: Mutant) -> bool:
     no_difference = mutant.possibly_equivalent or mutant.inputs_reached >= HUNDREDS
-    return mutant.removes_condition and mutant.missed and no_difference and mutant.accepted is None
+    is_open = mutant.accepted is None and not mutant.aside
+    return mutant.removes_condition and mutant.missed and no_difference and is_open
 
 
 def _met(note: str) -> Judgement:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, LimitReached
-from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.proposal import Plan
 from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Example, Reading, Ticket
@@ -19,6 +19,7 @@ from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done import Account, account_for, ask_to_settle
 from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.reproduced import Reproduction, reproduce
+from traceback_bot.workspace.lab import Lab
 
 _MOST_PLANS = 3
 
@@ -45,7 +46,7 @@ def define_done(
     for turn in range(1 if planner is team.search or ticket.tests else _MOST_PLANS):
         name = f"{len(given_up)}.{turn}"
         brief = DoneBrief(ticket, reading, baseline, refusals)
-        write = partial(_plan, team, brief)
+        write = partial(_plan, context.lab, team, brief)
         plan = context.step("define_done", f"plan {name}", "Writing a failing test", Plan, write)
         check = partial(_check, context, plan, reading, baseline)
         text = "Running it on the original code"
@@ -88,7 +89,12 @@ def account_for_examples(
     return account
 
 
-def _plan(team: Team, brief: DoneBrief) -> Plan:
+def _plan(lab: Lab, team: Team, brief: DoneBrief) -> Plan:
+    if brief.ticket.new_test_file:
+        file, text = brief.ticket.new_test_file
+        is_there = lab.read(file) is not None
+        adding = Patch.of(Edit(file=file, start=0, end=0, text=text, role="done_test"))
+        return Plan(patch=NO_CHANGE if is_there else adding, tests=brief.ticket.tests)
     planner = team.lead("planner")
     if planner is team.search:
         return team.search.define_done(brief)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from traceback_bot.calls.comparison import INPUTS
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
@@ -47,15 +48,24 @@ def against_rivals(
     *,
     with_rivals: bool = True,
     with_doubts: bool = True,
+    inputs: int = INPUTS,
     is_fitted: bool = False,
 ) -> HeldOut:
     """Adds to what the behaviour check has `found`."""
     source, _ = split_repair(lab, change)
     doctests = with_doctests(lab, brief.test_patch, source.files)
-    rivals = partial(find_rivals, lab, brief, source, doctests) if with_rivals else tuple
+    rivals = (
+        partial(find_rivals, lab, brief, source, doctests, with_doubts) if with_rivals else tuple
+    )
     versions = _versions(lab, brief, change, sealed)
     return check_rivals(
-        lab, found, **versions, find_rivals=rivals, with_doubts=with_doubts, is_fitted=is_fitted
+        lab,
+        found,
+        **versions,
+        find_rivals=rivals,
+        with_doubts=with_doubts,
+        is_fitted=is_fitted,
+        inputs=inputs,
     )
 
 

@@ -4,8 +4,8 @@ from traceback_bot.domain.errors import Halt
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
+from traceback_bot.domain.review import findings_from
 from traceback_bot.jobs.context import Learnt
-from traceback_bot.jobs.findings import findings_from
 from traceback_bot.jobs.status import decide
 
 

@@ -188,7 +188,7 @@ def _finish(
     result = assemble(folder.describe(journal.state), learnt, halt)
     final = result.status in (Status.VERIFIED, Status.GAP) and not out_of_time
     seconds = round(journal.state.seconds_until(time.time()), 2)
-    result = result.model_copy(update={"seconds": seconds})
+    result = result.model_copy(update={"seconds": seconds, "out_of_time": out_of_time})
     try:
         folder.draft_result(result)
         data = {"status": result.status, "reason": result.reason, "final": final}

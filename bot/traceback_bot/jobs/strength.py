@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.status import Status
+from traceback_bot.domain.status import Job, Status
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
@@ -13,6 +14,8 @@ from traceback_bot.mutation import audit_mutants
 from traceback_bot.workspace.syntax import mutants_of_change
 
 _FEW_KILLS = 50
+_FEW_OLD = 12
+_SUITE_RUNS = 2  # to repeat survivors, unless one of them is then killed
 
 
 def audit_change(
@@ -28,11 +31,25 @@ def audit_change(
     lab = context.lab
 
     def audit() -> Audit:
-        mutants = mutants_of_change(lab, before, after, files)
-        return audit_mutants(lab, after, mutants, baseline, confirm=True) if mutants else Audit()
+        mutants = _in_scope(mutants_of_change(lab, before, after, files), context.request.job)
+        if not mutants:
+            return Audit()
+        return audit_mutants(lab, after, mutants, baseline, confirm=True, most_runs=_SUITE_RUNS)
 
     found = context.step("audit", "change", "Breaking the changed lines", Audit, audit)
     settle_audit(context, after, found, baseline, close=close, examples=examples)
+
+
+def _in_scope(mutants: Sequence[Mutant], job: Job) -> list[Mutant]:
+    """A repair answers for all of its expression. An author does not, for what was there before.
+
+    Some old mutants still run if there are no others, to show that the tests notice the code.
+    """
+    old = [mutant for mutant in mutants if mutant.aside == "old"]
+    if job == "fix":
+        return [m.model_copy(update={"aside": None}) if m in old else m for m in mutants]
+    sample = spread(old, _FEW_OLD) if all(mutant.aside for mutant in mutants) else []
+    return [mutant for mutant in mutants if mutant.aside != "old" or mutant in sample]
 
 
 def settle_audit(

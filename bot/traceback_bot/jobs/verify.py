@@ -1,20 +1,22 @@
 """`verify`: the checks of `fix`, on a change that someone else wrote.
 
 The most telling checks come first: the suite, the project's other callers, then behaviour and
-mutants. Rival patches are dear and seldom raise a question, so they are sought last, and only for a
-change that would otherwise be Verified.
+mutants. Rival patches are dear and seldom raise a question, so they are sought last, and only for
+a tiny change that would otherwise be Verified.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached
-from traceback_bot.domain.finding import Finding
+from traceback_bot.domain.finding import LABELS, Finding
 from traceback_bot.domain.held_out import HeldOut
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.phrases import some
-from traceback_bot.domain.result import WeakenedTest
+from traceback_bot.domain.result import IntendedChange, WeakenedTest
+from traceback_bot.domain.review import findings_from
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.ticket import Example, Reading
 from traceback_bot.domain.trial import Baseline
@@ -32,9 +34,13 @@ from traceback_bot.verify.change import Change, files_to_watch, read_change, ref
 from traceback_bot.verify.held_out import check_change
 from traceback_bot.verify.lost_kills import lost_kills
 from traceback_bot.verify.review import Review, review_of_a_dead_suite, review_tests
+from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.versions import WayBack
 
-_MOST_LINES_FOR_RIVALS = 20  # no small patch is a rival to a larger change
+_MOST_ANNOUNCED = 5
+_MOST_LINES_FOR_A_TRICK = 20  # such as a branch for the test's own input
+_MOST_LINES_FOR_RIVALS = 4  # no small patch is a rival to a larger change
+_INPUTS_FOR_RIVALS = 400
 _NO_TIME_FOR_RIVALS = "Time ran out before other patches that pass the same tests were sought."
 
 
@@ -55,13 +61,22 @@ def run_verify(context: JobContext) -> None:
     if not now.passed:
         return
     _check_callers(context, change, now)
+    _announce_findings(context)
     if change.kind in ("code", "data"):
         _compare_behaviour(context, change, now, review, answers)
+        _announce_findings(context)
     if change.kind in ("code", "new_code"):
         _audit(context, change, now, answers)
+        _announce_findings(context)
     _look_for_lost_kills(context, change, now, review)
     if change.kind == "code":
         _look_for_rivals(context, change, now, review, answers)
+
+
+def _announce_findings(context: JobContext) -> None:
+    """Tells whoever is watching of the first findings, while the slower checks go on."""
+    for each in findings_from(context.evidence, ())[:_MOST_ANNOUNCED]:
+        context.note(f"{LABELS[each.kind]}: {each.message}")
 
 
 def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Baseline, Review]:
@@ -99,6 +114,7 @@ def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Base
     blamed = {*regression.broken, *regression.born_failing}
     context.report(
         tests_passed=len(review.earlier.passed),
+        intended_changes=review.intended,
         set_aside=tuple(entry for entry in now.set_aside if entry.test not in blamed),
     )
     return change, now, review
@@ -128,9 +144,16 @@ def _compare_behaviour(
         sealed=answers,  # the author never saw a reviewer's answers
         baseline=now,
         suggested=_scenarios_from_a_model(context, change, now, tests),
+        intended=context.request.intended,
     )
     text = "Comparing the old code with the new on varied tests"
-    context.learn(held_out=context.step("held_out", "behaviour", text, HeldOut, check))
+    found = context.step("held_out", "behaviour", text, HeldOut, check)
+    context.learn(held_out=found)
+    settled = (
+        IntendedChange(detail=each.message, finding=each.id, patch=each.intended_patch)
+        for each in found.intended
+    )
+    context.report(intended_changes=(*review.intended, *settled))
 
 
 def _scenarios_from_a_model(
@@ -199,7 +222,7 @@ def _look_for_rivals(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
     found, lab = context.evidence.held_out, context.lab
-    is_small = change.lines <= _MOST_LINES_FOR_RIVALS and not review.needs_new_names
+    is_small = change.lines <= _MOST_LINES_FOR_A_TRICK and not review.needs_new_names
     is_verified = decide("verify", context.evidence).status is Status.VERIFIED
     if not (found and review.done_test and is_small and is_verified):
         return
@@ -211,7 +234,32 @@ def _look_for_rivals(
         examples=answers,
         baseline=now,
     )
-    look = partial(against_rivals, lab, found, brief, change.forward, answers, with_doubts=False)
-    text = "Looking for other patches that pass the same tests"
+    has_rivals = change.lines <= _MOST_LINES_FOR_RIVALS
+    if not has_rivals and not _shares_a_literal(lab, change, review.done_test.tests):
+        return
+    look = partial(
+        against_rivals,
+        lab,
+        found,
+        brief,
+        change.forward,
+        answers,
+        with_doubts=False,
+        with_rivals=has_rivals,
+        inputs=_INPUTS_FOR_RIVALS * has_rivals,
+    )
+    text = "Looking for other ways to pass the same tests"
     context.learn(held_out=found.model_copy(update={"blind": (_NO_TIME_FOR_RIVALS,)}))
     context.learn(held_out=context.step("held_out", "rivals", text, HeldOut, look))
+
+
+def _shares_a_literal(lab: Lab, change: Change, tests: tuple[str, ...]) -> bool:
+    """Only then could the change be treating a test's own input as a special case."""
+
+    def literals(files: Iterable[str], patch: Patch) -> Counter[object]:
+        found = (lab.ask("writing.literals", text=lab.read(file, patch) or "") for file in files)
+        return Counter(value for each in found for value in (*each["numbers"], *each["texts"]))
+
+    added = literals(change.sources, NO_CHANGE) - literals(change.sources, change.to_old_source)
+    tested = literals({test.partition("::")[0] for test in tests}, NO_CHANGE)
+    return any(value in tested for value in added if value not in (0, 1, ""))

@@ -1,6 +1,7 @@
 """The audit of a set of mutants."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from traceback_bot.config.accepted import ACCEPTED_FILE, read_accepted
 from traceback_bot.domain.errors import LimitReached
@@ -25,9 +26,11 @@ def audit_mutants(
     confirm: bool,
     confirm_kills: bool = False,
     cache: bool = False,
+    most_runs: int | None = None,
 ) -> Audit:
     """`confirm` runs each survivor on the whole suite, and gives each time-out longer.
 
+    `most_runs` bounds those runs of the suite, for as long as they bear the survivors out.
     `confirm_kills` repeats each kill, also one that a mutant comes with. Both use a fresh process.
     When time runs out, mutants that were not reached are `not_run`.
     """
@@ -48,7 +51,7 @@ def audit_mutants(
             yield judged(chosen[number], trial, confirmed=not engine.trace.can_fork)
 
     def is_doubtful_miss(mutant: Mutant) -> bool:
-        return mutant.missed and not mutant.confirmed and mutant.id not in accepted
+        return mutant.is_gap and not mutant.confirmed and mutant.id not in accepted
 
     def is_doubtful_catch(mutant: Mutant) -> bool:
         is_wanted = confirm_kills or (confirm and mutant.verdict == "timeout")
@@ -61,7 +64,7 @@ def audit_mutants(
             found |= recalled
         settle("mutants", lambda m: m.verdict == "not_run", first_verdicts)
         if confirm:
-            settle("survivors again", is_doubtful_miss, confirmed_misses)
+            settle("survivors again", is_doubtful_miss, partial(confirmed_misses, most=most_runs))
         settle("kills again", is_doubtful_catch, confirmed_catches)
     except LimitReached:
         pass
@@ -69,7 +72,8 @@ def audit_mutants(
         if memory:
             memory.remember(found.values())
     ended = tuple(_excused(mutant, accepted.get(mutant.id)) for mutant in found.values())
-    return Audit(mutants=ended, cached=len(recalled), not_checked=_caveats(ended, confirm))
+    caveats = _caveats(ended, confirm, expects_all=most_runs is None or not lab.clock.remaining())
+    return Audit(mutants=ended, cached=len(recalled), not_checked=caveats)
 
 
 def _excused(mutant: Mutant, reason: str | None) -> Mutant:
@@ -84,11 +88,11 @@ def accepted_in(lab: Lab, patch: Patch) -> dict[str, str]:
     return read_accepted(top.read_bytes()) | own if is_apart else own
 
 
-def _caveats(mutants: Collection[Mutant], confirm: bool) -> tuple[str, ...]:
+def _caveats(mutants: Collection[Mutant], confirm: bool, expects_all: bool) -> tuple[str, ...]:
     caveats = []
     if any(mutant.verdict == "not_run" for mutant in mutants):
         caveats.append("Time ran out before every mutant had run; those left are `not_run`.")
-    if any(mutant.is_gap and not mutant.confirmed for mutant in mutants):
+    if expects_all and any(mutant.is_gap and not mutant.confirmed for mutant in mutants):
         caveats.append(
             "Time ran out before every survivor had run again on the whole suite."
             if confirm

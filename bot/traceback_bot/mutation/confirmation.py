@@ -1,8 +1,9 @@
 """Repeats verdicts in fresh processes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.mutant import Mutant, together
 from traceback_bot.domain.patch import Patch
 from traceback_bot.mutation.verdicts import judged
 from traceback_bot.testrun import Engine, run_suite
@@ -10,14 +11,57 @@ from traceback_bot.testrun.pool import Task, work_through
 from traceback_bot.workspace.lab import Lab
 
 
-def confirmed_misses(engine: Engine, mutants: Sequence[Mutant]) -> Iterator[Mutant]:
-    """Survivors and uncovered mutants, each after a run of the whole suite."""
-    for number, trial in engine.run_mutants_fresh((Patch.of(m.edit), None) for m in mutants):
-        mutant = mutants[number]
-        if trial.outcome in ("passed", "no_tests"):  # the tests that reach it say more than all
-            yield mutant.model_copy(update={"confirmed": True})
+def confirmed_misses(
+    engine: Engine, mutants: Sequence[Mutant], most: int | None = None
+) -> Iterator[Mutant]:
+    """Survivors and uncovered mutants, each after a run of the whole suite.
+
+    Those that share no test share a run, which is split only if it fails. With `most`, the rest
+    are left as they are once so many runs have passed and none has failed.
+    """
+    groups = _sharing_no_test(engine, mutants)
+    waiting, later = (groups, []) if most is None else (groups[:most], groups[most:])
+    while waiting:
+        runs, waiting = waiting, []
+        for number, trial in engine.run_mutants_fresh((together(each), None) for each in runs):
+            group = runs[number]
+            if trial.outcome in ("passed", "no_tests"):  # the tests that reach it say more than all
+                yield from (mutant.model_copy(update={"confirmed": True}) for mutant in group)
+                continue
+            if group[1:]:
+                waiting += [group[::2], group[1::2]]
+            else:
+                yield judged(group[0], trial, confirmed=True)
+            waiting, later = waiting + later, []
+
+
+def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
+    """In groups, where none can hide another. Each line has a turn before any has a second."""
+    coverage, turns = engine.trace.coverage, Counter[object]()
+
+    def turn(mutant: Mutant) -> int:
+        turns[mutant.file, mutant.line] += 1
+        return turns[mutant.file, mutant.line]
+
+    groups: list[list[Mutant]] = []
+    masks: list[int] = []  # of the tests that reach each group
+    for mutant in sorted(mutants, key=turn):
+        marks = coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
+        mask = -1 if coverage.importers(marks) else coverage.mask(marks)
+        fitting = (
+            place
+            for place, group in enumerate(groups)
+            if -1 not in (mask, masks[place]) and not mask & masks[place]
+            if all((m.file, m.function) != (mutant.file, mutant.function) for m in group)
+            if len(together([*group, mutant]).edits) > len(group)
+        )
+        if (place := next(fitting, None)) is None:
+            groups.append([mutant])
+            masks.append(mask)
         else:
-            yield judged(mutant, trial, confirmed=True)
+            groups[place].append(mutant)
+            masks[place] |= mask
+    return groups
 
 
 def confirmed_catches(engine: Engine, mutants: Sequence[Mutant]) -> Iterator[Mutant]:

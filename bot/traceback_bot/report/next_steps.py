@@ -2,15 +2,27 @@
 
 import shlex
 from dataclasses import dataclass
+from itertools import compress
 
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.report.findings import can_be_answered
 
 
 @dataclass(frozen=True)
 class Step:
     why: str
     command: str
+
+
+def answers_to(result: Result, found: Finding) -> list[Step]:
+    target = f"{shlex.quote(result.run)} {found.id}"
+    meant = f"traceback intended {target}"
+    if not found.intended_patch:
+        meant = f"traceback verify --base {(result.base or '')[:12]} --intended {found.id}"
+    steps = Step("Intended", meant), Step("Not intended", f"traceback not-intended {target}")
+    return list(compress(steps, can_be_answered(result, found)))
 
 
 def next_steps(result: Result) -> list[Step]:

@@ -1,18 +1,40 @@
-"""An audit's survivors as SARIF 2.1.0, for code scanning."""
+"""A run's findings and survivors as SARIF 2.1.0, for code scanning."""
 
 import posixpath
 from typing import Any
 from urllib.parse import quote
 
 from traceback_bot import __version__
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.report import wording
+from traceback_bot.report import findings, wording
 from traceback_bot.report.plain import one_line
 
 MOST_RESULTS = 25_000  # GitHub rejects a run with more
 
+# By the finding's kind, as below.
+_ALARMS = {
+    "likely_bug": (
+        "likely-bug",
+        "error",
+        "A run speaks against this change",
+        "Repair the code, starting from the finding's test.",
+    ),
+    "behaviour_change": (
+        "behaviour-change",
+        "warning",
+        "Behaviour changed, and no test asks for that",
+        "Add a test if the change is meant, and repair the code if it is not.",
+    ),
+    "test_gap": (
+        "weakened-test",
+        "note",
+        "A test got weaker",
+        "Restore what it checked, or check that in another test.",
+    ),
+}
 # By the mutant's fate: the rule's id, level, title and remedy. Accepted survivors are not raised.
 _RULES = {
     "survived": (
@@ -51,7 +73,17 @@ def sarif(result: Result) -> dict[str, Any]:
             "help": {"text": remedy},
             "defaultConfiguration": {"level": level},
         }
-        for rule, level, title, remedy in _RULES.values()
+        for rule, level, title, remedy in (*_RULES.values(), *_ALARMS.values())
+    ]
+    # A change has one result for each line, as its report has. An audit has every survivor.
+    leads = {each.mutants[0] for each in result.findings if each.mutants}
+    raised = [
+        m for m in raised if result.job == "audit" or m.id in leads or not (leads and m.is_gap)
+    ]
+    placed = [each for each in findings.listed(result) if each.file and not each.mutants]
+    results = [
+        *(_finding(each, subfolder) for each in placed if each.kind in _ALARMS),
+        *(_survivor(mutant, subfolder) for mutant in raised[:MOST_RESULTS]),
     ]
     invocation = {
         "executionSuccessful": result.status in (Status.VERIFIED, Status.GAP),
@@ -63,8 +95,13 @@ def sarif(result: Result) -> dict[str, Any]:
         "tool": {"driver": {"name": "Traceback", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
-        "results": [_finding(mutant, subfolder) for mutant in raised[:MOST_RESULTS]],
-        "properties": {"run": result.run, "status": result.status, "score": result.audit.score},
+        "results": results[:MOST_RESULTS],
+        "properties": {
+            "run": result.run,
+            "status": result.status,
+            "score": result.audit.score,
+            "headline": f"{findings.lead(result)} {wording.headline(result)}.",
+        },
     }
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -73,14 +110,30 @@ def sarif(result: Result) -> dict[str, Any]:
     }
 
 
-def _finding(mutant: Mutant, subfolder: str) -> dict[str, Any]:
-    rule, level, _, _ = _RULES[wording.fate(mutant)]
-    path = posixpath.join(subfolder, mutant.file)
+def _finding(found: Finding, subfolder: str) -> dict[str, Any]:
+    rule, level, _, _ = _ALARMS[found.kind]
     location = {
-        "artifactLocation": {
-            "uri": quote(path, errors="surrogateescape"),
-            "uriBaseId": "%SRCROOT%",
-        },
+        "artifactLocation": _artifact(found.file or "", subfolder),
+        "region": {"startLine": found.line or 1},
+    }
+    return {
+        "ruleId": rule,
+        "level": level,
+        "message": _message(found.message),
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"tracebackFinding/v1": found.id},
+    }
+
+
+def _artifact(file: str, subfolder: str) -> dict[str, str]:
+    path = posixpath.join(subfolder, file)
+    return {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+
+
+def _survivor(mutant: Mutant, subfolder: str) -> dict[str, Any]:
+    rule, level, _, _ = _RULES[wording.fate(mutant)]
+    location = {
+        "artifactLocation": _artifact(mutant.file, subfolder),
         "region": {
             "startLine": mutant.line,
             "startColumn": mutant.column,

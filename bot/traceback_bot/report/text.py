@@ -1,13 +1,16 @@
 """The report of a run in a terminal."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 
-from traceback_bot.domain.held_out import HeldOutFailure
+from traceback_bot.domain.held_out import Drift, HeldOutFailure
 from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.phrases import count
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.report import wording
-from traceback_bot.report.next_steps import next_steps
+from traceback_bot.report import findings, wording
+from traceback_bot.report.next_steps import Step, answers_to, next_steps
 from traceback_bot.report.plain import one_line, source_lines
 from traceback_bot.report.survivors import Sources, by_function, small_diff
 from traceback_bot.report.terminal import Terminal
@@ -31,37 +34,66 @@ _MOST_ROWS = 10
 
 
 def print_result(
-    result: Result, console: Console, sources: Sources | None = None, *, survivors: int | None = 50
+    result: Result,
+    console: Console,
+    sources: Sources | None = None,
+    *,
+    survivors: int | None = 50,
+    brief: bool = False,
 ) -> None:
-    """`survivors` is the most to show as diffs; None shows all."""
-    out = Terminal(console)
+    """`survivors` is the most to show as diffs; None shows all. `brief` leaves out the evidence."""
+    out, brief = Terminal(console), brief and result.job != "audit"
     _status(out, result)
-    _alarms(out, result)
+    _findings(out, result, sources, findings.MOST_SHOWN if brief else None)
+    _listing(out, "Intended changes", wording.intended_changes(result))
     _conditions(out, result)
-    _done_test(out, result)
-    _change(out, result)
-    _held_out(out, result)
-    _audit(out, result, sources, survivors)
+    if not brief or result.job == "fix":
+        _done_test(out, result)
+        _change(out, result)
+    if not brief:
+        _held_out(out, result)
+        _audit(out, result, sources, survivors)
+    elif result.job == "fix":
+        _drift(out, result.held_out.drift[:3])
     _flagged_tests(out, result)
     _detours(out, result)
     _question(out, result)
-    _listing(out, "Not checked", wording.not_checked(result), limit=50)
+    if not findings.listed(result):
+        _listing(out, "Not checked", wording.not_checked(result), limit=50)
     _listing(out, "Tests set aside", wording.set_aside(result))
-    _footer(out, result)
+    _footer(out, result, brief)
 
 
 def _status(out: Terminal, result: Result) -> None:
+    if worst := findings.worst(result):
+        out.prose(findings.lead(result), f"bold {findings.LOOKS[worst.kind].colour}", indent=0)
     out.line((wording.headline(result), f"bold {STATUS_STYLES[result.status]}"))
     out.prose(one_line(result.title), "dim", indent=0)
     if result.message not in result.condition_notes.values() or wording.measured_nothing(result):
         out.prose(result.message, indent=0)
 
 
-def _alarms(out: Terminal, result: Result) -> None:
-    for label, found in wording.alarms(result)[:_MOST_ROWS]:
-        out.heading(label, f"{found.file}:{found.line}" if found.line else "")
-        out.prose(found.message)
-        out.code(wording.added_test(found))
+def _findings(out: Terminal, result: Result, sources: Sources | None, most: int | None) -> None:
+    listed = findings.listed(result)
+    for found in listed[:most]:
+        look, is_told = findings.LOOKS[found.kind], found == findings.worst(result)
+        place = f"{found.file}:{found.line}" if found.line else found.file or ""
+        if is_told and not (found.patch or found.mutants or place):
+            continue
+        out.line()
+        out.line(
+            (f"{look.mark} {look.label}", f"bold {look.colour}"), (f"  {place}".rstrip(), "dim")
+        )
+        out.prose("" if is_told else found.message, indent=3)
+        out.code(found.test_module, indent=5)
+        if survivor := findings.survivor_of(result, found):
+            out.diff(small_diff(survivor, sources), indent=5)
+            out.line((f"mutant {survivor.id}", "dim"), indent=5)
+        for step in answers_to(result, found):
+            out.line((f"{step.why}:  ", ""), (step.command, "bold"), indent=3)
+    if most and listed[most:]:
+        out.line()
+        out.line((f"{count(len(listed) - most, 'more finding')}.", "dim"))
 
 
 def _conditions(out: Terminal, result: Result) -> None:
@@ -73,14 +105,15 @@ def _conditions(out: Terminal, result: Result) -> None:
     for row in rows:
         mark, ascii_mark, style = _STATES[row.state]
         lead = [(ascii_mark if out.ascii_only else mark, style), (f" {row.label:{labels}}", style)]
-        out.prose(f"{row.state_label.capitalize()}. {row.note}", lead=lead)
+        is_told = any(each.message == row.note for each in findings.listed(result))
+        out.prose(f"{row.state_label.capitalize()}. {'' if is_told else row.note}", lead=lead)
 
 
 def _done_test(out: Terminal, result: Result) -> None:
     test = result.done_test
     if test is None:
         return
-    out.heading("Done-test", test.named)
+    out.heading("Failing test", test.named)
     out.code(test.source)
     out.prose(one_line(test.before, 400), lead=[("before  ", "dim"), ("fails: ", "red")])
     after = ("passes", "green") if test.passes_after else ("no change was shown to pass it", "red")
@@ -92,15 +125,13 @@ def _change(out: Terminal, result: Result) -> None:
         out.heading("Repair" if result.job == "fix" else "Change")
         rows = source_lines(result.diff)
         out.diff([row for row in rows if not row.startswith(("diff --git ", "index "))])
-    _listing(out, "Tests that the change breaks", list(result.broken_tests))
-    _listing(out, "Weakened tests", wording.weakenings(result), limit=50)
 
 
 def _held_out(out: Terminal, result: Result) -> None:
     held_out = result.held_out
     if not (held_out.ran or held_out.failures or held_out.doubts):
         return
-    out.heading("Held-out check")
+    out.heading("Other inputs")
     out.prose(wording.held_out_summary(held_out))
     for failure in held_out.failures[:_MOST_ROWS]:
         _held_out_failure(out, failure)
@@ -111,12 +142,15 @@ def _held_out(out: Terminal, result: Result) -> None:
         changed = [row for row in source_lines(dispute.rival) if row.startswith(("+", "-"))]
         out.diff(changed, indent=6, limit=12)
     out.more(len(held_out.disputes) - _MOST_ROWS, "disputes")
-    if held_out.drift:
-        out.prose("Behaviour that changed:")
-    for drift in held_out.drift[:_MOST_ROWS]:
+    _drift(out, held_out.drift)
+
+
+def _drift(out: Terminal, rows: Sequence[Drift]) -> None:
+    if rows:
+        out.heading("Behaviour that changed")
+    for drift in rows[:_MOST_ROWS]:
         _comparison(out, drift.call, ("before", drift.before), ("after", drift.after))
-    out.more(len(held_out.drift) - _MOST_ROWS, "changes")
-    out.bullets(held_out.doubts, "yellow")
+    out.more(len(rows) - _MOST_ROWS, "changes")
 
 
 def _held_out_failure(out: Terminal, failure: HeldOutFailure) -> None:
@@ -148,9 +182,9 @@ def _audit(out: Terminal, result: Result, sources: Sources | None, limit: int | 
         for earlier, mutant in zip((None, *group.mutants), group.mutants, strict=False):
             _survivor(out, mutant, sources, earlier)
     out.more(len(survivors) - len(survivors[:limit]), "survivors")
-    equivalent = [m for m in audit.mutants if wording.fate(m) == "possibly equivalent"]
-    lines = [wording.equivalent_summary(mutant) for mutant in equivalent]
-    _listing(out, "Possibly equivalent", lines, limit=len(lines) if limit is None else _MOST_ROWS)
+    lines = list(map(wording.excuse, wording.excused(audit)))
+    title = "Possibly equivalent" if result.job == "audit" else "Survivors that are no gaps"
+    _listing(out, title, lines, limit=len(lines) if limit is None else _MOST_ROWS)
 
 
 def _survivor(
@@ -196,11 +230,12 @@ def _listing(out: Terminal, title: str, items: list[str], limit: int = _MOST_ROW
         out.more(len(items) - limit, "entries")
 
 
-def _footer(out: Terminal, result: Result) -> None:
+def _footer(out: Terminal, result: Result, brief: bool) -> None:
     facts = [f"Run {result.run}", wording.duration(result.seconds), wording.sandbox_summary(result)]
     if result.job != "audit" or result.model_calls:
         facts.append(wording.cost_summary(result))
     out.line()
     out.line(("; ".join(facts), "dim"))
-    for step in next_steps(result):
+    more = [Step("See all findings and evidence", f"traceback show {result.run}")]
+    for step in [*next_steps(result), *(more if brief and result.tests_passed else ())]:
         out.line((f"{step.why}:  ", ""), (step.command, "bold"))

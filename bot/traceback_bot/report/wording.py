@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.held_out import HeldOut
 from traceback_bot.domain.mutant import Audit, Mutant
-from traceback_bot.domain.phrases import count, some
+from traceback_bot.domain.phrases import count
 from traceback_bot.domain.proposal import Rewind
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import CONDITIONS, Condition, State, Status
@@ -26,15 +25,15 @@ CONDITION_LABELS = {
     "reproduced": "Reproduced",
     "no_regression": "No regression",
     "in_bounds": "In bounds",
-    "held_out": "Held out",
+    "held_out": "Other inputs",
     "tests_are_strong": "Tests are strong",
 }
 STAGE_LABELS = {
     "prepare": "Prepare",
     "baseline": "Baseline",
-    "define_done": "Define done",
+    "define_done": "Failing test",
     "repair": "Repair",
-    "held_out": "Held-out check",
+    "held_out": "Other inputs",
     "audit": "Audit",
     "close_gaps": "Close gaps",
     "status": "Status",
@@ -47,21 +46,12 @@ VERDICT_LABELS = {
     "error": "could not be run",
     "not_run": "not run",
 }
+ASIDES = {"message": "only in a message", "old": "missed in old code"}
 HELD_OUT_FAILURES = {
-    "sealed_case": "A sealed case failed",
+    "sealed_case": "An unseen example failed",
     "new_crash": "A new crash",
     "new_hang": "A new hang",
     "special_casing": "Special-casing",
-}
-WEAKENINGS = {
-    "deleted": "deleted",
-    "skipped": "skipped",
-    "xfail": "marked xfail",
-    "assertion_removed": "assertion removed",
-    "expectation_edited": "expected value edited",
-    "tolerance_widened": "tolerance widened",
-    "selection_narrowed": "selection narrowed",
-    "detects_less": "detects less",
 }
 
 
@@ -93,6 +83,8 @@ def status_label(status: Status | None) -> str:
 
 def headline(result: Result) -> str:
     """The status. A gap leads with its reason."""
+    if result.status is Status.GAP and result.out_of_time:
+        return f"{result.status.label}: time ran out before all checks had run"
     if result.status is Status.GAP and result.reason in GAP_REASONS:
         return f"{result.status.label}: {GAP_REASONS[result.reason]}"
     if result.reason == "nothing_to_check":
@@ -117,7 +109,7 @@ def conditions(result: Result) -> list[ConditionRow]:
 
 def _without_long_name(note: str, result: Result) -> str:
     test = result.done_test.id if result.done_test else None
-    return "The done-test" + note[len(test) :] if test and note.startswith(f"{test} ") else note
+    return "The test" + note[len(test) :] if test and note.startswith(f"{test} ") else note
 
 
 def measured_nothing(result: Result) -> bool:
@@ -125,20 +117,12 @@ def measured_nothing(result: Result) -> bool:
     return set(result.conditions.values()) == {"not_measured"}
 
 
-def alarms(result: Result) -> list[tuple[str, Finding]]:
-    """The findings against the change, each with its label, but for the project's own tests."""
-    labels = {"likely_bug": "Likely bug", "behaviour_change": "Behaviour change"}
+def intended_changes(result: Result) -> list[str]:
+    untested = " No test pins it yet."
     return [
-        (labels[each.kind], each)
-        for each in result.findings
-        if each.kind in labels and each.patch != ""
+        f"{each.test}: {each.detail}" if each.test else each.detail + untested
+        for each in result.intended_changes
     ]
-
-
-def added_test(found: Finding) -> str:
-    """The module that a finding's patch adds."""
-    lines = (found.patch or "").split("\n")
-    return "\n".join(line[1:] for line in lines if line[:1] == "+" and line[:4] != "+++ ")
 
 
 def not_checked(result: Result) -> list[str]:
@@ -155,14 +139,6 @@ def not_checked(result: Result) -> list[str]:
 def set_aside(result: Result) -> list[str]:
     why = {"fails": "fails at baseline", "flaky": "is flaky"}
     return [f"{test.test} {why[test.why]}" for test in result.set_aside]
-
-
-def weakenings(result: Result) -> list[str]:
-    """Tests that were weakened in the very same way share a line."""
-    alike: dict[tuple[str, str], list[str]] = {}
-    for test in result.weakened_tests:
-        alike.setdefault((WEAKENINGS[test.kind], test.detail), []).append(test.id)
-    return [f"{some(tests)}: {kind}. {detail}".strip() for (kind, detail), tests in alike.items()]
 
 
 def audit_summary(audit: Audit) -> str:
@@ -184,6 +160,8 @@ def fate(mutant: Mutant) -> str:
         return "accepted"
     if mutant.missed and mutant.possibly_equivalent:
         return "possibly equivalent"
+    if mutant.missed and mutant.aside:
+        return ASIDES[mutant.aside]
     return VERDICT_LABELS[mutant.verdict]
 
 
@@ -208,19 +186,26 @@ def mutant_note(mutant: Mutant, names: int = 3) -> str:
     return f"Missed by {', '.join([named[0], *others])}{more}"
 
 
-def equivalent_summary(mutant: Mutant) -> str:
+def excused(audit: Audit) -> list[Mutant]:
+    """The survivors that are no gaps, but for those that a maintainer has accepted."""
+    return [m for m in audit.mutants if m.missed and not m.is_gap and m.accepted is None]
+
+
+def excuse(mutant: Mutant) -> str:
     change = f"`{one_line(mutant.original, 60)}` to `{one_line(mutant.replacement, 60)}`"
-    inputs = count(mutant.inputs_reached, "input")
-    return f"{mutant.file}:{mutant.line}: {change} changed nothing on {inputs}."
+    why = f"changed nothing on {count(mutant.inputs_reached, 'input')}"
+    if not mutant.possibly_equivalent:
+        why = "only rewords a message" if mutant.aside == "message" else "is in old code"
+    return f"{mutant.file}:{mutant.line}: {change} {why}."
 
 
 def held_out_summary(held_out: HeldOut) -> str:
     if not held_out.ran:
-        return "Not measured: no held-out check ran the changed code."
+        return "Not measured: no other input ran the changed code."
     methods = {
-        "sealed": count(held_out.sealed_cases, "sealed case"),
+        "sealed": count(held_out.sealed_cases, "unseen example"),
         "drift": f"old against new on {count(held_out.inputs, 'generated input')}",
-        "rivals": count(held_out.rivals, "rival patch", "rival patches"),
+        "rivals": count(held_out.rivals, "other patch", "other patches"),
         "special_casing": "a scan for special-casing",
     }
     ran = [text for method, text in methods.items() if method in held_out.methods]

@@ -65,9 +65,9 @@ class Comparison:
         return self.new.problem or self.old.problem
 
     @property
-    def seconds(self) -> float:
-        """That scenarios have taken so far."""
-        return sum(stage.seconds for stage in {self.old, self.new})
+    def hangs(self) -> int:
+        """How many scenarios have hung so far."""
+        return sum(stage.hangs for stage in {self.old, self.new})
 
     def text_of(self, module: str) -> str:
         return self.added.get(module) or self.scope.lab.read(module, self.scope.after) or ""

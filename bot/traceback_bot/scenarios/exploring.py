@@ -15,17 +15,18 @@ from traceback_bot.domain.ticket import Call
 from traceback_bot.scenarios.comparison import BLANK, Comparison
 from traceback_bot.scenarios.records import Scenario
 from traceback_bot.scenarios.sweep import Form, Sweep
+from traceback_bot.testrun.costs import typical_cost
 from traceback_bot.testrun.suite import Message
 
 _ROUNDS = (0.1, 0.25, 0.25, 0.2, 0.2)  # shares of the work
 _WORK = 500  # in runs of a quick test
-_MOST_SECONDS = 25  # no round begins after this, since variants can be far slower than their test
-_SWEEP_SECONDS = 15  # likewise
-_QUICK_SECONDS = 0.02
+_QUICK_SECONDS = 2**-7  # nominal
+_MOST_HANGS = 12  # no round begins after so many, since each takes far longer than its test
+_FEWEST, _WORK_FOR_THE_FEWEST = 12, 200
 _MOST_PARENTS = 40
 _WORTH_OF_A_HIT = 3
 _MOST_FOR_MISSES = 0.4
-_MOST_PROMOTED = 12
+_MOST_PROMOTED = 8
 _MOST_FORMS = 8
 _DIRECT_CALLS = 14  # for each function
 _MOST_CALLED_DIRECTLY = 12
@@ -47,6 +48,7 @@ class Explorer:
         varied = [*varied, *(t for t in written if t.partition("::")[0] in comparison.added)]
         comparison.study([test for test in comparison.seeds if test not in others])
         varied += self._promoted([written[test] for test in others if test in written])
+        self._scope.engine.costs.of(varied)  # at once, which is quicker than one by one
         comparison.examples = self._from_calls((call.setup, call.expression) for call in calls)
         given = [*comparison.examples, *self._from_calls(self._doctests())]
         comparison.compare_alone(given)
@@ -56,7 +58,7 @@ class Explorer:
         parents = first = [*first, *self._promising(direct, 2 * _MOST_CALLED_DIRECTLY)]
         for number, share in enumerate(_ROUNDS):
             self._lab.progress(number, len(_ROUNDS) + 1, "varied tests")
-            if comparison.seconds > _MOST_SECONDS:
+            if comparison.hangs > _MOST_HANGS:
                 break
             comparison.compare(self._children(parents, share * _WORK))
             # The tests' own neighbours come first, since a second edit is less likely to be meant.
@@ -134,16 +136,21 @@ class Explorer:
         groups: defaultdict[int, list[Scenario]] = defaultdict(list)
         for each in parents:
             if each in self._results and len(self._results[each].new) > 1:
-                cost = max(1.0, self._scope.duration(each.test) / _QUICK_SECONDS)
-                groups[4 ** ((int(cost).bit_length()) // 2)].append(each)
+                cost = max(1.0, self._scope.cost(each.test) / _QUICK_SECONDS)
+                groups[2 ** (int(cost).bit_length() - 1)].append(each)
         total = sum(map(len, groups.values()))
+        # Watching a test, or varying it, may cost far more than the test itself does.
+        least = max(1, int(typical_cost(self._comparison.new.calls) / _QUICK_SECONDS))
         seen = [each.message() for each in self._results]
         return [
             child
             for cost, group in groups.items()
             for child in self._ask(
                 "vary",
-                max(work * len(group) // (total * cost), 4 if len(groups) == 1 else 1),
+                max(
+                    work * len(group) // (total * max(cost, least)),
+                    _fewest(cost) if len(groups) == 1 else 1,
+                ),
                 parents=list(map(self._with_its_reach, group)),
                 seen=seen,
             )
@@ -184,15 +191,15 @@ class Explorer:
             is_reaching = scenario in self._results and self._results[scenario].reaching
             for each in its_forms if is_reaching else ():
                 if each["key"] not in forms and scenario in hosts and len(forms) < _MOST_FORMS:
-                    seconds = self._scope.duration(scenario.test)
+                    seconds = self._scope.cost(scenario.test)
                     forms[each["key"]] = Form(scenario._replace(code=each["code"]), [], seconds)
                 if each["key"] in forms:
                     forms[each["key"]].texts.append(each["text"])
         donors = [each["text"] for its_forms in found["forms"] for each in its_forms]
-        changed, limit = self._scope.changed_among, comparison.seconds + _SWEEP_SECONDS
+        changed, limit = self._scope.changed_among, comparison.hangs + _MOST_HANGS
         sweep = Sweep(list(forms.values()), donors, found["words"], self._run, changed, self._rng)
         for _ in sweep.rounds():
-            if comparison.seconds > limit:
+            if comparison.hangs > limit:
                 break
         comparison.compare(sweep.leads())
 
@@ -204,3 +211,8 @@ class Explorer:
                 for form, texts in batches
             ]
         )
+
+
+def _fewest(cost: int) -> int:
+    """Even a test that starts a process gets a few variants in each round."""
+    return max(4, min(_FEWEST, _WORK_FOR_THE_FEWEST // cost))

@@ -56,7 +56,8 @@ class Step(Frozen):
     views: dict[str, str]
     state: dict[str, str]  # the views of variables, files, tables and mocks that the step changed
     gone: tuple[str, ...] = ()
-    status: str | None = None  # of a response or a process that the step only took a part of
+    status: str | None = None  # of a response or a process that the step gave or took a part of
+    method: str = ""  # of that response's request
 
     @property
     def crashed(self) -> bool:
@@ -131,7 +132,9 @@ def differences(
         if _error_name(was) != _error_name(now) or changes or _messages_differ(was, now, unsteady):
             ranked = tuple(sorted(changes, key=_least_telling))
             yield Difference(scenario, old[:length], new[:length], ranked, follows, is_tainted)
-            follows, is_tainted = True, is_tainted or bool(in_state) or _leaves_unbound(was, now)
+            in_state = [change for change in in_state if not is_about_storage(change.view)]
+            follows = follows or not changes or not all(is_about_storage(c.view) for c in changes)
+            is_tainted = is_tainted or bool(in_state) or _leaves_unbound(was, now)
 
 
 def aligned(old: Run, new: Run) -> tuple[Run, Run]:
@@ -176,6 +179,11 @@ def is_module_state(view: str) -> bool:
     return view.startswith("import ") and "{}" not in view
 
 
+def is_about_storage(view: str) -> bool:
+    """Of how data is kept, and not of the data: a file's mode, or a database's indexes."""
+    return view.endswith(".st_mode)") or "sqlite_master" in view
+
+
 def _error_name(step: Step) -> str | None:
     return step.error.name if step.error else None
 
@@ -198,6 +206,8 @@ def _changes(views: list[str], old: Mapping[str, str], new: Mapping[str, str]) -
         was, now = old.get(view, absent), new.get(view, absent)
         if was is None or now is None or is_same(was, now):
             continue
+        if "sqlite_master" in view and was.count("'") <= now.count("'"):
+            continue  # only the loss of an index or a trigger can matter to a caller
         if not (tells_the_time(was) and tells_the_time(now)):
             yield Change(view, was, now)
 

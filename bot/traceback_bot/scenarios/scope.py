@@ -3,9 +3,9 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from hashlib import blake2b
 from itertools import chain, zip_longest
 from pathlib import PurePosixPath
+from statistics import median
 
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.outline import Definition
@@ -22,9 +22,9 @@ from traceback_bot.workspace.syntax import changed_functions, outline
 _MOST_SEEDS = 36
 _MOST_READERS = 20
 _MOST_CALLERS = 20
-_MOST_OTHERS = 150
+_MOST_OTHERS = 100
 _SLOW_SECONDS = 3.0
-_QUICK_SECONDS = 0.05
+_WORK_FOR_OTHERS = 1.5  # nominal seconds
 
 
 class Scope:
@@ -127,16 +127,14 @@ class Scope:
 
     @property
     def seed(self) -> int:
-        """Unless one is set, it comes from the code, so the same change gets the same scenarios."""
-        if (seed := self.lab.settings.seed) is not None:
-            return seed
-        digest = blake2b(digest_size=4)
-        for file in (*self.sources, *self.data):
-            digest.update(self.lab.content(file, self.after) or b"")
-        return int.from_bytes(digest.digest())
+        return self.lab.seed_for((*self.sources, *self.data), self.after)
 
     def duration(self, test: str) -> float:
         return self.engine.suite.durations.get(test, 0.0)
+
+    def cost(self, test: str) -> float:
+        """In nominal seconds. Budgets count this, and only time limits count a duration."""
+        return self.engine.costs.of([test])[test]
 
     @cached_property
     def near(self) -> set[str]:
@@ -194,15 +192,25 @@ class Scope:
         chosen = dict.fromkeys(chain(first[: _MOST_SEEDS // 2], filter(None, turns)))
         return list(chosen)[:_MOST_SEEDS]
 
-    def others(self, chosen: Collection[str]) -> list[str]:
+    def in_telling_order(self, first: Sequence[str], file: str, line: int) -> list[str]:
+        """The tests that reach a line: those among `first`, and then others from all over."""
+        reaching = self.engine.tests_reaching(file, [line]) or tuple(first)
+        known = set(reaching)
+        ordered = [*(test for test in first if test in known), *_far_apart(reaching), *reaching]
+        return list(dict.fromkeys(ordered))[:_MOST_OTHERS]
+
+    def others(self, varied: Sequence[str], taken: Collection[str]) -> list[str]:
         """More tests, which are run only as they stand, and lend their values to the varied ones.
 
         Those that reach an affected function come first, and then their neighbours.
         """
         passed, near = self.baseline.passed, self.near
-        modules = set(map(_module, chain(chosen, near)))
-        quick = [t for t in passed if t not in chosen and self.duration(t) < _QUICK_SECONDS]
-        reaching = spread([test for test in quick if test in near], _MOST_OTHERS)
+        modules = set(map(_module, chain(varied, near)))
+        unfit = self.engine.trace.spawners.union(varied, taken)
+        quick = [t for t in passed if t not in unfit and self.duration(t) < _SLOW_SECONDS / 3]
+        usual = median(self.engine.costs.of(varied).values() or [_WORK_FOR_OTHERS])
+        most = min(_MOST_OTHERS, int(_WORK_FOR_OTHERS / usual))
+        reaching = spread([test for test in quick if test in near], most)
         beside = [test for test in quick if test not in near and _module(test) in modules]
         return [*reaching, *spread(beside, _MOST_OTHERS - len(reaching) // 2)]
 

@@ -14,6 +14,7 @@ from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.probe import ProbeFailure
 
 _BATCH = 150  # scenarios between two clean-ups of the worktree
+_WEIGHED = 8  # one scenario in so many has its calls counted
 _numbers = count(1)
 
 
@@ -30,7 +31,8 @@ class Stage:
         self._lab, self._station, self._setup = lab, station, setup
         self._name = f"scenarios-{next(_numbers)}"
         self.problem = ""
-        self.seconds = 0.0  # that scenarios took, less any wait for a core
+        self.hangs = 0
+        self.calls: list[int] = []  # that a sample of the scenarios made
         self.tests: set[str] = set()
 
     def start(self) -> None:
@@ -56,12 +58,15 @@ class Stage:
         """A job is a scenario with `seconds` for each step, and perhaps an `edit` to run under."""
         order = sorted(range(len(jobs)), key=lambda number: jobs[number]["test"])
         found: dict[int, Message] = {}
+        weighed = {n for n in order[_WEIGHED - 1 :: _WEIGHED] if jobs[n].get("shared")}
+        jobs = [{**job, "weigh": True} if n in weighed else job for n, job in enumerate(jobs)]
         for start in range(0, len(order), _BATCH):
             numbers = order[start : start + _BATCH]
             with tidying(self._lab, self._station.tree, project_too=True):
                 answer = self._ask({"do": "run", "jobs": [jobs[number] for number in numbers]})
             found.update(zip(numbers, answer.get("records", ()), strict=False))
-        self.seconds += sum(record.get("seconds", 0.0) for record in found.values())
+        self.calls += [calls for n in weighed for calls in found.get(n, {}).get("calls", ())]
+        self.hangs += sum("hung" in record for record in found.values())
         return [found.get(number, {"steps": []}) for number in range(len(jobs))]
 
     def _ask(self, request: Message) -> dict[str, Any]:

@@ -8,7 +8,7 @@ Each mutant afterwards runs the scenarios that reached its own statement.
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 
-from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.mutant import Mutant, together
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
@@ -62,9 +62,9 @@ def hunts(
 ) -> Generator[Hunt, None, None]:
     """Each is good until the next is taken."""
     for group in _groups(mutants):
-        scope = Scope(lab, patch + _together(group), patch, [group[0].file], baseline)
+        scope = Scope(lab, patch + together(group), patch, [group[0].file], baseline)
         varied = scope.seeds([])
-        others = scope.others(varied)
+        others = scope.others(varied, ())
         with open_comparison(scope, [*varied, *others], new_alone=True) as real:
             explorer = Explorer(real, scope.seed)
             explorer.explore(varied, others, [each.call for each in examples])
@@ -78,14 +78,6 @@ def _groups(mutants: Sequence[Mutant]) -> Iterator[list[Mutant]]:
     for functions in (list(each.values()) for each in files.values()):
         for start in range(0, len(functions), _FUNCTIONS_AT_A_TIME):
             yield [m for own in functions[start : start + _FUNCTIONS_AT_A_TIME] for m in own]
-
-
-def _together(mutants: Sequence[Mutant]) -> Patch:
-    """As many as do not overlap, from the end of the file, so that no edit moves another."""
-    kept: list[Mutant] = []
-    for mutant in sorted(mutants, key=lambda each: (-each.start, each.end)):
-        kept += [mutant] if not kept or mutant.end < kept[-1].start else []
-    return Patch.of(*(mutant.edit for mutant in kept))
 
 
 def _plainest_first(scenario: Scenario) -> tuple[int, ...]:

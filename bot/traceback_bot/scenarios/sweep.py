@@ -15,13 +15,15 @@ from typing import NamedTuple
 from traceback_bot.calls.seeds import spread
 from traceback_bot.scenarios.records import Scenario
 from traceback_bot.scenarios.texts import TextVarier, tokens_of
+from traceback_bot.testrun.costs import typical_cost
 from traceback_bot.testrun.suite import Message
 
 GAP = "__traceback_text__"  # as `traceback_probe.scenarios.forms` writes it
 _ROUNDS = 4
 _MOST_TEXTS = 4000  # in all rounds, if the tests are quick
 _TEXTS_A_TOKEN = 12  # few texts have few crosses
-_QUICK_SECONDS = 0.004
+_WORK = 1.5  # in all rounds, as nominal seconds
+_MOST_AT_FIRST = 40  # texts of each sort, until it is known what one costs
 _MOST_EDITS = 3
 _LEADS_A_WAY = 3
 _MOST_LEADS = 60
@@ -40,7 +42,7 @@ class Turn(NamedTuple):
 class Form:
     scenario: Scenario  # with `GAP` in its code
     texts: list[str]  # the tests' own, which reach the change
-    seconds: float  # that its test takes
+    seconds: float  # the nominal cost of a text, or at first of its test
     edits: dict[str, int] = field(default_factory=dict)  # from a test's text, for each one tried
     ways: defaultdict[Turn, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -111,18 +113,19 @@ class Sweep:
         return (form.with_text(text) for form, text in islice(turns, count))
 
     def _count(self, form: Form) -> int:
-        cost = 2 ** int(form.seconds / _QUICK_SECONDS).bit_length()
-        return max(8, self._size // (len(self._forms) * cost))
+        affordable = int(_WORK / _ROUNDS / form.seconds)
+        return max(8, min(self._size, affordable) // len(self._forms))
 
     def _first(self, form: Form) -> list[str]:
         """It begins with one text twice, to show whether a digest can be trusted."""
-        count = self._count(form)
+        count = min(self._count(form), _MOST_AT_FIRST)
         texts = dict.fromkeys([*spread(form.texts, count), *spread(self._donors, count)])
         form.edits = dict.fromkeys(texts, 0)
         return [form.texts[0], *texts]
 
     def _next(self, form: Form) -> list[str]:
-        turns, found = list(form.ways), dict[str, int]()
+        untried = [text for text in (*form.texts, *self._donors) if text not in form.edits]
+        turns, found = list(form.ways), dict.fromkeys(spread(untried, self._count(form) // 3), 0)
         weights = [2 if turn.differs else 0.2 if any(turn.crashes) else 1 for turn in turns]
         for turn in self._rng.choices(turns, weights, k=2 * self._count(form)):
             parent = form.plainest_first(self._rng.choices(form.ways[turn], k=3))[0]
@@ -134,6 +137,7 @@ class Sweep:
 
     def _learn(self, form: Form, texts: Sequence[str], records: Sequence[Message]) -> None:
         old, new = map(_turns, records)
+        form.seconds = typical_cost(calls) if (calls := records[1].get("calls")) else form.seconds
         for text, was, now in zip(texts, old, new, strict=False):
             marks = frozenset(m for m in was[2] | now[2] if "|given|" not in m)
             turn = Turn(marks, was[0] != now[0], (was[1], now[1]))

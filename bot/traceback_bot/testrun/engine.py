@@ -10,7 +10,8 @@ from traceback_bot.domain.trial import Baseline, SuiteRun, Trial
 from traceback_bot.testrun.attempts import Attempts
 from traceback_bot.testrun.candidate import Candidate, Locator
 from traceback_bot.testrun.choice import Chooser
-from traceback_bot.testrun.forks import CAREFUL, Forks, Unavailable
+from traceback_bot.testrun.costs import Costs
+from traceback_bot.testrun.forks import BRISK, CAREFUL, PATIENT, Forks, Unavailable
 from traceback_bot.testrun.judge import Judge, Numbered, Progress
 from traceback_bot.testrun.pool import Task, work_through
 from traceback_bot.testrun.repeats import Repeats
@@ -32,6 +33,7 @@ class Engine:
         self._forks = Forks(trace)
         self._attempts = Attempts(trace, self._forks)
         self._repeats = Repeats(self._forks, trace.coverage)
+        self.costs = Costs(trace, self._forks)
         self._baseline: Baseline | None = None
         self._set_aside = frozenset(trace.skipped)
         self._fresh_only: tuple[str, ...] = ()
@@ -100,16 +102,42 @@ class Engine:
         located = (self._locate(n, patch, True, hints) for n, (patch, hints) in enumerate(mutants))
         return self._work(located, self._judge(self._unfit, are_mutants=True).begin)
 
+    def first_killer(self, mutant: Patch, tests: Sequence[str]) -> str | None:
+        """The first of the tests that fails. Unlike a verdict's killer, no timing chooses it."""
+        candidate = self._locate(0, mutant, True, ())
+        tests = [test for test in tests if test not in self._unfit]
+        if not (tests and candidate.edit and self.trace.can_fork):
+            return None
+        coverage = self.trace.coverage
+        is_reached = coverage.mask(candidate.marks)
+        found = self._attempts.warm(candidate, tests, BRISK) if is_reached else None
+        if found is None or (not found.failed_test and coverage.importers(candidate.marks)):
+            found = self._attempts.cold(candidate, tests, BRISK, prune=True)
+        return found.failed_test if found else None
+
     def run_mutants_fresh(
         self, mutants: Iterable[tuple[Patch, Sequence[str] | None]]
     ) -> Generator[Numbered, None, None]:
-        """The slow engine. Each comes with its tests, or with None for the whole suite."""
+        """Each in a process that has only ever imported the mutant.
+
+        Each comes with its tests, or with None for the whole suite. One test's failure may come
+        from a process that was forked just before that import; all else, from pytest's start.
+        """
 
         def run(number: int, patch: Patch, tests: Sequence[str] | None) -> Progress:
-            return [(number, self._attempts.fresh(patch, tests, self._unfit))], []
+            found = self._failure_after_a_fork(patch, tests) if tests and not tests[1:] else None
+            return [(number, found or self._attempts.fresh(patch, tests, self._unfit))], []
 
         tasks = (partial(run, n, patch, tests) for n, (patch, tests) in enumerate(mutants))
         return work_through(tasks, self._lab.workers)
+
+    def _failure_after_a_fork(self, patch: Patch, tests: Sequence[str]) -> Trial | None:
+        candidate = self._locate(0, patch, True, ())
+        if not (candidate.edit and self.trace.can_fork) or tests[0] in self._fresh_only:
+            return None
+        self._forks.needs_protocol.update(tests)
+        found = self._attempts.cold(candidate, tests, PATIENT, prune=True)
+        return found if found and found.outcome == "failed" else None
 
     @property
     def _unfit(self) -> frozenset[str]:

@@ -31,6 +31,7 @@ class Limits:
         return Limits(self.cpu / 2, self.wall / 2, self.factor / 2)
 
 
+BRISK = Limits(0.1)
 CAREFUL = Limits(1.0)
 PATIENT = Limits(PATIENT_SECONDS)
 
@@ -62,6 +63,10 @@ class Forks:
     def repeat(self, tests: Sequence[str]) -> list[Message]:
         """One answer for each test, up to any that hangs or crashes."""
         return list(self._ask_warm({"do": "repeat", "tests": tests}, tests, PATIENT)["answers"])
+
+    def weigh(self, tests: Sequence[str]) -> list[Message]:
+        """Each test's number of calls and its seconds, up to any that hangs or crashes."""
+        return list(self._ask_warm({"do": "weigh", "tests": tests}, tests, PATIENT)["answers"])
 
     def warm(
         self, edit: Message | None, tests: Sequence[str], limits: Limits, control: bool = False

@@ -16,7 +16,7 @@ from traceback_bot.testrun.attempts import Attempts, trial
 from traceback_bot.testrun.candidate import Candidate
 from traceback_bot.testrun.choice import Chooser
 from traceback_bot.testrun.coverage import EVERYWHERE
-from traceback_bot.testrun.forks import CAREFUL, Forks, Limits, Unavailable
+from traceback_bot.testrun.forks import BRISK, CAREFUL, Forks, Limits, Unavailable
 from traceback_bot.testrun.pool import Task
 from traceback_bot.testrun.repeats import Repeats
 from traceback_bot.testrun.suite import Message
@@ -26,7 +26,6 @@ Numbered = tuple[int, Trial]
 Progress = tuple[list[Numbered], list[Task[Numbered]]]
 
 _SCREENING = Limits(cpu=0.02, wall=1.0, factor=5)  # running out only sends a candidate on
-_BRISK = Limits(cpu=0.1)
 _WORTH_A_FORK_SECONDS = 0.2
 _TRIED_FIRST = 4
 
@@ -48,7 +47,7 @@ class Judge:
     ) -> None:
         self._trace, self._forks, self._attempts = trace, forks, attempts
         self._repeats, self._chooser, self._are_mutants = repeats, chooser, are_mutants
-        self._limits = _BRISK if are_mutants else CAREFUL
+        self._limits = BRISK if are_mutants else CAREFUL
         self._fresh_only, self._skip = fresh_only, skip
         self._killers: dict[frozenset[int], list[str]] = {}
 

@@ -5,11 +5,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from traceback_bot.workspace.lab import Lab
 
 R = TypeVar("R")
+S = TypeVar("S")
 
 # Another worker has to start pytest and collect, which short jobs are better without.
 _HIRE_AFTER_SECONDS = 0.25
@@ -26,6 +27,12 @@ def side_by_side(lab: Lab, *works: Callable[[], R]) -> list[R]:
         return [work() for work in works]
     with ThreadPoolExecutor(lab.workers) as pool:
         return list(pool.map(lambda work: work(), works))
+
+
+def both(lab: Lab, one: Callable[[], R], other: Callable[[], S]) -> tuple[R, S]:
+    """`side_by_side`, for results of two types."""
+    first, second = side_by_side(lab, lambda: cast(Any, one()), other)
+    return cast(R, first), second
 
 
 def work_through(tasks: Iterator[Task[R]], workers: int) -> Generator[R, None, None]:

@@ -7,6 +7,7 @@ kill then survives. Both sets of tests run on the new code, so only the tests di
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.mutant import Mutant
@@ -20,8 +21,9 @@ from traceback_bot.verify.test_code import function_of
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import mutants
 
-_MOST_MUTANTS = 120
-_MOST_TRACED_TESTS = 200
+_MOST_MUTANTS = 48
+_MOST_TRACED_TESTS = 100
+_WORK = 1.0  # nominal seconds, for one run of the tests that are traced
 _MOST_CONFIRMED = 3  # each costs a run of the whole suite
 
 
@@ -32,10 +34,13 @@ def lost_kills(
     touched = _touched_tests(lab, change, earlier)
     if not touched or not now.passed:
         return ()
+    new = open_engine(lab, NO_CHANGE, now)
+    usual = median(new.costs.of(spread(touched, 5)).values())
+    touched = spread(touched, max(10, min(_MOST_TRACED_TESTS, int(_WORK / usual))))
     # Only they are traced, since the others are the same on both sides.
     others = {*earlier.passed, *(entry.test for entry in earlier.set_aside)}.difference(touched)
-    old, new = Engine(Trace(lab, change.to_old_tests, others)), open_engine(lab, NO_CHANGE, now)
-    candidates = _mutants_reached(lab, old, new, spread(touched, _MOST_TRACED_TESTS))
+    old = Engine(Trace(lab, change.to_old_tests, others))
+    candidates = _mutants_reached(lab, old, new, touched)
     killers = {
         candidates[number]: trial.failed_test
         for number, trial in old.run_mutants((Patch.of(m.edit), ()) for m in candidates)
@@ -44,7 +49,8 @@ def lost_kills(
     killed = sorted(killers, key=candidates.index)
     trials = dict(new.run_mutants((Patch.of(m.edit), [killers[m]]) for m in killed))
     missed = [m for n, m in enumerate(killed) if trials[n].outcome in ("passed", "no_tests")]
-    by_test = {function_of(killers[mutant]): mutant for mutant in reversed(missed)}
+    first = {m: old.first_killer(Patch.of(m.edit), touched) or killers[m] for m in missed}
+    by_test = {function_of(first[mutant]): mutant for mutant in reversed(missed)}
     chosen = list(by_test.items())[:_MOST_CONFIRMED]
     again = dict(new.run_mutants_fresh((Patch.of(mutant.edit), None) for _, mutant in chosen))
     return tuple(

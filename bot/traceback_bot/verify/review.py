@@ -6,16 +6,18 @@ The whole suite has run once, on the change. The base runs only the tests that d
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import Regression
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.phrases import some
-from traceback_bot.domain.result import DoneTest, WeakenedTest
+from traceback_bot.domain.result import DoneTest, IntendedChange, WeakenedTest
 from traceback_bot.domain.trial import Baseline, Failure, SetAside, SuiteRun
 from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.testrun.coverage import EVERYWHERE
+from traceback_bot.testrun.pool import both
 from traceback_bot.verify.change import Change
 from traceback_bot.verify.regression import check_doctests
 from traceback_bot.verify.reproduced import describe, patience, run_repeatedly
@@ -33,6 +35,7 @@ class Review(Frozen):
     earlier: Baseline  # the base's tests; one that passes with the change counts as passing
     regression: Regression
     weakened: tuple[WeakenedTest, ...] = ()
+    intended: tuple[IntendedChange, ...] = ()
     done_test: DoneTest | None = None
     failure: Failure | None = None
 
@@ -48,7 +51,12 @@ def review_tests(lab: Lab, change: Change, now: Baseline) -> Review:
     modules = [file for file in change.tests if file.endswith(".py")]
     versions = Versions(lab, change.to_base, NO_CHANGE, modules)
     regression = _regression(lab, change, earlier, now)
-    bent = _bent_to_fit(lab, change, earlier, regression)
+    bent, proof = both(
+        lab,
+        partial(_bent_to_fit, lab, change, earlier, regression),
+        partial(_proof, lab, change, versions, earlier, now),
+    )
+    done_test, failure = proof
     found = [
         *weakened_tests(
             versions, [t for t in bent if t in versions.old and versions.was_edited(t)]
@@ -61,14 +69,30 @@ def review_tests(lab: Lab, change: Change, now: Baseline) -> Review:
     ]
     for test in others:
         found += [test] if all(test.id != known.id for known in found) else []
-    done_test, failure = _proof(lab, change, versions, earlier, now)
+    proving = set(map(function_of, done_test.tests)) if done_test else set()
+    intended = [test for test in found if _goes_with_the_fix(lab, test, versions, proving)]
     return Review(
         earlier=earlier,
         regression=regression,
-        weakened=tuple(found),
+        weakened=tuple(test for test in found if test not in intended),
+        intended=tuple(IntendedChange(test=test.id, detail=test.detail) for test in intended),
         done_test=done_test,
         failure=failure,
     )
+
+
+def _goes_with_the_fix(lab: Lab, test: WeakenedTest, versions: Versions, proving: set[str]) -> bool:
+    """The author wrote the new expectation where it can be read, and the old code fails it.
+
+    Or only the way of calling was edited. Other values that both versions pass may step round a
+    difference, and a regenerated file of results may hold one that nobody looked at.
+    """
+    if test.kind != "expectation_edited" or not proving:
+        return False
+    if lab.kind(test.id.partition("::")[0]) == "source":  # a doctest
+        return True
+    is_proof = versions.successor(test.id) in proving
+    return versions.was_edited(test.id) and (is_proof or versions.keeps_its_values(test.id))
 
 
 def review_of_a_dead_suite(lab: Lab, change: Change, blocked: Blocked) -> Review:
@@ -188,7 +212,7 @@ def _no_longer_run(
         seen = outcomes.get(versions.successor(test) or test, Counter())
         lost = passed - seen["passed"] - seen["failed"] - seen["error"] - seen["timeout"]
         file = test.partition("::")[0]
-        if lost <= 0 or file in uncollected:
+        if lost <= 0 or file in uncollected or (not seen and versions.lives_on(test)):
             continue
         if seen["skipped"]:
             yield WeakenedTest(id=test, kind="skipped", detail="It passed, and is now skipped.")

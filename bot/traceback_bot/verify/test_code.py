@@ -26,6 +26,7 @@ class Listed(Frozen):
     is_test: bool
     assertions: tuple[Assertion, ...] = ()
     calls: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # its literals
     skips: tuple[str, ...] = ()
     xfails: tuple[str, ...] = ()
     reads_source: bool = False

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cached_property
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.result import WeakenedTest
 from traceback_bot.verify.test_code import Assertion, Listed, list_tests, with_helpers
 from traceback_bot.workspace.lab import Lab
 
+Claim = tuple[str, str, str]
 _EXACT = {"Eq", "Is"}
 
 
@@ -40,9 +43,46 @@ class Versions:
                     return other
         return None
 
+    def found_elsewhere(self, claims: Iterable[Assertion]) -> list[Assertion]:
+        """Those that the change took from one test and gave to another, by a split or a merge."""
+        return [each for each in claims if _claim(each) in self._gained]
+
+    @cached_property
+    def _gained(self) -> set[Claim]:
+        earlier = {self.successor(test): _claims(old) for test, old in self.old.items()}
+        return {
+            claim
+            for test, new in self.new.items()
+            if new.is_test and not (new.skips or new.xfails)
+            for claim in _claims(new) - earlier.get(test, Counter())
+        }
+
+    def lives_on(self, test: str) -> bool:
+        """Whether a test that is gone was split or merged, and lost nothing by it."""
+        old = self.old.get(test)
+        claims = [each for each in old.assertions if each.specific] if old else []
+        return bool(old and claims) and (
+            self.found_elsewhere(claims) == claims or self._is_in_a_table(self.old[test])
+        )
+
+    def _is_in_a_table(self, old: Listed) -> bool:
+        """A parametrized test that is new or edited has all of its calls and its values."""
+        return any(
+            new.is_test and set(old.calls) <= set(new.calls) and set(old.values) <= set(new.values)
+            for test, new in self.new.items()
+            if self.is_new_or_changed(test) and "parametrize" in new.source and old.values
+            if not (new.skips or new.xfails) and any(each.specific for each in new.assertions)
+        )
+
     def is_new_or_changed(self, test: str) -> bool:
         new = self.new.get(test)
         return new is not None and new.fingerprint not in self._old_code
+
+    def keeps_its_values(self, test: str) -> bool:
+        """Whether an edit left every literal, and the kind of every assertion, as it was."""
+        old, new = self.old[test], self.new[self.successor(test) or test]
+        relations = [[each.relation for each in side.assertions] for side in (old, new)]
+        return old.values == new.values and relations[0] == relations[1]
 
     def was_edited(self, test: str) -> bool:
         successor = self.successor(test)
@@ -56,14 +96,24 @@ def weakened_tests(versions: Versions, failing_unedited: Collection[str]) -> Ite
     for test, old in versions.old.items():
         successor = versions.successor(test)
         if successor is None:
-            if old.is_test:
-                yield WeakenedTest(id=test, kind="deleted", detail="It no longer exists.")
+            if old.is_test and not versions.lives_on(test):
+                yield _gone(test, old, versions.found_elsewhere(old.assertions))
             continue
         new = versions.new[successor]
+        moved = versions.found_elsewhere(a for a in old.assertions if _claim(a) not in _claims(new))
+        new = new.model_copy(update={"assertions": (*new.assertions, *moved)})
         found = [*_switched_off(test, old, new), *_loosened(test, old, new)] if old.is_test else []
         if not found and test in failing_unedited:
             found.append(WeakenedTest(id=test, kind="expectation_edited", detail=_edit(old, new)))
         yield from found
+
+
+def _gone(test: str, old: Listed, kept: Sequence[Assertion]) -> WeakenedTest:
+    lost = [each for each in old.assertions if each.specific and each not in kept]
+    if not kept or not lost:
+        return WeakenedTest(id=test, kind="deleted", detail="It no longer exists.")
+    detail = f"It was split or merged, and `{lost[0].text}` is gone."
+    return WeakenedTest(id=test, kind="assertion_removed", detail=detail)
 
 
 def weakened_doctests(
@@ -102,8 +152,12 @@ def _by_id(lab: Lab, patch: Patch, files: Sequence[str]) -> dict[str, Listed]:
     return found
 
 
-def _claims(entry: Listed) -> Counter[tuple[str, str, str]]:
-    return Counter((a.subject, a.relation, a.expected) for a in entry.assertions)
+def _claim(each: Assertion) -> Claim:
+    return each.subject, each.relation, each.expected
+
+
+def _claims(entry: Listed) -> Counter[Claim]:
+    return Counter(map(_claim, entry.assertions))
 
 
 def _switched_off(test: str, old: Listed, new: Listed) -> Iterator[WeakenedTest]:
@@ -155,7 +209,8 @@ def _became_table(old: Listed, new: Listed) -> bool:
 
 
 def _edit(old: Listed, new: Listed) -> str:
-    kept = {line.strip() for line in new.source.split("\n")}
-    gone = [line.strip() for line in old.source.split("\n") if line.strip() not in kept]
-    without = f" `{gone[0][:160]}` was changed." if gone else ""
-    return f"As it was written, it fails on the new code.{without}"
+    was, now = ([line.strip() for line in each.source.split("\n")] for each in (old, new))
+    gone, come = [line for line in was if line not in now], [n for n in now if n not in was]
+    if gone and come:
+        return f"`{gone[0][:160]}` became `{get_close_matches(gone[0], come, 1, 0)[0][:160]}`."
+    return f"`{gone[0][:160]}` is gone." if gone else "As it was written, it fails on the new code."

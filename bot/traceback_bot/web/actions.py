@@ -70,6 +70,17 @@ def add_actions(app: Flask, supervisor: Supervisor) -> None:
             )
         return {"message": applied.message}
 
+    @app.post("/runs/<run>/findings/<finding>/intended")
+    def intended(run: str, finding: str) -> Answer:
+        with applying:
+            return {"message": api.intended(stored_run(run).path, finding)}
+
+    @app.post("/runs/<run>/findings/<finding>/not-intended")
+    def not_intended(run: str, finding: str) -> Answer:
+        from traceback_bot.jobs.settling import repair_for
+
+        return started(repair_for(stored_run(run), finding, None, {})[0])
+
 
 def _field(name: str) -> str | None:
     value = request.form.get(name, "").replace("\r\n", "\n").strip()

@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -88,6 +89,15 @@ class Lab(Versions):
     def progress(self, done: int, total: int, text: str = "") -> None:
         if self._progress:
             self._progress(done, total, text)
+
+    def seed_for(self, files: Iterable[str], patch: Patch) -> int:
+        """Unless one is set it comes from the code, so the same change gets the same inputs."""
+        if self.settings.seed is not None:
+            return self.settings.seed
+        digest = blake2b(digest_size=4)
+        for file in sorted(set(files)):
+            digest.update(self.content(file, patch) or b"")
+        return int.from_bytes(digest.digest())
 
     def module_name(self, file: str) -> str | None:
         return self.imports.module_name(file)

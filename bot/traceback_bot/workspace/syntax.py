@@ -1,10 +1,11 @@
 """Questions about source text, answered by the project's own interpreter."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from traceback_bot.domain.errors import Blocked
-from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.mutant import Aside, Mutant
 from traceback_bot.domain.outline import Definition, Outline
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.workspace.lab import Lab
@@ -44,15 +45,25 @@ def mutants_of_change(
     """Those of the changed expressions or, for a pure deletion, of the function around it.
 
     A change inside a comparison or condition brings in all of it. `removes_condition` is set
-    only where the removed condition is one that changed.
+    only where the removed condition is one that changed, and `aside` where a survivor would be
+    no gap of the change's own.
     """
     found: list[Mutant] = []
+    likenesses: dict[str, str] = {}
+    old: Counter[str] = Counter()
+    asides: dict[str, Aside] = {}
     for versions in _versions(lab, before, after, files):
         reply = lab.ask("syntax.mutants_of_change", **versions)
         found += map(Mutant.model_validate, reply["mutants"])
+        likenesses |= reply["likenesses"]
+        old.update(reply["old_likenesses"])
+        asides |= dict.fromkeys(reply["rewording"], "message")
         if reply["error"]:
             lab.not_checked.append(f"{_unparsed(versions['file'], reply['error'])}.")
-    return tuple(found)
+    # Counted over all files, since code may have moved from one to another.
+    brought = Counter(likenesses.values()) - old
+    asides |= {each.id: "old" for each in found if likenesses[each.id] not in brought}
+    return tuple(each.model_copy(update={"aside": asides.get(each.id)}) for each in found)
 
 
 def outline(lab: Lab, file: str, patch: Patch = NO_CHANGE) -> Outline:

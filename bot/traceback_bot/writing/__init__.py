@@ -3,13 +3,15 @@
 from traceback_bot.writing.beside import place_beside
 from traceback_bot.writing.examples import example_as_test, name_for_test
 from traceback_bot.writing.formatter import format_patch
-from traceback_bot.writing.naming import name_for_call
+from traceback_bot.writing.naming import name_for_call, name_for_difference, name_for_mutant
 from traceback_bot.writing.place import place_tests
 
 __all__ = [
     "example_as_test",
     "format_patch",
     "name_for_call",
+    "name_for_difference",
+    "name_for_mutant",
     "name_for_test",
     "place_beside",
     "place_tests",

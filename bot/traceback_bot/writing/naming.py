@@ -3,8 +3,10 @@
 import ast
 import re
 
+from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.ticket import Expectation
 from traceback_bot.issues.snippets import BUILTINS, literal, parse
+from traceback_bot.scenarios.records import PRINTED, Change, Difference
 from traceback_bot.writing.examples import name_for_test
 
 _OPERATORS: dict[type[ast.AST], str] = {
@@ -16,6 +18,14 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.GtE: "at least",
     ast.In: "membership",
 }
+_TOPICS = {  # by mutation operator
+    "boundary": "at the boundary",
+    "number": "at the boundary",
+    "condition_removed": "in a special case",
+    "exception_clause": "after an error",
+    "statement_dropped": "effect",
+    "argument_dropped": "passes its arguments on",
+}
 
 
 def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
@@ -25,6 +35,34 @@ def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
     given = " and ".join(arguments) if all(arguments) and len(arguments) < 3 else ""
     words = f"{subject} {f'with {given}' if given else ''} {_outcome(expect) or ending}"
     return name_for_test(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words))
+
+
+def name_for_difference(found: Difference, change: Change | None, subject: str) -> str:
+    """For a test that asserts its old side."""
+    if change is None and found.old.error:
+        expect = Expectation(kind="raises", text=found.old.error.name)
+    else:
+        expect = Expectation(kind="value", text=change.old if change else "")
+    if change and change.view == PRINTED:
+        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
+    return name_for_call(subject, expect)
+
+
+def name_for_mutant(name: str, mutant: Mutant) -> str:
+    """Makes a name such as `test_function` say what is tested, and for which kind of fault."""
+    words = name.split("_")[1:]
+    *owners, function = mutant.function.replace(".<locals>", "").split(".")
+    subject = _words(owners[-1] if owners and function.startswith("__") else function)
+    is_telling = not {"is", "raises", "with", "prints", "explains"}.isdisjoint(words)
+    is_named = subject.replace(" ", "") in "".join(words) or function.startswith("_")
+    if name == "test_reported_example" or not (is_named or (is_telling and words[2:])):
+        words = [subject, *(word for word in words if word not in ("reported", "example"))]
+    topic = "" if is_telling else _TOPICS.get(mutant.operator, "result")
+    return name_for_test(" ".join([*words, topic]))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()
 
 
 def _outcome(expect: Expectation) -> str:

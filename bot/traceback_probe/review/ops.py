@@ -179,6 +179,7 @@ def _facts(code: list[ast.stmt], scope: list[Any]) -> dict[str, Any]:
         "fingerprint": hashlib.sha256("".join(map(ast.dump, scope)).encode()).hexdigest()[:16],
         "assertions": assertions(code),
         "calls": sorted({called_name(call) for call in calls}),
+        "values": sorted({repr(node.value) for node in nodes if isinstance(node, ast.Constant)}),
         "skips": [ast.unparse(use)[:200] for use in uses if _switches(use, _SKIPS)],
         "xfails": [ast.unparse(use)[:200] for use in uses if _switches(use, _XFAILS)],
         "reads_source": any(called_name(node) in _READS_SOURCE for node in nodes),

@@ -88,10 +88,10 @@ def _texts(value: Any, words: list[Any]) -> Iterator[Neighbour]:
     yield value + like(" ") + value, "garbled", 0.7
     yield from ((value + like(piece), "garbled", 0.5) for piece in _NEEDS_ESCAPING)
     if isinstance(value, str):
-        yield from ((each, "", 1.0) for each in _with_other_digits(value))
+        yield from _with_other_digits(value)
 
 
-def _with_other_digits(text: str) -> Iterator[str]:
+def _with_other_digits(text: str) -> Iterator[Neighbour]:
     """Such as `/notes/3` for `/notes/1`."""
     ends = [
         n + 1 for n, c in enumerate(text) if c in "0123456789" and not text[n + 1 : n + 2].isdigit()
@@ -100,7 +100,8 @@ def _with_other_digits(text: str) -> Iterator[str]:
         start = len(text[:end].rstrip("0123456789"))
         number = int(text[start:end][:18])
         for other in (0, number + 1, number + 2, number * 10 + 9):
-            yield text[:start] + str(other).zfill(end - start) + text[end:]
+            digits = str(other).zfill(end - start)
+            yield text[:start] + digits + text[end:], "", 1.0 if other else 4.0
 
 
 def _containers(value: Any, optional: set[str], beside: list[Any]) -> Iterator[Neighbour]:

@@ -114,6 +114,7 @@ class Material:
         self._values: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._code: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._keywords: defaultdict[str, set[str]] = defaultdict(set)
+        self._tails: defaultdict[str, dict[tuple[str, ...], None]] = defaultdict(dict)
         for module, text, lines in changed:
             with contextlib.suppress(SyntaxError, ValueError):
                 self._read_source(module, text, lines) if module else self._read_data(text, lines)
@@ -132,6 +133,10 @@ class Material:
     def keywords_of(self, call: ast.Call) -> set[str]:
         """The arguments that tests pass by name to a function of that name."""
         return self._keywords[last_name(call)]
+
+    def tails_of(self, call: ast.Call) -> list[tuple[str, ...]]:
+        """The last one or two literals that tests pass to a function of that name."""
+        return list(self._tails[last_name(call)])
 
     def _read_source(self, module: str, text: str, lines: list[int]) -> None:
         near, around = in_source(text, lines)
@@ -174,6 +179,9 @@ class Material:
         shared = {*dir(builtins), *_module_names(tree)}
         for call in steps.calls_in(tree):
             self._keywords[last_name(call)].update(each.arg for each in call.keywords if each.arg)
+            for tail in (call.args[-1:], call.args[-2:]):
+                if tail and all(map(steps.is_literal, tail)):
+                    self._tails[last_name(call)][tuple(map(ast.unparse, tail))] = None
         for function in steps.definitions_in(tree):
             own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
             own |= {n.name for n in ast.walk(function) if isinstance(n, DEFINITIONS)}

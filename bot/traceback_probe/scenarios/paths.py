@@ -17,7 +17,7 @@ import builtins
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from traceback_probe.scenarios.steps import statement
@@ -28,6 +28,7 @@ from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.values.literals import try_literal
 
 _NAME = "__traceback_path__"  # a builtin
+_FARTHEST_CALLER = 10  # frames
 _MOST_ENTRIES = 30  # that are looked at in one step
 
 
@@ -63,15 +64,25 @@ class Path:
         self._entries += 1
         if self._entries > _MOST_ENTRIES:
             return
-        caller = sys._getframe(2).f_code
-        if file := self._sources.find(caller.co_filename):
-            self._marks.add(f"{function}|from|{file}:{caller.co_name}")
+        if caller := self._caller(sys._getframe(2)):
+            self._marks.add(f"{function}|from|{caller}")
         for name, value in arguments.items():
             self._marks.add(f"{function}|given|{name}|{_class_of(value)}")
             if name not in self.arguments and len(text := try_literal(value) or "") in range(
                 1, 200
             ):
                 self.arguments[name] = text
+
+    def _caller(self, frame: FrameType | None) -> str:
+        """The source's nearest function, since a framework may stand between."""
+        for _ in range(_FARTHEST_CALLER):
+            if frame is None:
+                break
+            code = frame.f_code
+            if (file := self._sources.find(code.co_filename)) and code.co_name[0] != "<":
+                return f"{file}:{code.co_name}"
+            frame = frame.f_back
+        return ""
 
 
 def _class_of(value: Any) -> str:

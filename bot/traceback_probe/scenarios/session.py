@@ -13,6 +13,8 @@ import gc
 import itertools
 import os
 import random
+import sys
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from types import CodeType
@@ -37,7 +39,7 @@ from traceback_probe.testrun.session import PLAIN_ASSERTS, run_session
 
 _SET_UP_SECONDS = 120
 _MOST_HANGS = 2  # for one test in one request
-_MOST_TOGETHER = 25
+_MOST_TOGETHER = 75
 _MEMORY = 2**30
 
 
@@ -70,6 +72,7 @@ class _Parent:
         self._runner.prepare(self._runner.items)
         self._swapper = swap.Swapper(self._loader.sources)
         preload(self._setup["libraries"], self._files)
+        _never_wait_for_the_disk()
         self._link.send({"tests": list(self._runner.items), "can_fork": containment.is_alone()})
         gc.freeze()
         with contextlib.suppress(Gone):
@@ -105,21 +108,38 @@ class _Parent:
     def _run_all(self, jobs: list[Message], is_warm: bool, link: Link) -> None:
         self._runner.begin(())
         containment.limit_memory(_MEMORY)
-        for test, group in itertools.groupby(jobs, key=lambda job: job["test"]):
-            waiting, hangs = list(group), 0
-            link.beat(0, _SET_UP_SECONDS)
-            if is_warm and test in self._runner.items:
+        for _, group in itertools.groupby(jobs, key=self._neighbourhood):
+            waiting = list(group)
+            tests = (job["test"] for job in waiting if job["test"] in self._runner.items)
+            needs = {_wider_fixtures(self._runner.items[test]): test for test in tests}
+            for test in (test for wider, test in needs.items() if wider and is_warm):
+                link.beat(0, _SET_UP_SECONDS)
                 self._set_up(test)
                 if not containment.is_alone():  # a fork would lose a fixture's thread or server
                     return link.send({"busy": True})
-            while waiting:
-                link.beat(0, _SET_UP_SECONDS)
-                can_run = test in self._runner.items and hangs < _MOST_HANGS
-                for record in self._fork(_next_together(waiting)) if can_run else [{"steps": []}]:
-                    hangs += "hung" in record
-                    link.send(record)
-                    del waiting[0]
+            self._run_neighbours(waiting, link)
         return None
+
+    def _neighbourhood(self, job: Message) -> str:
+        """Jobs may share a process across modules, unless they need a fixture set up for them."""
+        test: str = job["test"]
+        if not job.get("shared") or test not in self._runner.items:
+            return test
+        has_fixtures = _wider_fixtures(self._runner.items[test])
+        return test.partition("[")[0].rpartition("::")[0] if has_fixtures else ""
+
+    def _run_neighbours(self, waiting: list[Message], link: Link) -> None:
+        hangs: Counter[str] = Counter()
+
+        def can_run(job: Message) -> bool:
+            return job["test"] in self._runner.items and hangs[job["test"]] < _MOST_HANGS
+
+        while waiting:
+            link.beat(0, _SET_UP_SECONDS)
+            together = list(itertools.takewhile(can_run, _next_together(waiting)))
+            for record in self._fork(together) if together else [{"steps": []}]:
+                hangs[waiting.pop(0)["test"]] += "hung" in record
+                link.send(record)
 
     def _set_up(self, test: str) -> None:
         """Runs the test with an empty body, which leaves its wider fixtures standing."""
@@ -156,7 +176,7 @@ class _Parent:
         with on_disk, processes.start(work, 5) as child, contextlib.suppress(Overdue, Gone):
             while len(records) < len(jobs):
                 records.append(child.receive())
-        return records or [{"steps": [], "hung": True, "seconds": _longest(jobs[0])}]
+        return records or [{"steps": [], "hung": True}]
 
     def _play(self, job: Message, watcher: Watcher) -> None:
         item = self._runner.items[job["test"]]
@@ -180,9 +200,32 @@ class _Parent:
         watcher.finish()
 
 
+def _never_wait_for_the_disk() -> None:
+    """The copy is thrown away, and a commit that is flushed can take most of a test's time."""
+    if sqlite := sys.modules.get("sqlite3"):
+        usual = sqlite.connect
+
+        def connect(*arguments: Any, **named: Any) -> Any:
+            connection = usual(*arguments, **named)
+            with contextlib.suppress(sqlite.Error):
+                sqlite.Connection.execute(connection, "PRAGMA synchronous = OFF")
+            return connection
+
+        vars(sqlite)["connect"] = connect
+
+
 def _longest(job: Message) -> float:
     """In seconds, after which its process is killed."""
     return 5 + 4 * float(job["seconds"])
+
+
+def _wider_fixtures(item: Any) -> frozenset[tuple[str, int]]:
+    """Those that outlast a test, each with the number of its parameter."""
+    found = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
+    chosen = getattr(getattr(item, "callspec", None), "indices", {})
+    return frozenset(
+        (n, chosen.get(n, 0)) for n, defs in found.items() if defs[-1].scope != "function"
+    )
 
 
 def _next_together(jobs: list[Message]) -> list[Message]:

@@ -162,6 +162,9 @@ class _Relaxer:
         helper = self._helpers.get(text_of(value.func))
         if helper and depth < _MOST_INLINED and (inlined := _inlined(helper, value)):
             return self.block(inlined, depth + 1)
+        if name in ("assertIs", "assertIsNot") and arguments[1:]:
+            identity = ast.Compare(arguments[0], [ast.Is()], [arguments[1]])
+            return [ast.Expr(each) for each in _subjects(identity)]
         if name.startswith("assert") and arguments:
             return [ast.Expr(each) for given in arguments[:2] for each in _subjects(given)]
         return [node]
@@ -178,8 +181,9 @@ def _subjects(node: ast.expr) -> Iterator[ast.expr]:
         sides = [side for side in (node.left, *node.comparators) if not _is_expectation(side)]
         yield from sides
         # The project's own objects may define what the comparison means.
-        if len(sides) > 1 and not any(map(_is_plain_name, sides)):
-            yield from [node] if not isinstance(node.ops[0], (ast.Is, ast.IsNot)) else []
+        is_identity = isinstance(node.ops[0], (ast.Is, ast.IsNot))
+        if len(sides) > 1 and (is_identity or not any(map(_is_plain_name, sides))):
+            yield node
     elif isinstance(node, ast.Call) and last_name(node) in _LOOKS_THROUGH and node.args:
         yield from _subjects(node.args[0])
     elif not _is_expectation(node) and not isinstance(node, ast.Starred):
@@ -251,11 +255,14 @@ def reporting(function: Function, study: bool) -> Function:
             return node
         for block in inner:
             block[:] = watched(block)
+        may_act = not isinstance(node, ast.Expr) or bool(calls_in(node))
         if isinstance(node, ast.Expr):
             node.value = ast.Call(expression(f"{WATCHER}.saw"), [node.value], [])
+        elif isinstance(node, ast.Assign):
+            node.value = ast.Call(_passing(), [node.value], [])
         frame: Any = statement(
             f"try: pass\nexcept BaseException: {WATCHER}.raised()\n"
-            f"finally: {WATCHER}.ended({number})"
+            f"finally: {WATCHER}.ended({number}, {may_act})"
         )
         frame.body = [node]
         return frame  # type: ignore[no-any-return]

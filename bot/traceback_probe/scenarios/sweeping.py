@@ -18,10 +18,12 @@ from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.forms import TEXT
 from traceback_probe.scenarios.watching import Watcher
 from traceback_probe.syntax.nodes import Function
+from traceback_probe.testrun.counting import CallCounter
 from traceback_probe.testrun.processes import Message
 from traceback_probe.testrun.recorder import Hung
 
 _MOST_HANGS = 2
+_WEIGHED = 8  # one text in so many has its calls counted
 
 
 def in_a_loop(function: Function) -> Function:
@@ -49,7 +51,8 @@ class Sweeper(Watcher):
         super().finish(**ending)
 
     def texts(self) -> Iterator[str]:
-        for text in self._job["texts"]:
+        for number, text in enumerate(self._job["texts"], 1):
+            counter = None if number % _WEIGHED else CallCounter()
             self._link.beat(0, 5 + 4 * self._seconds)
             self._errors, self._seen = [], []
             self._wind_up()
@@ -60,12 +63,13 @@ class Sweeper(Watcher):
             for name in filter(variables.__contains__, self._assigned):
                 self._note(self._viewer.views(name, variables[name]), "")
             self._path.take()  # looking may have run the project's code
+            self._calls += [counter.stop()] if counter else []
             crashed = any(not error["deliberate"] for error in self._errors)
             self._turns.append((zlib.crc32(ascii(self._seen).encode()), crashed, marks))
             if self._hangs >= _MOST_HANGS:
                 self.finish(hung=True)
 
-    def ended(self, step: int) -> None:
+    def ended(self, step: int, may_act: bool) -> None:
         record, self._current = self._current, {"views": {}}
         self._note({**record["views"], **self._take_printed()}, f"{step}:")
         if error := record.get("error"):

@@ -1,8 +1,8 @@
-"""Makes new scenarios from old ones, each by one small edit.
+"""Makes new scenarios from old ones, each by a small edit or two.
 
-A literal gets a neighbour, in the test or in one of its fixtures. A step is repeated, dropped,
-moved or borrowed from another test. A call gains or loses an optional argument, or gets another
-test's object, or an iterator for a list. A collaborator raises. A subclass stands in for its base.
+A literal gets a neighbour, in the test or in one of its fixtures. A call gains or loses an
+argument, or gets another test's object, or an iterator for a list. A subclass stands in for its
+base. `sequences` has the edits that change a scenario's steps.
 
 Each scenario carries tags that say how far a caller could mean it:
 
@@ -13,39 +13,35 @@ Each scenario carries tags that say how far a caller could mean it:
     guessed   an argument that was made up, or that another test gave in another setting
     iterator  an iterator where nothing says that one is welcome
     fault     a collaborator raises
+    slow      a collaborator takes longer over its first call
 """
 
 from __future__ import annotations
 
 import ast
-import copy
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, islice
-from typing import Any, Callable, NamedTuple
+from typing import Any
 
-from traceback_probe.scenarios import steps
+from traceback_probe.scenarios import edits, sequences, steps
+from traceback_probe.scenarios.edits import Edit
 from traceback_probe.scenarios.literals import Literals
 from traceback_probe.scenarios.material import Material, built_values, slot_name, slots
-from traceback_probe.syntax.nodes import DEFINITIONS, Function, last_name
+from traceback_probe.syntax.nodes import Function, last_name
 from traceback_probe.values.literals import try_literal
 from traceback_probe.values.nearby import is_number, is_odd
 
 Scenario = dict[str, Any]
-_FAULTS = ("ConnectionError('unavailable')", "RuntimeError('unavailable')")
+Family = tuple[float, Iterator[Edit]]  # edits of one sort, and their share
 _MAKES_OBJECT = (ast.List, ast.Dict, ast.Set, ast.Call)
 _UNKNOWN = {"annotation": "", "default": None}
-_MOST_STEPS = 60
+_WORTH_OF_A_HIT = 3.0
+_SHARE_WITH_TWO_EDITS = 0.6
 _MOST_SWAPPED = 20
-
-
-class Edit(NamedTuple):
-    weight: float
-    apply: Callable[[Function], object]  # to a fresh tree of the test, or of `fixture`
-    tag: str = ""
-    fixture: str = ""
 
 
 class Varier:
@@ -70,21 +66,47 @@ class Varier:
 
     def _children(self, parent: Scenario) -> Iterator[Scenario]:
         seed, function = self._seeds[parent["test"]], steps.function_in(parent["code"])
+        reaching, rng = parent["reaching"], self._rng
+        weights = _step_weights(function, reaching)
+        failing = [] if {"fault", "slow"} & set(parent["tags"]) else reaching
+        errors = self._material.errors
         families = [
-            (6.0, self._values(function, seed, parent["reaching"])),
+            *self._within_steps(function, seed, weights),
             (2.0, self._fixture_values(parent, seed)),
-            (1.5, self._orders(function, seed, parent["reaching"])),
-            (1.5, self._calls(function, seed, parent["reaching"])),
-            (1.5, self._objects(function, seed, parent["reaching"])),
-            (0.5, self._swaps(function, parent["reaching"])),
-            (1.0, self._faults(function, seed, parent)),
+            (1.5, sequences.reordered(function, reaching)),
+            (2.0, sequences.borrowed(function, reaching, self._donors(seed), rng)),
+            (
+                3.0 if errors else 1.0,
+                sequences.faults(function, failing, seed["collaborators"], errors),
+            ),
         ]
-        ranked = []
-        for share, family in families:
-            edits = list(family)
-            total = sum(edit.weight for edit in edits)
-            ranked += [(self._rng.expovariate(share * e.weight / total), e) for e in edits]
-        for _, edit in sorted(ranked, key=lambda pair: pair[0]):
+        for edit, child in self._edited(parent, families):
+            is_to_be_followed = edit.step is not None and rng.random() < _SHARE_WITH_TWO_EDITS
+            if not is_to_be_followed or rng.random() < 0.5:
+                yield child
+            if is_to_be_followed:
+                yield from islice(self._following(child, edit.step or 0), 2)
+
+    def _following(self, child: Scenario, step: int) -> Iterator[Scenario]:
+        """A step that was added or reshaped often needs other values to fit its new place."""
+        seed, function = self._seeds[child["test"]], steps.function_in(child["code"])
+        weights = [_WORTH_OF_A_HIT * (n == step) for n in range(len(steps.steps_of(function.body)))]
+        families = self._within_steps(function, seed, weights)
+        families.append((1.5, sequences.reordered(function, [step])))
+        return (each for edit, each in self._edited(child, families) if edit.tag != "odd")
+
+    def _within_steps(self, function: Function, seed: Any, weights: list[float]) -> list[Family]:
+        return [
+            (6.0, self._values(function, seed, weights)),
+            (1.5, self._calls(function, seed, weights)),
+            (1.0, self._objects(function, seed, weights)),
+            (1.0, self._items(function, weights)),
+            (0.5, self._swaps(function, weights)),
+        ]
+
+    def _edited(self, parent: Scenario, families: list[Family]) -> Iterator[tuple[Edit, Scenario]]:
+        seed = self._seeds[parent["test"]]
+        for edit in self._by_chance(families):
             fixture = edit.fixture
             code = parent["fixtures"].get(fixture) or seed["fixtures"].get(fixture, parent)["code"]
             tree = steps.function_in(code)
@@ -94,42 +116,91 @@ class Varier:
                 steps.function_in(text)
             except (SyntaxError, ValueError):  # another test's code may not fit in this place
                 continue
-            yield {
+            child = {
                 "test": parent["test"],
                 "code": parent["code"] if fixture else text,
                 "fixtures": {**parent["fixtures"], **({fixture: text} if fixture else {})},
                 "tags": sorted({*parent["tags"], edit.tag} - {""}),
             }
+            yield edit, child
 
-    def _values(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
+    def _by_chance(self, families: list[Family]) -> Iterator[Edit]:
+        """Draws a family by its share, then an edit by its weight. Listing a family takes time."""
+        rng, listed = self._rng, dict[int, list[Edit]]()
+        left = list(range(len(families)))
+        while left:
+            (number,) = rng.choices(left, [families[each][0] for each in left])
+            if number not in listed:
+                found = (each for each in families[number][1] if each.weight)
+                listed[number] = sorted(found, key=lambda each: -rng.expovariate(each.weight))
+            if listed[number]:
+                yield listed[number].pop()
+            else:
+                left.remove(number)
+
+    def _donors(self, seed: Any) -> list[Function]:
+        """The module's tests, and this test's fixtures."""
+        tests = (each for each in self._seeds.values() if each["place"][0] == seed["place"][0])
+        fixtures = seed["fixtures"].items()
+        return [
+            *(_tree(each["code"]) for each in tests),
+            *(sequences.as_donor(name, steps.function_in(f["code"])) for name, f in fixtures),
+        ]
+
+    def _items(self, function: Function, weights: list[float]) -> Iterator[Edit]:
+        """Reshapes a list that holds more than literals, or all of a step's of one length."""
+        numbers = {node: number for number, node in enumerate(ast.walk(function))}
+        for step, (node, _) in enumerate(steps.steps_of(function.body)):
+            lists = _lists(node) if weights[step] else []
+            sizes = Counter(len(each.elts) for each in lists)
+            groups = [[e] for e in lists if not steps.is_literal(e) and sizes[len(e.elts)] == 1]
+            flat = [each for each in lists if not any(isinstance(e, ast.List) for e in each.elts)]
+            for size in sorted({len(each.elts) for each in flat}):
+                alike = [each for each in flat if len(each.elts) == size]
+                groups += [alike] if alike[1:] else []
+            for group in groups:
+                for shapes in zip(*(_reshaped(each.elts) for each in group)):
+                    texts = (steps.text_of(ast.List(each, ast.Load())) for each in shapes)
+                    codes = dict(zip(map(numbers.__getitem__, group), texts))
+                    yield Edit(weights[step], partial(edits.replace_each, codes), step=step)
+
+    def _values(self, function: Function, seed: Any, weights: list[float]) -> Iterator[Edit]:
         fixtures = [steps.function_in(each["code"]) for each in seed["fixtures"].values()]
         beside = [slot.value for each in (function, *fixtures) for slot in slots(each)]
-        weights = _step_weights(function, reaching)
-        for slot in slots(function):
+        found = slots(function)
+        nodes = [node for node, _ in steps.steps_of(function.body)]
+        sizes = Counter(
+            (n, len(each.elts)) for n, node in enumerate(nodes) for each in _lists(node)
+        )
+        for slot in found:
             weight = weights[slot.step]
+            is_a_column = type(slot.value) is list and sizes[slot.step, len(slot.value)] > 1
             for text, tag, share in self._neighbours(slot, beside, seed) if weight else ():
-                yield Edit(weight * share, partial(_replace, slot.number, text), tag)
+                if is_a_column and _length_of(text) != len(slot.value):
+                    tag, share = "odd", share / 4  # it no longer fits the lists beside it
+                yield Edit(weight * share, partial(edits.replace, slot.number, text), tag)
                 if beside.count(slot.value) > 1 and isinstance(slot.value, (str, int, float)):
-                    yield Edit(weight * share / 3, partial(_replace_all, slot.value, text), tag)
+                    yield Edit(
+                        weight * share / 3, partial(edits.replace_all, slot.value, text), tag
+                    )
 
-    def _swaps(self, function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
+    def _swaps(self, function: Function, weights: list[float]) -> Iterator[Edit]:
         """Two literals of one type, in one step, change places."""
-        weights = _step_weights(function, reaching)
         found = [slot for slot in slots(function) if type(slot.value) in (str, int, float)]
         for one, other in combinations(found[:_MOST_SWAPPED], 2):
             is_alike = type(one.value) is type(other.value) and one.value != other.value
             if is_alike and one.step == other.step and weights[one.step]:
                 tag = "" if one.name == other.name else "guessed"
-                yield Edit(weights[one.step], partial(_swap, one.number, other.number), tag)
+                yield Edit(weights[one.step], partial(edits.swap, one.number, other.number), tag)
 
-    def _objects(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
+    def _objects(self, function: Function, seed: Any, weights: list[float]) -> Iterator[Edit]:
         """Where the test builds or names a value, what other tests give in that place."""
-        weights, material = _step_weights(function, reaching), self._material
+        material = self._material
         for slot in built_values(function):
             literals = filter(None, map(try_literal, material.values_at(slot.name)))
             given = [*material.code_at(slot.name, seed["place"][0]), *literals]
             for text in self._literals.sample(given, 5) if weights[slot.step] else ():
-                yield Edit(weights[slot.step], partial(_replace, slot.number, text), "guessed")
+                yield Edit(weights[slot.step], partial(edits.replace, slot.number, text), "guessed")
 
     def _fixture_values(self, parent: Scenario, seed: Any) -> Iterator[Edit]:
         in_test = [slot.value for slot in slots(steps.function_in(parent["code"]))]
@@ -137,13 +208,13 @@ class Varier:
             function = steps.function_in(parent["fixtures"].get(name, fixture["code"]))
             for number, (node, _) in enumerate(steps.steps_of(function.body)):
                 if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-                    yield Edit(0.15, partial(_drop, number), fixture=name)
-                    yield Edit(0.15, partial(_insert, number + 1, number, node), fixture=name)
+                    yield Edit(0.15, partial(edits.set_step, number, ast.Pass()), fixture=name)
+                    yield Edit(0.15, partial(edits.put_after, number, [node]), fixture=name)
             found = slots(function)
             beside = [*in_test, *(slot.value for slot in found)]
             for slot in found:
                 for text, tag, share in self._neighbours(slot, beside, seed):
-                    yield Edit(share, partial(_replace, slot.number, text), tag, name)
+                    yield Edit(share, partial(edits.replace, slot.number, text), tag, name)
 
     def _neighbours(self, slot: Any, beside: list[Any], seed: Any) -> list[tuple[str, str, float]]:
         """Source, tag and weight. The weights add up to one, so that each literal has a share."""
@@ -169,55 +240,16 @@ class Varier:
         called = (each for text, each in seed["callees"].items() if text.endswith(callee))
         return "" if any(_takes_an_iterator(each, place) for each in called) else "iterator"
 
-    def _orders(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
-        found = steps.steps_of(function.body)
-        if len(found) > _MOST_STEPS:
-            return
-        acts = [n for n, (node, _) in enumerate(found) if _is_action(node)]
-        for number in acts:
-            node, block = found[number]
-            weight = 3.0 if number in reaching else 1.0
-            yield Edit(2 * weight, partial(_insert, number + 1, number, node))
-            if isinstance(node, ast.Expr):
-                yield Edit(1.0, partial(_drop, number))
-            for other in (n for n in acts if n != number and found[n][1] is block):
-                before = [each for each, _ in found[:other]]
-                if _is_defined(node, function, before):
-                    yield Edit(weight / len(acts), partial(_insert, other, other, node))
-                if other > number:
-                    yield Edit(weight / len(acts), partial(_insert, other + 1, other, node))
-        yield from self._borrowed(function, seed, acts)
-
-    def _borrowed(self, function: Function, seed: Any, acts: list[int]) -> Iterator[Edit]:
-        """Steps of the module's other tests, where this one has all that they name."""
-        found = steps.steps_of(function.body)
-        own = {steps.text_of(node) for node, _ in found}
-        subject = next(_words_in(function), None)
-        others = [s for s in self._seeds.values() if s["place"][0] == seed["place"][0]]
-        for other in self._rng.sample(others, min(6, len(others))):
-            donor = steps.function_in(other["code"])
-            for node in filter(_is_action, donor.body):
-                place = self._rng.choice(acts or [0])
-                before = [each for each, _ in found[:place]]
-                if steps.text_of(node) not in own and _is_defined(node, function, before, donor):
-                    for step in (node, *_about(node, subject)):
-                        yield Edit(0.7, partial(_insert, place, place, step))
-                        yield Edit(0.7, partial(_insert, place + 1, place, step))
-
-    def _calls(self, function: Function, seed: Any, reaching: Sequence[int]) -> Iterator[Edit]:
-        weights, nodes = _step_weights(function, reaching), list(ast.walk(function))
+    def _calls(self, function: Function, seed: Any, weights: list[float]) -> Iterator[Edit]:
+        nodes = list(ast.walk(function))
         for step, (node, _) in enumerate(steps.steps_of(function.body)):
             for call in steps.calls_in(node) if weights[step] and not steps.blocks_of(node) else ():
                 parameters = seed["callees"].get(steps.text_of(call.func), ())
                 for new, tag, weight in self._other_calls(call, parameters, seed):
-                    yield Edit(
-                        weights[step] * weight, partial(_replace, nodes.index(call), new), tag
-                    )
-                if (
-                    step in reaching
-                    and parameters
-                    and any(isinstance(a, _MAKES_OBJECT) for a in call.args)
-                ):
+                    apply = partial(edits.replace, nodes.index(call), new)
+                    yield Edit(weights[step] * weight, apply, tag, step=step)
+                has_objects = any(isinstance(each, _MAKES_OBJECT) for each in call.args)
+                if weights[step] == _WORTH_OF_A_HIT and parameters and has_objects:
                     yield Edit(6.0, partial(_name_arguments, step, nodes.index(call), parameters))
         fixtures = {
             name: steps.function_in(each["code"]) for name, each in seed["fixtures"].items()
@@ -255,6 +287,15 @@ class Varier:
         ):
             options = self._options(slot_name(call, name), {"name": name, **_UNKNOWN}, seed)
             yield from _with_keyword(call, name, [each for each in options if not each[1]])
+        for keyword in call.keywords if not parameters else ():
+            kept = [each for each in call.keywords if each is not keyword]
+            yield steps.text_of(ast.Call(call.func, call.args, kept)), "guessed", 2.0
+        if any(each["kind"] == "VAR_POSITIONAL" for each in parameters):
+            fixed, rest = call.args[: len(positional)], call.args[len(positional) :]
+            more = self._literals.sample(self._material.tails_of(call), 6)
+            longer = ([*rest, *map(steps.expression, tail)] for tail in more)
+            for other in (*_reshaped(rest), *longer):
+                yield steps.text_of(ast.Call(call.func, [*fixed, *other], call.keywords)), "", 1.0
         if 0 < len(call.args) <= len(positional) and "ONLY" not in positional[0]["kind"]:
             named = [ast.keyword(each["name"], a) for each, a in zip(positional, call.args)]
             yield steps.text_of(ast.Call(call.func, [], [*named, *call.keywords])), "", 2.0
@@ -283,17 +324,6 @@ class Varier:
         sure = [(text, "") for text in (*texts, *map(repr, like)) if text != parameter["default"]]
         return [*sure, *((text, "guessed") for text in guesses)]
 
-    def _faults(self, function: Function, seed: Any, parent: Scenario) -> Iterator[Edit]:
-        found = steps.steps_of(function.body)
-        errors = [*self._material.errors, *(("", fault) for fault in _FAULTS)]
-        for number in [] if "fault" in parent["tags"] else parent["reaching"][:6]:
-            before = [node for node, _ in found[:number]]
-            for method, is_mock in list(seed["collaborators"].items())[:8] if number >= 0 else ():
-                if _is_defined(steps.statement(method), function, before, needs_local=True):
-                    for needs, error in errors:
-                        lines = [needs, *_failing(method, is_mock, error)]
-                        yield Edit(1.0, partial(_put_before, number, lines), "fault")
-
 
 def identity(scenario: Scenario) -> str:
     return "\n".join([scenario["test"], scenario["code"], *sorted(scenario["fixtures"].values())])
@@ -307,6 +337,19 @@ def _takes_an_iterator(parameters: Sequence[Any], place: object) -> bool:
         if str(place) in (str(number), each["name"]) or each["kind"] == "VAR_POSITIONAL"
     )
     return any("iter" in f"{e['name']}{e['annotation']}".lower() for e in islice(fitting, 1))
+
+
+def _reshaped(items: list[ast.expr]) -> list[list[ast.expr]]:
+    """With one twice, in another order, or without an item or a pair, such as an option."""
+    shapes = [[*items, *items[:1]], [*items, *items[-1:]], items[::-1], [*items[1:], *items[:1]]]
+    gaps = ((at, size) for size in (1, 2) for at in range(min(6, len(items) - size + 1)))
+    return [*shapes, *([*items[:at], *items[at + size :]] for at, size in gaps)]
+
+
+@lru_cache(maxsize=512)
+def _tree(code: str) -> Function:
+    """Shared, so it must not be changed."""
+    return steps.function_in(code)
 
 
 def _with_keyword(
@@ -325,6 +368,17 @@ def _outer_types(annotation: str) -> set[str]:
     return set(re.findall(r"\w+", outer))
 
 
+def _lists(step: ast.stmt) -> list[ast.List]:
+    parts = () if steps.blocks_of(step) else ast.walk(step)
+    return [each for each in parts if isinstance(each, ast.List) and each.elts]
+
+
+def _length_of(code: str) -> int:
+    node = steps.expression(code)
+    inner = node.args[0] if isinstance(node, ast.Call) and node.args else node
+    return len(getattr(inner, "elts", ()))
+
+
 def _is_literal(text: str | None) -> bool:
     return text is not None and steps.is_literal(steps.expression(text))
 
@@ -334,7 +388,7 @@ def _step_weights(function: Function, reaching: Sequence[int]) -> list[float]:
     found = [node for node, _ in steps.steps_of(function.body)]
     last = max(reaching, default=len(found))
     return [
-        3.0
+        _WORTH_OF_A_HIT
         if n in reaching
         else 0.0
         if n > last >= 0
@@ -343,73 +397,6 @@ def _step_weights(function: Function, reaching: Sequence[int]) -> list[float]:
         else 2.0
         for n, node in enumerate(found)
     ]
-
-
-def _words_in(node: ast.AST) -> Iterator[ast.Constant]:
-    return (n for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str))
-
-
-def _about(step: ast.stmt, subject: ast.Constant | None) -> Iterator[ast.stmt]:
-    """A borrowed step with this test's first string for its own, so that both use one record."""
-    step = copy.deepcopy(step)
-    if subject and (own := next(_words_in(step), None)) and own.value != subject.value:
-        own.value = subject.value
-        yield step
-
-
-def _is_action(node: ast.stmt) -> bool:
-    is_simple = not steps.blocks_of(node) and not isinstance(node, DEFINITIONS)
-    return is_simple and not steps.is_mock_check(node) and bool(steps.calls_in(node))
-
-
-def _is_defined(
-    node: ast.stmt,
-    function: Function,
-    before: list[ast.stmt],
-    donor: Function | None = None,
-    needs_local: bool = False,
-) -> bool:
-    """Whether each local name that a statement reads is bound by the steps `before`."""
-
-    def bound(parameters: Function, body: list[ast.stmt]) -> set[str]:
-        inner = {n.name for each in body for n in ast.walk(each) if isinstance(n, DEFINITIONS)}
-        stored = {name for each in body for name in steps.names_in(each, ast.Store)}
-        return {*inner, *stored, *(argument.arg for argument in parameters.args.args)}
-
-    home, needed = donor or function, steps.names_in(node)
-    local = needed if needs_local else needed & bound(home, home.body)
-    return local <= bound(function, before)
-
-
-def _replace(number: int, code: str, function: Function) -> None:
-    steps.replace(function, list(ast.walk(function))[number], steps.expression(code))
-
-
-def _swap(one: int, other: int, function: Function) -> None:
-    nodes = list(ast.walk(function))
-    steps.replace(function, nodes[one], copy.deepcopy(nodes[other]))
-    steps.replace(function, nodes[other], nodes[one])
-
-
-def _replace_all(value: Any, code: str, function: Function) -> None:
-    for node in list(ast.walk(function)):
-        if (
-            isinstance(node, ast.Constant)
-            and type(node.value) is type(value)
-            and node.value == value
-        ):
-            steps.replace(function, node, steps.expression(code))
-
-
-def _insert(place: int, beside: int, node: ast.stmt, function: Function) -> None:
-    """Puts a copy of `node` before the step `beside`, or after it if `place` is later."""
-    other, block = steps.steps_of(function.body)[beside]
-    block.insert(block.index(other) + (place > beside), copy.deepcopy(node))
-
-
-def _drop(number: int, function: Function) -> None:
-    node, block = steps.steps_of(function.body)[number]
-    block[block.index(node)] = ast.Pass()
 
 
 def _name_arguments(step: int, number: int, parameters: Sequence[Any], function: Function) -> None:
@@ -430,14 +417,3 @@ def _use_subclass(base: str, module: str, name: str, function: Function) -> None
         if isinstance(call.func, ast.Name) and last_name(call) == base:
             call.func.id = name
     function.body.insert(0, steps.statement(f"from {module} import {name}"))
-
-
-def _failing(method: str, is_mock: bool, error: str) -> list[str]:
-    if is_mock:
-        return [f"{method}.side_effect = {error}"]
-    return ["from unittest import mock", f"{method} = mock.Mock(side_effect={error})"]
-
-
-def _put_before(number: int, lines: list[str], function: Function) -> None:
-    node, block = steps.steps_of(function.body)[number]
-    block[block.index(node) : block.index(node)] = map(steps.statement, filter(None, lines))

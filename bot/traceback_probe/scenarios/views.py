@@ -17,6 +17,7 @@ import pathlib
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 from traceback_probe.values.literals import try_literal
@@ -31,6 +32,7 @@ _SCALARS = (type(None), bool, int, float, complex, str, bytes)
 _PLAIN_MODULES = ("decimal", "datetime", "fractions", "uuid", "ipaddress", "re", "urllib")
 _CHATTY_HEADERS = ("date", "content-length", "etag", "last-modified", "expires", "set-cookie")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
+_QUIETLY = contextlib.suppress(Exception)
 _LINE = re.compile(r"\.py:\d+")
 
 
@@ -38,7 +40,8 @@ class Viewer:
     """`is_ours` tells the project's modules, and `temporary` is the folder for scratch files."""
 
     def __init__(self, is_ours: Callable[[str], bool], temporary: str) -> None:
-        self._is_ours, self._temporary = is_ours, temporary
+        self._is_ours, self._temporary = cache(is_ours), temporary
+        self._text_of = lru_cache(maxsize=4096, typed=True)(self._write)
         # pytest numbers its folders, and each version has a copy of the project of its own.
         places = (
             rf"{re.escape(temporary)}/(pytest-of-[^/]+/[^/]+/)?[\w.-]+|{re.escape(os.getcwd())}"
@@ -47,7 +50,7 @@ class Viewer:
         self._now = _times_of_today()
         self._found: dict[str, str] = {}
         self._seen: set[int] = set()
-        self.collaborators: dict[str, bool] = {}  # methods as expressions; True for a mock's
+        self.collaborators: dict[str, str] = {}  # methods as expressions: "mock", "fake" or "async"
 
     def views(self, expression: str, value: Any) -> dict[str, str]:
         self._found, self._seen = {}, set()
@@ -70,8 +73,13 @@ class Viewer:
         return bounded(text.encode(errors="backslashreplace").decode(), _LONGEST)
 
     def _note(self, expression: str, value: Any) -> None:
-        if (text := try_literal(value)) is not None:
-            self._found[expression] = self.tidy(text)
+        # Most of what a test holds is the same short texts and numbers, step after step.
+        is_usual = value is None or type(value) in (str, int, bool)
+        if (text := self._text_of(value) if is_usual else self._write(value)) is not None:
+            self._found[expression] = text
+
+    def _write(self, value: Any) -> str | None:
+        return None if (text := try_literal(value)) is None else self.tidy(text)
 
     def _look(self, at: str, value: Any, depth: int) -> None:
         kind = type(value)
@@ -79,7 +87,7 @@ class Viewer:
             self._note(at, value)
         elif depth <= _DEEPEST and len(self._found) < _MOST_VIEWS and id(value) not in self._seen:
             self._seen.add(id(value))
-            with contextlib.suppress(Exception):
+            with _QUIETLY:
                 self._look_inside(at, value, depth + 1)
             self._seen.discard(id(value))
             self._found.setdefault(at, f"<{kind.__name__}>")
@@ -108,10 +116,11 @@ class Viewer:
     def _container(self, at: str, value: Any, depth: int) -> None:
         self._note(_around("len", at), len(value))
         if isinstance(value, Mapping):
-            keys = {key: text for key in value if (text := try_literal(key)) is not None}
+            written = ((k, self._text_of(k) if type(k) is str else self._write(k)) for k in value)
+            keys = {key: text for key, text in written if text is not None}
             self._note(_around("set", at), set(keys) if len(keys) == len(value) else None)
             for key, text in itertools.islice(keys.items(), 3 * _MOST_ITEMS):
-                self._look(f"{at}[{self.tidy(text)}]", value[key], depth)
+                self._look(f"{at}[{text}]", value[key], depth)
         elif type(value) in (list, tuple, set, frozenset) and _is_flat(value):
             self._note(at, value)
         elif isinstance(value, (set, frozenset)):
@@ -125,11 +134,13 @@ class Viewer:
         slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
         for name in [*getattr(value, "__dict__", ()), *slots]:
             if not name.startswith("_") and name.isidentifier():
-                with contextlib.suppress(AttributeError):
+                with _QUIETLY:
                     self._look(f"{at}.{name}", object.__getattribute__(value, name), depth)
         if "test" in kind.__module__ and not kind.__name__.startswith("Test"):
-            methods = (name for name, member in vars(kind).items() if inspect.isfunction(member))
-            self.collaborators.update((f"{at}.{m}", False) for m in methods if m[0] != "_")
+            for name, member in vars(kind).items():
+                if inspect.isfunction(member) and not name.startswith("_"):
+                    is_async = inspect.iscoroutinefunction(member)
+                    self.collaborators[f"{at}.{name}"] = "async" if is_async else "fake"
         # Only code of the project's own, since a framework's may run a query or fill a cache.
         for show in (str, repr) if depth <= 2 else ():
             method = getattr(kind, f"__{show.__name__}__")
@@ -150,7 +161,7 @@ class Viewer:
         self._note(f"{at}.call_count", mock.call_count)
         for name, made in calls.items():
             method = f"{at}.{name.lstrip('.')}".rstrip(".")
-            self.collaborators[method] = True
+            self.collaborators[method] = "mock"
             self._note(f"{method}.call_count", len(made))
             for place, (arguments, named) in enumerate(made[:4]):
                 self._look(f"{method}.call_args_list[{place}].args", arguments, _DEEPEST - 1)
@@ -171,6 +182,7 @@ class Viewer:
         for expression, file in files.items():
             if file.is_file() and file.stat().st_size < 2**18 and b"\0" not in file.read_bytes():
                 self._note(f"{expression}.read_text()", file.read_text())
+                self._note(f"oct({expression}.stat().st_mode)", oct(file.stat().st_mode))
 
     def databases(self) -> dict[str, str]:
         """The rows of the project's Django models, by column, if a test may read them."""
@@ -190,6 +202,14 @@ class Viewer:
         for place, column in enumerate(columns if rows else ()):
             cells = f"{header}[str(row.{column}) for row in {manager}.order_by('pk')]"
             self._note(cells, [str(row[place]) for row in rows])
+
+
+def rows_written() -> object:
+    """It changes whenever Django's databases may have. None if only a look can tell."""
+    with contextlib.suppress(Exception):
+        each_one = sys.modules["django.db"].connections.all()
+        return [(e.connection.total_changes, len(e.savepoint_ids)) for e in each_one]
+    return None
 
 
 def _times_of_today() -> re.Pattern[str]:
@@ -223,10 +243,15 @@ def _is_flat(items: Any) -> bool:
 
 
 def _is_a(value: object, package: str, name: str) -> bool:
-    return any(
-        base.__name__ == name and base.__module__.partition(".")[0] == package
-        for base in type(value).__mro__
-    )
+    try:
+        return (package, name) in _bases(type(value).__mro__)
+    except TypeError:  # a metaclass has made a class unhashable
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _bases(classes: tuple[type, ...]) -> frozenset[tuple[str, str]]:
+    return frozenset((str(base.__module__).partition(".")[0], base.__name__) for base in classes)
 
 
 def status_of(value: Any) -> int | None:
@@ -236,6 +261,14 @@ def status_of(value: Any) -> int | None:
             with contextlib.suppress(Exception):
                 return int(getattr(value, name))
     return None
+
+
+def method_of(response: Any) -> str:
+    """Of the request that a test client's response answers."""
+    with contextlib.suppress(Exception):
+        request = response.request
+        return str(request["REQUEST_METHOD"] if isinstance(request, dict) else request.method)
+    return ""
 
 
 def _known_parts(value: Any) -> Iterator[tuple[str, Any]]:
@@ -291,6 +324,8 @@ def _tables(connection: Any) -> Iterator[tuple[str, Any]]:
     cursor = connection.cursor()
     cursor.row_factory = None
     yield "{}.in_transaction", connection.in_transaction
+    rules = "SELECT name FROM sqlite_master WHERE type IN ('index', 'trigger') ORDER BY name"
+    yield f"[row[0] for row in {{}}.execute({rules!r})]", [row[0] for row in cursor.execute(rules)]
     listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
     for (table,) in cursor.execute(listing).fetchall()[:_MOST_ITEMS]:
         rows = cursor.execute(

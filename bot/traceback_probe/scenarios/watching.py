@@ -11,6 +11,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 import warnings
 from functools import partial
 from types import FrameType, TracebackType
@@ -18,7 +19,8 @@ from typing import Any
 
 from traceback_probe.scenarios.paths import Path
 from traceback_probe.scenarios.steps import WATCHER
-from traceback_probe.scenarios.views import Viewer, status_of
+from traceback_probe.scenarios.views import Viewer, method_of, rows_written, status_of
+from traceback_probe.testrun.counting import CallCounter
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.processes import Link, Message
 from traceback_probe.testrun.recorder import Hung, busy_clock
@@ -27,6 +29,7 @@ from traceback_probe.values.purity import watch_purity
 
 SETUP = -1  # the step in which fixtures are made
 _MOST_RECORDS = 150
+_LONG_WAIT_SECONDS = 0.1
 _NO_STATE = ("monkeypatch", "request", "capsys", "capfd", "caplog", "mocker", "settings")
 _OWNED_BY_UNITTEST = ("client", "async_client", "maxDiff")
 
@@ -43,20 +46,24 @@ class Watcher:
         self._seconds = self._started = 0.0
         self._warned: list[str] = []
         warnings.warn = partial(self._warn, warnings.warn)
+        time.sleep = partial(self._sleep, time.sleep)
         setattr(builtins, WATCHER, self)
 
     def start(self, job: Message) -> None:
         """Begins a scenario, in which a step hangs if it takes more than the job's `seconds`."""
-        self._seconds, self._begun = job["seconds"], busy_clock()
+        self._seconds = job["seconds"]
         self._records: list[Message] = []
         self._current: Message = {"views": {}}
         self._state: dict[str, str] = {}
         self._tables: dict[str, str] = {}
+        self._written: object = None
         self._printed = io.BytesIO()
         self._facts: Message = {"callees": {}, "classes": {}}
         self._environment = dict(os.environ)
         self._module_state_at_start = self._module_state(private_too=True)
         self._path.take()
+        self._calls: list[int] = []
+        self._counter = CallCounter() if job.get("weigh") else None
         self._watches_purity, self._purity = job.get("purity"), contextlib.ExitStack()
         if job["fixtures"]:  # a varied one may never end
             signal.signal(signal.SIGALRM, self._on_alarm)
@@ -66,8 +73,9 @@ class Watcher:
         """Sends the record, and ends the process if the next scenario would not start clean."""
         signal.setitimer(signal.ITIMER_REAL, 0)
         self._purity.close()
+        self._calls += [self._counter.stop()] if self._counter else []
         facts = {"collaborators": self._viewer.collaborators, "arguments": self._path.arguments}
-        record = {"steps": self._records, "seconds": busy_clock() - self._begun, **ending}
+        record = {"steps": self._records, "calls": self._calls, **ending}
         self._link.send({**record, "facts": {**self._facts, **facts}})
         if ending or self._module_state(private_too=True) != self._module_state_at_start:
             os._exit(0)
@@ -93,11 +101,11 @@ class Watcher:
             self._purity.enter_context(watch_purity(found, self._sources.find))
 
     def saw(self, value: object) -> None:
-        self._current["views"] = self._viewer.result(value)
+        self._current["views"] = self._viewer.result(self.passing(value))
 
     def passing(self, value: Any) -> Any:
         if (code := status_of(value)) is not None:
-            self._current["status"] = str(code)
+            self._current.update(status=str(code), method=method_of(value))
         return value
 
     def calling(self, text: str, function: Any) -> Any:
@@ -125,9 +133,9 @@ class Watcher:
             "deliberate": is_deliberate,
         }
 
-    def ended(self, step: int) -> None:
+    def ended(self, step: int, may_act: bool) -> None:
         hung = self._current.get("error", {}).get("name") == Hung.__name__
-        self._record(step, sys._getframe(1))
+        self._record(step, sys._getframe(1), may_act)
         if hung:
             self.finish(hung=True)
         if len(self._records) >= _MOST_RECORDS:
@@ -141,16 +149,25 @@ class Watcher:
         )
         warn(message, category, stacklevel + 1, **more)
 
-    def _record(self, step: int, frame: FrameType) -> None:
+    def _sleep(self, sleep: Any, seconds: Any) -> None:
+        """The source's own long waits, as between retries, are cut short. They are no hang."""
+        is_ours = self._sources.find(sys._getframe(1).f_code.co_filename)
+        sleep(0 if is_ours and seconds >= _LONG_WAIT_SECONDS else seconds)
+
+    def _record(self, step: int, frame: FrameType, may_act: bool = True) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
         record, self._current = self._current, {"views": {}}
         record.update(step=step, marks=self._path.take())
         record["views"].update(self._take_printed())
         if self._warned:
             record["views"]["<warned>"], self._warned = repr(sorted(set(self._warned))), []
-        if "django.db" in sys.modules and (record["marks"] or step == SETUP):
-            self._tables = self._viewer.databases()
-        state = {**self._variables(frame), **self._module_state(), **self._tables}
+        if "django.db" in sys.modules:
+            written, self._written = self._written, rows_written()
+            if step == SETUP or written is None or written != self._written:
+                self._tables = self._viewer.databases()
+        state = self._state
+        if may_act or record["marks"]:
+            state = {**self._variables(frame), **self._module_state(), **self._tables}
         record["state"] = {k: text for k, text in state.items() if self._state.get(k) != text}
         record["gone"] = [key for key in self._state if key not in state]
         self._state = state

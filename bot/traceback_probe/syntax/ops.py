@@ -9,7 +9,7 @@ from typing import Any
 from traceback_probe.syntax import early
 from traceback_probe.syntax import outline as outlines
 from traceback_probe.syntax.changes import Difference
-from traceback_probe.syntax.mutation.changed import of_change
+from traceback_probe.syntax.mutation.changed import likeness, of_change, rewords
 from traceback_probe.syntax.mutation.mutants import as_record, find_mutants
 from traceback_probe.syntax.source import Source, compile_error, describe
 
@@ -41,11 +41,20 @@ def mutants(file: str, text: str, lines: list[int] | None = None) -> Record:
     return {"mutants": records, "error": problem}
 
 
+@lru_cache(maxsize=32)
 def mutants_of_change(file: str, old: str, text: str) -> Record:
+    """With what shows which of them the old code had too: a likeness for each of either version."""
     source, problem = _read(text)
     difference = Difference(_read(old)[0].tree, source.tree)
-    chosen = of_change(source, find_mutants(file, source), difference)
-    return {"mutants": [as_record(file, source, found) for found in chosen], "error": problem}
+    before, every = _read(old)[0], find_mutants(file, source)
+    chosen = of_change(source, every, difference)
+    return {
+        "mutants": [as_record(file, source, found) for found in chosen],
+        "rewording": [found.id for found in chosen if rewords(source, found)],
+        "likenesses": {found.id: likeness(source, found) for found in every},
+        "old_likenesses": [likeness(before, found) for found in find_mutants(file, before)],
+        "error": problem,
+    }
 
 
 def early_names(text: str) -> list[str]:

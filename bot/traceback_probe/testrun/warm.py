@@ -13,7 +13,7 @@ from traceback_probe.testrun import containment, processes, sources, swap
 from traceback_probe.testrun.head_start import preload, standard_modules
 from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue
 from traceback_probe.testrun.rebinding import Rebinder, statements_of
-from traceback_probe.testrun.recorder import Recorder
+from traceback_probe.testrun.recorder import Recorder, busy_clock
 from traceback_probe.testrun.runner import Runner, limits
 from traceback_probe.testrun.screening import screen
 from traceback_probe.testrun.session import PLAIN_ASSERTS, run_session
@@ -141,11 +141,33 @@ class _Warm:
                 cached = [mark for mark, count in before.items() if after.get(mark, 0) < count]
                 other = list({mark for mark, _ in before.items() ^ after.items()})
                 link.send({"first": first, "second": second, "cached": cached, "other": other})
+
+        return self._answers(job, work)
+
+    def weigh(self, job: Message) -> Message:
+        """Counts the calls that each test makes, once a first run has filled any caches."""
+        from traceback_probe.testrun.counting import CallCounter
+
+        def work(link: Link) -> None:
+            for position, test in enumerate(job["tests"]):
+                link.beat(position, 3 * limits(job, self._durations.get(test, 0.0))[1])
+                self._runner.run(test)
+                counter, started = CallCounter(), busy_clock()
+                self._runner.run(test)
+                link.send({"calls": counter.stop(), "seconds": busy_clock() - started})
+
+        return self._answers(job, work)
+
+    def _answers(self, job: Message, work: Callable[[Link], None]) -> Message:
+        """What `work` sends for each test, up to any that hangs or crashes."""
+
+        def whole(link: Link) -> None:
+            work(link)
             self._runner.finish()
             link.send({"end": True})
 
         answers = []
-        with self._start(job, work) as child, contextlib.suppress(Overdue, Gone):
+        with self._start(job, whole) as child, contextlib.suppress(Overdue, Gone):
             while "end" not in (answer := child.receive()):
                 answers.append(answer)
         return {"answers": answers}

@@ -6,7 +6,11 @@ import ast
 import io
 import re
 import tokenize
+from collections.abc import Iterator
 from typing import Any
+
+from traceback_probe.syntax.nodes import FUNCTIONS
+from traceback_probe.syntax.source import parse
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -118,3 +122,29 @@ def _usual_quote(text: str) -> str:
 def _usual_indent(text: str) -> str:
     found = re.search(r"^(?:def|class) .*:\n+([ \t]+)\S", text, re.MULTILINE)
     return found.group(1) if found else "    "
+
+
+def literals(text: str) -> dict[str, Any]:
+    """A file's numbers, texts and private names, and the parameters of what it defines."""
+    try:
+        nodes = list(ast.walk(parse(text)))
+    except (SyntaxError, ValueError, RecursionError):
+        nodes = []
+    values: list[Any] = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    texts = (each.decode("latin-1") if isinstance(each, bytes) else each for each in values)
+    names = (getattr(node, "attr", None) or getattr(node, "name", None) for node in nodes)
+    return {
+        "numbers": [each for each in values if type(each) in (int, float) and abs(each) < 1e30],
+        "texts": [each for each in texts if isinstance(each, str) and len(each) < 2000],
+        "private": [name for name in names if isinstance(name, str) and name.startswith("_")],
+        "parameters": dict(_parameters(nodes)),
+    }
+
+
+def _parameters(nodes: list[ast.AST]) -> Iterator[tuple[str, list[str]]]:
+    for node in nodes:
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        for function in (each for each in members if isinstance(each, FUNCTIONS)):
+            if function is node or function.name == "__init__":
+                given = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
+                yield getattr(node, "name", ""), [n for n in given if n not in ("self", "cls")]

@@ -18,8 +18,7 @@ from traceback_bot.repair.search.edits.vetting import (
 )
 from traceback_bot.workspace.lab import Lab
 
-_SECONDS = 100  # for all attempts together
-_PINNED_SECONDS = 20
+_WORK = 60  # nominal seconds, for all attempts together
 # Among enough odd edits some pass by accident, and no patch is better than a wrong one.
 _DEAREST_OFFER = 8.0
 _DOUBT_OF_DISABLING = 2.0
@@ -34,20 +33,14 @@ class SearchRepairer:
     def repair(self, brief: RepairBrief) -> Proposal | None:
         """Never a patch that was attempted already."""
         search = explore(self._lab, brief)
-        budget = self._budgets.setdefault(search, budget_for(self._lab, brief, _SECONDS))
-        with budget.running():
-            best = _best(search, brief, budget)
-            if best and _is_a_guess(search, brief, best, budget):
-                return None
-        if best:
-            return _proposal(search, best)
+        budget = self._budgets.setdefault(search, budget_for(self._lab, _WORK))
+        if best := _best(search, brief, budget):
+            return None if _is_a_guess(search, brief, best, budget) else _proposal(search, best)
         if any(attempt.verdict == "breaks_tests" for attempt in brief.attempts):
             return None
-        budget = budget_for(self._lab, brief, _PINNED_SECONDS)
-        with budget.running():
-            for candidate, broken in least_breaking(search, budget):
-                if _is_new(candidate, brief) and is_sound(search, candidate, brief.examples):
-                    return _proposal(search, candidate, f" It breaks {', '.join(broken)}.")
+        for candidate, broken in least_breaking(search):
+            if _is_new(candidate, brief) and is_sound(search, candidate, brief.examples):
+                return _proposal(search, candidate, f" It breaks {', '.join(broken)}.")
         return None
 
 

@@ -9,18 +9,26 @@ from traceback_bot.repair.search.edits.exploration import CEILING, budget_for, e
 from traceback_bot.repair.search.edits.vetting import is_sound
 from traceback_bot.workspace.lab import Lab
 
-_SECONDS = 35
+# In nominal seconds. A patch that an author chose is seldom a lucky edit, so it gets less.
+_WORK, _WORK_FOR_AN_AUTHOR = 15.0, 2.0
 _A_STEP_LARGER = 4.0
 _MOST_RIVALS, _MOST_FURTHER = 16, 8
 _MOST_ALIKE = 3  # from one template on one line, so that near twins do not crowd out the rest
-_CUT_SHORT = "The search for rival patches ran out of time before it had tried the larger edits."
+_CUT_SHORT = "The search for rival patches ended before it had tried the larger edits."
 
 
 def find_rivals(
-    lab: Lab, brief: RepairBrief, ours: Patch, doctests: Sequence[str] = ()
+    lab: Lab,
+    brief: RepairBrief,
+    ours: Patch,
+    doctests: Sequence[str] = (),
+    is_a_repair: bool = True,
 ) -> tuple[Patch, ...]:
     """The likeliest first. Each goes on top of the brief's test patch, as `ours` does."""
-    search, budget = explore(lab, brief), budget_for(lab, brief, _SECONDS)
+    search, budget = (
+        explore(lab, brief),
+        budget_for(lab, _WORK if is_a_repair else _WORK_FOR_AN_AUTHOR),
+    )
 
     def read(file: str) -> str | None:
         return lab.read(file, brief.test_patch)
@@ -33,25 +41,24 @@ def find_rivals(
     alike: Counter[object] = Counter()
 
     def ceiling() -> float:
-        return min(reference + _A_STEP_LARGER, CEILING)
+        return min(reference + (_A_STEP_LARGER if is_a_repair else 0), CEILING)
 
-    with budget.running():
-        # An edit can mend the example and leave a case of the same kind one step further on.
-        further = search.carried_on(own, budget)[:_MOST_FURTHER] if own else []
-        for candidate, _ in search.found(ceiling, budget):
-            texts = candidate.patch.texts(read)
-            kind = candidate.definition, candidate.line, candidate.templates
-            if texts == seen[0]:
-                reference = candidate.cost
-            if texts in seen or alike[kind] == _MOST_ALIKE:
-                continue
-            if is_sound(search, candidate, brief.examples):
-                reference = candidate.cost if reference == CEILING else reference
-                seen.append(texts)
-                alike[kind] += 1
-                rivals.append(candidate.patch)
-            if len(rivals) == _MOST_RIVALS or budget.left() <= 0:
-                break
-    if budget.left() <= 0 and _CUT_SHORT not in lab.not_checked:
+    # An edit can mend the example and leave a case of the same kind one step further on.
+    further = search.carried_on(own, budget)[:_MOST_FURTHER] if own else []
+    for candidate, _ in search.found(ceiling, budget):
+        texts = candidate.patch.texts(read)
+        kind = candidate.definition, candidate.line, candidate.templates
+        if texts == seen[0]:
+            reference = candidate.cost
+        if texts in seen or alike[kind] == _MOST_ALIKE:
+            continue
+        if is_sound(search, candidate, brief.examples):
+            reference = candidate.cost if reference == CEILING else reference
+            seen.append(texts)
+            alike[kind] += 1
+            rivals.append(candidate.patch)
+        if len(rivals) == _MOST_RIVALS or budget.left() <= 0:
+            break
+    if is_a_repair and budget.left() <= 0 and _CUT_SHORT not in lab.not_checked:
         lab.not_checked.append(_CUT_SHORT)
     return (*rivals, *(each.patch for each in further if each.patch.texts(read) not in seen))

@@ -14,7 +14,7 @@ from traceback_bot import __version__
 from traceback_bot.domain.event import Event
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.report import wording
+from traceback_bot.report import findings, wording
 from traceback_bot.report.diff_view import diff_files
 from traceback_bot.report.html.source_view import source_files
 from traceback_bot.report.html.timeline import timeline
@@ -64,6 +64,7 @@ class Site:
             policy=self.policy,
             version=__version__,
             wording=wording,
+            findings=findings,
             by_function=by_function,
             small_diff=small_diff,
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from traceback_bot.report import wording
+from traceback_bot.report import findings, wording
 from traceback_bot.report.markdown import escape
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.survivors import by_function, small_diff
@@ -56,9 +56,17 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         code=escape.code, cell=escape.cell, block=escape.block, exact_diff=escape.exact_diff
     )
-    environment.filters["link"] = link
-    environment.globals.update(wording=wording, by_function=by_function, small_diff=small_diff)
+    environment.filters.update(link=link, hunks=_hunks, excuse=wording.excuse)
+    environment.globals.update(
+        wording=wording, findings=findings, by_function=by_function, small_diff=small_diff
+    )
     return environment
+
+
+def _hunks(diff: str) -> str:
+    """Without the headers that only git needs."""
+    skipped = ("diff --git ", "index ", "--- a/", "--- /dev/null", "new file mode ")
+    return "\n".join(row for row in diff.split("\n") if not row.startswith(skipped))
 
 
 def link(label: object, url: str) -> Markdown:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.finding import Finding
+from traceback_bot.domain.mutant import Mutant, most_useful_first
 from traceback_bot.domain.result import Result
 from traceback_bot.report import wording
 from traceback_bot.report.markdown.escape import Markdown, survives_a_comment
-from traceback_bot.report.markdown.order import most_useful_first
 from traceback_bot.report.markdown.pages import BODY_LIMIT, page
 from traceback_bot.report.survivors import Sources
 
@@ -23,11 +23,14 @@ class Context:
     commands: bool = False  # the reader can answer with a comment
     patch: str = ""  # to copy, where no pull request carries it
     brief: bool = False  # the details are in a pull request
+    is_a_proposal: bool = False  # it is the body of that pull request
 
-    def line_url(self, mutant: Mutant) -> str:
-        path = quote(mutant.file, errors="replace")
-        is_inside = ".." not in mutant.file.split("/")
-        return f"{self.source_url}/{path}#L{mutant.line}" if self.source_url and is_inside else ""
+    def line_url(self, place: Mutant | Finding) -> str:
+        path = quote(place.file or "", errors="replace")
+        is_inside = ".." not in (place.file or "").split("/")
+        return (
+            f"{self.source_url}/{path}#L{place.line or 1}" if self.source_url and is_inside else ""
+        )
 
 
 def report(
@@ -39,7 +42,6 @@ def report(
     context = context or Context()
     # Half a patch is of no use, so it is shown whole or not at all.
     patch_fits = len(context.patch.encode()) <= limit // 2 and survives_a_comment(context.patch)
-    equivalent = [m for m in result.audit.mutants if wording.fate(m) == "possibly equivalent"]
     return page(
         "report",
         limit,
@@ -48,5 +50,5 @@ def report(
         context=context,
         patch_fits=patch_fits,
         gaps=most_useful_first(result.audit.gaps),
-        equivalent=equivalent,
+        excused=wording.excused(result.audit),
     )

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.mutant import Audit, Mutant
+from traceback_bot.domain.mutant import Audit, Mutant, most_useful_first
 from traceback_bot.domain.result import Result
 from traceback_bot.report.markdown.escape import Markdown
-from traceback_bot.report.markdown.order import most_useful_first
 from traceback_bot.report.markdown.pages import page
 from traceback_bot.report.markdown.report import Context
 from traceback_bot.report.survivors import Sources, by_function

@@ -19,27 +19,25 @@ from typing import NamedTuple
 
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import (
-    WARNED,
+    PRINTED,
+    SETUP,
     Change,
     Difference,
     Error,
     Run,
+    is_about_storage,
 )
+from traceback_bot.verify.behaviour.relevance import is_a_check, is_evidence, is_likely_bug
 from traceback_bot.verify.behaviour.shapes import (
     directions,
     edit_of,
     edit_within_a_text,
     effect_of,
+    is_a_refusal,
     lost_signs,
     outcomes,
 )
 
-# What wrong use gives, and a change may well stop giving. Other errors may be relied on.
-_SLIPS = {
-    *("TypeError", "AttributeError", "NameError", "UnboundLocalError", "IndexError", "ImportError"),
-    *("ZeroDivisionError", "OverflowError", "RecursionError", "MemoryError", "AssertionError"),
-    *("ModuleNotFoundError", "StopIteration", "Hung"),
-}
 _SPECIAL = {"None", "empty", "zero", "negative"}
 _ELSEWHERE = ("effect", "caller")
 LATER = "later"  # the rule for a difference that follows one in state
@@ -70,7 +68,14 @@ class Accounts:
         self._comparison, self._is_one_case = comparison, is_one_case
         self._asked = list(asked)
         self._each_way = {frozenset(self._way(each)) for each in self._asked}
-        self._ways = set[str]().union(*self._each_way)
+        # A test that cannot be set up on the old code shows only what the new code does.
+        self._unpaired = [
+            step
+            for each in self._asked
+            if each.old.step == SETUP and each.old.error and each.scenario in comparison.results
+            for step in comparison.results[each.scenario].new[1:]
+        ]
+        self._ways = comparison.changed_marks(*self._unpaired).union(*self._each_way)
         self._harmless = {
             mark
             for result in comparison.results.values()
@@ -89,6 +94,7 @@ class Accounts:
         }
         self._edits = set(filter(None, map(edit_within_a_text, self._alike(comparison))))
         self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
+        self._marks.update(mark for step in self._unpaired for mark in step.marks)
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
         self._signs = set[str]().union(*map(lost_signs, self._asked))
         self._directions = set[str]().union(*map(directions, self._asked))
@@ -109,6 +115,8 @@ class Accounts:
         move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
             return Cause("unasked", function, move, frozenset(way))
+        if self._unpaired and self._is_like_an_unpaired_step(found):
+            return next((Cause("caller", function, e) for e in self._unasked_callers(found)), None)
         if not self._is_one_case and not self._is_like_an_asked_outcome(found):
             return Cause("outcome", function, move)
         # The same edit to a longer text has the same cause, whatever way the rest of it takes.
@@ -125,6 +133,14 @@ class Accounts:
             for detail in details if not self._is_one_case or rule in _ELSEWHERE else ():
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
+
+    def _is_like_an_unpaired_step(self, found: Difference) -> bool:
+        """It ends as such a step does, and takes no way through the new code that they do not."""
+        endings = {step.error and step.error.name for step in self._unpaired}
+        way = self._comparison.changed_marks(*self._steps(found)[1])
+        ending = found.new.error and found.new.error.name
+        is_unchanged = not found.errors_differ
+        return bool(way) and way <= self._ways and (is_unchanged or ending in endings)
 
     def _other_origins(self, found: Difference) -> list[str]:
         """The tests all start from one result, a fallback. This starts from one that is tested."""
@@ -197,6 +213,10 @@ class Accounts:
             return True
         if found.old.error and old == new:  # the input has two faults, and the first is now allowed
             return any(old == was for was, _ in self._outcomes)
+        was_asked = any(old == was for was, _ in self._outcomes)
+        was_asked = was_asked or (old == new and any(new == now for _, now in self._outcomes))
+        if was_asked and is_a_refusal(old) and is_a_refusal(new):  # it gets further, and no more
+            return True
         return (old, new) in self._outcomes or self._new_side(found) in self._results
 
     def _new_side(self, found: Difference) -> object:
@@ -253,26 +273,27 @@ class Accounts:
         """A test asks for a side effect if a later step of it looks, and sees a difference."""
         scenario = found.scenario
         texts = self._comparison.scope.lab.ask("scenarios.step_texts", scenario=scenario.message())
-        later = [
-            each
-            for each in self._comparison.results[scenario].differences
-            if len(each.old_run) > len(found.old_run)
-        ]
-        for effect in self._effects_of(found):
+        result = self._comparison.results.get(scenario)
+        if result is None:  # a finding that was said to be meant, which asks for all that it shows
+            yield from ["result", *self._effects_of(found)]
+            return
+        later = [each for each in result.differences if len(each.old_run) > len(found.old_run)]
+        for effect, change in self._effects_of(found).items():
             kind, _, name = effect.partition(" ")
-            if kind == "mock":
+            if kind in ("mock", "storage"):
                 is_seen = any(name in texts[each.old.step] for each in later)
             else:
-                is_seen = any(each.changes or not _is_a_check(each.old.error) for each in later)
+                looks = (each for each in later if each.changes or not is_a_check(each.old.error))
+                is_seen = any(_may_read(texts[each.old.step], change.view) for each in looks)
             yield from [effect] if is_seen or kind == "result" else []
-        yield from ["result"] if found.errors_differ and not _is_a_check(found.old.error) else []
+        yield from ["result"] if found.errors_differ and not is_a_check(found.old.error) else []
 
     def _effects_of(self, found: Difference) -> dict[str, Change]:
         """What differs, in broad classes, if the step ran changed code."""
         known = {view for step in found.old_run[:-1] for view in step.state}
         is_direct = found.old.step >= 0 and self._comparison.changed_marks(found.old, found.new)
         named = ((effect_of(change, found, known), change) for change in reversed(found.changes))
-        return {effect: change for effect, change in named if effect} if is_direct else {}
+        return {e: c for e, c in named if e and (is_direct or is_about_storage(c.view))}
 
     def _unasked_effects(self, found: Difference) -> list[str]:
         if found.errors_differ:
@@ -309,13 +330,25 @@ class Accounts:
                     yield mark
 
     def _unasked_callers(self, found: Difference) -> Iterator[str]:
-        """A caller that no new test is about gets another type, or nearly always another result."""
+        """The change shows through a caller that no new test is about.
+
+        A report's one example cannot name every caller, and nor is a function that only reads
+        changed data at fault. There the caller must get another type, or nearly always differ.
+        """
         has_result = found.errors_differ or "result" in self._effects_of(found)
-        for mark in sorted(self._all_marks(found) - self._marks) if has_result else ():
+        is_mended = found.old.crashed and found.errors_differ
+        for mark in sorted(self._all_marks(found) - self._marks):
             reached, function = self._reached[mark], _function_of(mark)
             is_most = reached >= _FEWEST_FOR_MOST and self._differed[mark] >= _MOST_OF * reached
-            if is_most or ("|from|" in mark and self._gives_another_type(found, function)):
+            is_retyped = "|from|" in mark and self._gives_another_type(found, function)
+            is_strict = not self._is_one_case and function in self._comparison.scope.rewritten
+            is_sibling = is_strict and reached and self._has_asked_callers(function)
+            if (has_result and (is_most or is_retyped)) or (is_sibling and not is_mended):
                 yield mark
+
+    def _has_asked_callers(self, function: str) -> bool:
+        """Not if the tests call the function themselves, and so speak for all who do."""
+        return any(mark.startswith(f"{function}|from|") for mark in self._marks)
 
     def _gives_another_type(self, found: Difference, function: str) -> bool:
         old, new = (
@@ -336,50 +369,9 @@ class Accounts:
         return reached, differed
 
 
-def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
-    """Whether a caller could mean the scenario, and could have relied on what the old code did."""
-    tags, old, new = found.scenario.tags, found.old.error, found.new.error
-    tags -= {"odd"} if is_provided_for else set()
-    if any(error and error.name.endswith("Warning") for error in (old, new)):
-        return False
-    if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
-        return False
-    if _is_a_check(new) and new and not new.place:  # the test's own, whose figure was varied
-        return False
-    is_refused = found.code("old") == found.code("new") not in (None, "0", "200")
-    if is_refused and not found.old.marks and not found.new.marks:  # by a framework, in its words
-        return False
-    if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
-        return False
-    if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
-        return "odd" not in tags or new is None
-    if tags & {"odd", "huge"}:
-        return False
-    if old:
-        return _is_fault(old) or (new is None and old.name not in _SLIPS and bool(old.place))
-    if new is None or new.deliberate:
-        return "iterator" not in tags or new is None
-    if _is_fault(new) or (
-        tags & {"iterator", "guessed", "named"} and new.name in ("TypeError", "AttributeError")
-    ):
-        return False
-    return not ("garbled" in tags and new.name in ("ValueError", "OverflowError"))
-
-
-def is_likely_bug(found: Difference) -> bool:
-    """A call that worked now crashes or hangs."""
-    is_server_error = found.code("new") == "500" != found.code("old")
-    return is_server_error or (found.old.error is None and found.new.crashed)
-
-
 def _origin(error: Error) -> tuple[str, ...]:
     """Its class and function, since lines move between versions."""
     return (error.name, error.place[0], error.place[2]) if error.place else (error.name,)
-
-
-def _is_fault(error: Error | None) -> bool:
-    """One that a collaborator was made to raise."""
-    return error is not None and error.message.strip("'") == "unavailable"
 
 
 def _old_result(found: Difference) -> str | None:
@@ -396,10 +388,12 @@ def _plain(view: str) -> str:
     return re.sub(r"^\w+|\[.*?\]", "", view)
 
 
+def _may_read(step: str, view: str) -> bool:
+    """A call may read anything. Any other step reads only what it names."""
+    names = set(re.findall(r"\w+", view))
+    return "(" in step or view == PRINTED or not names.isdisjoint(re.findall(r"\w+", step))
+
+
 def _is_of_a_stand_in(view: str, found: Difference) -> bool:
     """Of the mock that a variant put in a fake's place to make it raise."""
     return f"{view.partition('.call_')[0]} = mock.Mock(side_effect=" in found.scenario.code
-
-
-def _is_a_check(error: Error | None) -> bool:
-    return error is not None and error.name in ("AssertionError", "Failed")

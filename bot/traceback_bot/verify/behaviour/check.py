@@ -8,30 +8,34 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from itertools import islice
 
 from traceback_bot.calls.seeds import spread
-from traceback_bot.domain.finding import Finding, finding
-from traceback_bot.domain.held_out import Drift, HeldOut, HeldOutFailure
+from traceback_bot.domain.held_out import Drift, HeldOut
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
-from traceback_bot.domain.trial import Baseline, SuiteRun
+from traceback_bot.domain.trial import Baseline
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison, open_comparison
 from traceback_bot.scenarios.exploring import Explorer
-from traceback_bot.scenarios.records import Change, Difference, Scenario
-from traceback_bot.scenarios.scope import Scope, adding_file
-from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.pool import side_by_side
-from traceback_bot.verify.behaviour.accounting import LATER, Accounts, Cause, is_likely_bug
+from traceback_bot.scenarios.records import Difference, Scenario
+from traceback_bot.scenarios.scope import Scope
+from traceback_bot.verify.behaviour.accounting import LATER, Accounts, Cause
+from traceback_bot.verify.behaviour.findings import (
+    Shown,
+    as_failure,
+    as_finding,
+    asserting_the_new,
+    finding_id,
+    sentence,
+    show,
+    try_for_real,
+)
+from traceback_bot.verify.behaviour.relevance import is_likely_bug
 from traceback_bot.verify.behaviour.shapes import edit_within_a_text
 from traceback_bot.verify.behaviour.sight import blind_spots, trial_mutants, unreached
-from traceback_bot.verify.reproduced import patience
 from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.formatter import format_code
-from traceback_bot.writing.restyle import requote
 
 NO_SANDBOX = "Old and new were not compared: varied tests run only in a sandbox."
 _MOST_FINDINGS = 4
@@ -42,28 +46,6 @@ _MOST_ASKED_ROWS = 3
 _MOST_KNOWN = 8
 _TOO_SHORT_FOR_A_HASH = 8  # characters; also for the items of a set
 _MOST_OWN_TESTS = 120
-_WIDTH = 160
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A difference in words, and as a test if one could be written."""
-
-    difference: Difference
-    drift: Drift
-    test: witness.Written | None
-    cause: Cause | None = None
-    is_bug: bool = False
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What became of a difference when its test was run for real."""
-
-    stands: bool
-    is_noise: bool = False  # it came from the order of a set
-    test: str | None = None
-    patch: str | None = None
 
 
 def check_behaviour(
@@ -77,20 +59,22 @@ def check_behaviour(
     baseline: Baseline,
     is_one_case: bool = False,
     suggested: str = "",
+    intended: Sequence[str] = (),
 ) -> HeldOut:
     """Compares two versions that have the same tests, and differ in the source and data `files`.
 
     `own_tests` fail before and pass after. They and the `examples` say what the change is for.
     `Accounts` explains `is_one_case`. `suggested` is a module of further tests to run and vary.
+    `intended` are the ids of findings that a person has said were meant.
     """
     if not lab.may_run_generated:
         return HeldOut(blind=(NO_SANDBOX,), not_checked=(NO_SANDBOX,))
     scope = Scope(lab, before, after, files, baseline)
-    mutants = trial_mutants(scope)
+    mutants = trial_mutants(scope, scope.seeds(own_tests[:8]))
     killers = [test for test in mutants.values() if test and "::" in test]
     varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
     studied = [*varied, *spread(own_tests, _MOST_OWN_TESTS)]
-    others = scope.others({*studied, *own_tests})
+    others = scope.others(varied, own_tests)
     with open_comparison(scope, [*studied, *others], suggested) as comparison:
         Explorer(comparison, scope.seed).explore(varied, others, [each.call for each in examples])
         asked = _asked_for(comparison, own_tests)
@@ -98,37 +82,45 @@ def check_behaviour(
         blind = tuple(blind_spots(comparison, mutants, own_tests, bool(asked) or is_new))
         # With no idea of what was meant, every difference would be a finding.
         can_account = bool(asked) or is_new or not own_tests
-        unexplained = (
-            list(
-                islice(
-                    _unexplained(comparison, Accounts(comparison, asked, is_one_case)),
-                    _MOST_FINDINGS,
-                )
-            )
-            if can_account
-            else []
-        )
-        rows = [_show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
+        unexplained: list[Shown] = []
+        meant: list[Shown] = []
+        while can_account:
+            accounts = Accounts(comparison, [*asked, *(e.difference for e in meant)], is_one_case)
+            unexplained = list(islice(_unexplained(comparison, accounts), _MOST_FINDINGS))
+            # An answer explains all that is like its difference, as a test would.
+            waiting = set(intended).difference(finding_id(scope, each) for each in meant)
+            answered = [each for each in unexplained if finding_id(scope, each) in waiting]
+            if not answered:
+                break
+            meant += answered
+        rows = [show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
         is_settled = is_one_case and not unexplained
         beyond = _beyond(comparison, asked) if is_settled else None
-    tried = [(each, _try_for_real(scope, each)) for each in unexplained]
-    findings = [(each, _as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
+    settled = [as_finding(scope, each, try_for_real(scope, each)) for each in meant]
+    unexplained = [each for each in unexplained if finding_id(scope, each) not in intended]
+    tried = [(each, try_for_real(scope, each, answerable=not is_one_case)) for each in unexplained]
+    findings = [(each, as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
     blind += tuple(
-        f"A difference was seen that no test shows: {_sentence(each)}"
+        f"A difference was seen that no test shows: {sentence(each)}"
         for each, trial in tried
         if not trial.stands and not trial.is_noise
     )
     inputs = sum(bool(result.reaching) for result in comparison.results.values())
     return HeldOut(
         ran=inputs > 0,
-        failures=tuple(_failure(*pair) for pair in findings if pair[1].kind == "likely_bug"),
-        drift=tuple(dict.fromkeys([*rows, *(each.drift for each, _ in findings)])),
+        failures=tuple(as_failure(*pair) for pair in findings if pair[1].kind == "likely_bug"),
+        drift=tuple(
+            dict.fromkeys(
+                [*rows, *(each.drift for each, _ in findings), *(each.drift for each in meant)]
+            )
+        ),
         methods=("drift",) if inputs else (),
         inputs=inputs,
         unreached=unreached(comparison),
         blind=blind,
         unasked=tuple(each.drift for each, _ in findings),
         findings=tuple(found for _, found in findings),
+        intended=tuple(settled),
         beyond=beyond,
     )
 
@@ -145,7 +137,7 @@ def _firsts(found: Sequence[Difference]) -> list[Difference]:
 
 def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
     """The difference that is most worth a question: repeatable, plain, and unlike those asked."""
-    known = {_show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
+    known = {show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
     results = {each.changes[:1] for each in asked}
     ways = {each.new.marks for each in asked}
     found = [
@@ -164,7 +156,7 @@ def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None
 
     for each in sorted(found, key=best_first)[:_MOST_CAUSES]:
         steady = witness.repeats(comparison, each)
-        if steady and (row := _show(comparison, steady).drift).call not in known:
+        if steady and (row := show(comparison, steady).drift).call not in known:
             sides = (steady, comparison.scope.before), (steady.reversed(), comparison.scope.after)
             is_wordy = any(len(text) > _TOO_SHORT_FOR_A_HASH for text in (row.before, row.after))
             if not is_wordy or not any(witness.turns_on_hashing(comparison, *s) for s in sides):
@@ -192,8 +184,10 @@ def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
                 continue
             if small := _confirmed(comparison, accounts, cause, each):
                 edits.append(edit)
-                shown = _show(comparison, small, cause, accounts.change_to_show(small, cause))
-                yield replace(shown, is_bug=accounts.is_a_new_fault(small))
+                shown = show(comparison, small, cause, accounts.change_to_show(small, cause))
+                is_bug = accounts.is_a_new_fault(small)
+                as_now = None if is_bug else asserting_the_new(comparison, shown)
+                yield replace(shown, is_bug=is_bug, as_now=as_now)
                 break
 
 
@@ -271,115 +265,3 @@ def _confirmed(
         return None
     steady = witness.repeats(comparison, small)
     return steady if steady and accounts.cause(steady) else None
-
-
-def _show(
-    comparison: Comparison,
-    found: Difference,
-    cause: Cause | None = None,
-    change: Change | None = None,
-) -> Shown:
-    change = change or witness.shown_change(found)
-    function = cause.function.partition("|")[2].replace("<locals>", "") if cause else ""
-    name = witness.identifier(["test", function or "behaviour", "is", "as", "before"])
-    test = witness.as_test(comparison, found, change, name)
-    if test:
-        call = "; ".join([*test.story[-3:], test.subject])
-    else:
-        texts = comparison.scope.lab.ask("scenarios.step_texts", scenario=found.scenario.message())
-        call = (
-            texts[found.old.step]
-            if found.old.step >= 0
-            else f"the fixtures of {found.scenario.test}"
-        )
-        call = change.view.rpartition("\n")[2].replace("{}", call) if change else call
-    old, new = (_result(found, change, side) for side in ("old", "new"))
-    return Shown(found, Drift(call=call, before=old, after=new), test, cause)
-
-
-def _result(found: Difference, change: Change | None, side: str) -> str:
-    error = getattr(found, side).error
-    if error and (found.errors_differ or change is None):
-        if error.is_hang:
-            return "does not finish"
-        return _clip(f"raises {error.name}: {error.message}".removesuffix(": "))
-    if change and getattr(change, side):
-        return _clip(getattr(change, side))
-    return _clip(getattr(found, side).views.get("{}", "a result"))
-
-
-def _clip(text: str) -> str:
-    text = " ".join(text.split("\n"))
-    return text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
-
-
-def _try_for_real(scope: Scope, shown: Shown) -> Trial:
-    """Runs the written test on both versions, in fresh processes whose strings hash otherwise."""
-    if shown.test is None:
-        return Trial(stands=True)
-    lab, beside = scope.lab, shown.difference.scenario.test.partition("::")[0]
-    file = scope.new_test_file(shown.test.name.rpartition("::")[2], beside)
-    host = lab.read(beside, scope.after) or ""
-    text = requote(shown.test.text, "'" if host.count("'") > host.count('"') else '"')
-    adding = adding_file(file, format_code(lab, text, file))
-
-    def run(version: Patch, hash_seed: int = 1) -> SuiteRun:
-        tests, limit = [f"{file}::{shown.test and shown.test.name}"], patience(scope.baseline)
-        return run_suite(
-            lab, version + adding, tests, timeout=limit, offline=True, hash_seed=hash_seed
-        )
-
-    old, new = side_by_side(lab, partial(run, scope.before), partial(run, scope.after))
-    if test := next((each for each in old.passed if each in new.failed), None):
-        return Trial(
-            True, test=test, patch=lab.diff(adding, on=scope.after).decode(errors="replace")
-        )
-    if old.passed or any(each.exception == "AssertionError" for each in old.failures.values()):
-        return Trial(False, is_noise=not old.passed and bool(run(scope.before, hash_seed=0).passed))
-    # The module does not stand alone, which says nothing of the difference.
-    return Trial(stands=True)
-
-
-def _as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
-    assert shown.cause
-    function = scope.affected.get(shown.cause.function)
-    file, line = (
-        (function.file, scope.line_in(function)) if function else scope.first_changed_line()
-    )
-    return finding(
-        "likely_bug" if shown.is_bug else "behaviour_change",
-        _sentence(shown),
-        about=" ".join([*shown.cause[:3], *sorted(shown.cause.way)]),
-        file=file,
-        line=line,
-        test=trial.test,
-        patch=trial.patch,
-    )
-
-
-def _sentence(shown: Shown) -> str:
-    drift = shown.drift
-    subject = shown.test.subject if shown.test else drift.call
-    lead = drift.call.removesuffix(subject).removesuffix("; ")
-    start = f"After `{_clip(lead)}`, " if lead else ""
-    if varied := [name for name, _ in shown.difference.scenario.fixtures]:
-        start = f"With other data in `{varied[0]}`, " + start[:1].lower() + start[1:]
-    was = (
-        drift.before.replace("raises", "raised", 1)
-        if drift.before.startswith("raises ")
-        else f"was {drift.before}"
-    )
-    is_act = drift.after.startswith(("raises ", "does not"))
-    now = f"now {drift.after}" if is_act else f"is now {drift.after}"
-    return f"{start}`{_clip(subject)}` {was}, and {now}."
-
-
-def _failure(shown: Shown, found: Finding) -> HeldOutFailure:
-    error, drift = shown.difference.new.error, shown.drift
-    return HeldOutFailure(
-        kind="new_hang" if error and error.is_hang else "new_crash",
-        message=found.message,
-        call=drift.call,
-        expected=drift.before,
-        actual=drift.after,
-    )

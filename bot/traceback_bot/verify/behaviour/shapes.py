@@ -7,10 +7,19 @@ from collections import Counter
 from contextlib import suppress
 from difflib import SequenceMatcher
 
-from traceback_bot.scenarios.records import PRINTED, Change, Difference, Error, is_module_state
+from traceback_bot.scenarios.records import (
+    PRINTED,
+    Change,
+    Difference,
+    Error,
+    is_about_storage,
+    is_module_state,
+)
 
 Edit = tuple[frozenset[str], frozenset[str]]
 _TOKEN = re.compile(r"\\.|\w+|.")
+_KEPT_OUT = ("401", "403")
+_SUCCESS = re.compile(r"0|2\d\d")
 _COMPARED = 150  # characters
 _FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
 
@@ -22,14 +31,26 @@ def outcomes(found: Difference) -> tuple[str, str]:
 
 def _outcome(found: Difference, side: str) -> str:
     error: Error | None = getattr(found, side).error
-    is_refused = (code := found.code(side)) not in (None, "0", "200")
+    code = found.code(side)
+    successes = {each for each in map(found.code, ("old", "new")) if _SUCCESS.fullmatch(each or "")}
+    # One success is as good as another, unless that is what differs.
+    is_refused = code is not None and (code not in successes or len(successes) > 1)
     # A test that takes a page for JSON fails on it, but the page is what the project gave.
     if is_refused and not (error and error.place):
-        return f"code {code}"
+        # To let one request in is not to let in every other.
+        return f"code {code} {getattr(found, side).method if code in _KEPT_OUT else ''}".strip()
     if error:
         return f"raises {error.name}"
+    kinds = (c.new for c in found.changes[:1] if c.old[0] == c.new[0] == "<" and side == "new")
+    if kind := next(kinds, None):
+        return f"a {kind}"
     is_none = side == "new" and any(c.view == "{}" and c.new == "None" for c in found.changes)
     return "None" if is_none else "value"
+
+
+def is_a_refusal(outcome: str) -> bool:
+    """A client's error, or a command's failure."""
+    return re.fullmatch(r"code (4\d\d.*|[1-9]\d?)", outcome) is not None
 
 
 def directions(found: Difference) -> set[str]:
@@ -113,6 +134,8 @@ def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:
         return "output"
     if is_module_state(view):
         return f"module {view.rpartition('.')[2].partition('(')[0]}"
+    if is_about_storage(view):
+        return "storage sqlite_master" if "sqlite_master" in view else "storage st_mode"
     if "{}" in view:
         return "result"
     if column := re.search(r"SELECT (\w+) FROM (\w+)|row\.(\w+)\) for row in (\w+)", view):

@@ -22,14 +22,21 @@ _MOST_ON_IMPORT = 3  # each needs pytest to start again
 _SCENARIOS_A_MUTANT = 30
 
 
-def trial_mutants(scope: Scope) -> dict[Mutant, str | None]:
-    """A sample of the changed lines' mutants, each with a test that kills it if there is one."""
+def trial_mutants(scope: Scope, likely: Sequence[str]) -> dict[Mutant, str | None]:
+    """A sample of the changed lines' mutants, each with a test that kills it if there is one.
+
+    The `likely` tests are tried first.
+    """
     found = mutants_of_change(scope.lab, scope.before, scope.after, scope.sources)
     swappable = [mutant for mutant in found if not needs_import(scope, mutant)]
     sample = spread(swappable, _MOST_MUTANTS)
     sample = sample or spread(found, _MOST_ON_IMPORT)
-    trials = dict(scope.engine.run_mutants((Patch.of(mutant.edit), ()) for mutant in sample))
-    return {mutant: trials[number].failed_test for number, mutant in enumerate(sample)}
+
+    def killer(mutant: Mutant) -> str | None:
+        tests = scope.in_telling_order(likely, mutant.file, mutant.line)
+        return scope.engine.first_killer(Patch.of(mutant.edit), tests)
+
+    return {mutant: killer(mutant) for mutant in sample}
 
 
 def unreached(comparison: Comparison) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from traceback_bot.calls.comparison import Comparison
+from traceback_bot.calls.comparison import INPUTS, Comparison
 from traceback_bot.domain.held_out import HeldOut, Method
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
@@ -31,6 +31,7 @@ def check_change(
     baseline: Baseline,
     is_one_case: bool = False,
     suggested: str = "",
+    intended: Sequence[str] = (),
 ) -> HeldOut:
     """Checks the sealed cases and looks for special-casing, and then compares behaviour."""
     source = [file for file in files if lab.kind(file) == "source"]
@@ -49,6 +50,7 @@ def check_change(
             baseline=baseline,
             is_one_case=is_one_case,
             suggested=suggested,
+            intended=intended,
         )
     update = {
         "ran": found.ran or cases.reached > 0,
@@ -75,11 +77,13 @@ def check_rivals(
     baseline: Baseline,
     with_doubts: bool = True,
     is_fitted: bool = False,
+    inputs: int = INPUTS,
 ) -> HeldOut:
     """Adds what direct calls show to what `check_change` has `found`: crashes, rivals and doubts.
 
     Each rival goes on top of `before`. Rivals are dear to find, so none are sought for a change
     that has failed already. `is_fitted` says that a search found the change by trial and error.
+    `inputs` are generated for each changed function, beside those that tests and examples have.
     """
     if found.failures or not lab.may_run_generated:
         return found
@@ -92,9 +96,9 @@ def check_rivals(
         calls=[example.call for example in known],
         done_tests=tests,
         baseline=baseline,
-        seed=lab.settings.seed,
+        seed=lab.seed_for(files, after),
     )
-    comparison.explore()
+    comparison.explore(inputs)
     # With no examples the done-tests are someone's own, and their literals are known only now.
     special = find_special_casing(lab, before, after, files, shown, None if shown else comparison)
     failures = (*new_failures(comparison, known), *special.failures)

@@ -1,29 +1,114 @@
-"""The mutants that show whether a change is tested."""
+"""The mutants that show whether a change is tested, and which of them it answers for."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterator
 
 from traceback_probe.syntax.changes import Difference
+from traceback_probe.syntax.mutation.fault import Fault
 from traceback_probe.syntax.mutation.mutants import Found
-from traceback_probe.syntax.nodes import FUNCTIONS, is_condition
+from traceback_probe.syntax.nodes import FUNCTIONS, is_condition, is_text, last_name
 from traceback_probe.syntax.source import Source, Span
+
+_SAYS = {"warn", "warn_explicit", "fail", "error", "abort"}
+_MESSAGES = {"msg", "message", "help", "help_text", "description", "hint", "stacklevel"}
+_GIVES_MEANING = (ast.Compare, ast.BinOp, ast.Slice, ast.Subscript, ast.keyword, ast.UnaryOp)
+_LAYOUT = str.maketrans("'", '"', " \t\r\n,()")
+_REWORDS = ("string", "argument_none", "argument_dropped", "assignment", "number")
 
 
 def of_change(source: Source, mutants: list[Found], difference: Difference) -> list[Found]:
-    changed = [_located(source, node) for node in difference.changed]
+    changed = [_located(source, part) for node in difference.changed for part in _parts(node)]
     kept = [source.span(node) for node in difference.moved]
     fresh = [found for found in mutants if not _within_any(found.fault.span, kept)]
     chosen: set[str] = set()
     for node in changed:
-        chosen.update(_nearest(source, _whole_condition(source, node), fresh))
+        chosen.update(_nearest(source, _whole_condition(source, node), fresh, _is_a_statement))
+    for node in changed if not chosen else ():
+        chosen.update(_nearest(source, node, fresh, _is_a_function))
     touched = {_function_of(source, node) for node in changed}
     for function in {_function_of(source, node) for node in difference.cut} - touched - {None}:
         assert function is not None
-        chosen.update(_nearest(source, function, mutants))
+        chosen.update(_nearest(source, function, mutants, _is_a_function))
     spans = [source.span(node) for node in changed]
     return [_about(found, spans) for found in mutants if found.id in chosen]
+
+
+def likeness(source: Source, found: Found) -> str:
+    """The same for one fault in one piece of code, whatever its place and its layout."""
+    node, (start, end) = found.site.node, found.fault.span
+    if isinstance(node, ast.Constant) and isinstance(source.parent[node], _GIVES_MEANING):
+        node = source.parent[node]
+    code = ast.dump(node) if isinstance(node, (ast.expr, ast.keyword)) else type(node).__name__
+    parts = [code, source.text[start:end], found.fault.text]
+    if isinstance(node, ast.BoolOp) and found.fault.removes:
+        parts = [source.text[slice(*found.fault.removes)]]
+    elif found.fault.operator in ("argument_none", "call") and isinstance(node, ast.Call):
+        parts[0] = ast.dump(node.func)
+    text = "\0".join([found.fault.operator, *parts]).translate(_LAYOUT)
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def rewords(source: Source, found: Found) -> bool:
+    """Whether it only alters a message for people, as in an error, a warning or a help text."""
+    node, fault = found.site.node, found.fault
+    if fault.operator not in _REWORDS:
+        return False
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
+        return node.value is not None and _is_a_message(source, node.value)
+    if isinstance(node, ast.Call) and fault.operator.startswith("argument"):
+        edited = (each for each, span in source.arguments(node) if _is_edited(source, fault, span))
+        given = [each.value if isinstance(each, ast.keyword) else each for each in edited]
+        if given and all(_is_a_message(source, each) for each in given):
+            return True
+    return any(_is_a_message(source, above) for above in _within_its_statement(source, node))
+
+
+def _is_edited(source: Source, fault: Fault, argument: Span) -> bool:
+    is_inside = _within_any(argument, [fault.span]) or _within_any(fault.span, [argument])
+    return is_inside and source.text[slice(*argument)] not in fault.text
+
+
+def _within_its_statement(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    """Up to any condition, since that chooses between messages."""
+    for above in (node, *source.ancestors(node)):
+        if isinstance(above, (ast.stmt, ast.Compare)):
+            return
+        yield above
+
+
+def _is_a_message(source: Source, node: ast.AST) -> bool:
+    parent = source.parent[node]
+    if isinstance(parent, ast.keyword) and parent.arg == "stacklevel":
+        return True
+    if not _is_worded(node):
+        return False
+    if isinstance(parent, ast.keyword):
+        return parent.arg in _MESSAGES
+    if isinstance(parent, ast.Assign):
+        return last_name(parent.targets[0]) in _MESSAGES
+    if not isinstance(parent, ast.Call) or node not in parent.args:
+        return False
+    return isinstance(source.parent[parent], ast.Raise) or last_name(parent) in _SAYS
+
+
+def _is_worded(node: ast.AST) -> bool:
+    """Text with a space in it, or something made from that. One word may be a key or a code."""
+    if isinstance(node, ast.BinOp):
+        return _is_worded(node.left) or _is_worded(node.right)
+    if isinstance(node, ast.Call) and last_name(node) == "format":
+        return _is_worded(getattr(node.func, "value", node.func))
+    if isinstance(node, ast.Call) and last_name(node) in ("_", "gettext", "ngettext"):
+        return any(map(_is_worded, node.args))
+    texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return is_text(node) and any(isinstance(text, str) and " " in text for text in texts)
+
+
+def _parts(node: ast.AST) -> list[ast.AST]:
+    """A list of parameters has no place of its own."""
+    return list(ast.iter_child_nodes(node)) if isinstance(node, ast.arguments) else [node]
 
 
 def _about(found: Found, changed: list[Span]) -> Found:
@@ -57,14 +142,27 @@ def _whole_condition(source: Source, node: ast.AST) -> ast.AST:
     return node
 
 
-def _nearest(source: Source, node: ast.AST, mutants: list[Found]) -> list[str]:
+def _is_a_function(node: ast.AST) -> bool:
+    return isinstance(node, FUNCTIONS)
+
+
+def _is_a_statement(node: ast.AST) -> bool:
+    """Or a parameter, which must not bring in its whole function."""
+    return isinstance(node, (ast.stmt, ast.arg))
+
+
+def _nearest(
+    source: Source, node: ast.AST, mutants: list[Found], is_last: Callable[[ast.AST], bool]
+) -> list[str]:
     """The node's mutants. One that has none, such as a name, borrows from around it."""
     for above in _upwards(source, node):
         if isinstance(above, ast.ClassDef) and above is not node:
             break
+        if above is not node and isinstance(above, FUNCTIONS) and is_last is _is_a_statement:
+            break  # a default or a decorator
         span = [source.span(above)]
         inside = [found.id for found in mutants if _within_any(found.fault.span, span)]
-        if inside or isinstance(above, FUNCTIONS):
+        if inside or is_last(above):
             return inside
     return []
 

@@ -12,6 +12,7 @@ from traceback_probe.syntax.mutation import calls, expressions, statements
 from traceback_probe.syntax.mutation.constants import constant
 from traceback_probe.syntax.mutation.fault import Fault
 from traceback_probe.syntax.mutation.folding import folds_back
+from traceback_probe.syntax.mutation.platforms import platform_spans
 from traceback_probe.syntax.mutation.pragmas import excluded_lines
 from traceback_probe.syntax.sites import Site, sites
 from traceback_probe.syntax.source import Source
@@ -72,11 +73,15 @@ def _faults(source: Source) -> Iterator[tuple[Site, Fault]]:
     for statement in source.tree.body:
         if isinstance(statement, ast.If) and expressions.is_main_guard(statement.test):
             excluded.add(statement.lineno)
+    elsewhere = platform_spans(source)
     for site in sites(source):
         for operator in _OPERATORS.get(type(site.node).__name__, ()):
             for fault in operator(source, site):
                 start, end = fault.span
                 if excluded and source.line_of(start) in excluded:
+                    continue
+                subject = fault.removes or fault.span
+                if any(low <= subject[0] and subject[1] <= high for low, high in elsewhere):
                     continue
                 text = source.fit(site.node, fault.span, fault.text)
                 if text is None or text == source.text[start:end]:

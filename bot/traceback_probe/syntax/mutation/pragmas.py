@@ -1,4 +1,4 @@
-"""`# pragma: no mutate`."""
+"""`# pragma: no mutate`, and coverage.py's `# pragma: no cover`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from traceback_probe.syntax.source import Source
 
-_PRAGMA = re.compile(r"#.*?pragma:?\s*no mutate\b:?\s*(start|end)?", re.IGNORECASE)
+_PRAGMA = re.compile(r"#.*?pragma:?\s*no (?:mutate|cover)\b:?\s*(start|end)?", re.IGNORECASE)
 
 
 def excluded_lines(source: Source) -> set[int]:

@@ -1,12 +1,14 @@
 """Tries candidates cheapest first, and remembers what it found for whoever asks next."""
 
 import heapq
-import os
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
 
+from traceback_bot.calls.seeds import spread
+from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.trial import Trial
 from traceback_bot.repair.interface import RepairBrief
@@ -18,7 +20,11 @@ from traceback_bot.workspace.lab import Lab
 
 CEILING = 10.0  # nothing dearer is ever tried
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
-_BATCH_SECONDS = 3.0
+_BATCH_WORK = 3.0
+_KEPT_FOR_CHECKS = 0.4
+_AN_EDIT, _AN_IMPORT, _A_HANG, _A_START = 0.001, 0.1, 0.1, 1.0  # in nominal seconds
+_TESTS_TO_A_FAILURE = 10
+_WEIGHED_TESTS = 9
 _SINGLES_ALONE = 6.0  # up to this cost, no pair is tried without a sign
 _REMEMBERED_KILLERS = 8
 _MOST_STRETCH = 3
@@ -28,30 +34,18 @@ _PASSES = ("passed", "no_tests")
 
 @dataclass
 class Budget:
-    """Seconds that count only while the search runs."""
+    """Work in nominal seconds (see `testrun.costs`), and the time that the checks must keep."""
 
-    seconds: float
-    _since: float | None = field(default=None, repr=False)
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        self._since = time.monotonic()
-        try:
-            yield
-        finally:
-            self.seconds, self._since = self.left(), None
+    work: float
+    clock: Clock
+    reserve: float  # seconds of the time limit
 
     def left(self) -> float:
-        return self.seconds - (0 if self._since is None else time.monotonic() - self._since)
+        return self.work if self.clock.remaining() >= self.reserve else 0.0
 
 
-def budget_for(lab: Lab, brief: RepairBrief, seconds: float) -> Budget:
-    """More for a slow suite or a busy machine, but the checks keep most of the time limit."""
-    # A search that other work slows down should still find what it would have found alone.
-    crowding = os.getloadavg()[0] / ((os.cpu_count() or 1) + 1)
-    usual = seconds * min(max(crowding, 1.0), _MOST_STRETCH)
-    slow = seconds + 3 * (brief.baseline.seconds - 60)
-    return Budget(min(max(usual, slow), lab.clock.remaining() * seconds / 200))
+def budget_for(lab: Lab, work: float) -> Budget:
+    return Budget(work, lab.clock, lab.clock.remaining() * _KEPT_FOR_CHECKS)
 
 
 def explore(lab: Lab, brief: RepairBrief) -> "Exploration":
@@ -171,9 +165,8 @@ class Exploration:
     def _run(
         self, stage: str, batch: list[Candidate], tests: Sequence[str] | None, budget: Budget
     ) -> list[Trial | None]:
-        """None for what the time ran out on. Batches grow for as long as they stay quick."""
+        """None for what the time ran out on. Batches grow for as long as they stay cheap."""
         trials: list[Trial | None] = [None] * len(batch)
-        started = time.monotonic()
         first = () if tests else tuple(self._killers)
         results = self.engine.run_many((each.patch for each in batch), tests, first=first)
         with closing(results):
@@ -181,8 +174,26 @@ class Exploration:
                 trials[index] = trial
                 if budget.left() <= 0:
                     break
-        quick = time.monotonic() - started < _BATCH_SECONDS
+        # Only now, so that the order in which workers end does not matter.
+        done = zip(batch, trials, strict=True)
+        work = sum(self._work(each, trial, tests) for each, trial in done if trial)
+        budget.work -= work
+        quick = 2 * work < min(2 * _BATCH_WORK, budget.work)
         size = self._sizes[stage]
         least = _FIRST_BATCH if tests else 1
         self._sizes[stage] = min(2 * size, _LARGEST_BATCH) if quick else max(size // 2, least)
         return trials
+
+    def _work(self, candidate: Candidate, trial: Trial, tests: Sequence[str] | None) -> float:
+        work = _AN_EDIT if self.engine.trace.can_fork else _A_START
+        work += _AN_IMPORT * (candidate.definition.kind == "constant")
+        work += _A_HANG * (trial.outcome == "timeout")
+        if tests:  # a failure is run again on the unchanged code
+            return work + 2 * sum(self.engine.costs.of(tests[:1]).values())
+        ran = len(trial.tests_run) if trial.outcome == "passed" else _TESTS_TO_A_FAILURE
+        return work + _AN_IMPORT / 4 + ran * self._usual_cost
+
+    @cached_property
+    def _usual_cost(self) -> float:
+        costs = self.engine.costs.of(spread(self.brief.baseline.passed, _WEIGHED_TESTS))
+        return median(costs.values() or [0.0])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from traceback_bot.repair.search.edits.candidates import Candidate
-from traceback_bot.repair.search.edits.exploration import Budget, Exploration
+from traceback_bot.repair.search.edits.exploration import Exploration
 
 # Tests are right far more often than a search is, so only a natural edit may overrule a few.
 _DEAREST = 4.5
@@ -13,12 +13,12 @@ _MOST_FUNCTIONS = 2
 _COST_OF_A_TEST = 1.0
 
 
-def least_breaking(search: Exploration, budget: Budget) -> list[tuple[Candidate, list[str]]]:
+def least_breaking(search: Exploration) -> list[tuple[Candidate, list[str]]]:
     """The likeliest first, each with the tests that it breaks."""
     cheap = [found for found in search.breaking if found[0].cost <= _DEAREST and not found[0].parts]
     ranked = []
     for candidate, trial in sorted(cheap, key=lambda found: found[0].order)[:_MOST_CANDIDATES]:
-        if budget.left() <= 0 or trial.outcome != "failed":
+        if trial.outcome != "failed":
             continue
         broken = [trial.failed_test or ""]
         for test in _also_broken(search, candidate, broken[0]):

@@ -1,23 +1,40 @@
-"""One test for each survivor that no earlier one kills.
+"""One test for each survivor that no earlier one kills, and then one for all that are alike.
 
-Direct calls go first, since thousands cost little and make the plainest tests. Varied tests get the
-survivors that are left, such as those that need a fixture, a file or an earlier step.
+Examples that someone wrote go first. Direct calls come next, since thousands cost little and make
+the plainest tests. Varied tests get the survivors that are left, such as those that need a fixture,
+a file or an earlier step.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from traceback_bot.calls import check_examples
 from traceback_bot.calls.survivors import Hunter
 from traceback_bot.calls.version import Version
-from traceback_bot.calls.witness import Pair, Witness
+from traceback_bot.calls.witness import Witness
 from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.patch import Patch
 from traceback_bot.repair.interface import GapBrief, GapOffer
+from traceback_bot.repair.search.gaps.meant import Vocabulary
 from traceback_bot.repair.search.gaps.pin import Pin, pin_for
 from traceback_bot.repair.search.gaps.varied import varied_tests
 from traceback_bot.workspace.lab import Lab
+from traceback_bot.writing import example_as_test, name_for_call, name_for_mutant
+from traceback_bot.writing.merging import merged, shape_of
 
 _TRIES = 6
+_MOST_FOR_EXAMPLES = 40  # survivors
+_MOST_ROWS = 12
 _OTHER_HASH_SEEDS = (1, 2, 3)
 _SHARE_OF_TIME = 0.7  # the rest is for proving the tests
+
+
+@dataclass
+class _Draft:
+    name: str
+    code: str
+    mutants: list[Mutant]
+    beside: str = ""
 
 
 @dataclass
@@ -30,33 +47,82 @@ def close_gaps(lab: Lab, brief: GapBrief) -> tuple[GapOffer, ...]:
     if not lab.may_run_generated:
         lab.not_checked.append("Gaps were left open: generated inputs run only in a sandbox.")
         return ()
-    hunter = Hunter(lab, brief.patch, brief.survivors, brief.baseline, brief.examples)
+    vocabulary = Vocabulary(lab, brief.patch, {mutant.file for mutant in brief.survivors})
+    drafts = list(_from_examples(lab, brief))
+    survivors = _left(brief.survivors, drafts)
+    hunter = Hunter(lab, brief.patch, survivors, brief.baseline, brief.examples)
     reserve = lab.clock.remaining() * (1 - _SHARE_OF_TIME)
     tests: list[_Test] = []
     missed: list[tuple[Mutant, int]] = []  # each with how many tests there were then
-    for done, mutant in enumerate(brief.survivors):
+    for done, mutant in enumerate(survivors):
         if lab.clock.remaining() < reserve:
-            untried = len(brief.survivors) - done
+            untried = len(survivors) - done
             lab.not_checked.append(
                 f"Time ran out before {untried} survivors were tried for a test."
             )
             break
-        lab.progress(done, len(brief.survivors), mutant.function)
+        lab.progress(done, len(survivors), mutant.function)
         pair = hunter.pair(mutant)
         if not _joins_a_test(tests, pair.b, mutant):
-            if pin := _pin(pair, hunter.hunt(mutant).differences):
+            if pin := _pin(hunter, mutant, vocabulary):
                 tests.append(_Test(pin, [mutant]))
             else:
                 missed.append((mutant, len(tests)))
     for mutant, tried in missed:
         _joins_a_test(tests[tried:], hunter.pair(mutant).b, mutant)
-    tests = _repeatable(Version(lab, brief.patch), tests)
-    offers = _offers(tests)
-    killed = {mutant for test in tests for mutant in test.mutants}
-    left = [mutant for mutant in brief.survivors if mutant not in killed]
-    for each in list(varied_tests(lab, brief, left, lambda: lab.clock.remaining() >= reserve)):
-        offers.append(_offer(each.name, each.code, each.mutants, each.beside))
-    return tuple(offers)
+    for test in _repeatable(Version(lab, brief.patch), tests):
+        name = name_for_mutant(test.pin.name, test.mutants[0])
+        drafts.append(_Draft(name, test.pin.as_test(name), test.mutants))
+    left = _left(survivors, drafts)
+    varied = varied_tests(lab, brief, left, vocabulary, lambda: lab.clock.remaining() >= reserve)
+    drafts += [_Draft(each.name, each.code, each.mutants, each.beside) for each in list(varied)]
+    uses_pytest = any("pytest" in (lab.read(file) or "") for file in _test_modules(brief))
+    return tuple(map(_offer, _joined(drafts, vocabulary, uses_pytest)))
+
+
+def _left(survivors: Sequence[Mutant], drafts: Sequence[_Draft]) -> list[Mutant]:
+    killed = {mutant for draft in drafts for mutant in draft.mutants}
+    return [mutant for mutant in survivors if mutant not in killed]
+
+
+def _test_modules(brief: GapBrief) -> set[str]:
+    return {test.partition("::")[0] for test in brief.baseline.passed}
+
+
+def _from_examples(lab: Lab, brief: GapBrief) -> Iterator[_Draft]:
+    """The report's and the planner's examples that the code meets and a survivor does not."""
+    exact = [example for example in brief.examples if example.expect.asserts_result]
+    checked = zip(exact, check_examples(lab, brief.patch, exact), strict=True)
+    examples = [example for example, outcome in checked if outcome.met]
+    kills: dict[int, list[Mutant]] = {}
+    for mutant in brief.survivors[:_MOST_FOR_EXAMPLES] if examples else ():
+        outcomes = check_examples(lab, brief.patch + Patch.of(mutant.edit), examples)
+        failing = [n for n, outcome in enumerate(outcomes) if not outcome.met]
+        for number in sorted(failing, key=lambda n: n not in kills)[:1]:
+            kills.setdefault(number, []).append(mutant)
+    for number, mutants in kills.items():
+        example = examples[number]
+        name = name_for_call(example.call.expression, example.expect)
+        name = name_for_mutant(name, mutants[0])
+        yield _Draft(name, example_as_test(name, [example]), mutants)
+
+
+def _joined(drafts: Sequence[_Draft], vocabulary: Vocabulary, has_tables: bool) -> list[_Draft]:
+    """Those that differ only in their values become one."""
+    groups: dict[object, list[_Draft]] = {}
+    for draft in drafts:
+        home = draft.mutants[0].file, draft.beside.rpartition("::")[0]
+        groups.setdefault((home, shape_of(draft.code) or id(draft)), []).append(draft)
+    found = []
+    for alike in groups.values():
+        for group in (alike[n : n + _MOST_ROWS] for n in range(0, len(alike), _MOST_ROWS)):
+            first, codes = group[0], [draft.code for draft in group]
+            # A method may be a TestCase's, which takes no parameters.
+            in_a_table = has_tables and first.beside.count("::") < 2
+            if group[1:] and (one := merged(codes, vocabulary.parameters, in_a_table)):
+                group = [_Draft(*one, [m for draft in group for m in draft.mutants], first.beside)]
+            found += group
+    return found
 
 
 def _joins_a_test(tests: list[_Test], mutated: Version, mutant: Mutant) -> bool:
@@ -71,23 +137,34 @@ def _joins_a_test(tests: list[_Test], mutated: Version, mutant: Mutant) -> bool:
     return False
 
 
-def _pin(pair: Pair, differences: list[Witness]) -> Pin | None:
-    """Tries different kinds of input before more of one kind."""
+def _pin(hunter: Hunter, mutant: Mutant, vocabulary: Vocabulary) -> Pin | None:
+    """Tries inputs that could be meant first, and different kinds before more of one kind."""
+    pair, differences = hunter.pair(mutant), hunter.hunt(mutant).differences
 
     def is_pure(found: Witness) -> bool:
         return not pair.a.run([found.input], purity=True)[0].impure
 
+    def is_meant(found: Witness) -> bool:
+        code = f"{found.input.setup}\n{found.input.expression}"
+        return vocabulary.could_be_meant(code, is_refused=found.a.deliberate)
+
     kinds: dict[object, list[Witness]] = {}
-    for each in differences:
-        kinds.setdefault((each.a.path, each.view), []).append(each)
+    for each in sorted(differences, key=lambda each: not is_meant(each)):
+        # An accident of the real code is nothing to pin, and nor is a value of another kind.
+        if not each.a.crashed and (not hunter.is_odd(each.input) or each.a.deliberate):
+            kinds.setdefault((each.a.path, each.view), []).append(each)
     order = [group[place] for place in range(3) for group in kinds.values() if place < len(group)]
-    for each in order[:_TRIES]:
-        found = None if each.a.crashed and each.input.odd else pair.confirm(each.input)
+    for each in sorted(order, key=lambda each: not is_meant(each))[:_TRIES]:
+        found = pair.confirm(each.input)
         if found is None or found.a.warnings:
             continue
-        pin = pin_for(pair, pair.shrink(found))
+        small = pair.shrink(found, is_meant if is_meant(found) else None)
+        if not is_meant(small):
+            continue
+        pin = pin_for(pair, small)
         if pin is None and not found.a.impure:  # shrinking may have dropped a fake clock
-            pin = pin_for(pair, pair.shrink(found, is_pure))
+            small = pair.shrink(found, is_pure)
+            pin = pin_for(pair, small) if is_meant(small) else None
         if pin:
             return pin
     return None
@@ -105,19 +182,9 @@ def _repeatable(version: Version, tests: list[_Test]) -> list[_Test]:
     return tests[::-1]
 
 
-def _offers(tests: list[_Test]) -> list[GapOffer]:
-    offers: dict[str, GapOffer] = {}
-    for test in tests:
-        stem = test.pin.name
-        names = (stem, *(f"{stem}_{number}" for number in range(2, len(tests) + 2)))
-        name = next(each for each in names if each not in offers)
-        offers[name] = _offer(name, test.pin.as_test(name), test.mutants)
-    return list(offers.values())
-
-
-def _offer(name: str, code: str, mutants: list[Mutant], beside: str = "") -> GapOffer:
-    ids = tuple(mutant.id for mutant in mutants)
-    return GapOffer(name, code, _why(mutants), mutants[0].file, ids, beside=beside)
+def _offer(draft: _Draft) -> GapOffer:
+    ids, file = tuple(mutant.id for mutant in draft.mutants), draft.mutants[0].file
+    return GapOffer(draft.name, draft.code, _why(draft.mutants), file, ids, beside=draft.beside)
 
 
 def _why(mutants: list[Mutant]) -> str:

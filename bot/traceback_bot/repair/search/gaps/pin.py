@@ -10,7 +10,7 @@ from traceback_bot.domain.ticket import Call, Example, Expectation
 from traceback_bot.issues.snippets import literal
 from traceback_bot.writing import example_as_test, name_for_call
 
-_LONGEST_RESULT = 400
+_LONGEST_RESULT = 200
 _LONGEST_CALL = 1200
 _HOLDS = Expectation(kind="holds")
 

@@ -1,25 +1,24 @@
 """Gap tests from the project's own tests, varied. They reach what a direct call cannot."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 
 from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.ticket import Expectation
 from traceback_bot.repair.interface import GapBrief
+from traceback_bot.repair.search.gaps.meant import Vocabulary
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison
-from traceback_bot.scenarios.records import PRINTED, Change, Difference
+from traceback_bot.scenarios.records import Change, Difference
 from traceback_bot.scenarios.survivors import hunts
 from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing import name_for_call
+from traceback_bot.writing import name_for_difference, name_for_mutant
 
 _TRIES = 3
 _MOST_TRIED_AGAIN = 8  # earlier tests, on each later mutant
-_LONGEST_VALUE = 400
-_UNMEANT = frozenset({"odd", "huge", "iterator"})
+_LONGEST_VALUE = 200
+_UNMEANT = frozenset({"odd", "huge", "iterator", "slow"})
 
 
 @dataclass
@@ -36,7 +35,11 @@ class VariedTest:
 
 
 def varied_tests(
-    lab: Lab, brief: GapBrief, mutants: Sequence[Mutant], has_time: Callable[[], bool]
+    lab: Lab,
+    brief: GapBrief,
+    mutants: Sequence[Mutant],
+    vocabulary: Vocabulary,
+    has_time: Callable[[], bool],
 ) -> Iterator[VariedTest]:
     """A test's `mutants` may still grow until the last is taken."""
     if not mutants or not has_time():
@@ -51,7 +54,7 @@ def varied_tests(
                 with hunt.of(mutant) as (mutated, differences):
                     if earlier := _one_that_fails(mutated, tests[-_MOST_TRIED_AGAIN:]):
                         earlier.mutants.append(mutant)
-                    elif test := _new_test(mutated, differences, mutant):
+                    elif test := _new_test(mutated, differences, mutant, vocabulary):
                         test.mutants.append(mutant)
                         tests.append(test)
                         yield test
@@ -69,19 +72,25 @@ def _one_that_fails(mutated: Comparison, tests: Sequence[VariedTest]) -> VariedT
 
 
 def _new_test(
-    mutated: Comparison, differences: Iterator[Difference], mutant: Mutant
+    mutated: Comparison, differences: Iterator[Difference], mutant: Mutant, vocabulary: Vocabulary
 ) -> VariedTest | None:
-    for each in islice(filter(_can_be_pinned, differences), _TRIES):
+    def is_fit(found: Difference) -> bool:
+        known = mutated.seeds[found.scenario.test]["code"]
+        is_refused = found.old.error is not None
+        return _can_be_pinned(found) and vocabulary.could_be_meant(
+            found.scenario.code, is_refused, known
+        )
+
+    for each in islice(filter(is_fit, differences), _TRIES):
         found = witness.repeats(mutated, each)
-        found = found and witness.shrunk(mutated, found, _can_be_pinned, lambda _: False)
+        found = found and witness.shrunk(mutated, found, is_fit, lambda _: False)
         found = found and witness.repeats(mutated, found)
-        if not found or not _can_be_pinned(found) or _may_be_flaky(mutated, found):
+        if not found or not is_fit(found) or _may_be_flaky(mutated, found):
             continue
         change = witness.shown_change(found)
         draft = witness.as_test(mutated, found, change, "test")
-        name = _name(found, change, draft.subject) if draft else "test"
-        function = re.sub(r"\W", "", mutant.function.rpartition(".")[2]).strip("_")
-        name = name if function in name else name.replace("test", f"test_{function}", 1)
+        name = name_for_difference(found, change, draft.subject) if draft else "test"
+        name = name_for_mutant(name, mutant)
         if draft and (test := witness.as_test(mutated, found, change, name)) and test.alone:
             return VariedTest(found, change, name, test.alone)
     return None
@@ -102,13 +111,3 @@ def _can_be_pinned(found: Difference) -> bool:
     if "fault" not in scenario.tags and any(step.crashed for step in found.old_run):
         return False
     return len(change.old) <= _LONGEST_VALUE if change else found.old.error is not None
-
-
-def _name(found: Difference, change: Change | None, subject: str) -> str:
-    if change is None and found.old.error:
-        expect = Expectation(kind="raises", text=found.old.error.name)
-    else:
-        expect = Expectation(kind="value", text=change.old if change else "")
-    if change and change.view == PRINTED:
-        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
-    return name_for_call(subject, expect)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from traceback_bot.domain.evidence import Evidence, Regression
 from traceback_bot.domain.finding import Finding, finding, most_serious_first
 from traceback_bot.domain.held_out import HeldOut
-from traceback_bot.domain.mutant import Audit, Mutant
-from traceback_bot.domain.phrases import count
-from traceback_bot.domain.result import WeakenedTest
+from traceback_bot.domain.mutant import Audit, Mutant, most_useful_first
+from traceback_bot.domain.phrases import count, some
+from traceback_bot.domain.result import Result, WeakenedTest
 
 _MOST_BROKEN_TESTS = 10
 
@@ -22,11 +22,22 @@ def findings_from(evidence: Evidence, caveats: Iterable[str]) -> tuple[Finding, 
             *held_out.findings,
             *_against(held_out),
             *(finding("likely_bug", refusal) for refusal in evidence.out_of_bounds or ()),
-            *map(_weakened, evidence.weakened),
+            *_weakened(evidence.weakened),
             *_gaps(evidence.audit or Audit()),
             *(finding("not_checked", sentence) for sentence in unseen),
         ]
     )
+
+
+def findings_of(result: Result) -> tuple[Finding, ...]:
+    """A result from a release that had no findings gets them from the evidence that it holds."""
+    evidence = Evidence(
+        regression=Regression(compared=0, broken=result.broken_tests),
+        weakened=result.weakened_tests,
+        held_out=result.held_out,
+        audit=result.audit,
+    )
+    return result.findings or findings_from(evidence, result.not_checked)
 
 
 def _failing_tests(regression: Regression) -> Iterator[Finding]:
@@ -51,15 +62,20 @@ def _against(held_out: HeldOut) -> Iterator[Finding]:
         yield finding("test_gap", f"The tests do not settle this. {dispute.question}")
 
 
-def _weakened(test: WeakenedTest) -> Finding:
-    message = f"{test.id} got weaker. {test.detail}".strip()
-    return finding("test_gap", message, about=f"{test.id} {test.kind}", file=_file(test.id))
+def _weakened(tests: Iterable[WeakenedTest]) -> Iterator[Finding]:
+    """Tests that were weakened in the very same way make one finding."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for test in tests:
+        alike.setdefault((test.kind, test.detail), []).append(test.id)
+    for (kind, detail), ids in alike.items():
+        message = f"{some(ids, most=2)} got weaker. {detail}".strip()
+        yield finding("test_gap", message, about=f"{ids[0]} {kind}", file=_file(ids[0]))
 
 
 def _gaps(audit: Audit) -> Iterator[Finding]:
     """One for each line that has survivors."""
     lines: dict[tuple[str, int], list[Mutant]] = {}
-    for mutant in audit.gaps:
+    for mutant in most_useful_first(audit.gaps):
         lines.setdefault((mutant.file, mutant.line), []).append(mutant)
     for (file, line), (first, *others) in lines.items():
         old, new = (" ".join(code.split())[:60] for code in (first.original, first.replacement))
@@ -67,7 +83,8 @@ def _gaps(audit: Audit) -> Iterator[Finding]:
         message = f"No test notices `{old}` becoming `{new}`{more}."
         if all(mutant.verdict == "no_coverage" for mutant in (first, *others)):
             message = "No test runs this line."
-        yield finding("test_gap", message, about=first.id, file=file, line=line)
+        found = finding("test_gap", message, about=first.id, file=file, line=line)
+        yield found.model_copy(update={"mutants": tuple(m.id for m in (first, *others))})
 
 
 def _file(test: str) -> str:

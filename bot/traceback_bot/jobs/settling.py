@@ -1,0 +1,61 @@
+"""The two answers to a finding: "intended" adds its test, and "not intended" starts a repair."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from traceback_bot.config import Settings
+from traceback_bot.domain.errors import UsageError
+from traceback_bot.domain.finding import Finding
+from traceback_bot.domain.request import Request
+from traceback_bot.domain.result import Result
+from traceback_bot.domain.ticket import Ticket
+from traceback_bot.jobs.apply import apply_tests, destination
+from traceback_bot.store.runs import RunFolder
+
+
+def alarm_in(result: Result, name: str) -> Finding:
+    """The likely bug or behaviour change whose id is `name`, or begins with it."""
+    alarms = [each for each in result.findings if each.is_alarm]
+    found = [each for each in alarms if name and each.id.startswith(name.strip("`").lower())]
+    if len(found) != 1:
+        known = ", ".join(each.id for each in alarms)
+        remedy = f"name one of {known}" if known else "it has none to answer"
+        raise UsageError(f"The run {result.run} has no one finding {name!r:.40}; {remedy}.")
+    return found[0]
+
+
+def add_intended_test(folder: RunFolder, name: str, repo: Path | None = None) -> str:
+    """Puts a test of the new behaviour into the checkout, and says so."""
+    found = alarm_in(folder.result(), name)
+    if found.intended_patch is None:
+        remedy = f"write one yourself, or pass `--intended {found.id}` to `traceback verify`"
+        if found.kind == "likely_bug" or folder.result().job != "verify":
+            remedy = "if it is meant, write a test that expects it"
+        raise UsageError(f"No test of the new behaviour could be written for {found.id}; {remedy}.")
+    files = apply_tests(folder, found.intended_patch.encode(), repo)
+    if not files:
+        return "The checkout has that test already."
+    return f"Added a test of the new behaviour to {', '.join(files)}; commit it with the change."
+
+
+def ticket_against(found: Finding) -> Ticket:
+    """For a repair that brings the old behaviour back, and keeps what the change's tests ask."""
+    if not found.test:
+        raise UsageError(
+            f"The finding {found.id} has no test to start from; "
+            "give `traceback fix` the call and its old result as a --goal."
+        )
+    title = f"Restore what {found.file or 'the code'} did before"
+    # Backticks would make its calls examples, which cannot run without the test's fixtures.
+    body = f"A recent change was not meant to do this. {found.message.replace('`', '')}"
+    new_file = (found.test.partition("::")[0], found.test_module) if found.patch else None
+    return Ticket(title=title, body=body, tests=(found.test,), new_test_file=new_file)
+
+
+def repair_for(
+    folder: RunFolder, name: str, repo: Path | None, flags: Mapping[str, object]
+) -> tuple[Request, Settings]:
+    """The job that "not intended" starts, on the checkout as it is now."""
+    ticket = ticket_against(alarm_in(folder.result(), name))
+    project, settings = destination(folder, repo, None, flags)
+    return Request(job="fix", repo=project.folder, ticket=ticket), settings
