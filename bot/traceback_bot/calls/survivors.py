@@ -71,8 +71,13 @@ class Hunter:
         return Pair(Version(self._lab, self._patch), mutated, exact=True)
 
     def is_odd(self, given: Input) -> bool:
-        """A child of an odd input is marked as odd, though it may be just like a test's own."""
-        return given.odd and _form_of(given) not in self._usual_forms
+        """Whether it is unlike the calls that tests make of its function, if they make any.
+
+        Its own mark says too much: each guess has it, and each child of an odd input.
+        """
+        callee = given.expression.partition("(")[0]
+        is_tested = any(f"{callee}(" in form for form in self._usual_forms)
+        return given.odd and is_tested and _form_of(given) not in self._usual_forms
 
     @cached_property
     def _usual_forms(self) -> set[str]:

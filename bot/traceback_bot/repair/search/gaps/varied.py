@@ -27,11 +27,8 @@ class VariedTest:
     change: Change | None  # what it asserts, unless that is an error
     name: str
     code: str
+    beside: str  # the test that it was made from; empty for a direct call, which stands alone
     mutants: list[Mutant] = field(default_factory=list)
-
-    @property
-    def beside(self) -> str:
-        return self.found.scenario.test
 
 
 def varied_tests(
@@ -92,7 +89,10 @@ def _new_test(
         name = name_for_difference(found, change, draft.subject) if draft else "test"
         name = name_for_mutant(name, mutant)
         if draft and (test := witness.as_test(mutated, found, change, name)) and test.alone:
-            return VariedTest(found, change, name, test.alone)
+            origin = found.scenario.test
+            return VariedTest(
+                found, change, name, test.alone, "" if origin == mutated.blank else origin
+            )
     return None
 
 
