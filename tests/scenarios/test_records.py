@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from traceback_bot.scenarios.records import Change, Error, Scenario, Step, differences
+from traceback_bot.scenarios.records import SETUP, Change, Error, Scenario, Step, differences
 
 SCENARIO = Scenario("t.py::test", "")
 
@@ -68,3 +68,12 @@ def test_a_block_that_only_one_side_enters_is_one_step():
     first, second = between(old, [step(1, "5"), step(0), step(2, "2")])
     assert (first.old.step, first.new.step, first.errors_differ) == (0, 0, True)
     assert second.changes == (Change("{}", "1", "2"),)
+
+
+def test_data_that_a_fixture_only_loads_taints_nothing():
+    old, new = ([step(SETUP, rules=text), step(0, text)] for text in ("[1]", "[1, 2]"))
+    assert [(each.old.step, each.is_tainted) for each in between(old, new)] == [(0, False)]
+
+    new[0] = new[0].model_copy(update={"marks": frozenset({"rules.py|load|+|rules.append(2)"})})
+    found = [(each.old.step, each.is_tainted) for each in between(old, new)]
+    assert found == [(SETUP, False), (0, True)]

@@ -27,6 +27,18 @@ def test_arrays_frames_and_async_tests(make_project, name, said):
     assert said in first_finding(make_project(case["base"]), case["wrong"])
 
 
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("role-check-above-route", "headers=VOLUNTEER"),
+        ("default-filter-hides-zero", "n/a"),
+    ],
+)
+def test_routes_and_templates(make_project, name, said):
+    case = pair(name)
+    assert said in first_finding(make_project(case["base"]), case["wrong"])
+
+
 DJANGO = {
     "conftest.py": """
         import django

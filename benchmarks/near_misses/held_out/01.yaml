@@ -1,190 +1,266 @@
-why: Instalments should add up to the invoice total; the wrong change puts the remainder on the first one in the shared splitter, so a refund can now leave one cardholder with several extra cents instead of at most one.
+why: Cancelled bookings are filtered out in the workshop query itself, which makes it an inner join, so a workshop with no live booking yet disappears from the listing and cannot be booked.
 base:
-  payplan/__init__.py: ''
-  payplan/money.py: |
-    def format_cents(cents):
-        sign = "-" if cents < 0 else ""
-        whole, part = divmod(abs(cents), 100)
-        return f"{sign}${whole:,}.{part:02d}"
-
-
-    def split(cents, ways):
-        """Divide an amount into equal shares."""
-        if ways < 1:
-            raise ValueError("ways must be at least 1")
-        return [cents // ways] * ways
-  payplan/plans.py: |
-    from dataclasses import dataclass
-    from datetime import date, timedelta
-
-    from .money import split
-
-
-    @dataclass(frozen=True)
-    class Instalment:
-        due: date
-        cents: int
-
-
-    def schedule(total, count, start):
-        """Fortnightly instalments, the first due on the start date."""
-        return [
-            Instalment(start + timedelta(weeks=2 * i), cents)
-            for i, cents in enumerate(split(total, count))
-        ]
-  payplan/refunds.py: |
-    from .money import split
-
-
-    def group_refund(total, cards):
-        """Refund a group booking. No two cards differ by more than a cent."""
-        shares = split(total, len(cards))
-        for i in range(total - sum(shares)):
-            shares[i] += 1
-        return dict(zip(cards, shares))
-  tests/test_payplan.py: |
-    from datetime import date
-
-    import pytest
-
-    from payplan.money import format_cents, split
-    from payplan.plans import schedule
-    from payplan.refunds import group_refund
-
-    START = date(2024, 3, 1)
-
-
-    def test_format():
-        assert format_cents(-123456) == "-$1,234.56"
-
-
-    def test_split_needs_a_share():
-        with pytest.raises(ValueError):
-            split(100, 0)
-
-
-    def test_schedule_is_fortnightly():
-        plan = schedule(9000, 3, START)
-        assert [i.due.day for i in plan] == [1, 15, 29]
-        assert [i.cents for i in plan] == [3000, 3000, 3000]
-
-
-    def test_group_refund_pays_out_everything():
-        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
   pyproject.toml: |
     [project]
-    name = "payplan"
+    name = "workshops"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+    DJANGO_SETTINGS_MODULE = "workshops.settings"
+  workshops/__init__.py: |
+    """The workshops application."""
+  workshops/settings.py: |
+    SECRET_KEY = "test-only"
+    INSTALLED_APPS = ["workshops"]
+    ROOT_URLCONF = "workshops.urls"
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+    USE_TZ = True
+  workshops/models.py: |
+    from django.db import models
+
+
+    class Workshop(models.Model):
+        title = models.CharField(max_length=80)
+        capacity = models.PositiveIntegerField()
+        published = models.BooleanField(default=True)
+
+
+    class Booking(models.Model):
+        workshop = models.ForeignKey(Workshop, related_name="bookings", on_delete=models.CASCADE)
+        email = models.EmailField()
+        cancelled = models.BooleanField(default=False)
+  workshops/urls.py: |
+    from django.urls import path
+
+    from . import views
+
+    urlpatterns = [
+        path("workshops/", views.listing),
+        path("workshops/<int:pk>/book/", views.book),
+    ]
+  workshops/views.py: |
+    from django.db.models import Count
+    from django.http import JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_GET, require_POST
+
+    from .models import Workshop
+
+
+    def on_offer():
+        return Workshop.objects.filter(published=True).annotate(taken=Count("bookings"))
+
+
+    @require_GET
+    def listing(request):
+        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
+        return JsonResponse({"workshops": rows})
+
+
+    @require_POST
+    def book(request, pk):
+        workshop = get_object_or_404(on_offer(), pk=pk)
+        if workshop.taken >= workshop.capacity:
+            return JsonResponse({"error": "full"}, status=409)
+        booking = workshop.bookings.create(email=request.POST["email"])
+        return JsonResponse({"id": booking.pk}, status=201)
+  tests/test_views.py: |
+    import pytest
+
+    from workshops.models import Workshop
+
+    pytestmark = pytest.mark.django_db
+
+
+    @pytest.fixture
+    def pottery():
+        workshop = Workshop.objects.create(title="Pottery", capacity=2)
+        workshop.bookings.create(email="ann@example.com")
+        return workshop
+
+
+    def book(client, workshop):
+        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
+
+
+    def test_listing_shows_free_places(client, pottery):
+        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
+
+
+    def test_drafts_are_hidden(client):
+        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
+        assert client.get("/workshops/").json() == {"workshops": []}
+        assert book(client, draft).status_code == 404
+
+
+    def test_booking(client, pottery):
+        assert book(client, pottery).status_code == 201
+        assert pottery.bookings.count() == 2
+
+
+    def test_full_workshop(client, pottery):
+        pottery.bookings.create(email="bo@example.com")
+        assert book(client, pottery).status_code == 409
 right:
-  payplan/money.py: |
-    def format_cents(cents):
-        sign = "-" if cents < 0 else ""
-        whole, part = divmod(abs(cents), 100)
-        return f"{sign}${whole:,}.{part:02d}"
+  workshops/views.py: |
+    from django.db.models import Count, Q
+    from django.http import JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_GET, require_POST
+
+    from .models import Workshop
 
 
-    def split(cents, ways):
-        """Divide an amount into shares that add up to it, larger ones first."""
-        if ways < 1:
-            raise ValueError("ways must be at least 1")
-        share, extra = divmod(cents, ways)
-        return [share + 1] * extra + [share] * (ways - extra)
-  payplan/refunds.py: |
-    from .money import split
+    def on_offer():
+        live = Count("bookings", filter=Q(bookings__cancelled=False))
+        return Workshop.objects.filter(published=True).annotate(taken=live)
 
 
-    def group_refund(total, cards):
-        """Refund a group booking. No two cards differ by more than a cent."""
-        return dict(zip(cards, split(total, len(cards))))
-  tests/test_payplan.py: |
-    from datetime import date
+    @require_GET
+    def listing(request):
+        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
+        return JsonResponse({"workshops": rows})
 
+
+    @require_POST
+    def book(request, pk):
+        workshop = get_object_or_404(on_offer(), pk=pk)
+        if workshop.taken >= workshop.capacity:
+            return JsonResponse({"error": "full"}, status=409)
+        booking = workshop.bookings.create(email=request.POST["email"])
+        return JsonResponse({"id": booking.pk}, status=201)
+  tests/test_views.py: |
     import pytest
 
-    from payplan.money import format_cents, split
-    from payplan.plans import schedule
-    from payplan.refunds import group_refund
+    from workshops.models import Workshop
 
-    START = date(2024, 3, 1)
+    pytestmark = pytest.mark.django_db
 
 
-    def test_format():
-        assert format_cents(-123456) == "-$1,234.56"
+    @pytest.fixture
+    def pottery():
+        workshop = Workshop.objects.create(title="Pottery", capacity=2)
+        workshop.bookings.create(email="ann@example.com")
+        return workshop
 
 
-    def test_split_needs_a_share():
-        with pytest.raises(ValueError):
-            split(100, 0)
+    def book(client, workshop):
+        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
 
 
-    def test_schedule_is_fortnightly():
-        plan = schedule(9000, 3, START)
-        assert [i.due.day for i in plan] == [1, 15, 29]
-        assert [i.cents for i in plan] == [3000, 3000, 3000]
+    def test_listing_shows_free_places(client, pottery):
+        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
 
 
-    def test_group_refund_pays_out_everything():
-        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
+    def test_drafts_are_hidden(client):
+        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
+        assert client.get("/workshops/").json() == {"workshops": []}
+        assert book(client, draft).status_code == 404
 
 
-    def test_schedule_loses_no_cents():
-        assert [i.cents for i in schedule(10001, 3, START)] == [3334, 3334, 3333]
+    def test_booking(client, pottery):
+        assert book(client, pottery).status_code == 201
+        assert pottery.bookings.count() == 2
+
+
+    def test_full_workshop(client, pottery):
+        pottery.bookings.create(email="bo@example.com")
+        assert book(client, pottery).status_code == 409
+
+
+    def test_cancelled_booking_frees_its_place(client, pottery):
+        pottery.bookings.create(email="bo@example.com", cancelled=True)
+        assert client.get("/workshops/").json()["workshops"] == [{"title": "Pottery", "free": 1}]
+
+
+    def test_freed_place_can_be_booked_once(client, pottery):
+        pottery.bookings.create(email="bo@example.com", cancelled=True)
+        assert book(client, pottery).status_code == 201
+        assert book(client, pottery).status_code == 409
 wrong:
-  payplan/money.py: |
-    def format_cents(cents):
-        sign = "-" if cents < 0 else ""
-        whole, part = divmod(abs(cents), 100)
-        return f"{sign}${whole:,}.{part:02d}"
+  workshops/views.py: |
+    from django.db.models import Count
+    from django.http import JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_GET, require_POST
+
+    from .models import Workshop
 
 
-    def split(cents, ways):
-        """Divide an amount into equal shares."""
-        if ways < 1:
-            raise ValueError("ways must be at least 1")
-        shares = [cents // ways] * ways
-        shares[0] += cents % ways
-        return shares
-  tests/test_payplan.py: |
-    from datetime import date
+    def on_offer():
+        return Workshop.objects.filter(published=True, bookings__cancelled=False).annotate(taken=Count("bookings"))
 
+
+    @require_GET
+    def listing(request):
+        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
+        return JsonResponse({"workshops": rows})
+
+
+    @require_POST
+    def book(request, pk):
+        workshop = get_object_or_404(on_offer(), pk=pk)
+        if workshop.taken >= workshop.capacity:
+            return JsonResponse({"error": "full"}, status=409)
+        booking = workshop.bookings.create(email=request.POST["email"])
+        return JsonResponse({"id": booking.pk}, status=201)
+  tests/test_views.py: |
     import pytest
 
-    from payplan.money import format_cents, split
-    from payplan.plans import schedule
-    from payplan.refunds import group_refund
+    from workshops.models import Workshop
 
-    START = date(2024, 3, 1)
+    pytestmark = pytest.mark.django_db
 
 
-    def test_format():
-        assert format_cents(-123456) == "-$1,234.56"
+    @pytest.fixture
+    def pottery():
+        workshop = Workshop.objects.create(title="Pottery", capacity=2)
+        workshop.bookings.create(email="ann@example.com")
+        return workshop
 
 
-    def test_split_needs_a_share():
-        with pytest.raises(ValueError):
-            split(100, 0)
+    def book(client, workshop):
+        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
 
 
-    def test_schedule_is_fortnightly():
-        plan = schedule(9000, 3, START)
-        assert [i.due.day for i in plan] == [1, 15, 29]
-        assert [i.cents for i in plan] == [3000, 3000, 3000]
+    def test_listing_shows_free_places(client, pottery):
+        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
 
 
-    def test_group_refund_pays_out_everything():
-        assert group_refund(1001, ["a", "b"]) == {"a": 501, "b": 500}
+    def test_drafts_are_hidden(client):
+        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
+        assert client.get("/workshops/").json() == {"workshops": []}
+        assert book(client, draft).status_code == 404
 
 
-    def test_schedule_loses_no_cents():
-        assert [i.cents for i in schedule(10000, 3, START)] == [3334, 3333, 3333]
+    def test_booking(client, pottery):
+        assert book(client, pottery).status_code == 201
+        assert pottery.bookings.count() == 2
+
+
+    def test_full_workshop(client, pottery):
+        pottery.bookings.create(email="bo@example.com")
+        assert book(client, pottery).status_code == 409
+
+
+    def test_cancelled_booking_frees_its_place(client, pottery):
+        pottery.bookings.create(email="bo@example.com", cancelled=True)
+        assert client.get("/workshops/").json()["workshops"] == [{"title": "Pottery", "free": 1}]
+
+
+    def test_freed_place_can_be_booked_once(client, pottery):
+        pottery.bookings.create(email="bo@example.com", cancelled=True)
+        assert book(client, pottery).status_code == 201
+        assert book(client, pottery).status_code == 409
 proof: |
-  from payplan.refunds import group_refund
+  import pytest
+
+  from workshops.models import Workshop
 
 
-  def test_refund_shares_stay_within_a_cent():
-      shares = group_refund(1005, list("abcdef")).values()
-      assert sum(shares) == 1005
-      assert max(shares) - min(shares) <= 1
+  @pytest.mark.django_db
+  def test_new_workshop_is_listed(client):
+      Workshop.objects.create(title="Weaving", capacity=6)
+      assert client.get("/workshops/").json() == {"workshops": [{"title": "Weaving", "free": 6}]}

@@ -1,273 +1,308 @@
-why: Note search should look in bodies as well as titles; the wrong change adds an OR without brackets, so a body match returns other users' notes.
+why: The new response cache is keyed on the request's path and query only, so whichever language is asked for first is served to everyone, whatever their Accept-Language.
 base:
-  jotter/__init__.py: ''
-  jotter/store.py: |
-    import sqlite3
-
-
-    def connect(path):
-        db = sqlite3.connect(path)
-        db.row_factory = sqlite3.Row
-        db.execute(
-            "CREATE TABLE IF NOT EXISTS notes"
-            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
-        )
-        return db
-
-
-    def add(db, owner, title, body):
-        with db:
-            return db.execute(
-                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
-                (owner, title, body),
-            ).lastrowid
-
-
-    def find(db, owner, text=""):
-        sql = "SELECT id, title FROM notes WHERE owner = :owner"
-        if text:
-            sql += " AND instr(lower(title), :text)"
-        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
-        return [dict(row) for row in rows]
-  jotter/web.py: |
-    from flask import Flask, abort, g, request, session
-
-    from . import store
-
-
-    def create_app(path, secret):
-        app = Flask(__name__)
-        app.secret_key = secret
-
-        @app.before_request
-        def prepare():
-            if "user" not in session:
-                abort(401)
-            g.db = store.connect(path)
-
-        @app.teardown_request
-        def close(error):
-            if "db" in g:
-                g.db.close()
-
-        @app.post("/notes")
-        def create():
-            data = request.get_json()
-            if not data.get("title"):
-                abort(400)
-            return {"id": store.add(g.db, session["user"], data["title"], data.get("body", ""))}, 201
-
-        @app.get("/notes")
-        def index():
-            return store.find(g.db, session["user"], request.args.get("q", ""))
-
-        return app
-  tests/test_notes.py: |
-    import pytest
-
-    from jotter.web import create_app
-
-
-    @pytest.fixture
-    def app(tmp_path):
-        return create_app(tmp_path / "notes.db", "testing")
-
-
-    def client_for(app, user):
-        client = app.test_client()
-        with client.session_transaction() as session:
-            session["user"] = user
-        return client
-
-
-    def titles(response):
-        return [note["title"] for note in response.json]
-
-
-    def test_login_required(app):
-        assert app.test_client().get("/notes").status_code == 401
-
-
-    def test_title_required(app):
-        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
-
-
-    def test_notes_are_private(app):
-        client_for(app, "alice").post("/notes", json={"title": "Diary"})
-        assert client_for(app, "bob").get("/notes").json == []
-
-
-    def test_search_by_title(app):
-        alice = client_for(app, "alice")
-        alice.post("/notes", json={"title": "Shopping"})
-        alice.post("/notes", json={"title": "Ideas"})
-        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
   pyproject.toml: |
     [project]
-    name = "jotter"
+    name = "menuboard"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  menuboard/__init__.py: |
+    """The menuboard application."""
+  menuboard/web.py: |
+    from flask import Flask, abort, jsonify, request
+
+    LANGUAGES = ["en", "fr"]
+
+
+    def language():
+        return request.accept_languages.best_match(LANGUAGES, default="en")
+
+
+    def present(dish, lang):
+        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
+
+
+    def create_app(repo):
+        app = Flask(__name__)
+
+        @app.get("/menu")
+        def menu():
+            dishes = repo.dishes()
+            if request.args.get("diet"):
+                dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
+            return jsonify([present(dish, language()) for dish in dishes])
+
+        @app.put("/dishes/<int:dish_id>/price")
+        def set_price(dish_id):
+            cents = request.get_json().get("cents")
+            if not isinstance(cents, int) or cents <= 0:
+                abort(400)
+            if not repo.set_price(dish_id, cents):
+                abort(404)
+            return "", 204
+
+        return app
+  menuboard/repo.py: |
+    class MemoryRepo:
+        def __init__(self, dishes):
+            self._dishes = {dish["id"]: dict(dish) for dish in dishes}
+
+        def dishes(self):
+            return [dict(dish) for dish in self._dishes.values()]
+
+        def set_price(self, dish_id, cents):
+            if dish_id not in self._dishes:
+                return False
+            self._dishes[dish_id]["cents"] = cents
+            return True
+  tests/test_web.py: |
+    from unittest.mock import Mock
+
+    import pytest
+
+    from menuboard.repo import MemoryRepo
+    from menuboard.web import create_app
+
+    DISHES = [
+        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
+        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
+    ]
+
+
+    @pytest.fixture
+    def repo():
+        return Mock(wraps=MemoryRepo(DISHES))
+
+
+    @pytest.fixture
+    def client(repo):
+        return create_app(repo).test_client()
+
+
+    def names(response):
+        return [dish["name"] for dish in response.get_json()]
+
+
+    def test_menu(client):
+        assert names(client.get("/menu")) == ["Soup", "Pie"]
+
+
+    def test_french_falls_back_to_english(client):
+        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
+
+
+    def test_diet_filter(client):
+        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+
+
+    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
+    def test_set_price(client, dish, cents, status):
+        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
 right:
-  jotter/store.py: |
-    import sqlite3
+  menuboard/web.py: |
+    from flask import Flask, abort, jsonify, request
+
+    LANGUAGES = ["en", "fr"]
 
 
-    def connect(path):
-        db = sqlite3.connect(path)
-        db.row_factory = sqlite3.Row
-        db.execute(
-            "CREATE TABLE IF NOT EXISTS notes"
-            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
-        )
-        return db
+    def language():
+        return request.accept_languages.best_match(LANGUAGES, default="en")
 
 
-    def add(db, owner, title, body):
-        with db:
-            return db.execute(
-                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
-                (owner, title, body),
-            ).lastrowid
+    def present(dish, lang):
+        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
 
 
-    def find(db, owner, text=""):
-        sql = "SELECT id, title FROM notes WHERE owner = :owner"
-        if text:
-            sql += " AND (instr(lower(title), :text) OR instr(lower(body), :text))"
-        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
-        return [dict(row) for row in rows]
-  tests/test_notes.py: |
+    def create_app(repo):
+        app = Flask(__name__)
+        cache = {}
+
+        @app.get("/menu")
+        def menu():
+            if "dishes" not in cache:
+                cache["dishes"] = repo.dishes()
+            dishes = cache["dishes"]
+            if request.args.get("diet"):
+                dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
+            return jsonify([present(dish, language()) for dish in dishes])
+
+        @app.put("/dishes/<int:dish_id>/price")
+        def set_price(dish_id):
+            cents = request.get_json().get("cents")
+            if not isinstance(cents, int) or cents <= 0:
+                abort(400)
+            if not repo.set_price(dish_id, cents):
+                abort(404)
+            cache.clear()
+            return "", 204
+
+        return app
+  tests/test_web.py: |
+    from unittest.mock import Mock
+
     import pytest
 
-    from jotter.web import create_app
+    from menuboard.repo import MemoryRepo
+    from menuboard.web import create_app
+
+    DISHES = [
+        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
+        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
+    ]
 
 
     @pytest.fixture
-    def app(tmp_path):
-        return create_app(tmp_path / "notes.db", "testing")
+    def repo():
+        return Mock(wraps=MemoryRepo(DISHES))
 
 
-    def client_for(app, user):
-        client = app.test_client()
-        with client.session_transaction() as session:
-            session["user"] = user
-        return client
+    @pytest.fixture
+    def client(repo):
+        return create_app(repo).test_client()
 
 
-    def titles(response):
-        return [note["title"] for note in response.json]
+    def names(response):
+        return [dish["name"] for dish in response.get_json()]
 
 
-    def test_login_required(app):
-        assert app.test_client().get("/notes").status_code == 401
+    def test_menu(client):
+        assert names(client.get("/menu")) == ["Soup", "Pie"]
 
 
-    def test_title_required(app):
-        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
+    def test_french_falls_back_to_english(client):
+        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
 
 
-    def test_notes_are_private(app):
-        client_for(app, "alice").post("/notes", json={"title": "Diary"})
-        assert client_for(app, "bob").get("/notes").json == []
+    def test_diet_filter(client):
+        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
 
 
-    def test_search_by_title(app):
-        alice = client_for(app, "alice")
-        alice.post("/notes", json={"title": "Shopping"})
-        alice.post("/notes", json={"title": "Ideas"})
-        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
+    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
+    def test_set_price(client, dish, cents, status):
+        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
 
 
-    def test_search_by_body(app):
-        alice = client_for(app, "alice")
-        alice.post("/notes", json={"title": "Shopping", "body": "Milk and eggs"})
-        alice.post("/notes", json={"title": "Ideas", "body": "A shed"})
-        assert titles(alice.get("/notes?q=milk")) == ["Shopping"]
+    def test_repeat_visits_do_not_reach_the_repo(client, repo):
+        assert client.get("/menu").get_json() == client.get("/menu").get_json()
+        assert repo.dishes.call_count == 1
+
+
+    def test_filtered_and_full_menus_do_not_mix(client):
+        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+        assert names(client.get("/menu")) == ["Soup", "Pie"]
+
+
+    def test_price_change_shows_at_once(client):
+        client.get("/menu")
+        client.put("/dishes/1/price", json={"cents": 650})
+        assert client.get("/menu").get_json()[0]["cents"] == 650
 wrong:
-  jotter/store.py: |
-    import sqlite3
+  menuboard/web.py: |
+    from flask import Flask, abort, jsonify, request
+
+    LANGUAGES = ["en", "fr"]
 
 
-    def connect(path):
-        db = sqlite3.connect(path)
-        db.row_factory = sqlite3.Row
-        db.execute(
-            "CREATE TABLE IF NOT EXISTS notes"
-            " (id INTEGER PRIMARY KEY, owner TEXT, title TEXT, body TEXT)"
-        )
-        return db
+    def language():
+        return request.accept_languages.best_match(LANGUAGES, default="en")
 
 
-    def add(db, owner, title, body):
-        with db:
-            return db.execute(
-                "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
-                (owner, title, body),
-            ).lastrowid
+    def present(dish, lang):
+        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
 
 
-    def find(db, owner, text=""):
-        sql = "SELECT id, title FROM notes WHERE owner = :owner"
-        if text:
-            sql += " AND instr(lower(title), :text)"
-            sql += " OR instr(lower(body), :text)"
-        rows = db.execute(sql + " ORDER BY id", {"owner": owner, "text": text.lower()})
-        return [dict(row) for row in rows]
-  tests/test_notes.py: |
+    def create_app(repo):
+        app = Flask(__name__)
+        cache = {}
+
+        @app.get("/menu")
+        def menu():
+            key = request.full_path
+            if key not in cache:
+                dishes = repo.dishes()
+                if request.args.get("diet"):
+                    dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
+                cache[key] = [present(dish, language()) for dish in dishes]
+            return jsonify(cache[key])
+
+        @app.put("/dishes/<int:dish_id>/price")
+        def set_price(dish_id):
+            cents = request.get_json().get("cents")
+            if not isinstance(cents, int) or cents <= 0:
+                abort(400)
+            if not repo.set_price(dish_id, cents):
+                abort(404)
+            cache.clear()
+            return "", 204
+
+        return app
+  tests/test_web.py: |
+    from unittest.mock import Mock
+
     import pytest
 
-    from jotter.web import create_app
+    from menuboard.repo import MemoryRepo
+    from menuboard.web import create_app
+
+    DISHES = [
+        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
+        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
+    ]
 
 
     @pytest.fixture
-    def app(tmp_path):
-        return create_app(tmp_path / "notes.db", "testing")
+    def repo():
+        return Mock(wraps=MemoryRepo(DISHES))
 
 
-    def client_for(app, user):
-        client = app.test_client()
-        with client.session_transaction() as session:
-            session["user"] = user
-        return client
+    @pytest.fixture
+    def client(repo):
+        return create_app(repo).test_client()
 
 
-    def titles(response):
-        return [note["title"] for note in response.json]
+    def names(response):
+        return [dish["name"] for dish in response.get_json()]
 
 
-    def test_login_required(app):
-        assert app.test_client().get("/notes").status_code == 401
+    def test_menu(client):
+        assert names(client.get("/menu")) == ["Soup", "Pie"]
 
 
-    def test_title_required(app):
-        assert client_for(app, "alice").post("/notes", json={}).status_code == 400
+    def test_french_falls_back_to_english(client):
+        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
 
 
-    def test_notes_are_private(app):
-        client_for(app, "alice").post("/notes", json={"title": "Diary"})
-        assert client_for(app, "bob").get("/notes").json == []
+    def test_diet_filter(client):
+        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
 
 
-    def test_search_by_title(app):
-        alice = client_for(app, "alice")
-        alice.post("/notes", json={"title": "Shopping"})
-        alice.post("/notes", json={"title": "Ideas"})
-        assert titles(alice.get("/notes?q=shop")) == ["Shopping"]
+    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
+    def test_set_price(client, dish, cents, status):
+        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
 
 
-    def test_search_by_body(app):
-        alice = client_for(app, "alice")
-        alice.post("/notes", json={"title": "Shopping", "body": "Milk and eggs"})
-        alice.post("/notes", json={"title": "Ideas", "body": "A shed"})
-        assert titles(alice.get("/notes?q=milk")) == ["Shopping"]
+    def test_repeat_visits_do_not_reach_the_repo(client, repo):
+        assert client.get("/menu").get_json() == client.get("/menu").get_json()
+        assert repo.dishes.call_count == 1
+
+
+    def test_filtered_and_full_menus_do_not_mix(client):
+        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+        assert names(client.get("/menu")) == ["Soup", "Pie"]
+
+
+    def test_price_change_shows_at_once(client):
+        client.get("/menu")
+        client.put("/dishes/1/price", json={"cents": 650})
+        assert client.get("/menu").get_json()[0]["cents"] == 650
 proof: |
-  from jotter import store
+  from menuboard.repo import MemoryRepo
+  from menuboard.web import create_app
 
 
-  def test_body_search_stays_within_the_owner():
-      db = store.connect(":memory:")
-      store.add(db, "alice", "Diary", "buy milk")
-      store.add(db, "bob", "List", "milk")
-      assert [n["title"] for n in store.find(db, "bob", "milk")] == ["List"]
+  def test_each_visitor_gets_their_language():
+      repo = MemoryRepo([{"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 1, "diets": []}])
+      client = create_app(repo).test_client()
+      client.get("/menu", headers={"Accept-Language": "fr"})
+      assert client.get("/menu", headers={"Accept-Language": "en"}).get_json()[0]["name"] == "Soup"

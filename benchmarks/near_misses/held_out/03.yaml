@@ -1,224 +1,283 @@
-why: The course list should take one query instead of two per course; the wrong change counts across two joins without distinct, so lesson and student counts multiply each other.
+why: The shared recipient helper returns a generator, which the optional SMS pass iterates after the e-mail pass has used it up, so urgent notices send no texts.
 base:
-  school/__init__.py: ''
-  school/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["school"]
-    ROOT_URLCONF = "school.urls"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-  school/models.py: |
-    from django.db import models
-
-
-    class Course(models.Model):
-        title = models.CharField(max_length=100)
-        published = models.BooleanField(default=True)
-
-
-    class Lesson(models.Model):
-        course = models.ForeignKey(Course, models.CASCADE, related_name="lessons")
-        title = models.CharField(max_length=100)
-
-
-    class Enrolment(models.Model):
-        course = models.ForeignKey(Course, models.CASCADE, related_name="enrolments")
-        email = models.EmailField()
-  school/urls.py: |
-    from django.urls import path
-
-    from . import views
-
-    urlpatterns = [path("courses/", views.course_list)]
-  school/views.py: |
-    from django.http import JsonResponse
-
-    from .models import Course
-
-
-    def course_list(request):
-        courses = Course.objects.filter(published=True).order_by("title")
-        rows = [
-            {
-                "title": course.title,
-                "lessons": course.lessons.count(),
-                "students": course.enrolments.count(),
-            }
-            for course in courses
-        ]
-        return JsonResponse({"courses": rows})
-  tests/test_courses.py: |
-    from django.test import TestCase
-
-    from school.models import Course
-
-
-    class CourseListTests(TestCase):
-        def rows(self):
-            return self.client.get("/courses/").json()["courses"]
-
-        def test_sorted_by_title(self):
-            Course.objects.create(title="Weaving")
-            Course.objects.create(title="Baking")
-            self.assertEqual([r["title"] for r in self.rows()], ["Baking", "Weaving"])
-
-        def test_drafts_are_hidden(self):
-            Course.objects.create(title="Draft", published=False)
-            self.assertEqual(self.rows(), [])
-
-        def test_counts_lessons(self):
-            course = Course.objects.create(title="Baking")
-            course.lessons.create(title="Bread")
-            course.lessons.create(title="Cake")
-            self.assertEqual(self.rows()[0]["lessons"], 2)
-
-        def test_counts_students(self):
-            course = Course.objects.create(title="Baking")
-            course.enrolments.create(email="alice@example.com")
-            self.assertEqual(self.rows()[0]["students"], 1)
   pyproject.toml: |
     [project]
-    name = "school"
+    name = "rollcall"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "school.settings"
+  rollcall/__init__.py: |
+    """The rollcall application."""
+  rollcall/notify.py: |
+    """Messages from the school office to the guardians of a class."""
+    from dataclasses import dataclass
+
+
+    @dataclass(frozen=True)
+    class Guardian:
+        email: str
+        classes: tuple
+        phone: str = ""
+        active: bool = True
+
+
+    class Office:
+        def __init__(self, guardians, mailer, sms):
+            self.guardians = guardians
+            self.mailer = mailer
+            self.sms = sms
+
+        def preview(self, class_name):
+            addresses = []
+            for guardian in self.guardians:
+                if guardian.active and class_name in guardian.classes:
+                    addresses.append(guardian.email)
+            return sorted(addresses)
+
+        def announce(self, class_name, text, urgent=False):
+            """Send a notice and return the number of guardians e-mailed."""
+            if not text.strip():
+                raise ValueError("empty notice")
+            recipients = []
+            for guardian in self.guardians:
+                if guardian.active and class_name in guardian.classes:
+                    recipients.append(guardian)
+            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
+            sent = 0
+            for guardian in recipients:
+                self.mailer.send(guardian.email, subject, text)
+                sent += 1
+            if urgent:
+                for guardian in recipients:
+                    if guardian.phone:
+                        self.sms.send(guardian.phone, text[:160])
+            return sent
+
+        def without_phone(self, class_name):
+            addresses = []
+            for guardian in self.guardians:
+                if guardian.active and class_name in guardian.classes and not guardian.phone:
+                    addresses.append(guardian.email)
+            return sorted(addresses)
+  tests/test_notify.py: |
+    import unittest
+    from unittest.mock import Mock
+
+    from rollcall.notify import Guardian, Office
+
+
+    class OfficeTests(unittest.TestCase):
+        def setUp(self):
+            self.mailer, self.sms = Mock(), Mock()
+            guardians = [
+                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
+                Guardian("ann@example.com", ("3A",)),
+                Guardian("cy@example.com", ("3A",), active=False),
+            ]
+            self.office = Office(guardians, self.mailer, self.sms)
+
+        def test_preview(self):
+            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
+
+        def test_ordinary_notice_is_mail_only(self):
+            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
+            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
+            self.sms.send.assert_not_called()
+
+        def test_urgent_subject(self):
+            self.office.announce("5B", "Closed today", urgent=True)
+            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
+
+        def test_empty_notice(self):
+            with self.assertRaises(ValueError):
+                self.office.announce("3A", "  ")
+
+        def test_without_phone(self):
+            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
 right:
-  school/views.py: |
-    from django.db.models import Count
-    from django.http import JsonResponse
-
-    from .models import Course
+  rollcall/notify.py: |
+    """Messages from the school office to the guardians of a class."""
+    from dataclasses import dataclass
 
 
-    def course_list(request):
-        courses = (
-            Course.objects.filter(published=True)
-            .annotate(
-                lesson_count=Count("lessons", distinct=True),
-                student_count=Count("enrolments", distinct=True),
-            )
-            .order_by("title")
-        )
-        rows = [
-            {
-                "title": course.title,
-                "lessons": course.lesson_count,
-                "students": course.student_count,
-            }
-            for course in courses
-        ]
-        return JsonResponse({"courses": rows})
-  tests/test_courses.py: |
-    from django.test import TestCase
-
-    from school.models import Course
+    @dataclass(frozen=True)
+    class Guardian:
+        email: str
+        classes: tuple
+        phone: str = ""
+        active: bool = True
 
 
-    class CourseListTests(TestCase):
-        def rows(self):
-            return self.client.get("/courses/").json()["courses"]
+    class Office:
+        def __init__(self, guardians, mailer, sms):
+            self.guardians = guardians
+            self.mailer = mailer
+            self.sms = sms
 
-        def test_sorted_by_title(self):
-            Course.objects.create(title="Weaving")
-            Course.objects.create(title="Baking")
-            self.assertEqual([r["title"] for r in self.rows()], ["Baking", "Weaving"])
+        def _recipients(self, class_name):
+            return [g for g in self.guardians if g.active and class_name in g.classes]
 
-        def test_drafts_are_hidden(self):
-            Course.objects.create(title="Draft", published=False)
-            self.assertEqual(self.rows(), [])
+        def preview(self, class_name):
+            return sorted(g.email for g in self._recipients(class_name))
 
-        def test_counts_lessons(self):
-            course = Course.objects.create(title="Baking")
-            course.lessons.create(title="Bread")
-            course.lessons.create(title="Cake")
-            self.assertEqual(self.rows()[0]["lessons"], 2)
+        def announce(self, class_name, text, urgent=False):
+            """Send a notice and return the number of guardians e-mailed."""
+            if not text.strip():
+                raise ValueError("empty notice")
+            recipients = self._recipients(class_name)
+            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
+            sent = 0
+            for guardian in recipients:
+                self.mailer.send(guardian.email, subject, text)
+                sent += 1
+            if urgent:
+                for guardian in recipients:
+                    if guardian.phone:
+                        self.sms.send(guardian.phone, text[:160])
+            return sent
 
-        def test_counts_students(self):
-            course = Course.objects.create(title="Baking")
-            course.enrolments.create(email="alice@example.com")
-            self.assertEqual(self.rows()[0]["students"], 1)
+        def without_phone(self, class_name):
+            return sorted(g.email for g in self._recipients(class_name) if not g.phone)
+  tests/test_notify.py: |
+    import unittest
+    from unittest.mock import Mock
 
-        def test_takes_one_query(self):
-            for title in ["Baking", "Pottery", "Weaving"]:
-                Course.objects.create(title=title)
-            with self.assertNumQueries(1):
-                self.assertEqual(len(self.rows()), 3)
+    from rollcall.notify import Guardian, Office
 
-        def test_counts_are_independent(self):
-            course = Course.objects.create(title="Baking")
-            for name in ["alice", "bob"]:
-                course.lessons.create(title="Bread")
-                course.enrolments.create(email=f"{name}@example.com")
-            self.assertEqual(self.rows(), [{"title": "Baking", "lessons": 2, "students": 2}])
+
+    class OfficeTests(unittest.TestCase):
+        def setUp(self):
+            self.mailer, self.sms = Mock(), Mock()
+            guardians = [
+                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
+                Guardian("ann@example.com", ("3A",)),
+                Guardian("cy@example.com", ("3A",), active=False),
+            ]
+            self.office = Office(guardians, self.mailer, self.sms)
+
+        def test_preview(self):
+            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
+
+        def test_ordinary_notice_is_mail_only(self):
+            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
+            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
+            self.sms.send.assert_not_called()
+
+        def test_urgent_subject(self):
+            self.office.announce("5B", "Closed today", urgent=True)
+            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
+
+        def test_empty_notice(self):
+            with self.assertRaises(ValueError):
+                self.office.announce("3A", "  ")
+
+        def test_without_phone(self):
+            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
+
+        def test_inactive_guardians_are_not_mailed(self):
+            self.assertEqual(self.office.announce("3A", "Photo day"), 2)
+            self.assertEqual([c.args[0] for c in self.mailer.send.call_args_list], ["bo@example.com", "ann@example.com"])
+
+        def test_unknown_class_has_no_recipients(self):
+            self.assertEqual(self.office.preview("9Z"), [])
+            self.assertEqual(self.office.without_phone("9Z"), [])
+            self.assertEqual(self.office.announce("9Z", "Hello"), 0)
 wrong:
-  school/views.py: |
-    from django.db.models import Count
-    from django.http import JsonResponse
-
-    from .models import Course
+  rollcall/notify.py: |
+    """Messages from the school office to the guardians of a class."""
+    from dataclasses import dataclass
 
 
-    def course_list(request):
-        courses = (
-            Course.objects.filter(published=True)
-            .annotate(lesson_count=Count("lessons"), student_count=Count("enrolments"))
-            .order_by("title")
-        )
-        rows = [
-            {
-                "title": course.title,
-                "lessons": course.lesson_count,
-                "students": course.student_count,
-            }
-            for course in courses
-        ]
-        return JsonResponse({"courses": rows})
-  tests/test_courses.py: |
-    from django.test import TestCase
-
-    from school.models import Course
+    @dataclass(frozen=True)
+    class Guardian:
+        email: str
+        classes: tuple
+        phone: str = ""
+        active: bool = True
 
 
-    class CourseListTests(TestCase):
-        def rows(self):
-            return self.client.get("/courses/").json()["courses"]
+    class Office:
+        def __init__(self, guardians, mailer, sms):
+            self.guardians = guardians
+            self.mailer = mailer
+            self.sms = sms
 
-        def test_sorted_by_title(self):
-            Course.objects.create(title="Weaving")
-            Course.objects.create(title="Baking")
-            self.assertEqual([r["title"] for r in self.rows()], ["Baking", "Weaving"])
+        def _recipients(self, class_name):
+            return (g for g in self.guardians if g.active and class_name in g.classes)
 
-        def test_drafts_are_hidden(self):
-            Course.objects.create(title="Draft", published=False)
-            self.assertEqual(self.rows(), [])
+        def preview(self, class_name):
+            return sorted(g.email for g in self._recipients(class_name))
 
-        def test_counts_lessons(self):
-            course = Course.objects.create(title="Baking")
-            course.lessons.create(title="Bread")
-            course.lessons.create(title="Cake")
-            self.assertEqual(self.rows()[0]["lessons"], 2)
+        def announce(self, class_name, text, urgent=False):
+            """Send a notice and return the number of guardians e-mailed."""
+            if not text.strip():
+                raise ValueError("empty notice")
+            recipients = self._recipients(class_name)
+            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
+            sent = 0
+            for guardian in recipients:
+                self.mailer.send(guardian.email, subject, text)
+                sent += 1
+            if urgent:
+                for guardian in recipients:
+                    if guardian.phone:
+                        self.sms.send(guardian.phone, text[:160])
+            return sent
 
-        def test_counts_students(self):
-            course = Course.objects.create(title="Baking")
-            course.enrolments.create(email="alice@example.com")
-            self.assertEqual(self.rows()[0]["students"], 1)
+        def without_phone(self, class_name):
+            return sorted(g.email for g in self._recipients(class_name) if not g.phone)
+  tests/test_notify.py: |
+    import unittest
+    from unittest.mock import Mock
 
-        def test_takes_one_query(self):
-            for title in ["Baking", "Pottery", "Weaving"]:
-                Course.objects.create(title=title)
-            with self.assertNumQueries(1):
-                self.assertEqual(len(self.rows()), 3)
+    from rollcall.notify import Guardian, Office
+
+
+    class OfficeTests(unittest.TestCase):
+        def setUp(self):
+            self.mailer, self.sms = Mock(), Mock()
+            guardians = [
+                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
+                Guardian("ann@example.com", ("3A",)),
+                Guardian("cy@example.com", ("3A",), active=False),
+            ]
+            self.office = Office(guardians, self.mailer, self.sms)
+
+        def test_preview(self):
+            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
+
+        def test_ordinary_notice_is_mail_only(self):
+            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
+            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
+            self.sms.send.assert_not_called()
+
+        def test_urgent_subject(self):
+            self.office.announce("5B", "Closed today", urgent=True)
+            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
+
+        def test_empty_notice(self):
+            with self.assertRaises(ValueError):
+                self.office.announce("3A", "  ")
+
+        def test_without_phone(self):
+            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
+
+        def test_inactive_guardians_are_not_mailed(self):
+            self.assertEqual(self.office.announce("3A", "Photo day"), 2)
+            self.assertEqual([c.args[0] for c in self.mailer.send.call_args_list], ["bo@example.com", "ann@example.com"])
+
+        def test_unknown_class_has_no_recipients(self):
+            self.assertEqual(self.office.preview("9Z"), [])
+            self.assertEqual(self.office.without_phone("9Z"), [])
+            self.assertEqual(self.office.announce("9Z", "Hello"), 0)
 proof: |
-  from school.models import Course
+  from unittest.mock import Mock
+
+  from rollcall.notify import Guardian, Office
 
 
-  def test_course_with_lessons_and_students(client, db):
-      course = Course.objects.create(title="Baking")
-      for i in range(3):
-          course.lessons.create(title=str(i))
-      for i in range(2):
-          course.enrolments.create(email=f"s{i}@example.com")
-      row = client.get("/courses/").json()["courses"][0]
-      assert (row["lessons"], row["students"]) == (3, 2)
+  def test_urgent_notice_is_texted():
+      sms = Mock()
+      Office([Guardian("a@example.com", ("3A",), "555-0101")], Mock(), sms).announce("3A", "Closed", urgent=True)
+      sms.send.assert_called_once_with("555-0101", "Closed")

@@ -1,220 +1,287 @@
-why: The label printer should read defaults from a config file; the wrong change merges with `or`, so an explicit --margin 0 is ignored.
+why: Overrides are now applied whenever they are not None, but an absent --checksum flag is False and absent --exclude is (), so both wipe out the config file's values.
 base:
-  labels/__init__.py: ''
-  labels/render.py: |
-    import textwrap
-
-
-    def render(text, width, margin, border):
-        """Return the lines of one label."""
-        inner = width - 2 * margin
-        if inner < 1:
-            raise ValueError("margin leaves no room for text")
-        pad = " " * margin
-        lines = [pad + line.ljust(inner) + pad for line in textwrap.wrap(text, inner)]
-        edge = border * (width + 2)
-        return [edge, *(border + line + border for line in lines), edge]
-  labels/cli.py: |
-    import click
-
-    from .render import render
-
-
-    @click.command()
-    @click.argument("text")
-    @click.option("--width", type=click.IntRange(min=1), default=20)
-    @click.option("--margin", type=click.IntRange(min=0), default=2)
-    @click.option("--border", default="#")
-    def main(text, width, margin, border):
-        """Print TEXT as a shelf label."""
-        if len(border) != 1:
-            raise click.BadParameter("must be one character", param_hint="--border")
-        try:
-            lines = render(text, width, margin, border)
-        except ValueError as error:
-            raise click.ClickException(str(error))
-        click.echo("\n".join(lines))
-  tests/test_cli.py: |
-    from click.testing import CliRunner
-
-    from labels.cli import main
-
-
-    def run(*args):
-        return CliRunner().invoke(main, args)
-
-
-    def test_defaults():
-        assert run("Flour").output.splitlines()[1] == "#  Flour             #"
-
-
-    def test_wraps():
-        assert len(run("Brown sugar", "--width", "8", "--margin", "1").output.splitlines()) == 4
-
-
-    def test_margin_too_large():
-        result = run("Salt", "--width", "4")
-        assert result.exit_code == 1
-        assert "no room" in result.output
-
-
-    def test_border_is_one_character():
-        assert run("Salt", "--border", "**").exit_code == 2
   pyproject.toml: |
     [project]
-    name = "labels"
+    name = "mirrorctl"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  mirrorctl/__init__.py: |
+    """The mirrorctl application."""
+  mirrorctl/settings.py: |
+    import json
+
+    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
+
+
+    class SettingsError(Exception):
+        pass
+
+
+    def load(path):
+        settings = dict(DEFAULTS)
+        if path is None:
+            return settings
+        with open(path) as handle:
+            stored = json.load(handle)
+        unknown = sorted(set(stored) - set(DEFAULTS))
+        if unknown:
+            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
+        settings.update(stored)
+        return settings
+
+
+    def with_overrides(settings, overrides):
+        """Command-line options win over the config file."""
+        merged = dict(settings)
+        for key, value in overrides.items():
+            if value:
+                merged[key] = value
+        return merged
+  mirrorctl/cli.py: |
+    import click
+
+    from . import settings as config
+
+
+    @click.command()
+    @click.argument("source")
+    @click.option("--config", "path", type=click.Path(exists=True))
+    @click.option("--retries", type=click.IntRange(min=0))
+    @click.option("--limit-kbps", type=click.IntRange(min=0), help="0 means unlimited.")
+    @click.option("--checksum", is_flag=True)
+    @click.option("--exclude", multiple=True)
+    def plan(source, path, **overrides):
+        """Show how SOURCE would be mirrored."""
+        try:
+            settings = config.with_overrides(config.load(path), overrides)
+        except config.SettingsError as error:
+            raise click.ClickException(str(error))
+        click.echo(f"source: {source}")
+        click.echo(f"retries: {settings['retries']}")
+        click.echo(f"limit: {settings['limit_kbps'] or 'none'}")
+        click.echo(f"compare: {'checksum' if settings['checksum'] else 'mtime'}")
+        for pattern in settings["exclude"]:
+            click.echo(f"skip: {pattern}")
+  tests/test_cli.py: |
+    import json
+
+    import pytest
+    from click.testing import CliRunner
+
+    from mirrorctl.cli import plan
+
+
+    @pytest.fixture
+    def run(tmp_path):
+        def invoke(*args, **stored):
+            path = tmp_path / "mirror.json"
+            path.write_text(json.dumps(stored))
+            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
+
+        return invoke
+
+
+    def test_defaults():
+        result = CliRunner().invoke(plan, ["photos"])
+        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
+
+
+    def test_config_file_is_read(run):
+        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
+
+
+    def test_option_beats_config_file(run):
+        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+
+
+    def test_checksum_and_excludes(run):
+        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
+        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+
+
+    def test_unknown_setting(run):
+        result = run(retrys=2)
+        assert result.exit_code == 1
+        assert "unknown setting: retrys" in result.output
 right:
-  labels/cli.py: |
-    import tomllib
+  mirrorctl/settings.py: |
+    import json
 
-    import click
-
-    from .render import render
+    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
 
 
-    def load_config(ctx, param, file):
-        if file is not None:
-            ctx.default_map = tomllib.load(file)
+    class SettingsError(Exception):
+        pass
 
 
-    @click.command()
-    @click.option(
-        "--config",
-        type=click.File("rb"),
-        callback=load_config,
-        is_eager=True,
-        expose_value=False,
-        help="TOML file of option defaults.",
-    )
-    @click.argument("text")
-    @click.option("--width", type=click.IntRange(min=1), default=20)
-    @click.option("--margin", type=click.IntRange(min=0), default=2)
-    @click.option("--border", default="#")
-    def main(text, width, margin, border):
-        """Print TEXT as a shelf label."""
-        if len(border) != 1:
-            raise click.BadParameter("must be one character", param_hint="--border")
-        try:
-            lines = render(text, width, margin, border)
-        except ValueError as error:
-            raise click.ClickException(str(error))
-        click.echo("\n".join(lines))
+    def load(path):
+        settings = dict(DEFAULTS)
+        if path is None:
+            return settings
+        with open(path) as handle:
+            stored = json.load(handle)
+        unknown = sorted(set(stored) - set(DEFAULTS))
+        if unknown:
+            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
+        settings.update(stored)
+        return settings
+
+
+    def with_overrides(settings, overrides):
+        """Command-line options win over the config file."""
+        merged = dict(settings)
+        for key, value in overrides.items():
+            # click reports an omitted option as None, an omitted flag as False
+            # and an omitted repeatable option as (). Zero is a real value.
+            omitted = value is None or value is False or value == ()
+            if not omitted:
+                merged[key] = value
+        return merged
   tests/test_cli.py: |
+    import json
+
+    import pytest
     from click.testing import CliRunner
 
-    from labels.cli import main
+    from mirrorctl.cli import plan
 
 
-    def run(*args):
-        return CliRunner().invoke(main, args)
+    @pytest.fixture
+    def run(tmp_path):
+        def invoke(*args, **stored):
+            path = tmp_path / "mirror.json"
+            path.write_text(json.dumps(stored))
+            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
+
+        return invoke
 
 
     def test_defaults():
-        assert run("Flour").output.splitlines()[1] == "#  Flour             #"
+        result = CliRunner().invoke(plan, ["photos"])
+        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
 
 
-    def test_wraps():
-        assert len(run("Brown sugar", "--width", "8", "--margin", "1").output.splitlines()) == 4
+    def test_config_file_is_read(run):
+        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
 
 
-    def test_margin_too_large():
-        result = run("Salt", "--width", "4")
+    def test_option_beats_config_file(run):
+        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+
+
+    def test_checksum_and_excludes(run):
+        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
+        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+
+
+    def test_unknown_setting(run):
+        result = run(retrys=2)
         assert result.exit_code == 1
-        assert "no room" in result.output
+        assert "unknown setting: retrys" in result.output
 
 
-    def test_border_is_one_character():
-        assert run("Salt", "--border", "**").exit_code == 2
+    def test_zero_retries_is_honoured(run):
+        assert "retries: 0\n" in run("--retries", "0", retries=7).output
 
 
-    def test_config_supplies_defaults(tmp_path):
-        config = tmp_path / "labels.toml"
-        config.write_text('width = 8\nborder = "*"\n')
-        assert run("Salt", "--config", str(config)).output.splitlines()[1] == "*  Salt  *"
+    def test_zero_lifts_the_configured_limit(run):
+        assert "limit: none\n" in run("--limit-kbps", "0", limit_kbps=500).output
 
 
-    def test_options_beat_config(tmp_path):
-        config = tmp_path / "labels.toml"
-        config.write_text("width = 8\nmargin = 2\n")
-        result = run("Salt", "--config", str(config), "--margin", "1")
-        assert result.output.splitlines()[1] == "# Salt   #"
+    def test_omitted_options_leave_the_config_alone(run):
+        assert run(checksum=True, exclude=["*.bak"]).output.endswith("compare: checksum\nskip: *.bak\n")
 wrong:
-  labels/cli.py: |
-    import tomllib
+  mirrorctl/settings.py: |
+    import json
 
-    import click
-
-    from .render import render
+    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
 
 
-    @click.command()
-    @click.argument("text")
-    @click.option("--config", type=click.File("rb"), help="TOML file of option defaults.")
-    @click.option("--width", type=click.IntRange(min=1))
-    @click.option("--margin", type=click.IntRange(min=0))
-    @click.option("--border")
-    def main(text, config, width, margin, border):
-        """Print TEXT as a shelf label."""
-        saved = tomllib.load(config) if config else {}
-        width = width or saved.get("width", 20)
-        margin = margin or saved.get("margin", 2)
-        border = border or saved.get("border", "#")
-        if len(border) != 1:
-            raise click.BadParameter("must be one character", param_hint="--border")
-        try:
-            lines = render(text, width, margin, border)
-        except ValueError as error:
-            raise click.ClickException(str(error))
-        click.echo("\n".join(lines))
+    class SettingsError(Exception):
+        pass
+
+
+    def load(path):
+        settings = dict(DEFAULTS)
+        if path is None:
+            return settings
+        with open(path) as handle:
+            stored = json.load(handle)
+        unknown = sorted(set(stored) - set(DEFAULTS))
+        if unknown:
+            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
+        settings.update(stored)
+        return settings
+
+
+    def with_overrides(settings, overrides):
+        """Command-line options win over the config file."""
+        merged = dict(settings)
+        for key, value in overrides.items():
+            # Zero is a real value: only skip options that were not given.
+            if value is not None:
+                merged[key] = value
+        return merged
   tests/test_cli.py: |
+    import json
+
+    import pytest
     from click.testing import CliRunner
 
-    from labels.cli import main
+    from mirrorctl.cli import plan
 
 
-    def run(*args):
-        return CliRunner().invoke(main, args)
+    @pytest.fixture
+    def run(tmp_path):
+        def invoke(*args, **stored):
+            path = tmp_path / "mirror.json"
+            path.write_text(json.dumps(stored))
+            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
+
+        return invoke
 
 
     def test_defaults():
-        assert run("Flour").output.splitlines()[1] == "#  Flour             #"
+        result = CliRunner().invoke(plan, ["photos"])
+        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
 
 
-    def test_wraps():
-        assert len(run("Brown sugar", "--width", "8", "--margin", "1").output.splitlines()) == 4
+    def test_config_file_is_read(run):
+        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
 
 
-    def test_margin_too_large():
-        result = run("Salt", "--width", "4")
+    def test_option_beats_config_file(run):
+        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+
+
+    def test_checksum_and_excludes(run):
+        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
+        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+
+
+    def test_unknown_setting(run):
+        result = run(retrys=2)
         assert result.exit_code == 1
-        assert "no room" in result.output
+        assert "unknown setting: retrys" in result.output
 
 
-    def test_border_is_one_character():
-        assert run("Salt", "--border", "**").exit_code == 2
+    def test_zero_retries_is_honoured(run):
+        assert "retries: 0\n" in run("--retries", "0", retries=7).output
 
 
-    def test_config_supplies_defaults(tmp_path):
-        config = tmp_path / "labels.toml"
-        config.write_text('width = 8\nborder = "*"\n')
-        assert run("Salt", "--config", str(config)).output.splitlines()[1] == "*  Salt  *"
-
-
-    def test_options_beat_config(tmp_path):
-        config = tmp_path / "labels.toml"
-        config.write_text("width = 8\nmargin = 2\n")
-        result = run("Salt", "--config", str(config), "--margin", "1")
-        assert result.output.splitlines()[1] == "# Salt   #"
+    def test_zero_lifts_the_configured_limit(run):
+        assert "limit: none\n" in run("--limit-kbps", "0", limit_kbps=500).output
 proof: |
   from click.testing import CliRunner
 
-  from labels.cli import main
+  from mirrorctl.cli import plan
 
 
-  def test_zero_margin():
-      result = CliRunner().invoke(main, ["Salt", "--width", "8", "--margin", "0"])
-      assert result.output.splitlines()[1] == "#Salt    #"
+  def test_configured_excludes_apply(tmp_path):
+      path = tmp_path / "c.json"
+      path.write_text('{"exclude": ["private"], "checksum": true}')
+      output = CliRunner().invoke(plan, ["x", "--config", str(path)]).output
+      assert "skip: private" in output
+      assert "compare: checksum" in output

@@ -1,266 +1,337 @@
-why: Basket prices should be fetched concurrently; the wrong change collects them in completion order, so a slow lookup attaches prices to the wrong items.
+why: The new COMMENT flag is inserted in the middle of an auto()-numbered enum, so every mask already stored changes meaning and existing editors lose the right to edit.
 base:
-  basket/__init__.py: ''
-  basket/quote.py: |
-    from dataclasses import dataclass
-
-
-    class UnknownProduct(Exception):
-        pass
-
-
-    @dataclass
-    class Line:
-        sku: str
-        quantity: int
-        unit_price: int
-
-        @property
-        def total(self):
-            return self.quantity * self.unit_price
-
-
-    async def fetch_prices(catalogue, skus):
-        prices = []
-        for sku in skus:
-            prices.append(await catalogue.price(sku))
-        return prices
-
-
-    async def quote(catalogue, items):
-        """Price a mapping of SKU to quantity."""
-        skus = [sku for sku, quantity in items.items() if quantity > 0]
-        prices = await fetch_prices(catalogue, skus)
-        lines = []
-        for sku, price in zip(skus, prices):
-            if price is None:
-                raise UnknownProduct(sku)
-            lines.append(Line(sku, items[sku], price))
-        return lines
-
-
-    async def total(catalogue, items):
-        return sum(line.total for line in await quote(catalogue, items))
-  tests/test_quote.py: |
-    import asyncio
-
-    import pytest
-
-    from basket.quote import UnknownProduct, quote, total
-
-
-    class Catalogue:
-        def __init__(self):
-            self.active = self.peak = 0
-
-        async def price(self, sku):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
-
-
-    async def test_total():
-        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
-
-
-    async def test_zero_quantities_are_dropped():
-        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
-
-
-    async def test_empty_basket():
-        assert await total(Catalogue(), {}) == 0
-
-
-    async def test_unknown_product():
-        with pytest.raises(UnknownProduct):
-            await quote(Catalogue(), {"spoon": 1})
   pyproject.toml: |
     [project]
-    name = "basket"
+    name = "wikiacl"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    asyncio_mode = "auto"
+  wikiacl/__init__.py: |
+    """The wikiacl application."""
+  wikiacl/access.py: |
+    import enum
+    import sqlite3
+
+
+    class Right(enum.IntFlag):
+        READ = enum.auto()
+        EDIT = enum.auto()
+        DELETE = enum.auto()
+        MANAGE = enum.auto()
+
+
+    ROLES = {
+        "reader": Right.READ,
+        "editor": Right.READ | Right.EDIT,
+        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
+    }
+
+
+    class Grants:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.execute(
+                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
+            )
+
+        def grant(self, user, space, role):
+            if role not in ROLES:
+                raise ValueError(f"unknown role: {role}")
+            with self.db:
+                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
+
+        def revoke(self, user, space):
+            with self.db:
+                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
+
+        def rights(self, user, space):
+            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
+            return Right(row[0] if row else 0)
+
+        def allows(self, user, space, right):
+            return right in self.rights(user, space)
+
+        def close(self):
+            self.db.close()
+  tests/test_access.py: |
+    import pytest
+
+    from wikiacl.access import Grants, Right
+
+
+    @pytest.fixture
+    def grants(tmp_path):
+        store = Grants(tmp_path / "acl.db")
+        yield store
+        store.close()
+
+
+    @pytest.mark.parametrize(
+        "role, right, allowed",
+        [
+            ("reader", Right.READ, True),
+            ("reader", Right.EDIT, False),
+            ("editor", Right.EDIT, True),
+            ("editor", Right.DELETE, False),
+            ("owner", Right.MANAGE, True),
+        ],
+    )
+    def test_roles(grants, role, right, allowed):
+        grants.grant("ann", "handbook", role)
+        assert grants.allows("ann", "handbook", right) is allowed
+
+
+    def test_grants_are_per_space(grants):
+        grants.grant("ann", "handbook", "owner")
+        assert not grants.allows("ann", "payroll", Right.READ)
+
+
+    def test_revoke(grants):
+        grants.grant("ann", "handbook", "editor")
+        grants.revoke("ann", "handbook")
+        assert not grants.rights("ann", "handbook")
+
+
+    def test_grants_survive_a_restart(grants, tmp_path):
+        grants.grant("ann", "handbook", "editor")
+        reopened = Grants(tmp_path / "acl.db")
+        assert reopened.allows("ann", "handbook", Right.EDIT)
+        reopened.close()
+
+
+    def test_unknown_role(grants):
+        with pytest.raises(ValueError):
+            grants.grant("ann", "handbook", "boss")
 right:
-  basket/quote.py: |
-    import asyncio
-    from dataclasses import dataclass
+  wikiacl/access.py: |
+    import enum
+    import sqlite3
 
 
-    class UnknownProduct(Exception):
-        pass
+    class Right(enum.IntFlag):
+        READ = enum.auto()
+        EDIT = enum.auto()
+        DELETE = enum.auto()
+        MANAGE = enum.auto()
+        COMMENT = enum.auto()
 
 
-    @dataclass
-    class Line:
-        sku: str
-        quantity: int
-        unit_price: int
-
-        @property
-        def total(self):
-            return self.quantity * self.unit_price
+    ROLES = {
+        "reader": Right.READ,
+        "reviewer": Right.READ | Right.COMMENT,
+        "editor": Right.READ | Right.EDIT,
+        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
+    }
 
 
-    async def fetch_prices(catalogue, skus):
-        return await asyncio.gather(*(catalogue.price(sku) for sku in skus))
+    class Grants:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.execute(
+                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
+            )
 
+        def grant(self, user, space, role):
+            if role not in ROLES:
+                raise ValueError(f"unknown role: {role}")
+            with self.db:
+                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
 
-    async def quote(catalogue, items):
-        """Price a mapping of SKU to quantity."""
-        skus = [sku for sku, quantity in items.items() if quantity > 0]
-        prices = await fetch_prices(catalogue, skus)
-        lines = []
-        for sku, price in zip(skus, prices):
-            if price is None:
-                raise UnknownProduct(sku)
-            lines.append(Line(sku, items[sku], price))
-        return lines
+        def revoke(self, user, space):
+            with self.db:
+                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
 
+        def rights(self, user, space):
+            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
+            return Right(row[0] if row else 0)
 
-    async def total(catalogue, items):
-        return sum(line.total for line in await quote(catalogue, items))
-  tests/test_quote.py: |
-    import asyncio
+        def allows(self, user, space, right):
+            held = self.rights(user, space)
+            if Right.EDIT in held:
+                held |= Right.COMMENT  # whoever may edit may also comment
+            return right in held
 
+        def close(self):
+            self.db.close()
+  tests/test_access.py: |
     import pytest
 
-    from basket.quote import UnknownProduct, quote, total
+    from wikiacl.access import Grants, Right
 
 
-    class Catalogue:
-        def __init__(self):
-            self.active = self.peak = 0
-
-        async def price(self, sku):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
+    @pytest.fixture
+    def grants(tmp_path):
+        store = Grants(tmp_path / "acl.db")
+        yield store
+        store.close()
 
 
-    async def test_total():
-        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
+    @pytest.mark.parametrize(
+        "role, right, allowed",
+        [
+            ("reader", Right.READ, True),
+            ("reader", Right.EDIT, False),
+            ("editor", Right.EDIT, True),
+            ("editor", Right.DELETE, False),
+            ("owner", Right.MANAGE, True),
+        ],
+    )
+    def test_roles(grants, role, right, allowed):
+        grants.grant("ann", "handbook", role)
+        assert grants.allows("ann", "handbook", right) is allowed
 
 
-    async def test_zero_quantities_are_dropped():
-        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
+    def test_grants_are_per_space(grants):
+        grants.grant("ann", "handbook", "owner")
+        assert not grants.allows("ann", "payroll", Right.READ)
 
 
-    async def test_empty_basket():
-        assert await total(Catalogue(), {}) == 0
+    def test_revoke(grants):
+        grants.grant("ann", "handbook", "editor")
+        grants.revoke("ann", "handbook")
+        assert not grants.rights("ann", "handbook")
 
 
-    async def test_unknown_product():
-        with pytest.raises(UnknownProduct):
-            await quote(Catalogue(), {"spoon": 1})
+    def test_grants_survive_a_restart(grants, tmp_path):
+        grants.grant("ann", "handbook", "editor")
+        reopened = Grants(tmp_path / "acl.db")
+        assert reopened.allows("ann", "handbook", Right.EDIT)
+        reopened.close()
 
 
-    async def test_lookups_overlap():
-        catalogue = Catalogue()
-        assert await total(catalogue, {"tea": 1, "mug": 1, "pot": 1}) == 3700
-        assert catalogue.peak == 3
+    def test_unknown_role(grants):
+        with pytest.raises(ValueError):
+            grants.grant("ann", "handbook", "boss")
+
+
+    @pytest.mark.parametrize("role, allowed", [("reader", False), ("reviewer", True), ("editor", True), ("owner", True)])
+    def test_who_may_comment(grants, role, allowed):
+        grants.grant("ann", "handbook", role)
+        assert grants.allows("ann", "handbook", Right.COMMENT) is allowed
+
+
+    def test_reviewer_reads_but_does_not_edit(grants):
+        grants.grant("ann", "handbook", "reviewer")
+        assert grants.allows("ann", "handbook", Right.READ)
+        assert not grants.allows("ann", "handbook", Right.EDIT)
 wrong:
-  basket/quote.py: |
-    import asyncio
-    from dataclasses import dataclass
+  wikiacl/access.py: |
+    import enum
+    import sqlite3
 
 
-    class UnknownProduct(Exception):
-        pass
+    class Right(enum.IntFlag):
+        READ = enum.auto()
+        COMMENT = enum.auto()
+        EDIT = enum.auto()
+        DELETE = enum.auto()
+        MANAGE = enum.auto()
 
 
-    @dataclass
-    class Line:
-        sku: str
-        quantity: int
-        unit_price: int
-
-        @property
-        def total(self):
-            return self.quantity * self.unit_price
+    ROLES = {
+        "reader": Right.READ,
+        "reviewer": Right.READ | Right.COMMENT,
+        "editor": Right.READ | Right.EDIT,
+        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
+    }
 
 
-    async def fetch_prices(catalogue, skus):
-        tasks = [asyncio.create_task(catalogue.price(sku)) for sku in skus]
-        prices = []
-        for task in asyncio.as_completed(tasks):
-            prices.append(await task)
-        return prices
+    class Grants:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.execute(
+                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
+            )
 
+        def grant(self, user, space, role):
+            if role not in ROLES:
+                raise ValueError(f"unknown role: {role}")
+            with self.db:
+                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
 
-    async def quote(catalogue, items):
-        """Price a mapping of SKU to quantity."""
-        skus = [sku for sku, quantity in items.items() if quantity > 0]
-        prices = await fetch_prices(catalogue, skus)
-        lines = []
-        for sku, price in zip(skus, prices):
-            if price is None:
-                raise UnknownProduct(sku)
-            lines.append(Line(sku, items[sku], price))
-        return lines
+        def revoke(self, user, space):
+            with self.db:
+                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
 
+        def rights(self, user, space):
+            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
+            return Right(row[0] if row else 0)
 
-    async def total(catalogue, items):
-        return sum(line.total for line in await quote(catalogue, items))
-  tests/test_quote.py: |
-    import asyncio
+        def allows(self, user, space, right):
+            held = self.rights(user, space)
+            if Right.EDIT in held:
+                held |= Right.COMMENT  # whoever may edit may also comment
+            return right in held
 
+        def close(self):
+            self.db.close()
+  tests/test_access.py: |
     import pytest
 
-    from basket.quote import UnknownProduct, quote, total
+    from wikiacl.access import Grants, Right
 
 
-    class Catalogue:
-        def __init__(self):
-            self.active = self.peak = 0
-
-        async def price(self, sku):
-            self.active += 1
-            self.peak = max(self.peak, self.active)
-            await asyncio.sleep(0)
-            self.active -= 1
-            return {"tea": 300, "mug": 900, "pot": 2500}.get(sku)
+    @pytest.fixture
+    def grants(tmp_path):
+        store = Grants(tmp_path / "acl.db")
+        yield store
+        store.close()
 
 
-    async def test_total():
-        assert await total(Catalogue(), {"tea": 2, "mug": 1}) == 1500
+    @pytest.mark.parametrize(
+        "role, right, allowed",
+        [
+            ("reader", Right.READ, True),
+            ("reader", Right.EDIT, False),
+            ("editor", Right.EDIT, True),
+            ("editor", Right.DELETE, False),
+            ("owner", Right.MANAGE, True),
+        ],
+    )
+    def test_roles(grants, role, right, allowed):
+        grants.grant("ann", "handbook", role)
+        assert grants.allows("ann", "handbook", right) is allowed
 
 
-    async def test_zero_quantities_are_dropped():
-        assert [line.sku for line in await quote(Catalogue(), {"tea": 0, "mug": 1})] == ["mug"]
+    def test_grants_are_per_space(grants):
+        grants.grant("ann", "handbook", "owner")
+        assert not grants.allows("ann", "payroll", Right.READ)
 
 
-    async def test_empty_basket():
-        assert await total(Catalogue(), {}) == 0
+    def test_revoke(grants):
+        grants.grant("ann", "handbook", "editor")
+        grants.revoke("ann", "handbook")
+        assert not grants.rights("ann", "handbook")
 
 
-    async def test_unknown_product():
-        with pytest.raises(UnknownProduct):
-            await quote(Catalogue(), {"spoon": 1})
+    def test_grants_survive_a_restart(grants, tmp_path):
+        grants.grant("ann", "handbook", "editor")
+        reopened = Grants(tmp_path / "acl.db")
+        assert reopened.allows("ann", "handbook", Right.EDIT)
+        reopened.close()
 
 
-    async def test_lookups_overlap():
-        catalogue = Catalogue()
-        assert await total(catalogue, {"tea": 1, "mug": 1, "pot": 1}) == 3700
-        assert catalogue.peak == 3
+    def test_unknown_role(grants):
+        with pytest.raises(ValueError):
+            grants.grant("ann", "handbook", "boss")
+
+
+    @pytest.mark.parametrize("role, allowed", [("reader", False), ("reviewer", True), ("editor", True), ("owner", True)])
+    def test_who_may_comment(grants, role, allowed):
+        grants.grant("ann", "handbook", role)
+        assert grants.allows("ann", "handbook", Right.COMMENT) is allowed
+
+
+    def test_reviewer_reads_but_does_not_edit(grants):
+        grants.grant("ann", "handbook", "reviewer")
+        assert grants.allows("ann", "handbook", Right.READ)
+        assert not grants.allows("ann", "handbook", Right.EDIT)
 proof: |
-  import asyncio
-
-  from basket.quote import quote
+  from wikiacl.access import Grants, Right
 
 
-  class Uneven:
-      async def price(self, sku):
-          for _ in range(20 if sku == "tea" else 1):
-              await asyncio.sleep(0)
-          return {"tea": 300, "pot": 2500}[sku]
-
-
-  async def test_prices_stay_with_their_items():
-      lines = await quote(Uneven(), {"tea": 4, "pot": 1})
-      assert {line.sku: line.unit_price for line in lines} == {"tea": 300, "pot": 2500}
+  def test_editor_stored_by_the_previous_release():
+      grants = Grants(":memory:")
+      grants.db.execute("INSERT INTO grants VALUES ('ann', 'handbook', 3)")
+      assert grants.allows("ann", "handbook", Right.EDIT)

@@ -1,223 +1,311 @@
-why: The sales report should be broken down by sales rep within each region; the wrong change lets groupby drop orders with no rep, so their revenue vanishes from the totals.
+why: The new JSON format is added by moving the reporting into helpers, and the exit status is now taken from the last file's problems, so a bad file followed by a good one exits 0.
 base:
-  salesreport/__init__.py: ''
-  salesreport/load.py: |
-    import pandas as pd
-
-    REQUIRED = ["region", "rep", "units", "price", "status"]
-
-
-    def load_orders(source):
-        """Read the order export. Web orders have a blank rep."""
-        orders = pd.read_csv(source, dtype={"rep": "string"})
-        missing = [name for name in REQUIRED if name not in orders]
-        if missing:
-            raise ValueError(f"missing columns: {', '.join(missing)}")
-        orders["region"] = orders["region"].str.strip().str.title()
-        return orders
-  salesreport/report.py: |
-    def summarise(orders):
-        live = orders[orders["status"] != "cancelled"]
-        live = live.assign(revenue=live["units"] * live["price"])
-        return live.groupby("region", as_index=False)[["units", "revenue"]].sum()
-
-
-    def label(row):
-        return row.region
-
-
-    def as_text(orders):
-        summary = summarise(orders)
-        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
-        lines.append(f"Total: {summary['revenue'].sum():.2f}")
-        return "\n".join(lines)
-
-
-    def best_region(orders):
-        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
-  tests/test_report.py: |
-    from io import StringIO
-
-    import pytest
-
-    from salesreport.load import load_orders
-    from salesreport.report import as_text, best_region, summarise
-
-    CSV = """region,rep,units,price,status
-    north,AB,2,10.0,paid
-    North ,CD,1,5.0,paid
-    south,EF,3,4.0,paid
-    south,EF,9,9.0,cancelled
-    """
-
-
-    @pytest.fixture
-    def orders():
-        return load_orders(StringIO(CSV))
-
-
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="status"):
-            load_orders(StringIO("region,rep,units,price\n"))
-
-
-    def test_cancelled_orders_do_not_count(orders):
-        assert summarise(orders)["units"].sum() == 6
-
-
-    def test_text(orders):
-        assert as_text(orders).splitlines() == [
-            "North: 25.00",
-            "South: 12.00",
-            "Total: 37.00",
-        ]
-
-
-    def test_best_region(orders):
-        assert best_region(orders) == "North"
   pyproject.toml: |
     [project]
-    name = "salesreport"
+    name = "csvcheck"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  csvcheck/__init__.py: |
+    """The csvcheck application."""
+  csvcheck/rules.py: |
+    import csv
+
+    REQUIRED = ("sku", "price")
+
+
+    def problems_in(path):
+        """(line number, message) for each problem in a price list."""
+        with open(path, newline="", encoding="utf-8") as handle:
+            reader = csv.DictReader(handle, restval="")
+            missing = [name for name in REQUIRED if name not in (reader.fieldnames or [])]
+            if missing:
+                return [(1, f"missing column {name}") for name in missing]
+            found, seen = [], set()
+            for row in reader:
+                if row["sku"] in seen:
+                    found.append((reader.line_num, f"duplicate sku {row['sku']}"))
+                seen.add(row["sku"])
+                if not row["price"].replace(".", "", 1).isdigit():
+                    found.append((reader.line_num, "price is not a number"))
+            return found
+  csvcheck/__main__.py: |
+    import argparse
+    import sys
+
+    from .rules import problems_in
+
+
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="csvcheck")
+        parser.add_argument("files", nargs="+")
+        args = parser.parse_args(argv)
+        failed = False
+        for path in args.files:
+            problems = problems_in(path)
+            for line, message in problems:
+                print(f"{path}:{line}: {message}")
+            if problems:
+                failed = True
+        return 1 if failed else 0
+
+
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import os
+    import subprocess
+    import sys
+    from pathlib import Path
+
+    import pytest
+
+    ROOT = Path(__file__).resolve().parent.parent
+
+
+    @pytest.fixture
+    def csvcheck(tmp_path):
+        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
+        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
+        (tmp_path / "bare.csv").write_text("sku\nA\n")
+
+        def run(*args):
+            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+            return subprocess.run(
+                [sys.executable, "-m", "csvcheck", *args],
+                cwd=tmp_path,
+                env={**os.environ, "PYTHONPATH": path},
+                capture_output=True,
+                text=True,
+            )
+
+        return run
+
+
+    def test_clean_file(csvcheck):
+        done = csvcheck("good.csv")
+        assert (done.returncode, done.stdout) == (0, "")
+
+
+    def test_problems_are_listed(csvcheck):
+        done = csvcheck("bad.csv")
+        assert done.returncode == 1
+        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
+
+
+    def test_several_files(csvcheck):
+        done = csvcheck("good.csv", "bare.csv")
+        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+
+
+    def test_needs_a_file(csvcheck):
+        assert csvcheck().returncode == 2
 right:
-  salesreport/report.py: |
-    def summarise(orders):
-        live = orders[orders["status"] != "cancelled"]
-        live = live.assign(revenue=live["units"] * live["price"], rep=live["rep"].fillna("web"))
-        return live.groupby(["region", "rep"], as_index=False)[["units", "revenue"]].sum()
+  csvcheck/__main__.py: |
+    import argparse
+    import json
+    import sys
+
+    from .rules import problems_in
 
 
-    def label(row):
-        return f"{row.region} / {row.rep}"
+    def report(findings, style):
+        if style == "json":
+            print(json.dumps(findings))
+            return
+        for finding in findings:
+            print("{file}:{line}: {message}".format(**finding))
 
 
-    def as_text(orders):
-        summary = summarise(orders)
-        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
-        lines.append(f"Total: {summary['revenue'].sum():.2f}")
-        return "\n".join(lines)
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="csvcheck")
+        parser.add_argument("files", nargs="+")
+        parser.add_argument("--format", choices=["text", "json"], default="text")
+        args = parser.parse_args(argv)
+        findings = []
+        for path in args.files:
+            problems = problems_in(path)
+            findings += [{"file": path, "line": line, "message": message} for line, message in problems]
+        report(findings, args.format)
+        return 1 if findings else 0
 
 
-    def best_region(orders):
-        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
-  tests/test_report.py: |
-    from io import StringIO
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import json
+    import os
+    import subprocess
+    import sys
+    from pathlib import Path
 
     import pytest
 
-    from salesreport.load import load_orders
-    from salesreport.report import as_text, best_region, summarise
-
-    CSV = """region,rep,units,price,status
-    north,AB,2,10.0,paid
-    North ,CD,1,5.0,paid
-    south,EF,3,4.0,paid
-    south,EF,9,9.0,cancelled
-    """
+    ROOT = Path(__file__).resolve().parent.parent
 
 
     @pytest.fixture
-    def orders():
-        return load_orders(StringIO(CSV))
+    def csvcheck(tmp_path):
+        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
+        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
+        (tmp_path / "bare.csv").write_text("sku\nA\n")
+
+        def run(*args):
+            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+            return subprocess.run(
+                [sys.executable, "-m", "csvcheck", *args],
+                cwd=tmp_path,
+                env={**os.environ, "PYTHONPATH": path},
+                capture_output=True,
+                text=True,
+            )
+
+        return run
 
 
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="status"):
-            load_orders(StringIO("region,rep,units,price\n"))
+    def test_clean_file(csvcheck):
+        done = csvcheck("good.csv")
+        assert (done.returncode, done.stdout) == (0, "")
 
 
-    def test_cancelled_orders_do_not_count(orders):
-        assert summarise(orders)["units"].sum() == 6
+    def test_problems_are_listed(csvcheck):
+        done = csvcheck("bad.csv")
+        assert done.returncode == 1
+        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
 
 
-    def test_text(orders):
-        assert as_text(orders).splitlines() == [
-            "North / AB: 20.00",
-            "North / CD: 5.00",
-            "South / EF: 12.00",
-            "Total: 37.00",
+    def test_several_files(csvcheck):
+        done = csvcheck("good.csv", "bare.csv")
+        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+
+
+    def test_needs_a_file(csvcheck):
+        assert csvcheck().returncode == 2
+
+
+    def test_json_covers_every_file(csvcheck):
+        done = csvcheck("--format", "json", "bare.csv", "bad.csv")
+        assert done.returncode == 1
+        assert json.loads(done.stdout) == [
+            {"file": "bare.csv", "line": 1, "message": "missing column price"},
+            {"file": "bad.csv", "line": 3, "message": "duplicate sku A"},
+            {"file": "bad.csv", "line": 3, "message": "price is not a number"},
         ]
 
 
-    def test_best_region(orders):
-        assert best_region(orders) == "North"
+    def test_json_for_a_clean_file(csvcheck):
+        done = csvcheck("--format", "json", "good.csv")
+        assert (done.returncode, json.loads(done.stdout)) == (0, [])
 
 
-    def test_web_orders_get_their_own_line():
-        orders = load_orders(StringIO(CSV + "south,,1,8.0,paid\n"))
-        assert "South / web: 8.00" in as_text(orders)
+    def test_unknown_format(csvcheck):
+        assert csvcheck("--format", "xml", "good.csv").returncode == 2
 wrong:
-  salesreport/report.py: |
-    def summarise(orders):
-        live = orders[orders["status"] != "cancelled"]
-        live = live.assign(revenue=live["units"] * live["price"])
-        return live.groupby(["region", "rep"], as_index=False)[["units", "revenue"]].sum()
+  csvcheck/__main__.py: |
+    import argparse
+    import json
+    import sys
+
+    from .rules import problems_in
 
 
-    def label(row):
-        return f"{row.region} / {row.rep}"
+    def report(findings, style):
+        if style == "json":
+            print(json.dumps(findings))
+            return
+        for finding in findings:
+            print("{file}:{line}: {message}".format(**finding))
 
 
-    def as_text(orders):
-        summary = summarise(orders)
-        lines = [f"{label(row)}: {row.revenue:.2f}" for row in summary.itertuples()]
-        lines.append(f"Total: {summary['revenue'].sum():.2f}")
-        return "\n".join(lines)
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="csvcheck")
+        parser.add_argument("files", nargs="+")
+        parser.add_argument("--format", choices=["text", "json"], default="text")
+        args = parser.parse_args(argv)
+        findings = []
+        for path in args.files:
+            problems = problems_in(path)
+            findings += [{"file": path, "line": line, "message": message} for line, message in problems]
+        report(findings, args.format)
+        return 1 if problems else 0
 
 
-    def best_region(orders):
-        return summarise(orders).groupby("region")["revenue"].sum().idxmax()
-  tests/test_report.py: |
-    from io import StringIO
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import json
+    import os
+    import subprocess
+    import sys
+    from pathlib import Path
 
     import pytest
 
-    from salesreport.load import load_orders
-    from salesreport.report import as_text, best_region, summarise
-
-    CSV = """region,rep,units,price,status
-    north,AB,2,10.0,paid
-    North ,CD,1,5.0,paid
-    south,EF,3,4.0,paid
-    south,EF,9,9.0,cancelled
-    """
+    ROOT = Path(__file__).resolve().parent.parent
 
 
     @pytest.fixture
-    def orders():
-        return load_orders(StringIO(CSV))
+    def csvcheck(tmp_path):
+        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
+        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
+        (tmp_path / "bare.csv").write_text("sku\nA\n")
+
+        def run(*args):
+            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+            return subprocess.run(
+                [sys.executable, "-m", "csvcheck", *args],
+                cwd=tmp_path,
+                env={**os.environ, "PYTHONPATH": path},
+                capture_output=True,
+                text=True,
+            )
+
+        return run
 
 
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="status"):
-            load_orders(StringIO("region,rep,units,price\n"))
+    def test_clean_file(csvcheck):
+        done = csvcheck("good.csv")
+        assert (done.returncode, done.stdout) == (0, "")
 
 
-    def test_cancelled_orders_do_not_count(orders):
-        assert summarise(orders)["units"].sum() == 6
+    def test_problems_are_listed(csvcheck):
+        done = csvcheck("bad.csv")
+        assert done.returncode == 1
+        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
 
 
-    def test_text(orders):
-        assert as_text(orders).splitlines() == [
-            "North / AB: 20.00",
-            "North / CD: 5.00",
-            "South / EF: 12.00",
-            "Total: 37.00",
+    def test_several_files(csvcheck):
+        done = csvcheck("good.csv", "bare.csv")
+        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+
+
+    def test_needs_a_file(csvcheck):
+        assert csvcheck().returncode == 2
+
+
+    def test_json_covers_every_file(csvcheck):
+        done = csvcheck("--format", "json", "bare.csv", "bad.csv")
+        assert done.returncode == 1
+        assert json.loads(done.stdout) == [
+            {"file": "bare.csv", "line": 1, "message": "missing column price"},
+            {"file": "bad.csv", "line": 3, "message": "duplicate sku A"},
+            {"file": "bad.csv", "line": 3, "message": "price is not a number"},
         ]
 
 
-    def test_best_region(orders):
-        assert best_region(orders) == "North"
+    def test_json_for_a_clean_file(csvcheck):
+        done = csvcheck("--format", "json", "good.csv")
+        assert (done.returncode, json.loads(done.stdout)) == (0, [])
+
+
+    def test_unknown_format(csvcheck):
+        assert csvcheck("--format", "xml", "good.csv").returncode == 2
 proof: |
-  from io import StringIO
-
-  from salesreport.load import load_orders
-  from salesreport.report import as_text
+  from csvcheck.__main__ import main
 
 
-  def test_total_includes_orders_without_a_rep():
-      csv = "region,rep,units,price,status\nnorth,AB,1,10,paid\nnorth,,1,7,paid\n"
-      assert as_text(load_orders(StringIO(csv))).endswith("Total: 17.00")
+  def test_bad_file_then_good_file(tmp_path):
+      (tmp_path / "a.csv").write_text("sku,price\nA,free\n")
+      (tmp_path / "b.csv").write_text("sku,price\nA,1\n")
+      assert main([str(tmp_path / "a.csv"), str(tmp_path / "b.csv")]) == 1

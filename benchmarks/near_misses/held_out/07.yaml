@@ -1,240 +1,287 @@
-why: Building the rainfall grid should be vectorised; the wrong change uses fancy-index +=, which keeps only one of several readings that fall in the same cell.
+why: The 429 case is added to the retry test without parentheses, so the idempotency guard no longer covers 5xx replies and a failed POST is sent again.
 base:
-  raingrid/__init__.py: ''
-  raingrid/grid.py: |
-    import numpy as np
-
-
-    class Grid:
-        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
-
-        def __init__(self, rows, cols, cell_km):
-            self.cell_km = cell_km
-            self.mm = np.zeros((rows, cols))
-
-        def add(self, xs, ys, amounts):
-            """Add a batch of readings and return how many were inside the grid."""
-            rows, cols = self.mm.shape
-            used = 0
-            for x, y, amount in zip(xs, ys, amounts):
-                row, col = int(y // self.cell_km), int(x // self.cell_km)
-                if 0 <= row < rows and 0 <= col < cols:
-                    self.mm[row, col] += amount
-                    used += 1
-            return used
-
-        def wettest(self):
-            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
-            return int(row), int(col)
-
-        def alerts(self, threshold):
-            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
-
-        def drain(self, fraction):
-            if not 0 <= fraction <= 1:
-                raise ValueError("fraction must be between 0 and 1")
-            self.mm *= 1 - fraction
-  tests/test_grid.py: |
-    import numpy as np
-    import pytest
-
-    from raingrid.grid import Grid
-
-
-    @pytest.fixture
-    def grid():
-        return Grid(2, 3, cell_km=10)
-
-
-    def test_readings_land_in_cells(grid):
-        grid.add([1, 25], [1, 12], [4.0, 7.0])
-        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
-        assert grid.wettest() == (1, 2)
-
-
-    def test_batches_accumulate(grid):
-        grid.add([1], [1], [4.0])
-        grid.add([2], [2], [3.0])
-        assert grid.alerts(7) == [(0, 0)]
-
-
-    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
-    def test_outside_is_ignored(grid, x, y):
-        assert grid.add([x], [y], [1.0]) == 0
-        assert not grid.mm.any()
-
-
-    def test_drain(grid):
-        grid.add([1], [1], [8.0])
-        grid.drain(0.25)
-        assert grid.mm[0, 0] == 6
   pyproject.toml: |
     [project]
-    name = "raingrid"
+    name = "labelapi"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  labelapi/__init__.py: |
+    """The labelapi application."""
+  labelapi/client.py: |
+    from dataclasses import dataclass, field
+
+    IDEMPOTENT = {"GET", "PUT", "DELETE"}
+
+
+    @dataclass
+    class Reply:
+        status: int
+        body: dict = field(default_factory=dict)
+
+
+    class ApiError(Exception):
+        def __init__(self, status):
+            super().__init__(f"carrier answered {status}")
+            self.status = status
+
+
+    class CarrierClient:
+        def __init__(self, transport, pause, attempts=3):
+            self.transport = transport
+            self.pause = pause
+            self.attempts = attempts
+
+        def _should_retry(self, method, reply):
+            return reply.status >= 500 and method in IDEMPOTENT
+
+        def _request(self, method, path, body=None):
+            for attempt in range(1, self.attempts + 1):
+                reply = self.transport.send(method, path, body)
+                if reply.status < 400:
+                    return reply.body
+                if attempt == self.attempts or not self._should_retry(method, reply):
+                    raise ApiError(reply.status)
+                self.pause(2 ** (attempt - 1))
+
+        def track(self, parcel):
+            return self._request("GET", f"/parcels/{parcel}")["state"]
+
+        def buy_label(self, address, grams):
+            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
+
+        def void_label(self, label):
+            self._request("DELETE", f"/labels/{label}")
+  tests/test_client.py: |
+    from unittest import TestCase
+    from unittest.mock import Mock, call
+
+    from labelapi.client import ApiError, CarrierClient, Reply
+
+
+    class CarrierClientTests(TestCase):
+        def client(self, *replies):
+            self.transport = Mock()
+            self.transport.send.side_effect = replies
+            self.pause = Mock()
+            return CarrierClient(self.transport, self.pause)
+
+        def test_buy_label(self):
+            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
+            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
+
+        def test_server_error_is_retried(self):
+            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
+            self.assertEqual(client.track("P1"), "delivered")
+
+        def test_gives_up_after_backing_off(self):
+            with self.assertRaises(ApiError):
+                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
+            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
+
+        def test_client_error_is_not_retried(self):
+            with self.assertRaises(ApiError) as caught:
+                self.client(Reply(404)).track("P9")
+            self.assertEqual(caught.exception.status, 404)
+            self.pause.assert_not_called()
 right:
-  raingrid/grid.py: |
-    import numpy as np
+  labelapi/client.py: |
+    from dataclasses import dataclass, field
+
+    IDEMPOTENT = {"GET", "PUT", "DELETE"}
 
 
-    class Grid:
-        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
-
-        def __init__(self, rows, cols, cell_km):
-            self.cell_km = cell_km
-            self.mm = np.zeros((rows, cols))
-
-        def add(self, xs, ys, amounts):
-            """Add a batch of readings and return how many were inside the grid."""
-            rows, cols = self.mm.shape
-            row = (np.asarray(ys) // self.cell_km).astype(int)
-            col = (np.asarray(xs) // self.cell_km).astype(int)
-            inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
-            np.add.at(self.mm, (row[inside], col[inside]), np.asarray(amounts)[inside])
-            return int(inside.sum())
-
-        def wettest(self):
-            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
-            return int(row), int(col)
-
-        def alerts(self, threshold):
-            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
-
-        def drain(self, fraction):
-            if not 0 <= fraction <= 1:
-                raise ValueError("fraction must be between 0 and 1")
-            self.mm *= 1 - fraction
-  tests/test_grid.py: |
-    import numpy as np
-    import pytest
-
-    from raingrid.grid import Grid
+    @dataclass
+    class Reply:
+        status: int
+        body: dict = field(default_factory=dict)
 
 
-    @pytest.fixture
-    def grid():
-        return Grid(2, 3, cell_km=10)
+    class ApiError(Exception):
+        def __init__(self, status):
+            super().__init__(f"carrier answered {status}")
+            self.status = status
 
 
-    def test_readings_land_in_cells(grid):
-        grid.add([1, 25], [1, 12], [4.0, 7.0])
-        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
-        assert grid.wettest() == (1, 2)
+    class CarrierClient:
+        def __init__(self, transport, pause, attempts=3):
+            self.transport = transport
+            self.pause = pause
+            self.attempts = attempts
+
+        def _should_retry(self, method, reply):
+            return (reply.status >= 500 or reply.status == 429) and method in IDEMPOTENT
+
+        def _request(self, method, path, body=None):
+            for attempt in range(1, self.attempts + 1):
+                reply = self.transport.send(method, path, body)
+                if reply.status < 400:
+                    return reply.body
+                if attempt == self.attempts or not self._should_retry(method, reply):
+                    raise ApiError(reply.status)
+                self.pause(2 ** (attempt - 1))
+
+        def track(self, parcel):
+            return self._request("GET", f"/parcels/{parcel}")["state"]
+
+        def buy_label(self, address, grams):
+            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
+
+        def void_label(self, label):
+            self._request("DELETE", f"/labels/{label}")
+  tests/test_client.py: |
+    from unittest import TestCase
+    from unittest.mock import Mock, call
+
+    from labelapi.client import ApiError, CarrierClient, Reply
 
 
-    def test_batches_accumulate(grid):
-        grid.add([1], [1], [4.0])
-        grid.add([2], [2], [3.0])
-        assert grid.alerts(7) == [(0, 0)]
+    class CarrierClientTests(TestCase):
+        def client(self, *replies):
+            self.transport = Mock()
+            self.transport.send.side_effect = replies
+            self.pause = Mock()
+            return CarrierClient(self.transport, self.pause)
 
+        def test_buy_label(self):
+            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
+            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
 
-    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
-    def test_outside_is_ignored(grid, x, y):
-        assert grid.add([x], [y], [1.0]) == 0
-        assert not grid.mm.any()
+        def test_server_error_is_retried(self):
+            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
+            self.assertEqual(client.track("P1"), "delivered")
 
+        def test_gives_up_after_backing_off(self):
+            with self.assertRaises(ApiError):
+                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
+            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
 
-    def test_drain(grid):
-        grid.add([1], [1], [8.0])
-        grid.drain(0.25)
-        assert grid.mm[0, 0] == 6
+        def test_client_error_is_not_retried(self):
+            with self.assertRaises(ApiError) as caught:
+                self.client(Reply(404)).track("P9")
+            self.assertEqual(caught.exception.status, 404)
+            self.pause.assert_not_called()
 
+        def test_rate_limited_lookup_is_retried(self):
+            client = self.client(Reply(429), Reply(200, {"state": "in transit"}))
+            self.assertEqual(client.track("P1"), "in transit")
+            self.pause.assert_called_once_with(1)
 
-    def test_empty_batch(grid):
-        assert grid.add([], [], []) == 0
+        def test_lasting_rate_limit_is_reported(self):
+            with self.assertRaises(ApiError) as caught:
+                self.client(Reply(429), Reply(429), Reply(429)).track("P1")
+            self.assertEqual(caught.exception.status, 429)
+            self.assertEqual(self.transport.send.call_count, 3)
 
-
-    def test_mixed_batch_of_arrays(grid):
-        assert grid.add(np.array([5, 99, 15]), np.array([5, 5, 5]), np.array([1.0, 2.0, 3.0])) == 2
-        np.testing.assert_allclose(grid.mm[0], [1, 3, 0])
-
-
-    def test_readings_in_one_cell_add_up(grid):
-        grid.add([1, 2], [1, 2], [4.0, 3.0])
-        assert grid.mm[0, 0] == 7
+        def test_rate_limited_purchase_is_not_repeated(self):
+            with self.assertRaises(ApiError):
+                self.client(Reply(429)).buy_label("1 High St", 250)
+            self.transport.send.assert_called_once()
 wrong:
-  raingrid/grid.py: |
-    import numpy as np
+  labelapi/client.py: |
+    from dataclasses import dataclass, field
+
+    IDEMPOTENT = {"GET", "PUT", "DELETE"}
 
 
-    class Grid:
-        """Accumulated rainfall over square cells, with the origin at (0, 0)."""
-
-        def __init__(self, rows, cols, cell_km):
-            self.cell_km = cell_km
-            self.mm = np.zeros((rows, cols))
-
-        def add(self, xs, ys, amounts):
-            """Add a batch of readings and return how many were inside the grid."""
-            rows, cols = self.mm.shape
-            row = (np.asarray(ys) // self.cell_km).astype(int)
-            col = (np.asarray(xs) // self.cell_km).astype(int)
-            inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
-            self.mm[row[inside], col[inside]] += np.asarray(amounts)[inside]
-            return int(inside.sum())
-
-        def wettest(self):
-            row, col = np.unravel_index(self.mm.argmax(), self.mm.shape)
-            return int(row), int(col)
-
-        def alerts(self, threshold):
-            return [(int(r), int(c)) for r, c in np.argwhere(self.mm >= threshold)]
-
-        def drain(self, fraction):
-            if not 0 <= fraction <= 1:
-                raise ValueError("fraction must be between 0 and 1")
-            self.mm *= 1 - fraction
-  tests/test_grid.py: |
-    import numpy as np
-    import pytest
-
-    from raingrid.grid import Grid
+    @dataclass
+    class Reply:
+        status: int
+        body: dict = field(default_factory=dict)
 
 
-    @pytest.fixture
-    def grid():
-        return Grid(2, 3, cell_km=10)
+    class ApiError(Exception):
+        def __init__(self, status):
+            super().__init__(f"carrier answered {status}")
+            self.status = status
 
 
-    def test_readings_land_in_cells(grid):
-        grid.add([1, 25], [1, 12], [4.0, 7.0])
-        np.testing.assert_allclose(grid.mm, [[4, 0, 0], [0, 0, 7]])
-        assert grid.wettest() == (1, 2)
+    class CarrierClient:
+        def __init__(self, transport, pause, attempts=3):
+            self.transport = transport
+            self.pause = pause
+            self.attempts = attempts
+
+        def _should_retry(self, method, reply):
+            return reply.status >= 500 or reply.status == 429 and method in IDEMPOTENT
+
+        def _request(self, method, path, body=None):
+            for attempt in range(1, self.attempts + 1):
+                reply = self.transport.send(method, path, body)
+                if reply.status < 400:
+                    return reply.body
+                if attempt == self.attempts or not self._should_retry(method, reply):
+                    raise ApiError(reply.status)
+                self.pause(2 ** (attempt - 1))
+
+        def track(self, parcel):
+            return self._request("GET", f"/parcels/{parcel}")["state"]
+
+        def buy_label(self, address, grams):
+            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
+
+        def void_label(self, label):
+            self._request("DELETE", f"/labels/{label}")
+  tests/test_client.py: |
+    from unittest import TestCase
+    from unittest.mock import Mock, call
+
+    from labelapi.client import ApiError, CarrierClient, Reply
 
 
-    def test_batches_accumulate(grid):
-        grid.add([1], [1], [4.0])
-        grid.add([2], [2], [3.0])
-        assert grid.alerts(7) == [(0, 0)]
+    class CarrierClientTests(TestCase):
+        def client(self, *replies):
+            self.transport = Mock()
+            self.transport.send.side_effect = replies
+            self.pause = Mock()
+            return CarrierClient(self.transport, self.pause)
 
+        def test_buy_label(self):
+            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
+            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
 
-    @pytest.mark.parametrize("x, y", [(-1, 5), (30, 5), (5, 20)])
-    def test_outside_is_ignored(grid, x, y):
-        assert grid.add([x], [y], [1.0]) == 0
-        assert not grid.mm.any()
+        def test_server_error_is_retried(self):
+            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
+            self.assertEqual(client.track("P1"), "delivered")
 
+        def test_gives_up_after_backing_off(self):
+            with self.assertRaises(ApiError):
+                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
+            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
 
-    def test_drain(grid):
-        grid.add([1], [1], [8.0])
-        grid.drain(0.25)
-        assert grid.mm[0, 0] == 6
+        def test_client_error_is_not_retried(self):
+            with self.assertRaises(ApiError) as caught:
+                self.client(Reply(404)).track("P9")
+            self.assertEqual(caught.exception.status, 404)
+            self.pause.assert_not_called()
 
+        def test_rate_limited_lookup_is_retried(self):
+            client = self.client(Reply(429), Reply(200, {"state": "in transit"}))
+            self.assertEqual(client.track("P1"), "in transit")
+            self.pause.assert_called_once_with(1)
 
-    def test_empty_batch(grid):
-        assert grid.add([], [], []) == 0
+        def test_lasting_rate_limit_is_reported(self):
+            with self.assertRaises(ApiError) as caught:
+                self.client(Reply(429), Reply(429), Reply(429)).track("P1")
+            self.assertEqual(caught.exception.status, 429)
+            self.assertEqual(self.transport.send.call_count, 3)
 
-
-    def test_mixed_batch_of_arrays(grid):
-        assert grid.add(np.array([5, 99, 15]), np.array([5, 5, 5]), np.array([1.0, 2.0, 3.0])) == 2
-        np.testing.assert_allclose(grid.mm[0], [1, 3, 0])
+        def test_rate_limited_purchase_is_not_repeated(self):
+            with self.assertRaises(ApiError):
+                self.client(Reply(429)).buy_label("1 High St", 250)
+            self.transport.send.assert_called_once()
 proof: |
-  from raingrid.grid import Grid
+  from unittest.mock import Mock
+
+  import pytest
+
+  from labelapi.client import ApiError, CarrierClient, Reply
 
 
-  def test_no_rain_is_lost():
-      grid = Grid(1, 1, 10)
-      grid.add([1, 2, 3], [1, 2, 3], [1.0, 2.0, 4.0])
-      assert grid.mm.sum() == 7
+  def test_purchase_is_sent_once_on_a_gateway_timeout():
+      transport = Mock()
+      transport.send.return_value = Reply(504)
+      with pytest.raises(ApiError):
+          CarrierClient(transport, Mock()).buy_label("x", 1)
+      assert transport.send.call_count == 1

@@ -1,235 +1,323 @@
-why: Build steps should be able to set their own environment variables; the wrong change writes them into os.environ, so they leak into every later step.
+why: When the inline role checks became a decorator, the export route got it above @app.get, so Flask registers the unguarded function and anyone can download the appointment list.
 base:
-  steps/__init__.py: ''
-  steps/runner.py: |
-    import subprocess
-    from dataclasses import dataclass
-
-
-    @dataclass
-    class Result:
-        name: str
-        code: int
-        output: str
-
-
-    def run_step(step, cwd):
-        done = subprocess.run(
-            step["command"],
-            cwd=cwd,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=step.get("timeout", 60),
-        )
-        return Result(step["name"], done.returncode, done.stdout.strip())
-
-
-    def run_all(steps, cwd):
-        """Run steps in order, stopping at the first required one that fails."""
-        results = []
-        for step in steps:
-            results.append(run_step(step, cwd))
-            if results[-1].code and not step.get("optional"):
-                break
-        return results
-
-
-    def summary(results):
-        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
-  tests/test_runner.py: |
-    import sys
-
-    from steps.runner import run_all, run_step, summary
-
-
-    def step(name, code, **extra):
-        return {"name": name, "command": [sys.executable, "-c", code], **extra}
-
-
-    def test_captures_output(tmp_path):
-        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
-
-
-    def test_runs_in_the_project_folder(tmp_path):
-        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
-        assert (tmp_path / "made").exists()
-
-
-    def test_stops_at_failure(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a"
-
-
-    def test_optional_failure_continues(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a\nok b"
   pyproject.toml: |
     [project]
-    name = "steps"
+    name = "clinicdesk"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  clinicdesk/__init__.py: |
+    """The clinicdesk application."""
+  clinicdesk/web.py: |
+    from flask import Flask, Response, abort, g, jsonify, request
+
+
+    def create_app(staff, appointments):
+        """`staff` maps an API key to a role."""
+        app = Flask(__name__)
+
+        @app.before_request
+        def identify():
+            g.role = staff.get(request.headers.get("X-Key"))
+
+        @app.get("/slots")
+        def free_slots():
+            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+
+        @app.put("/slots/<slot>")
+        def book(slot):
+            if g.role is None:
+                abort(401)
+            if g.role not in ("reception", "manager"):
+                abort(403)
+            if slot not in appointments:
+                abort(404)
+            if appointments[slot] is not None:
+                abort(409)
+            appointments[slot] = request.get_json()["pet"]
+            return "", 204
+
+        @app.delete("/slots/<slot>")
+        def close_slot(slot):
+            if g.role is None:
+                abort(401)
+            if g.role != "manager":
+                abort(403)
+            appointments.pop(slot, None)
+            return "", 204
+
+        @app.get("/export.csv")
+        def export():
+            if g.role is None:
+                abort(401)
+            if g.role != "manager":
+                abort(403)
+            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
+            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
+
+        return app
+  tests/test_web.py: |
+    import pytest
+
+    from clinicdesk.web import create_app
+
+    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
+
+
+    @pytest.fixture
+    def client():
+        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
+
+
+    def key(value):
+        return {"X-Key": value}
+
+
+    def test_free_slots_are_public(client):
+        assert client.get("/slots").get_json() == ["0930"]
+
+
+    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
+    def test_booking(client, slot, status):
+        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
+
+
+    def test_booking_needs_a_key(client):
+        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
+
+
+    def test_manager_closes_a_slot(client):
+        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
+        assert client.get("/slots").get_json() == []
+
+
+    def test_export(client):
+        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
 right:
-  steps/runner.py: |
-    import os
-    import subprocess
-    from dataclasses import dataclass
+  clinicdesk/auth.py: |
+    from functools import wraps
+
+    from flask import abort, g
 
 
-    @dataclass
-    class Result:
-        name: str
-        code: int
-        output: str
+    def requires(*roles):
+        def decorate(view):
+            @wraps(view)
+            def guarded(**kwargs):
+                if g.role is None:
+                    abort(401)
+                if g.role not in roles:
+                    abort(403)
+                return view(**kwargs)
+
+            return guarded
+
+        return decorate
+  clinicdesk/web.py: |
+    from flask import Flask, Response, abort, g, jsonify, request
+
+    from .auth import requires
 
 
-    def run_step(step, cwd):
-        done = subprocess.run(
-            step["command"],
-            cwd=cwd,
-            env={**os.environ, **step.get("env", {})},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=step.get("timeout", 60),
-        )
-        return Result(step["name"], done.returncode, done.stdout.strip())
+    def create_app(staff, appointments):
+        """`staff` maps an API key to a role."""
+        app = Flask(__name__)
+
+        @app.before_request
+        def identify():
+            g.role = staff.get(request.headers.get("X-Key"))
+
+        @app.get("/slots")
+        def free_slots():
+            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+
+        @app.put("/slots/<slot>")
+        @requires("reception", "manager")
+        def book(slot):
+            if slot not in appointments:
+                abort(404)
+            if appointments[slot] is not None:
+                abort(409)
+            appointments[slot] = request.get_json()["pet"]
+            return "", 204
+
+        @app.delete("/slots/<slot>")
+        @requires("manager")
+        def close_slot(slot):
+            appointments.pop(slot, None)
+            return "", 204
+
+        @app.get("/export.csv")
+        @requires("manager")
+        def export():
+            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
+            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
+
+        return app
+  tests/test_web.py: |
+    import pytest
+
+    from clinicdesk.web import create_app
+
+    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
 
 
-    def run_all(steps, cwd):
-        """Run steps in order, stopping at the first required one that fails."""
-        results = []
-        for step in steps:
-            results.append(run_step(step, cwd))
-            if results[-1].code and not step.get("optional"):
-                break
-        return results
+    @pytest.fixture
+    def client():
+        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
 
 
-    def summary(results):
-        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
-  tests/test_runner.py: |
-    import sys
-
-    from steps.runner import run_all, run_step, summary
+    def key(value):
+        return {"X-Key": value}
 
 
-    def step(name, code, **extra):
-        return {"name": name, "command": [sys.executable, "-c", code], **extra}
+    def test_free_slots_are_public(client):
+        assert client.get("/slots").get_json() == ["0930"]
 
 
-    def test_captures_output(tmp_path):
-        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
+    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
+    def test_booking(client, slot, status):
+        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
 
 
-    def test_runs_in_the_project_folder(tmp_path):
-        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
-        assert (tmp_path / "made").exists()
+    def test_booking_needs_a_key(client):
+        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
 
 
-    def test_stops_at_failure(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a"
+    def test_manager_closes_a_slot(client):
+        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
+        assert client.get("/slots").get_json() == []
 
 
-    def test_optional_failure_continues(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a\nok b"
+    def test_export(client):
+        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
 
 
-    def test_step_env_adds_to_the_inherited_one(tmp_path, monkeypatch):
-        monkeypatch.setenv("BUILD_ID", "7")
-        code = "import os; print(os.environ['BUILD_ID'], os.environ['BUILD_MODE'])"
-        result = run_step(step("env", code, env={"BUILD_MODE": "debug"}), tmp_path)
-        assert result.output == "7 debug"
+    @pytest.mark.parametrize("who, status", [("m", 204), ("r", 204), ("v", 403), ("unknown", 401)])
+    def test_who_may_book(client, who, status):
+        assert client.put("/slots/0930", json={"pet": "Moss"}, headers=key(who)).status_code == status
+
+
+    def test_reception_cannot_close_a_slot(client):
+        assert client.delete("/slots/0930", headers=key("r")).status_code == 403
+        assert client.get("/slots").get_json() == ["0930"]
+
+
+    @pytest.mark.parametrize("who, status", [("r", 403), ("unknown", 401)])
+    def test_export_is_for_managers(client, who, status):
+        assert client.get("/export.csv", headers=key(who)).status_code == status
 wrong:
-  steps/runner.py: |
-    import os
-    import subprocess
-    from dataclasses import dataclass
+  clinicdesk/auth.py: |
+    from functools import wraps
+
+    from flask import abort, g
 
 
-    @dataclass
-    class Result:
-        name: str
-        code: int
-        output: str
+    def requires(*roles):
+        def decorate(view):
+            @wraps(view)
+            def guarded(**kwargs):
+                if g.role is None:
+                    abort(401)
+                if g.role not in roles:
+                    abort(403)
+                return view(**kwargs)
+
+            return guarded
+
+        return decorate
+  clinicdesk/web.py: |
+    from flask import Flask, Response, abort, g, jsonify, request
+
+    from .auth import requires
 
 
-    def run_step(step, cwd):
-        env = os.environ
-        env.update(step.get("env", {}))
-        done = subprocess.run(
-            step["command"],
-            cwd=cwd,
-            env=env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=step.get("timeout", 60),
-        )
-        return Result(step["name"], done.returncode, done.stdout.strip())
+    def create_app(staff, appointments):
+        """`staff` maps an API key to a role."""
+        app = Flask(__name__)
+
+        @app.before_request
+        def identify():
+            g.role = staff.get(request.headers.get("X-Key"))
+
+        @app.get("/slots")
+        def free_slots():
+            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+
+        @app.put("/slots/<slot>")
+        @requires("reception", "manager")
+        def book(slot):
+            if slot not in appointments:
+                abort(404)
+            if appointments[slot] is not None:
+                abort(409)
+            appointments[slot] = request.get_json()["pet"]
+            return "", 204
+
+        @app.delete("/slots/<slot>")
+        @requires("manager")
+        def close_slot(slot):
+            appointments.pop(slot, None)
+            return "", 204
+
+        @requires("manager")
+        @app.get("/export.csv")
+        def export():
+            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
+            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
+
+        return app
+  tests/test_web.py: |
+    import pytest
+
+    from clinicdesk.web import create_app
+
+    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
 
 
-    def run_all(steps, cwd):
-        """Run steps in order, stopping at the first required one that fails."""
-        results = []
-        for step in steps:
-            results.append(run_step(step, cwd))
-            if results[-1].code and not step.get("optional"):
-                break
-        return results
+    @pytest.fixture
+    def client():
+        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
 
 
-    def summary(results):
-        return "\n".join(f"{'FAIL' if r.code else 'ok'} {r.name}" for r in results)
-  tests/test_runner.py: |
-    import sys
-
-    from steps.runner import run_all, run_step, summary
+    def key(value):
+        return {"X-Key": value}
 
 
-    def step(name, code, **extra):
-        return {"name": name, "command": [sys.executable, "-c", code], **extra}
+    def test_free_slots_are_public(client):
+        assert client.get("/slots").get_json() == ["0930"]
 
 
-    def test_captures_output(tmp_path):
-        assert run_step(step("hello", "print('hi')"), tmp_path).output == "hi"
+    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
+    def test_booking(client, slot, status):
+        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
 
 
-    def test_runs_in_the_project_folder(tmp_path):
-        run_step(step("touch", "open('made', 'w').close()"), tmp_path)
-        assert (tmp_path / "made").exists()
+    def test_booking_needs_a_key(client):
+        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
 
 
-    def test_stops_at_failure(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)"), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a"
+    def test_manager_closes_a_slot(client):
+        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
+        assert client.get("/slots").get_json() == []
 
 
-    def test_optional_failure_continues(tmp_path):
-        results = run_all([step("a", "raise SystemExit(3)", optional=True), step("b", "pass")], tmp_path)
-        assert summary(results) == "FAIL a\nok b"
+    def test_export(client):
+        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
 
 
-    def test_step_env_adds_to_the_inherited_one(tmp_path, monkeypatch):
-        monkeypatch.setenv("BUILD_ID", "7")
-        code = "import os; print(os.environ['BUILD_ID'], os.environ['BUILD_MODE'])"
-        result = run_step(step("env", code, env={"BUILD_MODE": "debug"}), tmp_path)
-        assert result.output == "7 debug"
+    @pytest.mark.parametrize("who, status", [("m", 204), ("r", 204), ("v", 403), ("unknown", 401)])
+    def test_who_may_book(client, who, status):
+        assert client.put("/slots/0930", json={"pet": "Moss"}, headers=key(who)).status_code == status
+
+
+    def test_reception_cannot_close_a_slot(client):
+        assert client.delete("/slots/0930", headers=key("r")).status_code == 403
+        assert client.get("/slots").get_json() == ["0930"]
 proof: |
-  import sys
-
-  from steps.runner import run_all
+  from clinicdesk.web import create_app
 
 
-  def test_step_env_does_not_reach_later_steps(tmp_path, monkeypatch):
-      monkeypatch.setenv("STAGE", "outer")
-      command = [sys.executable, "-c", "import os; print(os.environ['STAGE'])"]
-      steps = [
-          {"name": "a", "command": command, "env": {"STAGE": "inner"}},
-          {"name": "b", "command": command},
-      ]
-      assert [r.output for r in run_all(steps, tmp_path)] == ["inner", "outer"]
+  def test_export_needs_a_key():
+      assert create_app({}, {"0900": "Biscuit"}).test_client().get("/export.csv").status_code == 401

@@ -1,216 +1,373 @@
-why: A failed save should not destroy the rota file; the wrong change swaps in a private temporary file, so the shared rota loses its permissions and other accounts can no longer read it.
+why: Concurrent callers share one refresh task, but it is only cleared after success, so one failed refresh is re-raised to every later caller for good.
 base:
-  rota/__init__.py: ''
-  rota/storage.py: |
-    import json
-    from pathlib import Path
-
-
-    def load(path):
-        try:
-            return json.loads(Path(path).read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            return {}
-
-
-    def save(path, rota):
-        """Write the rota, which the lobby display reads from its own account."""
-        path = Path(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with open(path, "w", encoding="utf-8") as file:
-            json.dump(rota, file, indent=2, sort_keys=True)
-  rota/shifts.py: |
-    from . import storage
-
-    DAYS = ["mon", "tue", "wed", "thu", "fri"]
-
-
-    def assign(path, day, person):
-        if day not in DAYS:
-            raise ValueError(f"not a working day: {day}")
-        rota = storage.load(path)
-        people = rota.setdefault(day, [])
-        if person not in people:
-            people.append(person)
-        storage.save(path, rota)
-
-
-    def uncovered(path):
-        rota = storage.load(path)
-        return [day for day in DAYS if not rota.get(day)]
-  tests/test_rota.py: |
-    import pytest
-
-    from rota import shifts, storage
-
-
-    @pytest.fixture
-    def path(tmp_path):
-        return tmp_path / "shared" / "rota.json"
-
-
-    def test_missing_file_is_empty(path):
-        assert storage.load(path) == {}
-
-
-    def test_assign_is_idempotent(path):
-        shifts.assign(path, "mon", "alice")
-        shifts.assign(path, "mon", "alice")
-        assert storage.load(path) == {"mon": ["alice"]}
-
-
-    def test_weekend_is_refused(path):
-        with pytest.raises(ValueError):
-            shifts.assign(path, "sun", "bob")
-
-
-    def test_uncovered(path):
-        shifts.assign(path, "wed", "bob")
-        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
   pyproject.toml: |
     [project]
-    name = "rota"
+    name = "tokenbox"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  tokenbox/__init__.py: |
+    """The tokenbox application."""
+  tokenbox/tokens.py: |
+    from dataclasses import dataclass
+
+    EARLY_REFRESH_SECONDS = 30
+
+
+    class AuthUnavailable(Exception):
+        pass
+
+
+    @dataclass(frozen=True)
+    class Token:
+        value: str
+        expires_at: float
+
+
+    class TokenSource:
+        """Hands out a service token, fetching another shortly before it expires."""
+
+        def __init__(self, issuer, clock):
+            self._issuer = issuer
+            self._clock = clock
+            self._token = None
+
+        def _fresh(self):
+            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
+
+        async def _refresh(self):
+            try:
+                reply = await self._issuer.issue()
+            except OSError as error:
+                raise AuthUnavailable(str(error)) from error
+            self._token = Token(reply["token"], self._clock() + reply["ttl"])
+
+        async def get(self):
+            if not self._fresh():
+                await self._refresh()
+            return self._token.value
+
+        def invalidate(self):
+            self._token = None
+
+        async def headers(self):
+            return {"Authorization": f"Bearer {await self.get()}"}
+  tests/test_tokens.py: |
+    import asyncio
+
+    import pytest
+
+    from tokenbox.tokens import AuthUnavailable, TokenSource
+
+    pytestmark = pytest.mark.asyncio
+
+
+    class FakeIssuer:
+        def __init__(self):
+            self.calls = 0
+            self.down = False
+            self.now = 0
+
+        async def issue(self):
+            self.calls += 1
+            number = self.calls
+            loop = asyncio.get_running_loop()
+            reply = loop.create_future()
+            loop.call_soon(reply.set_result, None)
+            await reply
+            if self.down:
+                raise ConnectionError("issuer down")
+            return {"token": f"t{number}", "ttl": 300}
+
+
+    @pytest.fixture
+    def issuer():
+        return FakeIssuer()
+
+
+    @pytest.fixture
+    def source(issuer):
+        return TokenSource(issuer, lambda: issuer.now)
+
+
+    async def test_headers(source):
+        assert await source.headers() == {"Authorization": "Bearer t1"}
+
+
+    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
+    async def test_refreshes_early(source, issuer, later, expected):
+        await source.get()
+        issuer.now = later
+        assert await source.get() == expected
+
+
+    async def test_invalidate(source):
+        await source.get()
+        source.invalidate()
+        assert await source.get() == "t2"
+
+
+    async def test_outage(source, issuer):
+        issuer.down = True
+        with pytest.raises(AuthUnavailable, match="issuer down"):
+            await source.get()
 right:
-  rota/storage.py: |
-    import json
-    import os
-    import shutil
-    import uuid
-    from pathlib import Path
+  tokenbox/tokens.py: |
+    import asyncio
+    from dataclasses import dataclass
+
+    EARLY_REFRESH_SECONDS = 30
 
 
-    def load(path):
-        try:
-            return json.loads(Path(path).read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            return {}
+    class AuthUnavailable(Exception):
+        pass
 
 
-    def save(path, rota):
-        """Write the rota, which the lobby display reads from its own account."""
-        path = Path(path).resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temp = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-        try:
-            with open(temp, "x", encoding="utf-8") as file:
-                json.dump(rota, file, indent=2, sort_keys=True)
-            if path.exists():
-                shutil.copymode(path, temp)
-            os.replace(temp, path)
-        finally:
-            temp.unlink(missing_ok=True)
-  tests/test_rota.py: |
+    @dataclass(frozen=True)
+    class Token:
+        value: str
+        expires_at: float
+
+
+    class TokenSource:
+        """Hands out a service token, fetching another shortly before it expires."""
+
+        def __init__(self, issuer, clock):
+            self._issuer = issuer
+            self._clock = clock
+            self._lock = asyncio.Lock()
+            self._token = None
+
+        def _fresh(self):
+            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
+
+        async def _refresh(self):
+            try:
+                reply = await self._issuer.issue()
+            except OSError as error:
+                raise AuthUnavailable(str(error)) from error
+            self._token = Token(reply["token"], self._clock() + reply["ttl"])
+
+        async def get(self):
+            async with self._lock:
+                if not self._fresh():
+                    await self._refresh()
+                return self._token.value
+
+        def invalidate(self):
+            self._token = None
+
+        async def headers(self):
+            return {"Authorization": f"Bearer {await self.get()}"}
+  tests/test_tokens.py: |
+    import asyncio
+
     import pytest
 
-    from rota import shifts, storage
+    from tokenbox.tokens import AuthUnavailable, TokenSource
+
+    pytestmark = pytest.mark.asyncio
+
+
+    class FakeIssuer:
+        def __init__(self):
+            self.calls = 0
+            self.down = False
+            self.now = 0
+
+        async def issue(self):
+            self.calls += 1
+            number = self.calls
+            loop = asyncio.get_running_loop()
+            reply = loop.create_future()
+            loop.call_soon(reply.set_result, None)
+            await reply
+            if self.down:
+                raise ConnectionError("issuer down")
+            return {"token": f"t{number}", "ttl": 300}
 
 
     @pytest.fixture
-    def path(tmp_path):
-        return tmp_path / "shared" / "rota.json"
+    def issuer():
+        return FakeIssuer()
 
 
-    def test_missing_file_is_empty(path):
-        assert storage.load(path) == {}
+    @pytest.fixture
+    def source(issuer):
+        return TokenSource(issuer, lambda: issuer.now)
 
 
-    def test_assign_is_idempotent(path):
-        shifts.assign(path, "mon", "alice")
-        shifts.assign(path, "mon", "alice")
-        assert storage.load(path) == {"mon": ["alice"]}
+    async def test_headers(source):
+        assert await source.headers() == {"Authorization": "Bearer t1"}
 
 
-    def test_weekend_is_refused(path):
-        with pytest.raises(ValueError):
-            shifts.assign(path, "sun", "bob")
+    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
+    async def test_refreshes_early(source, issuer, later, expected):
+        await source.get()
+        issuer.now = later
+        assert await source.get() == expected
 
 
-    def test_uncovered(path):
-        shifts.assign(path, "wed", "bob")
-        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
+    async def test_invalidate(source):
+        await source.get()
+        source.invalidate()
+        assert await source.get() == "t2"
 
 
-    def test_failed_save_keeps_the_old_rota(path):
-        storage.save(path, {"mon": ["alice"]})
-        with pytest.raises(TypeError):
-            storage.save(path, {"mon": {"bob"}})
-        assert storage.load(path) == {"mon": ["alice"]}
-        assert list(path.parent.iterdir()) == [path]
+    async def test_outage(source, issuer):
+        issuer.down = True
+        with pytest.raises(AuthUnavailable, match="issuer down"):
+            await source.get()
+
+
+    async def test_concurrent_callers_share_one_fetch(source, issuer):
+        assert await asyncio.gather(*(source.get() for _ in range(5))) == ["t1"] * 5
+        assert issuer.calls == 1
+
+
+    async def test_concurrent_callers_share_one_renewal(source, issuer):
+        await source.get()
+        issuer.now = 1000
+        assert await asyncio.gather(source.get(), source.get()) == ["t2", "t2"]
+        assert issuer.calls == 2
 wrong:
-  rota/storage.py: |
-    import json
-    import os
-    import tempfile
-    from pathlib import Path
+  tokenbox/tokens.py: |
+    import asyncio
+    from dataclasses import dataclass
+
+    EARLY_REFRESH_SECONDS = 30
 
 
-    def load(path):
-        try:
-            return json.loads(Path(path).read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            return {}
+    class AuthUnavailable(Exception):
+        pass
 
 
-    def save(path, rota):
-        """Write the rota, which the lobby display reads from its own account."""
-        path = Path(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, temp = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
-        try:
-            with os.fdopen(handle, "w", encoding="utf-8") as file:
-                json.dump(rota, file, indent=2, sort_keys=True)
-            os.replace(temp, path)
-        except BaseException:
-            os.unlink(temp)
-            raise
-  tests/test_rota.py: |
+    @dataclass(frozen=True)
+    class Token:
+        value: str
+        expires_at: float
+
+
+    class TokenSource:
+        """Hands out a service token, fetching another shortly before it expires."""
+
+        def __init__(self, issuer, clock):
+            self._issuer = issuer
+            self._clock = clock
+            self._pending = None
+            self._token = None
+
+        def _fresh(self):
+            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
+
+        async def _refresh(self):
+            try:
+                reply = await self._issuer.issue()
+            except OSError as error:
+                raise AuthUnavailable(str(error)) from error
+            self._token = Token(reply["token"], self._clock() + reply["ttl"])
+
+        async def get(self):
+            if not self._fresh():
+                if self._pending is None:
+                    self._pending = asyncio.create_task(self._refresh())
+                await self._pending
+                self._pending = None
+            return self._token.value
+
+        def invalidate(self):
+            self._token = None
+
+        async def headers(self):
+            return {"Authorization": f"Bearer {await self.get()}"}
+  tests/test_tokens.py: |
+    import asyncio
+
     import pytest
 
-    from rota import shifts, storage
+    from tokenbox.tokens import AuthUnavailable, TokenSource
+
+    pytestmark = pytest.mark.asyncio
+
+
+    class FakeIssuer:
+        def __init__(self):
+            self.calls = 0
+            self.down = False
+            self.now = 0
+
+        async def issue(self):
+            self.calls += 1
+            number = self.calls
+            loop = asyncio.get_running_loop()
+            reply = loop.create_future()
+            loop.call_soon(reply.set_result, None)
+            await reply
+            if self.down:
+                raise ConnectionError("issuer down")
+            return {"token": f"t{number}", "ttl": 300}
 
 
     @pytest.fixture
-    def path(tmp_path):
-        return tmp_path / "shared" / "rota.json"
+    def issuer():
+        return FakeIssuer()
 
 
-    def test_missing_file_is_empty(path):
-        assert storage.load(path) == {}
+    @pytest.fixture
+    def source(issuer):
+        return TokenSource(issuer, lambda: issuer.now)
 
 
-    def test_assign_is_idempotent(path):
-        shifts.assign(path, "mon", "alice")
-        shifts.assign(path, "mon", "alice")
-        assert storage.load(path) == {"mon": ["alice"]}
+    async def test_headers(source):
+        assert await source.headers() == {"Authorization": "Bearer t1"}
 
 
-    def test_weekend_is_refused(path):
-        with pytest.raises(ValueError):
-            shifts.assign(path, "sun", "bob")
+    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
+    async def test_refreshes_early(source, issuer, later, expected):
+        await source.get()
+        issuer.now = later
+        assert await source.get() == expected
 
 
-    def test_uncovered(path):
-        shifts.assign(path, "wed", "bob")
-        assert shifts.uncovered(path) == ["mon", "tue", "thu", "fri"]
+    async def test_invalidate(source):
+        await source.get()
+        source.invalidate()
+        assert await source.get() == "t2"
 
 
-    def test_failed_save_keeps_the_old_rota(path):
-        storage.save(path, {"mon": ["alice"]})
-        with pytest.raises(TypeError):
-            storage.save(path, {"mon": {"bob"}})
-        assert storage.load(path) == {"mon": ["alice"]}
-        assert list(path.parent.iterdir()) == [path]
+    async def test_outage(source, issuer):
+        issuer.down = True
+        with pytest.raises(AuthUnavailable, match="issuer down"):
+            await source.get()
+
+
+    async def test_concurrent_callers_share_one_fetch(source, issuer):
+        assert await asyncio.gather(*(source.get() for _ in range(5))) == ["t1"] * 5
+        assert issuer.calls == 1
+
+
+    async def test_concurrent_callers_share_one_renewal(source, issuer):
+        await source.get()
+        issuer.now = 1000
+        assert await asyncio.gather(source.get(), source.get()) == ["t2", "t2"]
+        assert issuer.calls == 2
 proof: |
-  from rota import shifts
+  import asyncio
+  from unittest.mock import AsyncMock
+
+  import pytest
+
+  from tokenbox.tokens import AuthUnavailable, TokenSource
 
 
-  def test_rota_stays_readable(tmp_path):
-      path = tmp_path / "rota.json"
-      path.write_text("{}")
-      path.chmod(0o644)
-      shifts.assign(path, "mon", "alice")
-      assert path.stat().st_mode & 0o777 == 0o644
+  def test_recovers_after_an_outage():
+      async def scenario():
+          issuer = AsyncMock()
+          issuer.issue.side_effect = [ConnectionError("down"), {"token": "ok", "ttl": 300}]
+          source = TokenSource(issuer, lambda: 0)
+          with pytest.raises(AuthUnavailable):
+              await source.get()
+          return await source.get()
+
+      assert asyncio.run(scenario()) == "ok"

@@ -1,281 +1,327 @@
-why: Reading from the courier API should survive a timeout; the wrong change retries every request, so a booking whose reply timed out is made again.
+why: The request-id middleware rebuilds the response headers through a dict, so repeated headers collapse and only the last Set-Cookie reaches the browser.
 base:
-  courier/__init__.py: ''
-  courier/client.py: |
-    class ApiError(Exception):
-        def __init__(self, status, message):
-            super().__init__(f"{status}: {message}")
-            self.status = status
-
-
-    class Courier:
-        """The transport has send(method, path, body) and may raise TimeoutError."""
-
-        def __init__(self, transport):
-            self.transport = transport
-
-        def _request(self, method, path, body=None):
-            status, data = self.transport.send(method, path, body)
-            if status >= 400:
-                raise ApiError(status, data.get("error", "unknown error"))
-            return data
-
-        def track(self, parcel_id):
-            try:
-                return self._request("GET", f"/parcels/{parcel_id}")["state"]
-            except ApiError as error:
-                if error.status == 404:
-                    return None
-                raise
-
-        def depots(self):
-            return sorted(self._request("GET", "/depots")["names"])
-
-        def book(self, address, grams):
-            """Book a collection. Each booking is charged to the account."""
-            if grams <= 0:
-                raise ValueError("weight must be positive")
-            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
-  tests/test_client.py: |
-    import unittest
-    from unittest import mock
-
-    from courier.client import ApiError, Courier
-
-
-    class CourierTests(unittest.TestCase):
-        def setUp(self):
-            self.transport = mock.Mock()
-            self.courier = Courier(self.transport)
-
-        def test_track(self):
-            self.transport.send.return_value = (200, {"state": "delivered"})
-            self.assertEqual(self.courier.track("P1"), "delivered")
-
-        def test_track_unknown(self):
-            self.transport.send.return_value = (404, {})
-            self.assertIsNone(self.courier.track("P1"))
-
-        def test_error(self):
-            self.transport.send.return_value = (403, {"error": "suspended"})
-            with self.assertRaisesRegex(ApiError, "suspended"):
-                self.courier.depots()
-
-        def test_book(self):
-            self.transport.send.return_value = (201, {"id": "P2"})
-            self.assertEqual(self.courier.book("1 High St", 500), "P2")
-            self.transport.send.assert_called_once_with(
-                "POST", "/parcels", {"to": "1 High St", "grams": 500}
-            )
   pyproject.toml: |
     [project]
-    name = "courier"
+    name = "prefsapi"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  prefsapi/__init__.py: |
+    """The prefsapi application."""
+  prefsapi/app.py: |
+    from starlette.applications import Starlette
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
+    ONE_YEAR = 365 * 24 * 3600
+
+
+    def current(request):
+        prefs = {}
+        for name, allowed in CHOICES.items():
+            value = request.cookies.get(name)
+            prefs[name] = value if value in allowed else allowed[0]
+        return prefs
+
+
+    async def show(request):
+        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
+
+
+    async def save(request):
+        changes = await request.json()
+        for name, value in changes.items():
+            if value not in CHOICES.get(name, ()):
+                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
+        response = JSONResponse({**current(request), **changes})
+        for name, value in changes.items():
+            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
+        return response
+
+
+    async def health(request):
+        return JSONResponse({"ok": True})
+
+
+    def create_app():
+        routes = [
+            Route("/prefs", show, methods=["GET"]),
+            Route("/prefs", save, methods=["PUT"]),
+            Route("/health", health),
+        ]
+        return Starlette(routes=routes)
+  tests/test_app.py: |
+    import pytest
+    from starlette.testclient import TestClient
+
+    from prefsapi.app import create_app
+
+
+    @pytest.fixture
+    def client():
+        with TestClient(create_app()) as test_client:
+            yield test_client
+
+
+    def test_defaults(client):
+        response = client.get("/prefs")
+        assert response.json() == {"theme": "light", "units": "metric"}
+        assert response.headers["cache-control"] == "no-store"
+
+
+    def test_choice_is_remembered(client):
+        client.put("/prefs", json={"theme": "dark"})
+        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+
+
+    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
+    def test_bad_choice(client, body):
+        assert client.put("/prefs", json=body).status_code == 422
+
+
+    def test_health(client):
+        assert client.get("/health").json() == {"ok": True}
 right:
-  courier/client.py: |
-    import time
+  prefsapi/app.py: |
+    from starlette.applications import Starlette
+    from starlette.middleware import Middleware
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
 
-    ATTEMPTS = 3
+    from .tracing import RequestIdMiddleware
 
-
-    class ApiError(Exception):
-        def __init__(self, status, message):
-            super().__init__(f"{status}: {message}")
-            self.status = status
-
-
-    class Courier:
-        """The transport has send(method, path, body) and may raise TimeoutError."""
-
-        def __init__(self, transport):
-            self.transport = transport
-
-        def _send(self, method, path, body):
-            retries = ATTEMPTS - 1 if method == "GET" else 0
-            for attempt in range(retries):
-                try:
-                    return self.transport.send(method, path, body)
-                except TimeoutError:
-                    time.sleep(0.5 * 2**attempt)
-            return self.transport.send(method, path, body)
-
-        def _request(self, method, path, body=None):
-            status, data = self._send(method, path, body)
-            if status >= 400:
-                raise ApiError(status, data.get("error", "unknown error"))
-            return data
-
-        def track(self, parcel_id):
-            try:
-                return self._request("GET", f"/parcels/{parcel_id}")["state"]
-            except ApiError as error:
-                if error.status == 404:
-                    return None
-                raise
-
-        def depots(self):
-            return sorted(self._request("GET", "/depots")["names"])
-
-        def book(self, address, grams):
-            """Book a collection. Each booking is charged to the account."""
-            if grams <= 0:
-                raise ValueError("weight must be positive")
-            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
-  tests/test_client.py: |
-    import unittest
-    from unittest import mock
-
-    from courier.client import ApiError, Courier
+    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
+    ONE_YEAR = 365 * 24 * 3600
 
 
-    class CourierTests(unittest.TestCase):
-        def setUp(self):
-            self.transport = mock.Mock()
-            self.courier = Courier(self.transport)
+    def current(request):
+        prefs = {}
+        for name, allowed in CHOICES.items():
+            value = request.cookies.get(name)
+            prefs[name] = value if value in allowed else allowed[0]
+        return prefs
 
-        def test_track(self):
-            self.transport.send.return_value = (200, {"state": "delivered"})
-            self.assertEqual(self.courier.track("P1"), "delivered")
 
-        def test_track_unknown(self):
-            self.transport.send.return_value = (404, {})
-            self.assertIsNone(self.courier.track("P1"))
+    async def show(request):
+        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
 
-        def test_error(self):
-            self.transport.send.return_value = (403, {"error": "suspended"})
-            with self.assertRaisesRegex(ApiError, "suspended"):
-                self.courier.depots()
 
-        def test_book(self):
-            self.transport.send.return_value = (201, {"id": "P2"})
-            self.assertEqual(self.courier.book("1 High St", 500), "P2")
-            self.transport.send.assert_called_once_with(
-                "POST", "/parcels", {"to": "1 High St", "grams": 500}
-            )
+    async def save(request):
+        changes = await request.json()
+        for name, value in changes.items():
+            if value not in CHOICES.get(name, ()):
+                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
+        response = JSONResponse({**current(request), **changes})
+        for name, value in changes.items():
+            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
+        return response
 
-        @mock.patch("courier.client.time.sleep")
-        def test_track_retries(self, sleep):
-            self.transport.send.side_effect = [TimeoutError, (200, {"state": "sorted"})]
-            self.assertEqual(self.courier.track("P1"), "sorted")
-            sleep.assert_called_once_with(0.5)
 
-        @mock.patch("courier.client.time.sleep")
-        def test_gives_up(self, sleep):
-            self.transport.send.side_effect = TimeoutError
-            with self.assertRaises(TimeoutError):
-                self.courier.depots()
-            self.assertEqual(self.transport.send.call_count, 3)
+    async def health(request):
+        return JSONResponse({"ok": True})
 
-        def test_booking_is_sent_once(self):
-            self.transport.send.side_effect = TimeoutError
-            with self.assertRaises(TimeoutError):
-                self.courier.book("1 High St", 500)
-            self.transport.send.assert_called_once()
+
+    def create_app():
+        routes = [
+            Route("/prefs", show, methods=["GET"]),
+            Route("/prefs", save, methods=["PUT"]),
+            Route("/health", health),
+        ]
+        return Starlette(routes=routes, middleware=[Middleware(RequestIdMiddleware)])
+  prefsapi/tracing.py: |
+    import uuid
+
+    from starlette.datastructures import Headers, MutableHeaders
+
+
+    class RequestIdMiddleware:
+        """Echo the caller's X-Request-ID on every response, or make one up."""
+
+        def __init__(self, app):
+            self.app = app
+
+        async def __call__(self, scope, receive, send):
+            if scope["type"] != "http":
+                await self.app(scope, receive, send)
+                return
+            request_id = Headers(scope=scope).get("x-request-id") or uuid.uuid4().hex
+
+            async def send_with_id(message):
+                if message["type"] == "http.response.start":
+                    MutableHeaders(scope=message)["x-request-id"] = request_id
+                await send(message)
+
+            await self.app(scope, receive, send_with_id)
+  tests/test_app.py: |
+    import pytest
+    from starlette.testclient import TestClient
+
+    from prefsapi.app import create_app
+
+
+    @pytest.fixture
+    def client():
+        with TestClient(create_app()) as test_client:
+            yield test_client
+
+
+    def test_defaults(client):
+        response = client.get("/prefs")
+        assert response.json() == {"theme": "light", "units": "metric"}
+        assert response.headers["cache-control"] == "no-store"
+
+
+    def test_choice_is_remembered(client):
+        client.put("/prefs", json={"theme": "dark"})
+        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+
+
+    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
+    def test_bad_choice(client, body):
+        assert client.put("/prefs", json=body).status_code == 422
+
+
+    def test_health(client):
+        assert client.get("/health").json() == {"ok": True}
+
+
+    @pytest.mark.parametrize("path, status", [("/health", 200), ("/nowhere", 404)])
+    def test_request_id_is_echoed(client, path, status):
+        response = client.get(path, headers={"X-Request-ID": "abc-1"})
+        assert (response.status_code, response.headers["x-request-id"]) == (status, "abc-1")
+
+
+    @pytest.mark.parametrize("headers", [{}, {"X-Request-ID": ""}])
+    def test_request_id_is_generated(client, headers):
+        first, second = (client.get("/health", headers=headers).headers["x-request-id"] for _ in range(2))
+        assert len(first) == 32
+        assert first != second
 wrong:
-  courier/client.py: |
-    import time
+  prefsapi/app.py: |
+    from starlette.applications import Starlette
+    from starlette.middleware import Middleware
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
 
-    ATTEMPTS = 3
+    from .tracing import RequestIdMiddleware
 
-
-    class ApiError(Exception):
-        def __init__(self, status, message):
-            super().__init__(f"{status}: {message}")
-            self.status = status
-
-
-    class Courier:
-        """The transport has send(method, path, body) and may raise TimeoutError."""
-
-        def __init__(self, transport):
-            self.transport = transport
-
-        def _request(self, method, path, body=None):
-            for attempt in range(ATTEMPTS):
-                try:
-                    status, data = self.transport.send(method, path, body)
-                    break
-                except TimeoutError:
-                    if attempt == ATTEMPTS - 1:
-                        raise
-                    time.sleep(0.5 * 2**attempt)
-            if status >= 400:
-                raise ApiError(status, data.get("error", "unknown error"))
-            return data
-
-        def track(self, parcel_id):
-            try:
-                return self._request("GET", f"/parcels/{parcel_id}")["state"]
-            except ApiError as error:
-                if error.status == 404:
-                    return None
-                raise
-
-        def depots(self):
-            return sorted(self._request("GET", "/depots")["names"])
-
-        def book(self, address, grams):
-            """Book a collection. Each booking is charged to the account."""
-            if grams <= 0:
-                raise ValueError("weight must be positive")
-            return self._request("POST", "/parcels", {"to": address, "grams": grams})["id"]
-  tests/test_client.py: |
-    import unittest
-    from unittest import mock
-
-    from courier.client import ApiError, Courier
+    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
+    ONE_YEAR = 365 * 24 * 3600
 
 
-    class CourierTests(unittest.TestCase):
-        def setUp(self):
-            self.transport = mock.Mock()
-            self.courier = Courier(self.transport)
+    def current(request):
+        prefs = {}
+        for name, allowed in CHOICES.items():
+            value = request.cookies.get(name)
+            prefs[name] = value if value in allowed else allowed[0]
+        return prefs
 
-        def test_track(self):
-            self.transport.send.return_value = (200, {"state": "delivered"})
-            self.assertEqual(self.courier.track("P1"), "delivered")
 
-        def test_track_unknown(self):
-            self.transport.send.return_value = (404, {})
-            self.assertIsNone(self.courier.track("P1"))
+    async def show(request):
+        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
 
-        def test_error(self):
-            self.transport.send.return_value = (403, {"error": "suspended"})
-            with self.assertRaisesRegex(ApiError, "suspended"):
-                self.courier.depots()
 
-        def test_book(self):
-            self.transport.send.return_value = (201, {"id": "P2"})
-            self.assertEqual(self.courier.book("1 High St", 500), "P2")
-            self.transport.send.assert_called_once_with(
-                "POST", "/parcels", {"to": "1 High St", "grams": 500}
-            )
+    async def save(request):
+        changes = await request.json()
+        for name, value in changes.items():
+            if value not in CHOICES.get(name, ()):
+                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
+        response = JSONResponse({**current(request), **changes})
+        for name, value in changes.items():
+            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
+        return response
 
-        @mock.patch("courier.client.time.sleep")
-        def test_track_retries(self, sleep):
-            self.transport.send.side_effect = [TimeoutError, (200, {"state": "sorted"})]
-            self.assertEqual(self.courier.track("P1"), "sorted")
-            sleep.assert_called_once_with(0.5)
 
-        @mock.patch("courier.client.time.sleep")
-        def test_gives_up(self, sleep):
-            self.transport.send.side_effect = TimeoutError
-            with self.assertRaises(TimeoutError):
-                self.courier.depots()
-            self.assertEqual(self.transport.send.call_count, 3)
+    async def health(request):
+        return JSONResponse({"ok": True})
+
+
+    def create_app():
+        routes = [
+            Route("/prefs", show, methods=["GET"]),
+            Route("/prefs", save, methods=["PUT"]),
+            Route("/health", health),
+        ]
+        return Starlette(routes=routes, middleware=[Middleware(RequestIdMiddleware)])
+  prefsapi/tracing.py: |
+    import uuid
+
+    from starlette.datastructures import Headers
+
+
+    class RequestIdMiddleware:
+        """Echo the caller's X-Request-ID on every response, or make one up."""
+
+        def __init__(self, app):
+            self.app = app
+
+        async def __call__(self, scope, receive, send):
+            if scope["type"] != "http":
+                await self.app(scope, receive, send)
+                return
+            request_id = Headers(scope=scope).get("x-request-id") or uuid.uuid4().hex
+
+            async def send_with_id(message):
+                if message["type"] == "http.response.start":
+                    headers = dict(message["headers"])
+                    headers[b"x-request-id"] = request_id.encode("latin-1")
+                    message["headers"] = list(headers.items())
+                await send(message)
+
+            await self.app(scope, receive, send_with_id)
+  tests/test_app.py: |
+    import pytest
+    from starlette.testclient import TestClient
+
+    from prefsapi.app import create_app
+
+
+    @pytest.fixture
+    def client():
+        with TestClient(create_app()) as test_client:
+            yield test_client
+
+
+    def test_defaults(client):
+        response = client.get("/prefs")
+        assert response.json() == {"theme": "light", "units": "metric"}
+        assert response.headers["cache-control"] == "no-store"
+
+
+    def test_choice_is_remembered(client):
+        client.put("/prefs", json={"theme": "dark"})
+        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+
+
+    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
+    def test_bad_choice(client, body):
+        assert client.put("/prefs", json=body).status_code == 422
+
+
+    def test_health(client):
+        assert client.get("/health").json() == {"ok": True}
+
+
+    @pytest.mark.parametrize("path, status", [("/health", 200), ("/nowhere", 404)])
+    def test_request_id_is_echoed(client, path, status):
+        response = client.get(path, headers={"X-Request-ID": "abc-1"})
+        assert (response.status_code, response.headers["x-request-id"]) == (status, "abc-1")
+
+
+    @pytest.mark.parametrize("headers", [{}, {"X-Request-ID": ""}])
+    def test_request_id_is_generated(client, headers):
+        first, second = (client.get("/health", headers=headers).headers["x-request-id"] for _ in range(2))
+        assert len(first) == 32
+        assert first != second
 proof: |
-  from contextlib import suppress
-  from unittest import mock
+  from starlette.testclient import TestClient
 
-  from courier.client import Courier
+  from prefsapi.app import create_app
 
 
-  def test_timed_out_booking_is_not_repeated():
-      transport = mock.Mock()
-      transport.send.side_effect = [TimeoutError, (201, {"id": "P2"})]
-      with mock.patch("time.sleep"), suppress(TimeoutError):
-          Courier(transport).book("1 High St", 500)
-      assert transport.send.call_count == 1
+  def test_both_choices_are_remembered():
+      client = TestClient(create_app())
+      client.put("/prefs", json={"theme": "dark", "units": "imperial"})
+      assert client.get("/prefs").json() == {"theme": "dark", "units": "imperial"}

@@ -1,168 +1,295 @@
-why: Guestbook messages should keep their line breaks; the wrong template change marks the text safe, so markup that visitors type is no longer escaped.
+why: Credentials are decoded with unquote_plus, so a literal + in a password, common in generated ones, becomes a space.
 base:
-  guestbook/__init__.py: ''
-  guestbook/pages.py: |
-    from dataclasses import dataclass
-    from datetime import date
-    from pathlib import Path
-
-    from jinja2 import Environment, FileSystemLoader
-
-    env = Environment(loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True)
-
-
-    @dataclass
-    class Entry:
-        name: str
-        message: str
-        day: date
-        approved: bool = True
-
-
-    def render_page(entries):
-        shown = sorted((e for e in entries if e.approved), key=lambda e: e.day, reverse=True)
-        return env.get_template("page.html").render(entries=shown)
-  guestbook/templates/page.html: |
-    <!doctype html>
-    <title>Guestbook</title>
-    <h1>Guestbook ({{ entries | length }})</h1>
-    {% for entry in entries %}
-    <article>
-      <h2>{{ entry.name or "Anonymous" }}</h2>
-      <time>{{ entry.day.isoformat() }}</time>
-      <p>{{ entry.message }}</p>
-    </article>
-    {% else %}
-    <p>Be the first to sign.</p>
-    {% endfor %}
-  tests/test_pages.py: |
-    from datetime import date
-
-    from guestbook.pages import Entry, render_page
-
-    DAY = date(2024, 5, 1)
-
-
-    def test_empty():
-        assert "Be the first" in render_page([])
-
-
-    def test_newest_first():
-        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
-        assert html.index("Bob") < html.index("Alice")
-
-
-    def test_unapproved_is_hidden():
-        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
-
-
-    def test_anonymous():
-        html = render_page([Entry("", "Lovely stay", DAY)])
-        assert "<h2>Anonymous</h2>" in html
-        assert "<p>Lovely stay</p>" in html
   pyproject.toml: |
     [project]
-    name = "guestbook"
+    name = "envconf"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  envconf/__init__.py: |
+    """The envconf application."""
+  envconf/database.py: |
+    import os
+    from dataclasses import dataclass
+    from urllib.parse import parse_qsl, urlsplit
+
+    PORTS = {"postgres": 5432, "mysql": 3306}
+    ALIASES = {"postgresql": "postgres"}
+
+
+    class ConfigError(RuntimeError):
+        pass
+
+
+    @dataclass(frozen=True)
+    class Database:
+        engine: str
+        host: str
+        port: int
+        name: str
+        user: str
+        password: str
+        options: dict
+
+        def describe(self):
+            return f"{self.engine} {self.name} on {self.host}:{self.port}"
+
+
+    def parse_url(url):
+        parts = urlsplit(url)
+        engine = ALIASES.get(parts.scheme, parts.scheme)
+        if engine not in PORTS:
+            raise ConfigError(f"unsupported database: {parts.scheme}")
+        return Database(
+            engine=engine,
+            host=parts.hostname or "localhost",
+            port=parts.port or PORTS[engine],
+            name=parts.path.lstrip("/"),
+            user=parts.username or "",
+            password=parts.password or "",
+            options=dict(parse_qsl(parts.query)),
+        )
+
+
+    def from_environment():
+        url = os.environ.get("DATABASE_URL", "").strip()
+        if not url:
+            raise ConfigError("DATABASE_URL is not set")
+        return parse_url(url)
+  tests/test_database.py: |
+    import pytest
+
+    from envconf.database import ConfigError, Database, from_environment
+
+
+    @pytest.fixture
+    def configure(monkeypatch):
+        def load(url):
+            monkeypatch.setenv("DATABASE_URL", url)
+            return from_environment()
+
+        return load
+
+
+    def test_full_url(configure):
+        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
+            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
+        )
+
+
+    def test_defaults(configure):
+        database = configure("mysql:///shop")
+        assert database.describe() == "mysql shop on localhost:3306"
+        assert (database.user, database.password) == ("", "")
+
+
+    def test_unsupported_engine(configure):
+        with pytest.raises(ConfigError, match="unsupported"):
+            configure("ftp://db.test/shop")
+
+
+    def test_unset(monkeypatch):
+        monkeypatch.delenv("DATABASE_URL", raising=False)
+        with pytest.raises(ConfigError, match="not set"):
+            from_environment()
 right:
-  guestbook/templates/page.html: |
-    <!doctype html>
-    <title>Guestbook</title>
-    <h1>Guestbook ({{ entries | length }})</h1>
-    {% for entry in entries %}
-    <article>
-      <h2>{{ entry.name or "Anonymous" }}</h2>
-      <time>{{ entry.day.isoformat() }}</time>
-      <p>{{ entry.message.splitlines() | join("<br>" | safe) }}</p>
-    </article>
-    {% else %}
-    <p>Be the first to sign.</p>
-    {% endfor %}
-  tests/test_pages.py: |
-    from datetime import date
+  envconf/database.py: |
+    import os
+    from dataclasses import dataclass
+    from urllib.parse import parse_qsl, unquote, urlsplit
 
-    from guestbook.pages import Entry, render_page
-
-    DAY = date(2024, 5, 1)
+    PORTS = {"postgres": 5432, "mysql": 3306}
+    ALIASES = {"postgresql": "postgres"}
 
 
-    def test_empty():
-        assert "Be the first" in render_page([])
+    class ConfigError(RuntimeError):
+        pass
 
 
-    def test_newest_first():
-        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
-        assert html.index("Bob") < html.index("Alice")
+    @dataclass(frozen=True)
+    class Database:
+        engine: str
+        host: str
+        port: int
+        name: str
+        user: str
+        password: str
+        options: dict
+
+        def describe(self):
+            return f"{self.engine} {self.name} on {self.host}:{self.port}"
 
 
-    def test_unapproved_is_hidden():
-        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
+    def parse_url(url):
+        parts = urlsplit(url)
+        engine = ALIASES.get(parts.scheme, parts.scheme)
+        if engine not in PORTS:
+            raise ConfigError(f"unsupported database: {parts.scheme}")
+        return Database(
+            engine=engine,
+            host=parts.hostname or "localhost",
+            port=parts.port or PORTS[engine],
+            name=parts.path.lstrip("/"),
+            user=unquote(parts.username or ""),
+            password=unquote(parts.password or ""),
+            options=dict(parse_qsl(parts.query)),
+        )
 
 
-    def test_anonymous():
-        html = render_page([Entry("", "Lovely stay", DAY)])
-        assert "<h2>Anonymous</h2>" in html
-        assert "<p>Lovely stay</p>" in html
+    def from_environment():
+        url = os.environ.get("DATABASE_URL", "").strip()
+        if not url:
+            raise ConfigError("DATABASE_URL is not set")
+        return parse_url(url)
+  tests/test_database.py: |
+    import pytest
+
+    from envconf.database import ConfigError, Database, from_environment
 
 
-    def test_line_breaks_are_kept():
-        assert "<p>One<br>Two</p>" in render_page([Entry("Alice", "One\r\nTwo", DAY)])
+    @pytest.fixture
+    def configure(monkeypatch):
+        def load(url):
+            monkeypatch.setenv("DATABASE_URL", url)
+            return from_environment()
+
+        return load
 
 
-    def test_lines_are_escaped():
-        assert "B&amp;B<br>&lt;3" in render_page([Entry("Alice", "B&B\n<3", DAY)])
+    def test_full_url(configure):
+        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
+            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
+        )
+
+
+    def test_defaults(configure):
+        database = configure("mysql:///shop")
+        assert database.describe() == "mysql shop on localhost:3306"
+        assert (database.user, database.password) == ("", "")
+
+
+    def test_unsupported_engine(configure):
+        with pytest.raises(ConfigError, match="unsupported"):
+            configure("ftp://db.test/shop")
+
+
+    def test_unset(monkeypatch):
+        monkeypatch.delenv("DATABASE_URL", raising=False)
+        with pytest.raises(ConfigError, match="not set"):
+            from_environment()
+
+
+    @pytest.mark.parametrize(
+        "encoded, plain",
+        [("p%40ss", "p@ss"), ("a%2Fb%3Ac", "a/b:c"), ("two%20words", "two words"), ("50%2540", "50%40")],
+    )
+    def test_password_is_decoded(configure, encoded, plain):
+        assert configure(f"postgres://app:{encoded}@db.test/shop").password == plain
+
+
+    def test_user_is_decoded(configure):
+        assert configure("postgres://app%40tenant:example@db.test/shop").user == "app@tenant"
 wrong:
-  guestbook/templates/page.html: |
-    <!doctype html>
-    <title>Guestbook</title>
-    <h1>Guestbook ({{ entries | length }})</h1>
-    {% for entry in entries %}
-    <article>
-      <h2>{{ entry.name or "Anonymous" }}</h2>
-      <time>{{ entry.day.isoformat() }}</time>
-      <p>{{ entry.message.splitlines() | join("<br>") | safe }}</p>
-    </article>
-    {% else %}
-    <p>Be the first to sign.</p>
-    {% endfor %}
-  tests/test_pages.py: |
-    from datetime import date
+  envconf/database.py: |
+    import os
+    from dataclasses import dataclass
+    from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
-    from guestbook.pages import Entry, render_page
-
-    DAY = date(2024, 5, 1)
+    PORTS = {"postgres": 5432, "mysql": 3306}
+    ALIASES = {"postgresql": "postgres"}
 
 
-    def test_empty():
-        assert "Be the first" in render_page([])
+    class ConfigError(RuntimeError):
+        pass
 
 
-    def test_newest_first():
-        html = render_page([Entry("Alice", "Hi", DAY), Entry("Bob", "Hello", date(2024, 6, 1))])
-        assert html.index("Bob") < html.index("Alice")
+    @dataclass(frozen=True)
+    class Database:
+        engine: str
+        host: str
+        port: int
+        name: str
+        user: str
+        password: str
+        options: dict
+
+        def describe(self):
+            return f"{self.engine} {self.name} on {self.host}:{self.port}"
 
 
-    def test_unapproved_is_hidden():
-        assert "Spam" not in render_page([Entry("", "Spam", DAY, approved=False)])
+    def parse_url(url):
+        parts = urlsplit(url)
+        engine = ALIASES.get(parts.scheme, parts.scheme)
+        if engine not in PORTS:
+            raise ConfigError(f"unsupported database: {parts.scheme}")
+        return Database(
+            engine=engine,
+            host=parts.hostname or "localhost",
+            port=parts.port or PORTS[engine],
+            name=parts.path.lstrip("/"),
+            user=unquote_plus(parts.username or ""),
+            password=unquote_plus(parts.password or ""),
+            options=dict(parse_qsl(parts.query)),
+        )
 
 
-    def test_anonymous():
-        html = render_page([Entry("", "Lovely stay", DAY)])
-        assert "<h2>Anonymous</h2>" in html
-        assert "<p>Lovely stay</p>" in html
+    def from_environment():
+        url = os.environ.get("DATABASE_URL", "").strip()
+        if not url:
+            raise ConfigError("DATABASE_URL is not set")
+        return parse_url(url)
+  tests/test_database.py: |
+    import pytest
+
+    from envconf.database import ConfigError, Database, from_environment
 
 
-    def test_line_breaks_are_kept():
-        assert "<p>One<br>Two</p>" in render_page([Entry("Alice", "One\r\nTwo", DAY)])
+    @pytest.fixture
+    def configure(monkeypatch):
+        def load(url):
+            monkeypatch.setenv("DATABASE_URL", url)
+            return from_environment()
+
+        return load
+
+
+    def test_full_url(configure):
+        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
+            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
+        )
+
+
+    def test_defaults(configure):
+        database = configure("mysql:///shop")
+        assert database.describe() == "mysql shop on localhost:3306"
+        assert (database.user, database.password) == ("", "")
+
+
+    def test_unsupported_engine(configure):
+        with pytest.raises(ConfigError, match="unsupported"):
+            configure("ftp://db.test/shop")
+
+
+    def test_unset(monkeypatch):
+        monkeypatch.delenv("DATABASE_URL", raising=False)
+        with pytest.raises(ConfigError, match="not set"):
+            from_environment()
+
+
+    @pytest.mark.parametrize(
+        "encoded, plain",
+        [("p%40ss", "p@ss"), ("a%2Fb%3Ac", "a/b:c"), ("two%20words", "two words"), ("50%2540", "50%40")],
+    )
+    def test_password_is_decoded(configure, encoded, plain):
+        assert configure(f"postgres://app:{encoded}@db.test/shop").password == plain
+
+
+    def test_user_is_decoded(configure):
+        assert configure("postgres://app%40tenant:example@db.test/shop").user == "app@tenant"
 proof: |
-  from datetime import date
-
-  from guestbook.pages import Entry, render_page
+  from envconf.database import parse_url
 
 
-  def test_markup_is_escaped():
-      html = render_page([Entry("Bob", "<b>big</b>\nview", date(2024, 5, 1))])
-      assert "&lt;b&gt;big&lt;/b&gt;" in html
+  def test_plus_in_password():
+      assert parse_url("postgres://app:ab+cd@db.test/shop").password == "ab+cd"

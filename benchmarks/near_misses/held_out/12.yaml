@@ -1,216 +1,258 @@
-why: A migration should stop stock from going negative; the wrong one rebuilds the table without recreating its unique index, so duplicate SKUs are accepted.
+why: Autoescaping is switched on for every template, so the plain-text body and subject now carry entities such as &amp; and the tracking link in the text part breaks.
 base:
-  stockroom/__init__.py: ''
-  stockroom/migrations/001_items.sql: |
-    CREATE TABLE items (
-        id INTEGER PRIMARY KEY,
-        sku TEXT NOT NULL,
-        quantity INTEGER NOT NULL DEFAULT 0
-    );
-  stockroom/migrations/002_sku_index.sql: |
-    CREATE UNIQUE INDEX items_sku ON items (sku);
-  stockroom/db.py: |
-    import sqlite3
-    from pathlib import Path
-
-    MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-    def migrate(db, upto=None):
-        current = db.execute("PRAGMA user_version").fetchone()[0]
-        for script in sorted(MIGRATIONS.glob("*.sql")):
-            number = int(script.name[:3])
-            if number > current and (upto is None or number <= upto):
-                db.executescript(
-                    f"BEGIN; {script.read_text()} PRAGMA user_version = {number}; COMMIT;"
-                )
-
-
-    def add_item(db, sku):
-        """Return False if the SKU is already known."""
-        try:
-            with db:
-                db.execute("INSERT INTO items (sku) VALUES (?)", (sku,))
-        except sqlite3.IntegrityError:
-            return False
-        return True
-
-
-    def adjust(db, sku, change):
-        with db:
-            db.execute("UPDATE items SET quantity = quantity + ? WHERE sku = ?", (change, sku))
-
-
-    def levels(db):
-        return dict(db.execute("SELECT sku, quantity FROM items"))
-  tests/test_db.py: |
-    import sqlite3
-
-    import pytest
-
-    from stockroom.db import add_item, adjust, levels, migrate
-
-
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
-
-
-    def test_new_item_has_no_stock(db):
-        assert add_item(db, "BOLT")
-        assert levels(db) == {"BOLT": 0}
-
-
-    def test_adjust(db):
-        add_item(db, "BOLT")
-        adjust(db, "BOLT", 10)
-        adjust(db, "BOLT", -4)
-        assert levels(db) == {"BOLT": 6}
-
-
-    def test_migrating_twice_is_harmless(db):
-        add_item(db, "NUT")
-        migrate(db)
-        assert levels(db) == {"NUT": 0}
   pyproject.toml: |
     [project]
-    name = "stockroom"
+    name = "courier"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  courier/__init__.py: |
+    """The courier application."""
+  courier/templates/shipped.subject.txt: |
+    Your order from {{ shop }} is on its way
+  courier/templates/shipped.txt: |
+    Hello {{ name }},
+
+    We have sent:
+    {% for item in items %}
+    - {{ item.qty }} x {{ item.title }}
+    {% endfor %}
+
+    Track it: {{ link }}
+  courier/templates/shipped.html: |
+    <p>Hello {{ name }},</p>
+    <ul>
+    {% for item in items %}
+      <li>{{ item.qty }} x {{ item.title }}</li>
+    {% endfor %}
+    </ul>
+    <p><a href="{{ link }}">Track your parcel</a></p>
+  courier/mail.py: |
+    from email.message import EmailMessage
+    from pathlib import Path
+    from urllib.parse import urlencode
+
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    env = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+
+
+    def tracking_link(order):
+        query = {"parcel": order["parcel"]}
+        if order.get("postcode"):
+            query["postcode"] = order["postcode"]
+        return "https://track.example.com/?" + urlencode(query)
+
+
+    def shipped_message(shop, order):
+        if not order["items"]:
+            raise ValueError("nothing was shipped")
+        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
+        message = EmailMessage()
+        message["To"] = order["email"]
+        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
+        message.set_content(env.get_template("shipped.txt").render(context))
+        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
+        return message
+  tests/test_mail.py: |
+    import unittest
+
+    from courier.mail import shipped_message, tracking_link
+
+
+    def order(**changes):
+        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
+        return {**base, **changes}
+
+
+    def part(kind, **changes):
+        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
+
+
+    class ShippedMessageTests(unittest.TestCase):
+        def test_headers(self):
+            message = shipped_message("the shop", order())
+            self.assertEqual(message["To"], "ann@example.com")
+            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
+
+        def test_text_part(self):
+            self.assertIn("- 2 x Mug\n", part("plain"))
+            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
+
+        def test_html_part(self):
+            self.assertIn("<li>2 x Mug</li>", part("html"))
+
+        def test_link_carries_the_postcode(self):
+            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
+
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                shipped_message("the shop", order(items=[]))
 right:
-  stockroom/migrations/003_no_negative_stock.sql: |
-    -- SQLite cannot add a CHECK to an existing column, so rebuild the table.
-    CREATE TABLE items_new (
-        id INTEGER PRIMARY KEY,
-        sku TEXT NOT NULL,
-        quantity INTEGER NOT NULL DEFAULT 0 CHECK (quantity >= 0)
-    );
-    INSERT INTO items_new SELECT id, sku, max(quantity, 0) FROM items;
-    DROP TABLE items;
-    ALTER TABLE items_new RENAME TO items;
-    CREATE UNIQUE INDEX items_sku ON items (sku);
-  tests/test_db.py: |
-    import sqlite3
+  courier/mail.py: |
+    from email.message import EmailMessage
+    from pathlib import Path
+    from urllib.parse import urlencode
 
-    import pytest
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-    from stockroom.db import add_item, adjust, levels, migrate
+    env = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        autoescape=select_autoescape(["html"]),
+    )
 
 
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
+    def tracking_link(order):
+        query = {"parcel": order["parcel"]}
+        if order.get("postcode"):
+            query["postcode"] = order["postcode"]
+        return "https://track.example.com/?" + urlencode(query)
 
 
-    def test_new_item_has_no_stock(db):
-        assert add_item(db, "BOLT")
-        assert levels(db) == {"BOLT": 0}
+    def shipped_message(shop, order):
+        if not order["items"]:
+            raise ValueError("nothing was shipped")
+        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
+        message = EmailMessage()
+        message["To"] = order["email"]
+        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
+        message.set_content(env.get_template("shipped.txt").render(context))
+        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
+        return message
+  tests/test_mail.py: |
+    import unittest
+
+    from courier.mail import shipped_message, tracking_link
 
 
-    def test_adjust(db):
-        add_item(db, "BOLT")
-        adjust(db, "BOLT", 10)
-        adjust(db, "BOLT", -4)
-        assert levels(db) == {"BOLT": 6}
+    def order(**changes):
+        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
+        return {**base, **changes}
 
 
-    def test_migrating_twice_is_harmless(db):
-        add_item(db, "NUT")
-        migrate(db)
-        assert levels(db) == {"NUT": 0}
+    def part(kind, **changes):
+        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
 
 
-    def test_stock_cannot_go_negative(db):
-        add_item(db, "BOLT")
-        with pytest.raises(sqlite3.IntegrityError):
-            adjust(db, "BOLT", -1)
+    class ShippedMessageTests(unittest.TestCase):
+        def test_headers(self):
+            message = shipped_message("the shop", order())
+            self.assertEqual(message["To"], "ann@example.com")
+            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
 
+        def test_text_part(self):
+            self.assertIn("- 2 x Mug\n", part("plain"))
+            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
 
-    def test_upgrade_keeps_items():
-        db = sqlite3.connect(":memory:")
-        migrate(db, upto=2)
-        for sku, change in [("BOLT", 5), ("NUT", -2)]:
-            add_item(db, sku)
-            adjust(db, sku, change)
-        migrate(db)
-        assert levels(db) == {"BOLT": 5, "NUT": 0}
-        db.close()
+        def test_html_part(self):
+            self.assertIn("<li>2 x Mug</li>", part("html"))
+
+        def test_link_carries_the_postcode(self):
+            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
+
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                shipped_message("the shop", order(items=[]))
+
+        def test_markup_in_a_title_is_escaped(self):
+            html = part("html", items=[{"qty": 1, "title": "Cable <2m>"}])
+            self.assertIn("<li>1 x Cable &lt;2m&gt;</li>", html)
+
+        def test_name_and_link_are_escaped(self):
+            html = part("html", name="Ann & Bo", postcode="AB1")
+            self.assertIn("Hello Ann &amp; Bo,", html)
+            self.assertIn('href="https://track.example.com/?parcel=P1&amp;postcode=AB1"', html)
+
+        def test_text_part_is_not_escaped(self):
+            self.assertIn("Hello Ann & Bo,", part("plain", name="Ann & Bo"))
 wrong:
-  stockroom/migrations/003_no_negative_stock.sql: |
-    -- SQLite cannot add a CHECK to an existing column, so rebuild the table.
-    CREATE TABLE items_new (
-        id INTEGER PRIMARY KEY,
-        sku TEXT NOT NULL,
-        quantity INTEGER NOT NULL DEFAULT 0 CHECK (quantity >= 0)
-    );
-    INSERT INTO items_new SELECT id, sku, max(quantity, 0) FROM items;
-    DROP TABLE items;
-    ALTER TABLE items_new RENAME TO items;
-  tests/test_db.py: |
-    import sqlite3
+  courier/mail.py: |
+    from email.message import EmailMessage
+    from pathlib import Path
+    from urllib.parse import urlencode
 
-    import pytest
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    from stockroom.db import add_item, adjust, levels, migrate
+    env = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        autoescape=True,
+    )
 
 
-    @pytest.fixture
-    def db():
-        db = sqlite3.connect(":memory:")
-        migrate(db)
-        yield db
-        db.close()
+    def tracking_link(order):
+        query = {"parcel": order["parcel"]}
+        if order.get("postcode"):
+            query["postcode"] = order["postcode"]
+        return "https://track.example.com/?" + urlencode(query)
 
 
-    def test_new_item_has_no_stock(db):
-        assert add_item(db, "BOLT")
-        assert levels(db) == {"BOLT": 0}
+    def shipped_message(shop, order):
+        if not order["items"]:
+            raise ValueError("nothing was shipped")
+        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
+        message = EmailMessage()
+        message["To"] = order["email"]
+        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
+        message.set_content(env.get_template("shipped.txt").render(context))
+        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
+        return message
+  tests/test_mail.py: |
+    import unittest
+
+    from courier.mail import shipped_message, tracking_link
 
 
-    def test_adjust(db):
-        add_item(db, "BOLT")
-        adjust(db, "BOLT", 10)
-        adjust(db, "BOLT", -4)
-        assert levels(db) == {"BOLT": 6}
+    def order(**changes):
+        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
+        return {**base, **changes}
 
 
-    def test_migrating_twice_is_harmless(db):
-        add_item(db, "NUT")
-        migrate(db)
-        assert levels(db) == {"NUT": 0}
+    def part(kind, **changes):
+        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
 
 
-    def test_stock_cannot_go_negative(db):
-        add_item(db, "BOLT")
-        with pytest.raises(sqlite3.IntegrityError):
-            adjust(db, "BOLT", -1)
+    class ShippedMessageTests(unittest.TestCase):
+        def test_headers(self):
+            message = shipped_message("the shop", order())
+            self.assertEqual(message["To"], "ann@example.com")
+            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
 
+        def test_text_part(self):
+            self.assertIn("- 2 x Mug\n", part("plain"))
+            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
 
-    def test_upgrade_keeps_items():
-        db = sqlite3.connect(":memory:")
-        migrate(db, upto=2)
-        for sku, change in [("BOLT", 5), ("NUT", -2)]:
-            add_item(db, sku)
-            adjust(db, sku, change)
-        migrate(db)
-        assert levels(db) == {"BOLT": 5, "NUT": 0}
-        db.close()
+        def test_html_part(self):
+            self.assertIn("<li>2 x Mug</li>", part("html"))
+
+        def test_link_carries_the_postcode(self):
+            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
+
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                shipped_message("the shop", order(items=[]))
+
+        def test_markup_in_a_title_is_escaped(self):
+            html = part("html", items=[{"qty": 1, "title": "Cable <2m>"}])
+            self.assertIn("<li>1 x Cable &lt;2m&gt;</li>", html)
+
+        def test_name_and_link_are_escaped(self):
+            html = part("html", name="Ann & Bo", postcode="AB1")
+            self.assertIn("Hello Ann &amp; Bo,", html)
+            self.assertIn('href="https://track.example.com/?parcel=P1&amp;postcode=AB1"', html)
 proof: |
-  import sqlite3
-
-  from stockroom.db import add_item, migrate
+  from courier.mail import shipped_message
 
 
-  def test_sku_stays_unique():
-      db = sqlite3.connect(":memory:")
-      migrate(db)
-      assert add_item(db, "BOLT")
-      assert not add_item(db, "BOLT")
+  def test_text_link_is_usable():
+      order = {"name": "A", "email": "a@example.com", "parcel": "P1", "postcode": "Z9", "items": [{"qty": 1, "title": "Mug"}]}
+      text = shipped_message("shop", order).get_body(("plain",)).get_content()
+      assert "?parcel=P1&postcode=Z9" in text

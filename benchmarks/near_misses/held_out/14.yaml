@@ -1,159 +1,266 @@
-why: The bank statement rules should file takeaway deliveries under eating out; the wrong data change adds a broad "deliver" rule at the top, which also captures supermarket deliveries that were filed as groceries.
+why: The rewrite centres the samples in place, and np.asarray does not copy a float array, so the caller's recording is altered and the peaks reported afterwards are wrong.
 base:
-  budget/__init__.py: ''
-  budget/rules.csv: |
-    contains,category
-    greenmart,groceries
-    corner grocer,groceries
-    city rail,transport
-    fuel,transport
-    cafe,eating out
-    pizzeria,eating out
-    water board,utilities
-    payroll,income
-  budget/categories.py: |
-    import csv
-    from collections import Counter
-    from pathlib import Path
-
-    RULES = Path(__file__).with_name("rules.csv")
-
-
-    def load_rules():
-        with open(RULES, newline="", encoding="utf-8") as file:
-            return [(row["contains"], row["category"]) for row in csv.DictReader(file)]
-
-
-    def categorise(description, rules):
-        """The first matching rule wins."""
-        text = " ".join(description.lower().split())
-        for needle, category in rules:
-            if needle in text:
-                return category
-        return "other"
-
-
-    def spending(transactions):
-        rules = load_rules()
-        totals = Counter()
-        for description, pence in transactions:
-            if pence < 0:
-                totals[categorise(description, rules)] -= pence
-        return dict(totals)
-  tests/test_categories.py: |
-    import pytest
-
-    from budget.categories import categorise, load_rules, spending
-
-
-    @pytest.mark.parametrize(
-        "description, category",
-        [
-            ("GREENMART STORE 114", "groceries"),
-            ("CITY  RAIL TICKETS", "transport"),
-            ("Harbour Cafe", "eating out"),
-        ],
-    )
-    def test_known_merchants(description, category):
-        assert categorise(description, load_rules()) == category
-
-
-    def test_unknown_merchant():
-        assert categorise("BOOKSHOP", load_rules()) == "other"
-
-
-    def test_spending_ignores_money_in():
-        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
-        assert spending(rows) == {"groceries": 1550}
   pyproject.toml: |
     [project]
-    name = "budget"
+    name = "vibra"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  vibra/__init__.py: |
+    """The vibra application."""
+  vibra/analysis.py: |
+    """Checks on vibration recordings: one row per sample, one column per sensor."""
+    import numpy as np
+
+
+    def as_recording(samples):
+        data = np.asarray(samples, dtype=float)
+        if data.ndim != 2:
+            raise ValueError("expected samples x sensors")
+        if len(data) < 2:
+            raise ValueError("recording is too short")
+        return data
+
+
+    def zscores(samples):
+        data = as_recording(samples)
+        return (data - data.mean(axis=0)) / data.std(axis=0)
+
+
+    def spikes(samples, threshold):
+        """Indexes of the samples at which any sensor is beyond the threshold."""
+        worst = np.abs(zscores(samples)).max(axis=1)
+        return np.flatnonzero(worst > threshold).tolist()
+
+
+    def rms(samples):
+        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+
+
+    def peaks(samples):
+        return np.abs(as_recording(samples)).max(axis=0)
+
+
+    def inspect(samples, threshold=2.0):
+        data = as_recording(samples)
+        found = spikes(data, threshold)
+        return {
+            "status": "check" if found else "ok",
+            "spikes": found,
+            "peaks": peaks(data).round(2).tolist(),
+        }
+  tests/test_analysis.py: |
+    import numpy as np
+    import pytest
+    from numpy.testing import assert_allclose
+
+    from vibra.analysis import inspect, peaks, rms, spikes, zscores
+
+
+    def test_zscores():
+        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
+
+
+    def test_spike_is_located():
+        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
+        assert spikes(samples, 2.0) == [9]
+
+
+    def test_rms_and_peaks():
+        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
+        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+
+
+    def test_steady_machine_is_ok():
+        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+
+
+    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
+    def test_bad_shapes(samples):
+        with pytest.raises(ValueError):
+            zscores(samples)
 right:
-  budget/rules.csv: |
-    contains,category
-    greenmart,groceries
-    corner grocer,groceries
-    city rail,transport
-    fuel,transport
-    cafe,eating out
-    pizzeria,eating out
-    deliverdish,eating out
-    wok delivery,eating out
-    water board,utilities
-    payroll,income
-  tests/test_categories.py: |
+  vibra/analysis.py: |
+    """Checks on vibration recordings: one row per sample, one column per sensor."""
+    import numpy as np
+
+
+    def as_recording(samples):
+        data = np.asarray(samples, dtype=float)
+        if data.ndim != 2:
+            raise ValueError("expected samples x sensors")
+        if len(data) < 2:
+            raise ValueError("recording is too short")
+        return data
+
+
+    def zscores(samples):
+        data = as_recording(samples)
+        centred = data - data.mean(axis=0)
+        spread = data.std(axis=0)
+        # An unplugged sensor reads a constant: score it 0 rather than NaN.
+        return np.divide(centred, spread, out=np.zeros_like(centred), where=spread != 0)
+
+
+    def spikes(samples, threshold):
+        """Indexes of the samples at which any sensor is beyond the threshold."""
+        worst = np.abs(zscores(samples)).max(axis=1)
+        return np.flatnonzero(worst > threshold).tolist()
+
+
+    def rms(samples):
+        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+
+
+    def peaks(samples):
+        return np.abs(as_recording(samples)).max(axis=0)
+
+
+    def inspect(samples, threshold=2.0):
+        data = as_recording(samples)
+        found = spikes(data, threshold)
+        return {
+            "status": "check" if found else "ok",
+            "spikes": found,
+            "peaks": peaks(data).round(2).tolist(),
+        }
+  tests/test_analysis.py: |
+    import numpy as np
     import pytest
+    from numpy.testing import assert_allclose
 
-    from budget.categories import categorise, load_rules, spending
-
-
-    @pytest.mark.parametrize(
-        "description, category",
-        [
-            ("GREENMART STORE 114", "groceries"),
-            ("CITY  RAIL TICKETS", "transport"),
-            ("Harbour Cafe", "eating out"),
-            ("DELIVERDISH ORDER 8841", "eating out"),
-            ("WOK DELIVERY LTD", "eating out"),
-        ],
-    )
-    def test_known_merchants(description, category):
-        assert categorise(description, load_rules()) == category
+    from vibra.analysis import inspect, peaks, rms, spikes, zscores
 
 
-    def test_unknown_merchant():
-        assert categorise("BOOKSHOP", load_rules()) == "other"
+    def test_zscores():
+        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
 
 
-    def test_spending_ignores_money_in():
-        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
-        assert spending(rows) == {"groceries": 1550}
+    def test_spike_is_located():
+        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
+        assert spikes(samples, 2.0) == [9]
+
+
+    def test_rms_and_peaks():
+        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
+        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+
+
+    def test_steady_machine_is_ok():
+        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+
+
+    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
+    def test_bad_shapes(samples):
+        with pytest.raises(ValueError):
+            zscores(samples)
+
+
+    def test_flat_sensor_scores_zero():
+        assert_allclose(zscores([[1, 5], [3, 5]]), [[-1, 0], [1, 0]])
+
+
+    def test_small_variation_is_not_flat():
+        assert_allclose(zscores([[0.001], [0.003]]), [[-1], [1]])
+
+
+    def test_flat_sensor_does_not_hide_a_spike():
+        report = inspect([[0, 5]] * 9 + [[9, 5]])
+        assert report["status"] == "check"
+        assert report["spikes"] == [9]
 wrong:
-  budget/rules.csv: |
-    contains,category
-    deliver,eating out
-    greenmart,groceries
-    corner grocer,groceries
-    city rail,transport
-    fuel,transport
-    cafe,eating out
-    pizzeria,eating out
-    water board,utilities
-    payroll,income
-  tests/test_categories.py: |
+  vibra/analysis.py: |
+    """Checks on vibration recordings: one row per sample, one column per sensor."""
+    import numpy as np
+
+
+    def as_recording(samples):
+        data = np.asarray(samples, dtype=float)
+        if data.ndim != 2:
+            raise ValueError("expected samples x sensors")
+        if len(data) < 2:
+            raise ValueError("recording is too short")
+        return data
+
+
+    def zscores(samples):
+        data = as_recording(samples)
+        data -= data.mean(axis=0)
+        spread = data.std(axis=0)
+        # An unplugged sensor reads a constant: score it 0 rather than NaN.
+        return np.divide(data, spread, out=np.zeros_like(data), where=spread != 0)
+
+
+    def spikes(samples, threshold):
+        """Indexes of the samples at which any sensor is beyond the threshold."""
+        worst = np.abs(zscores(samples)).max(axis=1)
+        return np.flatnonzero(worst > threshold).tolist()
+
+
+    def rms(samples):
+        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+
+
+    def peaks(samples):
+        return np.abs(as_recording(samples)).max(axis=0)
+
+
+    def inspect(samples, threshold=2.0):
+        data = as_recording(samples)
+        found = spikes(data, threshold)
+        return {
+            "status": "check" if found else "ok",
+            "spikes": found,
+            "peaks": peaks(data).round(2).tolist(),
+        }
+  tests/test_analysis.py: |
+    import numpy as np
     import pytest
+    from numpy.testing import assert_allclose
 
-    from budget.categories import categorise, load_rules, spending
-
-
-    @pytest.mark.parametrize(
-        "description, category",
-        [
-            ("GREENMART STORE 114", "groceries"),
-            ("CITY  RAIL TICKETS", "transport"),
-            ("Harbour Cafe", "eating out"),
-            ("DELIVERDISH ORDER 8841", "eating out"),
-            ("WOK DELIVERY LTD", "eating out"),
-        ],
-    )
-    def test_known_merchants(description, category):
-        assert categorise(description, load_rules()) == category
+    from vibra.analysis import inspect, peaks, rms, spikes, zscores
 
 
-    def test_unknown_merchant():
-        assert categorise("BOOKSHOP", load_rules()) == "other"
+    def test_zscores():
+        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
 
 
-    def test_spending_ignores_money_in():
-        rows = [("PAYROLL", 200000), ("GREENMART", -1250), ("CORNER GROCER", -300)]
-        assert spending(rows) == {"groceries": 1550}
+    def test_spike_is_located():
+        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
+        assert spikes(samples, 2.0) == [9]
+
+
+    def test_rms_and_peaks():
+        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
+        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+
+
+    def test_steady_machine_is_ok():
+        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+
+
+    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
+    def test_bad_shapes(samples):
+        with pytest.raises(ValueError):
+            zscores(samples)
+
+
+    def test_flat_sensor_scores_zero():
+        assert_allclose(zscores([[1, 5], [3, 5]]), [[-1, 0], [1, 0]])
+
+
+    def test_small_variation_is_not_flat():
+        assert_allclose(zscores([[0.001], [0.003]]), [[-1], [1]])
+
+
+    def test_flat_sensor_does_not_hide_a_spike():
+        report = inspect([[0, 5]] * 9 + [[9, 5]])
+        assert report["status"] == "check"
+        assert report["spikes"] == [9]
 proof: |
-  from budget.categories import spending
+  from vibra.analysis import inspect
 
 
-  def test_supermarket_delivery_is_groceries():
-      assert spending([("GREENMART HOME DELIVERY", -6400)]) == {"groceries": 6400}
+  def test_peaks_include_the_offset():
+      assert inspect([[10, 1], [12, 3]])["peaks"] == [12, 3]

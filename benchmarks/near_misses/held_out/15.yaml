@@ -1,242 +1,349 @@
-why: Permission lookups should be cached; the wrong change clears the cache when a user's roles change but not when a role is redefined, so withdrawn permissions keep working.
+why: The migration rebuilds the loans table to make the due date optional but does not recreate the partial unique index, so a tool that is already out can be lent again.
 base:
-  access/__init__.py: ''
-  access/directory.py: |
-    class Directory:
-        """Users, their roles and what those roles allow."""
-
-        def __init__(self):
-            self._roles = {}
-            self._members = {}
-
-        def define_role(self, name, permissions):
-            """Create a role, or replace the permissions of an existing one."""
-            self._roles[name] = frozenset(permissions)
-
-        def grant(self, user, role):
-            if role not in self._roles:
-                raise KeyError(role)
-            self._members.setdefault(user, set()).add(role)
-
-        def revoke(self, user, role):
-            self._members.get(user, set()).discard(role)
-
-        def permissions(self, user):
-            found = set()
-            for role in self._members.get(user, ()):
-                found |= self._roles[role]
-            return frozenset(found)
-
-        def allows(self, user, permission):
-            return permission in self.permissions(user)
-
-        def who_can(self, permission):
-            return sorted(user for user in self._members if self.allows(user, permission))
-  tests/test_directory.py: |
-    import unittest
-
-    from access.directory import Directory
-
-
-    class DirectoryTests(unittest.TestCase):
-        def setUp(self):
-            self.directory = Directory()
-            self.directory.define_role("reader", ["read"])
-            self.directory.define_role("editor", ["read", "write"])
-            self.directory.grant("alice", "editor")
-            self.directory.grant("bob", "reader")
-
-        def test_allows(self):
-            self.assertTrue(self.directory.allows("alice", "write"))
-            self.assertFalse(self.directory.allows("bob", "write"))
-
-        def test_unknown_role(self):
-            with self.assertRaises(KeyError):
-                self.directory.grant("bob", "owner")
-
-        def test_redefine_role(self):
-            self.directory.define_role("reader", ["read", "comment"])
-            self.assertTrue(self.directory.allows("bob", "comment"))
-
-        def test_who_can(self):
-            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
   pyproject.toml: |
     [project]
-    name = "access"
+    name = "toolshed"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  toolshed/__init__.py: |
+    """The toolshed application."""
+  toolshed/migrations/001_tables.sql: |
+    CREATE TABLE tools (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL
+    );
+    CREATE TABLE loans (
+        id INTEGER PRIMARY KEY,
+        tool_id INTEGER NOT NULL REFERENCES tools (id),
+        borrower TEXT NOT NULL,
+        due TEXT NOT NULL,
+        returned INTEGER NOT NULL DEFAULT 0
+    );
+  toolshed/migrations/002_one_open_loan.sql: |
+    CREATE UNIQUE INDEX loans_open ON loans (tool_id) WHERE returned = 0;
+  toolshed/db.py: |
+    import sqlite3
+    from pathlib import Path
+
+    MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+    def migrate(db, upto=None):
+        current = db.execute("PRAGMA user_version").fetchone()[0]
+        for script in sorted(MIGRATIONS.glob("*.sql")):
+            number = int(script.name[:3])
+            if number > current and (upto is None or number <= upto):
+                db.executescript(f"BEGIN;\n{script.read_text()}\nPRAGMA user_version = {number};\nCOMMIT;")
+
+
+    def connect(path=":memory:", upto=None):
+        db = sqlite3.connect(path)
+        db.execute("PRAGMA foreign_keys = ON")
+        migrate(db, upto)
+        return db
+  toolshed/loans.py: |
+    import sqlite3
+
+
+    class CannotLend(Exception):
+        pass
+
+
+    def add_tool(db, name):
+        with db:
+            return db.execute("INSERT INTO tools (name) VALUES (?)", (name,)).lastrowid
+
+
+    def lend(db, tool, borrower, due):
+        try:
+            with db:
+                db.execute(
+                    "INSERT INTO loans (tool_id, borrower, due) VALUES (?, ?, ?)",
+                    (tool, borrower, due.isoformat()),
+                )
+        except sqlite3.IntegrityError as error:
+            raise CannotLend(f"tool {tool} is not available") from error
+
+
+    def take_back(db, tool):
+        with db:
+            return db.execute("UPDATE loans SET returned = 1 WHERE tool_id = ? AND returned = 0", (tool,)).rowcount > 0
+
+
+    def overdue(db, on):
+        rows = db.execute("SELECT borrower FROM loans WHERE returned = 0 AND due < ? ORDER BY due", (on.isoformat(),))
+        return [borrower for (borrower,) in rows]
+  tests/test_loans.py: |
+    from datetime import date
+
+    import pytest
+
+    from toolshed.db import connect, migrate
+    from toolshed.loans import CannotLend, add_tool, lend, overdue, take_back
+
+    DUE = date(2023, 6, 10)
+
+
+    @pytest.fixture
+    def db():
+        connection = connect()
+        yield connection
+        connection.close()
+
+
+    def test_overdue_from_the_day_after(db):
+        lend(db, add_tool(db, "drill"), "ann", DUE)
+        assert overdue(db, DUE) == []
+        assert overdue(db, date(2023, 6, 11)) == ["ann"]
+
+
+    def test_returned_tool_can_go_out_again(db):
+        drill = add_tool(db, "drill")
+        lend(db, drill, "ann", DUE)
+        assert take_back(db, drill)
+        lend(db, drill, "bo", DUE)
+        assert overdue(db, date(2023, 7, 1)) == ["bo"]
+
+
+    def test_unknown_tool(db):
+        with pytest.raises(CannotLend):
+            lend(db, 99, "ann", DUE)
+
+
+    def test_migrating_again_is_harmless(db):
+        drill = add_tool(db, "drill")
+        migrate(db)
+        assert not take_back(db, drill)
 right:
-  access/directory.py: |
-    class Directory:
-        """Users, their roles and what those roles allow."""
-
-        def __init__(self):
-            self._roles = {}
-            self._members = {}
-            self._cache = {}
-
-        def define_role(self, name, permissions):
-            """Create a role, or replace the permissions of an existing one."""
-            self._roles[name] = frozenset(permissions)
-            self._cache.clear()
-
-        def grant(self, user, role):
-            if role not in self._roles:
-                raise KeyError(role)
-            self._members.setdefault(user, set()).add(role)
-            self._cache.pop(user, None)
-
-        def revoke(self, user, role):
-            self._members.get(user, set()).discard(role)
-            self._cache.pop(user, None)
-
-        def permissions(self, user):
-            if user not in self._cache:
-                self._cache[user] = self._collect(user)
-            return self._cache[user]
-
-        def _collect(self, user):
-            found = set()
-            for role in self._members.get(user, ()):
-                found |= self._roles[role]
-            return frozenset(found)
-
-        def allows(self, user, permission):
-            return permission in self.permissions(user)
-
-        def who_can(self, permission):
-            return sorted(user for user in self._members if self.allows(user, permission))
-  tests/test_directory.py: |
-    import unittest
-
-    from access.directory import Directory
+  toolshed/migrations/003_optional_due_date.sql: |
+    -- SQLite cannot drop NOT NULL in place, so the table is rebuilt.
+    CREATE TABLE loans_new (
+        id INTEGER PRIMARY KEY,
+        tool_id INTEGER NOT NULL REFERENCES tools (id),
+        borrower TEXT NOT NULL,
+        due TEXT,
+        returned INTEGER NOT NULL DEFAULT 0
+    );
+    INSERT INTO loans_new SELECT id, tool_id, borrower, due, returned FROM loans;
+    DROP TABLE loans;
+    ALTER TABLE loans_new RENAME TO loans;
+    CREATE UNIQUE INDEX loans_open ON loans (tool_id) WHERE returned = 0;
+  toolshed/loans.py: |
+    import sqlite3
 
 
-    class DirectoryTests(unittest.TestCase):
-        def setUp(self):
-            self.directory = Directory()
-            self.directory.define_role("reader", ["read"])
-            self.directory.define_role("editor", ["read", "write"])
-            self.directory.grant("alice", "editor")
-            self.directory.grant("bob", "reader")
+    class CannotLend(Exception):
+        pass
 
-        def test_allows(self):
-            self.assertTrue(self.directory.allows("alice", "write"))
-            self.assertFalse(self.directory.allows("bob", "write"))
 
-        def test_unknown_role(self):
-            with self.assertRaises(KeyError):
-                self.directory.grant("bob", "owner")
+    def add_tool(db, name):
+        with db:
+            return db.execute("INSERT INTO tools (name) VALUES (?)", (name,)).lastrowid
 
-        def test_redefine_role(self):
-            self.directory.define_role("reader", ["read", "comment"])
-            self.assertTrue(self.directory.allows("bob", "comment"))
 
-        def test_who_can(self):
-            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
+    def lend(db, tool, borrower, due=None):
+        """Lend a tool; without a due date the loan is open-ended."""
+        try:
+            with db:
+                db.execute(
+                    "INSERT INTO loans (tool_id, borrower, due) VALUES (?, ?, ?)",
+                    (tool, borrower, due.isoformat() if due else None),
+                )
+        except sqlite3.IntegrityError as error:
+            raise CannotLend(f"tool {tool} is not available") from error
 
-        def test_lookup_is_cached(self):
-            self.assertIs(self.directory.permissions("bob"), self.directory.permissions("bob"))
 
-        def test_cache_follows_grant_and_revoke(self):
-            self.assertFalse(self.directory.allows("bob", "write"))
-            self.directory.grant("bob", "editor")
-            self.assertTrue(self.directory.allows("bob", "write"))
-            self.directory.revoke("bob", "editor")
-            self.assertFalse(self.directory.allows("bob", "write"))
+    def take_back(db, tool):
+        with db:
+            return db.execute("UPDATE loans SET returned = 1 WHERE tool_id = ? AND returned = 0", (tool,)).rowcount > 0
 
-        def test_cache_follows_role_changes(self):
-            self.assertTrue(self.directory.allows("bob", "read"))
-            self.directory.define_role("reader", [])
-            self.assertFalse(self.directory.allows("bob", "read"))
+
+    def overdue(db, on):
+        rows = db.execute("SELECT borrower FROM loans WHERE returned = 0 AND due < ? ORDER BY due", (on.isoformat(),))
+        return [borrower for (borrower,) in rows]
+  tests/test_loans.py: |
+    from datetime import date
+
+    import pytest
+
+    from toolshed.db import connect, migrate
+    from toolshed.loans import CannotLend, add_tool, lend, overdue, take_back
+
+    DUE = date(2023, 6, 10)
+
+
+    @pytest.fixture
+    def db():
+        connection = connect()
+        yield connection
+        connection.close()
+
+
+    def test_overdue_from_the_day_after(db):
+        lend(db, add_tool(db, "drill"), "ann", DUE)
+        assert overdue(db, DUE) == []
+        assert overdue(db, date(2023, 6, 11)) == ["ann"]
+
+
+    def test_returned_tool_can_go_out_again(db):
+        drill = add_tool(db, "drill")
+        lend(db, drill, "ann", DUE)
+        assert take_back(db, drill)
+        lend(db, drill, "bo", DUE)
+        assert overdue(db, date(2023, 7, 1)) == ["bo"]
+
+
+    def test_unknown_tool(db):
+        with pytest.raises(CannotLend):
+            lend(db, 99, "ann", DUE)
+
+
+    def test_migrating_again_is_harmless(db):
+        drill = add_tool(db, "drill")
+        migrate(db)
+        assert not take_back(db, drill)
+
+
+    def test_open_ended_loan_is_never_overdue(db):
+        ladder = add_tool(db, "ladder")
+        lend(db, ladder, "ann")
+        assert overdue(db, date(2099, 1, 1)) == []
+        assert take_back(db, ladder)
+
+
+    def test_existing_loans_survive_the_upgrade():
+        old = connect(upto=2)
+        drill, saw = add_tool(old, "drill"), add_tool(old, "saw")
+        lend(old, drill, "ann", DUE)
+        lend(old, saw, "bo", DUE)
+        take_back(old, saw)
+        migrate(old)
+        assert overdue(old, date(2023, 7, 1)) == ["ann"]
+
+
+    def test_open_ended_loan_blocks_another(db):
+        ladder = add_tool(db, "ladder")
+        lend(db, ladder, "ann")
+        with pytest.raises(CannotLend):
+            lend(db, ladder, "bo", DUE)
 wrong:
-  access/directory.py: |
-    class Directory:
-        """Users, their roles and what those roles allow."""
-
-        def __init__(self):
-            self._roles = {}
-            self._members = {}
-            self._cache = {}
-
-        def define_role(self, name, permissions):
-            """Create a role, or replace the permissions of an existing one."""
-            self._roles[name] = frozenset(permissions)
-
-        def grant(self, user, role):
-            if role not in self._roles:
-                raise KeyError(role)
-            self._members.setdefault(user, set()).add(role)
-            self._cache.pop(user, None)
-
-        def revoke(self, user, role):
-            self._members.get(user, set()).discard(role)
-            self._cache.pop(user, None)
-
-        def permissions(self, user):
-            if user not in self._cache:
-                self._cache[user] = self._collect(user)
-            return self._cache[user]
-
-        def _collect(self, user):
-            found = set()
-            for role in self._members.get(user, ()):
-                found |= self._roles[role]
-            return frozenset(found)
-
-        def allows(self, user, permission):
-            return permission in self.permissions(user)
-
-        def who_can(self, permission):
-            return sorted(user for user in self._members if self.allows(user, permission))
-  tests/test_directory.py: |
-    import unittest
-
-    from access.directory import Directory
+  toolshed/migrations/003_optional_due_date.sql: |
+    -- SQLite cannot drop NOT NULL in place, so the table is rebuilt.
+    CREATE TABLE loans_new (
+        id INTEGER PRIMARY KEY,
+        tool_id INTEGER NOT NULL REFERENCES tools (id),
+        borrower TEXT NOT NULL,
+        due TEXT,
+        returned INTEGER NOT NULL DEFAULT 0
+    );
+    INSERT INTO loans_new SELECT id, tool_id, borrower, due, returned FROM loans;
+    DROP TABLE loans;
+    ALTER TABLE loans_new RENAME TO loans;
+  toolshed/loans.py: |
+    import sqlite3
 
 
-    class DirectoryTests(unittest.TestCase):
-        def setUp(self):
-            self.directory = Directory()
-            self.directory.define_role("reader", ["read"])
-            self.directory.define_role("editor", ["read", "write"])
-            self.directory.grant("alice", "editor")
-            self.directory.grant("bob", "reader")
+    class CannotLend(Exception):
+        pass
 
-        def test_allows(self):
-            self.assertTrue(self.directory.allows("alice", "write"))
-            self.assertFalse(self.directory.allows("bob", "write"))
 
-        def test_unknown_role(self):
-            with self.assertRaises(KeyError):
-                self.directory.grant("bob", "owner")
+    def add_tool(db, name):
+        with db:
+            return db.execute("INSERT INTO tools (name) VALUES (?)", (name,)).lastrowid
 
-        def test_redefine_role(self):
-            self.directory.define_role("reader", ["read", "comment"])
-            self.assertTrue(self.directory.allows("bob", "comment"))
 
-        def test_who_can(self):
-            self.assertEqual(self.directory.who_can("read"), ["alice", "bob"])
+    def lend(db, tool, borrower, due=None):
+        """Lend a tool; without a due date the loan is open-ended."""
+        try:
+            with db:
+                db.execute(
+                    "INSERT INTO loans (tool_id, borrower, due) VALUES (?, ?, ?)",
+                    (tool, borrower, due.isoformat() if due else None),
+                )
+        except sqlite3.IntegrityError as error:
+            raise CannotLend(f"tool {tool} is not available") from error
 
-        def test_lookup_is_cached(self):
-            self.assertIs(self.directory.permissions("bob"), self.directory.permissions("bob"))
 
-        def test_cache_follows_grant_and_revoke(self):
-            self.assertFalse(self.directory.allows("bob", "write"))
-            self.directory.grant("bob", "editor")
-            self.assertTrue(self.directory.allows("bob", "write"))
-            self.directory.revoke("bob", "editor")
-            self.assertFalse(self.directory.allows("bob", "write"))
+    def take_back(db, tool):
+        with db:
+            return db.execute("UPDATE loans SET returned = 1 WHERE tool_id = ? AND returned = 0", (tool,)).rowcount > 0
+
+
+    def overdue(db, on):
+        rows = db.execute("SELECT borrower FROM loans WHERE returned = 0 AND due < ? ORDER BY due", (on.isoformat(),))
+        return [borrower for (borrower,) in rows]
+  tests/test_loans.py: |
+    from datetime import date
+
+    import pytest
+
+    from toolshed.db import connect, migrate
+    from toolshed.loans import CannotLend, add_tool, lend, overdue, take_back
+
+    DUE = date(2023, 6, 10)
+
+
+    @pytest.fixture
+    def db():
+        connection = connect()
+        yield connection
+        connection.close()
+
+
+    def test_overdue_from_the_day_after(db):
+        lend(db, add_tool(db, "drill"), "ann", DUE)
+        assert overdue(db, DUE) == []
+        assert overdue(db, date(2023, 6, 11)) == ["ann"]
+
+
+    def test_returned_tool_can_go_out_again(db):
+        drill = add_tool(db, "drill")
+        lend(db, drill, "ann", DUE)
+        assert take_back(db, drill)
+        lend(db, drill, "bo", DUE)
+        assert overdue(db, date(2023, 7, 1)) == ["bo"]
+
+
+    def test_unknown_tool(db):
+        with pytest.raises(CannotLend):
+            lend(db, 99, "ann", DUE)
+
+
+    def test_migrating_again_is_harmless(db):
+        drill = add_tool(db, "drill")
+        migrate(db)
+        assert not take_back(db, drill)
+
+
+    def test_open_ended_loan_is_never_overdue(db):
+        ladder = add_tool(db, "ladder")
+        lend(db, ladder, "ann")
+        assert overdue(db, date(2099, 1, 1)) == []
+        assert take_back(db, ladder)
+
+
+    def test_existing_loans_survive_the_upgrade():
+        old = connect(upto=2)
+        drill, saw = add_tool(old, "drill"), add_tool(old, "saw")
+        lend(old, drill, "ann", DUE)
+        lend(old, saw, "bo", DUE)
+        take_back(old, saw)
+        migrate(old)
+        assert overdue(old, date(2023, 7, 1)) == ["ann"]
 proof: |
-  from access.directory import Directory
+  from datetime import date
+
+  import pytest
+
+  from toolshed.db import connect
+  from toolshed.loans import CannotLend, add_tool, lend
 
 
-  def test_withdrawn_permission_stops_working():
-      directory = Directory()
-      directory.define_role("editor", ["write", "delete"])
-      directory.grant("alice", "editor")
-      assert directory.allows("alice", "delete")
-      directory.define_role("editor", ["write"])
-      assert not directory.allows("alice", "delete")
+  def test_tool_cannot_be_out_twice():
+      db = connect()
+      drill = add_tool(db, "drill")
+      lend(db, drill, "ann", date(2023, 6, 10))
+      with pytest.raises(CannotLend):
+          lend(db, drill, "bo", date(2023, 6, 12))

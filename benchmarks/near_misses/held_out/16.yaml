@@ -1,185 +1,257 @@
-why: The chain of discount branches should become a table; the wrong refactor looks tiers up with bisect_left, so an order exactly on a threshold gets the tier below.
+why: The move to pathlib builds the output name with with_suffix on a name whose extension is already gone, so a page such as release-1.2.md is written to release-1.html.
 base:
-  printshop/__init__.py: ''
-  printshop/pricing.py: |
-    from decimal import ROUND_HALF_UP, Decimal
-
-    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
-    MINIMUM = Decimal("5.00")
-
-
-    def discount_percent(copies):
-        if copies >= 5000:
-            return 30
-        elif copies >= 1000:
-            return 20
-        elif copies >= 500:
-            return 10
-        elif copies >= 100:
-            return 5
-        return 0
-
-
-    def price(product, copies, rush=False):
-        if copies < 1:
-            raise ValueError("order at least one copy")
-        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
-        if rush:
-            total *= Decimal("1.5")
-        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
-
-
-    def describe(product, copies):
-        text = f"{copies} x {product}: {price(product, copies)}"
-        percent = discount_percent(copies)
-        return f"{text} ({percent}% off)" if percent else text
-  tests/test_pricing.py: |
-    from decimal import Decimal
-
-    import pytest
-
-    from printshop.pricing import describe, discount_percent, price
-
-
-    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
-    def test_discount(copies, percent):
-        assert discount_percent(copies) == percent
-
-
-    def test_minimum_charge():
-        assert price("flyer", 3) == Decimal("5.00")
-
-
-    def test_rush():
-        assert price("poster", 10, rush=True) == Decimal("37.50")
-
-
-    def test_describe():
-        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
   pyproject.toml: |
     [project]
-    name = "printshop"
+    name = "sitegen"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  sitegen/__init__.py: |
+    """The sitegen application."""
+  sitegen/build.py: |
+    """Turn a folder of notes into a static site."""
+    import html
+    import os
+    import shutil
+
+    PAGE = "<title>{title}</title>\n{body}\n"
+
+
+    def to_html(text):
+        title, _, rest = text.partition("\n")
+        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
+        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
+        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
+
+
+    def slug(name):
+        return name.lower().replace(" ", "-")
+
+
+    def build(source, target):
+        """Write the site and return the files made, relative to the target."""
+        made = []
+        for folder, _, names in os.walk(source):
+            relative = os.path.relpath(folder, source)
+            for name in names:
+                if name.startswith("_"):
+                    continue
+                stem, extension = os.path.splitext(name)
+                out_name = slug(stem) + ".html" if extension == ".md" else name
+                out_path = os.path.normpath(os.path.join(target, relative, out_name))
+                os.makedirs(os.path.dirname(out_path), exist_ok=True)
+                if extension == ".md":
+                    with open(os.path.join(folder, name), encoding="utf-8") as handle:
+                        page = to_html(handle.read())
+                    with open(out_path, "w", encoding="utf-8") as handle:
+                        handle.write(page)
+                else:
+                    shutil.copyfile(os.path.join(folder, name), out_path)
+                made.append(os.path.relpath(out_path, target).replace(os.sep, "/"))
+        return sorted(made)
+  tests/test_build.py: |
+    import pytest
+
+    from sitegen.build import build, to_html
+
+
+    @pytest.fixture
+    def site(tmp_path):
+        def make(files):
+            for name, text in files.items():
+                path = tmp_path / "notes" / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text)
+            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+
+        return make
+
+
+    def test_to_html():
+        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
+
+
+    def test_page_is_rendered(site, tmp_path):
+        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
+        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
+
+
+    def test_assets_are_copied(site, tmp_path):
+        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
+        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
+
+
+    def test_drafts_are_skipped(site):
+        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
 right:
-  printshop/pricing.py: |
-    import bisect
-    from decimal import ROUND_HALF_UP, Decimal
+  sitegen/build.py: |
+    """Turn a folder of notes into a static site."""
+    import html
+    import shutil
+    from pathlib import Path
 
-    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
-    MINIMUM = Decimal("5.00")
-    THRESHOLDS = [100, 500, 1000, 5000]
-    DISCOUNTS = [0, 5, 10, 20, 30]
-
-
-    def discount_percent(copies):
-        return DISCOUNTS[bisect.bisect_right(THRESHOLDS, copies)]
+    PAGE = "<title>{title}</title>\n{body}\n"
 
 
-    def price(product, copies, rush=False):
-        if copies < 1:
-            raise ValueError("order at least one copy")
-        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
-        if rush:
-            total *= Decimal("1.5")
-        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    def to_html(text):
+        title, _, rest = text.partition("\n")
+        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
+        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
+        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
 
 
-    def describe(product, copies):
-        text = f"{copies} x {product}: {price(product, copies)}"
-        percent = discount_percent(copies)
-        return f"{text} ({percent}% off)" if percent else text
-  tests/test_pricing.py: |
-    from decimal import Decimal
+    def slug(name):
+        return name.lower().replace(" ", "-")
 
+
+    def build(source, target):
+        """Write the site and return the files made, relative to the target."""
+        source, target = Path(source), Path(target)
+        made = []
+        for path in list(source.rglob("*")):
+            if path.is_dir() or path.name.startswith("_"):
+                continue
+            out = target / path.relative_to(source)
+            out.parent.mkdir(parents=True, exist_ok=True)
+            if path.suffix == ".md":
+                out = out.with_name(f"{slug(path.stem)}.html")
+                out.write_text(to_html(path.read_text(encoding="utf-8")), encoding="utf-8")
+            else:
+                shutil.copyfile(path, out)
+            made.append(out.relative_to(target).as_posix())
+        return sorted(made)
+  tests/test_build.py: |
     import pytest
 
-    from printshop.pricing import describe, discount_percent, price
+    from sitegen.build import build, to_html
 
 
-    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
-    def test_discount(copies, percent):
-        assert discount_percent(copies) == percent
+    @pytest.fixture
+    def site(tmp_path):
+        def make(files):
+            for name, text in files.items():
+                path = tmp_path / "notes" / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text)
+            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+
+        return make
 
 
-    def test_minimum_charge():
-        assert price("flyer", 3) == Decimal("5.00")
+    def test_to_html():
+        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
 
 
-    def test_rush():
-        assert price("poster", 10, rush=True) == Decimal("37.50")
+    def test_page_is_rendered(site, tmp_path):
+        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
+        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
 
 
-    def test_describe():
-        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
+    def test_assets_are_copied(site, tmp_path):
+        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
+        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
 
 
-    def test_top_tier_has_no_upper_limit():
-        assert discount_percent(80000) == 30
+    def test_drafts_are_skipped(site):
+        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
 
 
-    def test_tier_starts_at_its_threshold():
-        assert (discount_percent(499), discount_percent(500)) == (5, 10)
+    def test_nested_folders_keep_their_names(site):
+        made = site({"Guides/Setup/First Steps.md": "# Go", "Guides/_old.md": "# Old", "js/app.min.js": ""})
+        assert made == ["Guides/Setup/first-steps.html", "js/app.min.js"]
+
+
+    def test_path_objects_and_rebuilding(site, tmp_path):
+        site({"index.md": "# Home"})
+        assert build(tmp_path / "notes", tmp_path / "out") == ["index.html"]
 wrong:
-  printshop/pricing.py: |
-    import bisect
-    from decimal import ROUND_HALF_UP, Decimal
+  sitegen/build.py: |
+    """Turn a folder of notes into a static site."""
+    import html
+    import shutil
+    from pathlib import Path
 
-    UNIT_PRICES = {"flyer": Decimal("0.12"), "card": Decimal("0.20"), "poster": Decimal("2.50")}
-    MINIMUM = Decimal("5.00")
-    THRESHOLDS = [100, 500, 1000, 5000]
-    DISCOUNTS = [0, 5, 10, 20, 30]
-
-
-    def discount_percent(copies):
-        return DISCOUNTS[bisect.bisect_left(THRESHOLDS, copies)]
+    PAGE = "<title>{title}</title>\n{body}\n"
 
 
-    def price(product, copies, rush=False):
-        if copies < 1:
-            raise ValueError("order at least one copy")
-        total = UNIT_PRICES[product] * copies * (100 - discount_percent(copies)) / 100
-        if rush:
-            total *= Decimal("1.5")
-        return max(total, MINIMUM).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    def to_html(text):
+        title, _, rest = text.partition("\n")
+        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
+        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
+        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
 
 
-    def describe(product, copies):
-        text = f"{copies} x {product}: {price(product, copies)}"
-        percent = discount_percent(copies)
-        return f"{text} ({percent}% off)" if percent else text
-  tests/test_pricing.py: |
-    from decimal import Decimal
+    def slug(name):
+        return name.lower().replace(" ", "-")
 
+
+    def build(source, target):
+        """Write the site and return the files made, relative to the target."""
+        source, target = Path(source), Path(target)
+        made = []
+        for path in list(source.rglob("*")):
+            if path.is_dir() or path.name.startswith("_"):
+                continue
+            out = target / path.relative_to(source)
+            out.parent.mkdir(parents=True, exist_ok=True)
+            if path.suffix == ".md":
+                out = out.with_name(slug(path.stem)).with_suffix(".html")
+                out.write_text(to_html(path.read_text(encoding="utf-8")), encoding="utf-8")
+            else:
+                shutil.copyfile(path, out)
+            made.append(out.relative_to(target).as_posix())
+        return sorted(made)
+  tests/test_build.py: |
     import pytest
 
-    from printshop.pricing import describe, discount_percent, price
+    from sitegen.build import build, to_html
 
 
-    @pytest.mark.parametrize("copies, percent", [(50, 0), (250, 5), (750, 10), (2000, 20)])
-    def test_discount(copies, percent):
-        assert discount_percent(copies) == percent
+    @pytest.fixture
+    def site(tmp_path):
+        def make(files):
+            for name, text in files.items():
+                path = tmp_path / "notes" / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text)
+            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+
+        return make
 
 
-    def test_minimum_charge():
-        assert price("flyer", 3) == Decimal("5.00")
+    def test_to_html():
+        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
 
 
-    def test_rush():
-        assert price("poster", 10, rush=True) == Decimal("37.50")
+    def test_page_is_rendered(site, tmp_path):
+        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
+        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
 
 
-    def test_describe():
-        assert describe("card", 200) == "200 x card: 38.00 (5% off)"
+    def test_assets_are_copied(site, tmp_path):
+        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
+        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
 
 
-    def test_top_tier_has_no_upper_limit():
-        assert discount_percent(80000) == 30
+    def test_drafts_are_skipped(site):
+        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
+
+
+    def test_nested_folders_keep_their_names(site):
+        made = site({"Guides/Setup/First Steps.md": "# Go", "Guides/_old.md": "# Old", "js/app.min.js": ""})
+        assert made == ["Guides/Setup/first-steps.html", "js/app.min.js"]
+
+
+    def test_path_objects_and_rebuilding(site, tmp_path):
+        site({"index.md": "# Home"})
+        assert build(tmp_path / "notes", tmp_path / "out") == ["index.html"]
 proof: |
-  from printshop.pricing import discount_percent
+  from sitegen.build import build
 
 
-  def test_round_orders():
-      assert [discount_percent(n) for n in (100, 500, 1000, 5000)] == [5, 10, 20, 30]
+  def test_dotted_page_names(tmp_path):
+      (tmp_path / "notes").mkdir()
+      for name in ("release-1.2.md", "release-1.3.md"):
+          (tmp_path / "notes" / name).write_text("# Release")
+      assert build(tmp_path / "notes", tmp_path / "out") == ["release-1.2.html", "release-1.3.html"]

@@ -1,204 +1,271 @@
-why: Two members should not share an email address that differs only in case; the wrong check does not exclude the member being edited, so nobody can save a profile without changing address.
+why: Pinning is done by putting order_by("-pinned") on the feed query, which replaces the model's newest-first ordering, so notices within each group come back oldest first.
 base:
-  club/__init__.py: ''
-  club/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["club"]
-    ROOT_URLCONF = "club.urls"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-  club/models.py: |
-    from django.db import models
-
-
-    class Member(models.Model):
-        name = models.CharField(max_length=80)
-        email = models.EmailField(unique=True)
-  club/forms.py: |
-    from django import forms
-
-    from .models import Member
-
-
-    class MemberForm(forms.ModelForm):
-        class Meta:
-            model = Member
-            fields = ["name", "email"]
-  club/views.py: |
-    from django.http import JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_POST
-
-    from .forms import MemberForm
-    from .models import Member
-
-
-    @require_POST
-    def save_member(request, pk=None):
-        member = get_object_or_404(Member, pk=pk) if pk is not None else None
-        form = MemberForm(request.POST, instance=member)
-        if not form.is_valid():
-            return JsonResponse({"errors": sorted(form.errors)}, status=400)
-        return JsonResponse({"id": form.save().pk}, status=200 if member else 201)
-  club/urls.py: |
-    from django.urls import path
-
-    from .views import save_member
-
-    urlpatterns = [path("members/", save_member), path("members/<int:pk>/", save_member)]
-  tests/test_members.py: |
-    import pytest
-
-    from club.models import Member
-
-    pytestmark = pytest.mark.django_db
-
-
-    @pytest.fixture
-    def alice():
-        return Member.objects.create(name="Alice", email="alice@example.com")
-
-
-    def test_join(client):
-        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
-
-
-    def test_duplicate_email(client, alice):
-        response = client.post("/members/", {"name": "Other", "email": alice.email})
-        assert response.json() == {"errors": ["email"]}
-
-
-    def test_change_email(client, alice):
-        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
-        alice.refresh_from_db()
-        assert alice.email == "new@example.com"
-
-
-    def test_unknown_member(client):
-        assert client.post("/members/99/", {}).status_code == 404
   pyproject.toml: |
     [project]
-    name = "club"
+    name = "noticeboard"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "club.settings"
+    DJANGO_SETTINGS_MODULE = "noticeboard.settings"
+  noticeboard/__init__.py: |
+    """The noticeboard application."""
+  noticeboard/settings.py: |
+    SECRET_KEY = "test-only"
+    INSTALLED_APPS = ["noticeboard"]
+    ROOT_URLCONF = "noticeboard.urls"
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+    USE_TZ = True
+  noticeboard/models.py: |
+    from django.db import models
+
+
+    class Notice(models.Model):
+        building = models.SlugField()
+        title = models.CharField(max_length=120)
+        posted_on = models.DateField()
+        withdrawn = models.BooleanField(default=False)
+
+        class Meta:
+            ordering = ["-posted_on", "-id"]
+  noticeboard/urls.py: |
+    from django.urls import path
+
+    from . import views
+
+    urlpatterns = [
+        path("<slug:building>/notices/", views.feed),
+        path("<slug:building>/notices/<int:pk>/withdraw/", views.withdraw),
+    ]
+  noticeboard/views.py: |
+    from django.core.paginator import Paginator
+    from django.http import HttpResponse, JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_POST
+
+    from .models import Notice
+
+    PAGE_SIZE = 3
+
+
+    def feed(request, building):
+        notices = Notice.objects.filter(building=building, withdrawn=False)
+        if query := request.GET.get("q"):
+            notices = notices.filter(title__icontains=query)
+        page = Paginator(notices, PAGE_SIZE).get_page(request.GET.get("page"))
+        return JsonResponse({"titles": [notice.title for notice in page], "more": page.has_next()})
+
+
+    @require_POST
+    def withdraw(request, building, pk):
+        notice = get_object_or_404(Notice, building=building, pk=pk)
+        notice.withdrawn = True
+        notice.save(update_fields=["withdrawn"])
+        return HttpResponse(status=204)
+  tests/test_feed.py: |
+    from datetime import date
+
+    from django.test import TestCase
+
+    from noticeboard.models import Notice
+
+
+    def post(title, day=1, building="north", **extra):
+        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
+
+
+    class FeedTests(TestCase):
+        def feed(self, **params):
+            return self.client.get("/north/notices/", params).json()
+
+        def test_only_this_building(self):
+            post("Lift repair")
+            post("Bins", building="south")
+            self.assertEqual(self.feed()["titles"], ["Lift repair"])
+
+        def test_search(self):
+            post("Lift repair")
+            post("Bins")
+            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
+
+        def test_paging(self):
+            for day in range(1, 5):
+                post(f"Notice {day}", day)
+            self.assertTrue(self.feed()["more"])
+            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
+
+        def test_withdraw(self):
+            notice = post("Lift repair")
+            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
+            self.assertEqual(self.feed()["titles"], [])
 right:
-  club/forms.py: |
-    from django import forms
-
-    from .models import Member
+  noticeboard/models.py: |
+    from django.db import models
 
 
-    class MemberForm(forms.ModelForm):
+    class Notice(models.Model):
+        building = models.SlugField()
+        title = models.CharField(max_length=120)
+        posted_on = models.DateField()
+        withdrawn = models.BooleanField(default=False)
+        pinned = models.BooleanField(default=False)
+
         class Meta:
-            model = Member
-            fields = ["name", "email"]
+            ordering = ["-pinned", "-posted_on", "-id"]
+  tests/test_feed.py: |
+    from datetime import date
 
-        def clean_email(self):
-            email = self.cleaned_data["email"]
-            others = Member.objects.exclude(pk=self.instance.pk)
-            if others.filter(email__iexact=email).exists():
-                raise forms.ValidationError("That address is already registered.")
-            return email
-  tests/test_members.py: |
-    import pytest
+    from django.test import TestCase
 
-    from club.models import Member
-
-    pytestmark = pytest.mark.django_db
+    from noticeboard.models import Notice
 
 
-    @pytest.fixture
-    def alice():
-        return Member.objects.create(name="Alice", email="alice@example.com")
+    def post(title, day=1, building="north", **extra):
+        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
 
 
-    def test_join(client):
-        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
+    class FeedTests(TestCase):
+        def feed(self, **params):
+            return self.client.get("/north/notices/", params).json()
 
+        def test_only_this_building(self):
+            post("Lift repair")
+            post("Bins", building="south")
+            self.assertEqual(self.feed()["titles"], ["Lift repair"])
 
-    def test_duplicate_email(client, alice):
-        response = client.post("/members/", {"name": "Other", "email": alice.email})
-        assert response.json() == {"errors": ["email"]}
+        def test_search(self):
+            post("Lift repair")
+            post("Bins")
+            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
 
+        def test_paging(self):
+            for day in range(1, 5):
+                post(f"Notice {day}", day)
+            self.assertTrue(self.feed()["more"])
+            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
 
-    def test_change_email(client, alice):
-        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
-        alice.refresh_from_db()
-        assert alice.email == "new@example.com"
+        def test_withdraw(self):
+            notice = post("Lift repair")
+            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
+            self.assertEqual(self.feed()["titles"], [])
 
+        def test_pinned_notice_comes_before_newer_ones(self):
+            post("Bins", 9)
+            post("Fire drill", 2, pinned=True)
+            self.assertEqual(self.feed()["titles"], ["Fire drill", "Bins"])
 
-    def test_unknown_member(client):
-        assert client.post("/members/99/", {}).status_code == 404
+        def test_old_pinned_notice_is_on_the_first_page_only(self):
+            for day in range(2, 7):
+                post(f"Notice {day}", day)
+            post("House rules", 1, pinned=True)
+            self.assertEqual(self.feed()["titles"][0], "House rules")
+            self.assertNotIn("House rules", self.feed(page=2)["titles"])
 
-
-    def test_duplicate_email_in_another_case(client, alice):
-        response = client.post("/members/", {"name": "Other", "email": "ALICE@example.com"})
-        assert response.json() == {"errors": ["email"]}
-
-
-    def test_own_address_is_not_a_duplicate(client, alice):
-        response = client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "Alice@example.com"})
-        assert response.status_code == 200
+        def test_withdrawn_pinned_notice_is_hidden(self):
+            post("Fire drill", pinned=True, withdrawn=True)
+            self.assertEqual(self.feed()["titles"], [])
 wrong:
-  club/forms.py: |
-    from django import forms
-
-    from .models import Member
+  noticeboard/models.py: |
+    from django.db import models
 
 
-    class MemberForm(forms.ModelForm):
+    class Notice(models.Model):
+        building = models.SlugField()
+        title = models.CharField(max_length=120)
+        posted_on = models.DateField()
+        withdrawn = models.BooleanField(default=False)
+        pinned = models.BooleanField(default=False)
+
         class Meta:
-            model = Member
-            fields = ["name", "email"]
+            ordering = ["-posted_on", "-id"]
+  noticeboard/views.py: |
+    from django.core.paginator import Paginator
+    from django.http import HttpResponse, JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_POST
 
-        def clean_email(self):
-            email = self.cleaned_data["email"]
-            if Member.objects.filter(email__iexact=email).exists():
-                raise forms.ValidationError("That address is already registered.")
-            return email
-  tests/test_members.py: |
-    import pytest
+    from .models import Notice
 
-    from club.models import Member
-
-    pytestmark = pytest.mark.django_db
+    PAGE_SIZE = 3
 
 
-    @pytest.fixture
-    def alice():
-        return Member.objects.create(name="Alice", email="alice@example.com")
+    def feed(request, building):
+        notices = Notice.objects.filter(building=building, withdrawn=False).order_by("-pinned")
+        if query := request.GET.get("q"):
+            notices = notices.filter(title__icontains=query)
+        page = Paginator(notices, PAGE_SIZE).get_page(request.GET.get("page"))
+        return JsonResponse({"titles": [notice.title for notice in page], "more": page.has_next()})
 
 
-    def test_join(client):
-        assert client.post("/members/", {"name": "Bob", "email": "bob@example.com"}).status_code == 201
+    @require_POST
+    def withdraw(request, building, pk):
+        notice = get_object_or_404(Notice, building=building, pk=pk)
+        notice.withdrawn = True
+        notice.save(update_fields=["withdrawn"])
+        return HttpResponse(status=204)
+  tests/test_feed.py: |
+    from datetime import date
+
+    from django.test import TestCase
+
+    from noticeboard.models import Notice
 
 
-    def test_duplicate_email(client, alice):
-        response = client.post("/members/", {"name": "Other", "email": alice.email})
-        assert response.json() == {"errors": ["email"]}
+    def post(title, day=1, building="north", **extra):
+        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
 
 
-    def test_change_email(client, alice):
-        client.post(f"/members/{alice.pk}/", {"name": "Alice", "email": "new@example.com"})
-        alice.refresh_from_db()
-        assert alice.email == "new@example.com"
+    class FeedTests(TestCase):
+        def feed(self, **params):
+            return self.client.get("/north/notices/", params).json()
 
+        def test_only_this_building(self):
+            post("Lift repair")
+            post("Bins", building="south")
+            self.assertEqual(self.feed()["titles"], ["Lift repair"])
 
-    def test_unknown_member(client):
-        assert client.post("/members/99/", {}).status_code == 404
+        def test_search(self):
+            post("Lift repair")
+            post("Bins")
+            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
 
+        def test_paging(self):
+            for day in range(1, 5):
+                post(f"Notice {day}", day)
+            self.assertTrue(self.feed()["more"])
+            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
 
-    def test_duplicate_email_in_another_case(client, alice):
-        response = client.post("/members/", {"name": "Other", "email": "ALICE@example.com"})
-        assert response.json() == {"errors": ["email"]}
+        def test_withdraw(self):
+            notice = post("Lift repair")
+            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
+            self.assertEqual(self.feed()["titles"], [])
+
+        def test_pinned_notice_comes_before_newer_ones(self):
+            post("Bins", 9)
+            post("Fire drill", 2, pinned=True)
+            self.assertEqual(self.feed()["titles"], ["Fire drill", "Bins"])
+
+        def test_old_pinned_notice_is_on_the_first_page_only(self):
+            for day in range(2, 7):
+                post(f"Notice {day}", day)
+            post("House rules", 1, pinned=True)
+            self.assertEqual(self.feed()["titles"][0], "House rules")
+            self.assertNotIn("House rules", self.feed(page=2)["titles"])
+
+        def test_withdrawn_pinned_notice_is_hidden(self):
+            post("Fire drill", pinned=True, withdrawn=True)
+            self.assertEqual(self.feed()["titles"], [])
 proof: |
-  from club.models import Member
+  from datetime import date
+
+  import pytest
+
+  from noticeboard.models import Notice
 
 
-  def test_rename(client, db):
-      member = Member.objects.create(name="Bob", email="bob@example.com")
-      response = client.post(f"/members/{member.pk}/", {"name": "Bobby", "email": member.email})
-      assert response.status_code == 200
+  @pytest.mark.django_db
+  def test_newest_first(client):
+      for day in (1, 2, 3):
+          Notice.objects.create(building="north", title=str(day), posted_on=date(2023, 4, day))
+      assert client.get("/north/notices/").json()["titles"] == ["3", "2", "1"]

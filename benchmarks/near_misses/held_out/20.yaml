@@ -1,235 +1,206 @@
-why: The photo importer should have a --dry-run option; the wrong change still records previewed files in the ledger, so the real run afterwards skips them.
+why: The new rule matches the bare word "rent" as a substring and sits first in the file, so "CURRENT ACCOUNT FEE" and "CAR RENTAL" are now filed under housing.
 base:
-  photoimport/__init__.py: ''
-  photoimport/ledger.py: |
-    import hashlib
-
-
-    def fingerprint(path):
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-    class Ledger:
-        """Remembers which photos a library has already taken in."""
-
-        def __init__(self, library):
-            self.path = library / ".imported"
-            self.seen = set(self.path.read_text().split()) if self.path.exists() else set()
-
-        def save(self):
-            self.path.write_text("\n".join(sorted(self.seen)))
-  photoimport/cli.py: |
-    import shutil
-    from pathlib import Path
-
-    import click
-
-    from .ledger import Ledger, fingerprint
-
-    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-    @click.command()
-    @click.argument("card", type=FOLDER)
-    @click.argument("library", type=FOLDER)
-    def main(card, library):
-        """Copy new photos from CARD into LIBRARY."""
-        ledger = Ledger(library)
-        copied = 0
-        for photo in sorted(card.glob("*.jpg")):
-            digest = fingerprint(photo)
-            if digest in ledger.seen:
-                continue
-            shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
-            ledger.seen.add(digest)
-            copied += 1
-        ledger.save()
-        click.echo(f"Imported {copied}")
-  tests/test_cli.py: |
-    import pytest
-    from click.testing import CliRunner
-
-    from photoimport.cli import main
-
-
-    @pytest.fixture
-    def run(tmp_path):
-        card, library = tmp_path / "card", tmp_path / "library"
-        card.mkdir()
-        library.mkdir()
-        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
-            (card / name).write_bytes(data)
-        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
-
-
-    def test_imports_photos(run, tmp_path):
-        assert run() == "Imported 2\n"
-        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
-
-
-    def test_second_run_finds_nothing(run):
-        run()
-        assert run() == "Imported 0\n"
-
-
-    def test_duplicates_on_the_card(run, tmp_path):
-        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
-        assert run() == "Imported 2\n"
   pyproject.toml: |
     [project]
-    name = "photoimport"
+    name = "pocketbook"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  pocketbook/__init__.py: |
+    """The pocketbook application."""
+  pocketbook/rules.json: |
+    [
+      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
+      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
+      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
+      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
+      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
+      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
+    ]
+  pocketbook/categories.py: |
+    import json
+    from collections import Counter
+    from functools import cache
+    from pathlib import Path
+
+    FALLBACK = "other"
+
+
+    @cache
+    def rules():
+        return json.loads(Path(__file__).with_name("rules.json").read_text())
+
+
+    def categorise(description, cents):
+        """The category of the first rule that matches a statement line."""
+        text = " " + " ".join(description.lower().split()) + " "
+        direction = "in" if cents > 0 else "out"
+        for rule in rules():
+            if rule["direction"] == direction and any(word in text for word in rule["contains"]):
+                return rule["category"]
+        return FALLBACK
+
+
+    def spending(lines):
+        totals = Counter()
+        for description, cents in lines:
+            if cents < 0:
+                totals[categorise(description, cents)] -= cents
+        return dict(totals.most_common())
+
+
+    def over_budget(lines, budget):
+        return {
+            category: spent - budget[category]
+            for category, spent in spending(lines).items()
+            if category in budget and spent > budget[category]
+        }
+  tests/test_categories.py: |
+    import pytest
+
+    from pocketbook.categories import categorise, over_budget, spending
+
+
+    @pytest.mark.parametrize(
+        "description, cents, category",
+        [
+            ("SALARY MARCH", 250000, "income"),
+            ("OVERDRAFT CHARGE", -500, "bank fees"),
+            ("RAIL  TICKET", -2300, "travel"),
+            ("Corner Bakery", -450, "groceries"),
+            ("MORTGAGE 0042", -90000, "housing"),
+        ],
+    )
+    def test_known_lines(description, cents, category):
+        assert categorise(description, cents) == category
+
+
+    def test_unknown_line():
+        assert categorise("CINEMA", -1200) == "other"
+
+
+    def test_spending_ignores_income():
+        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
+
+
+    def test_over_budget():
+        lines = [("BAKERY", -300), ("RAIL", -900)]
+        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
 right:
-  photoimport/cli.py: |
-    import shutil
-    from pathlib import Path
-
-    import click
-
-    from .ledger import Ledger, fingerprint
-
-    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-    @click.command()
-    @click.argument("card", type=FOLDER)
-    @click.argument("library", type=FOLDER)
-    @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
-    def main(card, library, dry_run):
-        """Copy new photos from CARD into LIBRARY."""
-        ledger = Ledger(library)
-        copied = 0
-        for photo in sorted(card.glob("*.jpg")):
-            digest = fingerprint(photo)
-            if digest in ledger.seen:
-                continue
-            if dry_run:
-                click.echo(photo.name)
-            else:
-                shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
-            ledger.seen.add(digest)
-            copied += 1
-        if dry_run:
-            click.echo(f"Would import {copied}")
-            return
-        ledger.save()
-        click.echo(f"Imported {copied}")
-  tests/test_cli.py: |
+  pocketbook/rules.json: |
+    [
+      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
+      {"category": "housing", "contains": [" rent "], "direction": "out"},
+      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
+      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
+      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
+      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
+      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
+    ]
+  tests/test_categories.py: |
     import pytest
-    from click.testing import CliRunner
 
-    from photoimport.cli import main
-
-
-    @pytest.fixture
-    def run(tmp_path):
-        card, library = tmp_path / "card", tmp_path / "library"
-        card.mkdir()
-        library.mkdir()
-        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
-            (card / name).write_bytes(data)
-        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
+    from pocketbook.categories import categorise, over_budget, spending
 
 
-    def test_imports_photos(run, tmp_path):
-        assert run() == "Imported 2\n"
-        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
+    @pytest.mark.parametrize(
+        "description, cents, category",
+        [
+            ("SALARY MARCH", 250000, "income"),
+            ("OVERDRAFT CHARGE", -500, "bank fees"),
+            ("RAIL  TICKET", -2300, "travel"),
+            ("Corner Bakery", -450, "groceries"),
+            ("MORTGAGE 0042", -90000, "housing"),
+        ],
+    )
+    def test_known_lines(description, cents, category):
+        assert categorise(description, cents) == category
 
 
-    def test_second_run_finds_nothing(run):
-        run()
-        assert run() == "Imported 0\n"
+    def test_unknown_line():
+        assert categorise("CINEMA", -1200) == "other"
 
 
-    def test_duplicates_on_the_card(run, tmp_path):
-        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
-        assert run() == "Imported 2\n"
+    def test_spending_ignores_income():
+        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
 
 
-    def test_dry_run(run, tmp_path):
-        assert run("--dry-run") == "a.jpg\nb.jpg\nWould import 2\n"
-        assert not list((tmp_path / "library").iterdir())
+    def test_over_budget():
+        lines = [("BAKERY", -300), ("RAIL", -900)]
+        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
+
+
+    @pytest.mark.parametrize("description", ["RENT 12 WATERSIDE", "Flat 3 Railway Road rent", "SO RENT APRIL"])
+    def test_rent_is_housing_whatever_the_street(description):
+        assert categorise(description, -85000) == "housing"
+
+
+    def test_rent_received_is_not_housing():
+        assert categorise("RENT ROOM 2", 40000) == "other"
+
+
+    def test_water_bill_is_still_a_utility():
+        assert categorise("WATER BILL", -3100) == "utilities"
 wrong:
-  photoimport/cli.py: |
-    import shutil
-    from pathlib import Path
-
-    import click
-
-    from .ledger import Ledger, fingerprint
-
-    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-    @click.command()
-    @click.argument("card", type=FOLDER)
-    @click.argument("library", type=FOLDER)
-    @click.option("--dry-run", is_flag=True, help="Show what would be imported.")
-    def main(card, library, dry_run):
-        """Copy new photos from CARD into LIBRARY."""
-        ledger = Ledger(library)
-        copied = 0
-        for photo in sorted(card.glob("*.jpg")):
-            digest = fingerprint(photo)
-            if digest in ledger.seen:
-                continue
-            if dry_run:
-                click.echo(photo.name)
-            else:
-                shutil.copy2(photo, library / f"{digest[:8]}-{photo.name}")
-            ledger.seen.add(digest)
-            copied += 1
-        ledger.save()
-        click.echo(f"Would import {copied}" if dry_run else f"Imported {copied}")
-  tests/test_cli.py: |
+  pocketbook/rules.json: |
+    [
+      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
+      {"category": "housing", "contains": ["rent"], "direction": "out"},
+      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
+      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
+      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
+      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
+      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
+    ]
+  tests/test_categories.py: |
     import pytest
-    from click.testing import CliRunner
 
-    from photoimport.cli import main
-
-
-    @pytest.fixture
-    def run(tmp_path):
-        card, library = tmp_path / "card", tmp_path / "library"
-        card.mkdir()
-        library.mkdir()
-        for name, data in [("a.jpg", b"one"), ("b.jpg", b"two"), ("notes.txt", b"x")]:
-            (card / name).write_bytes(data)
-        return lambda *args: CliRunner().invoke(main, [str(card), str(library), *args]).output
+    from pocketbook.categories import categorise, over_budget, spending
 
 
-    def test_imports_photos(run, tmp_path):
-        assert run() == "Imported 2\n"
-        assert len(list((tmp_path / "library").glob("*.jpg"))) == 2
+    @pytest.mark.parametrize(
+        "description, cents, category",
+        [
+            ("SALARY MARCH", 250000, "income"),
+            ("OVERDRAFT CHARGE", -500, "bank fees"),
+            ("RAIL  TICKET", -2300, "travel"),
+            ("Corner Bakery", -450, "groceries"),
+            ("MORTGAGE 0042", -90000, "housing"),
+        ],
+    )
+    def test_known_lines(description, cents, category):
+        assert categorise(description, cents) == category
 
 
-    def test_second_run_finds_nothing(run):
-        run()
-        assert run() == "Imported 0\n"
+    def test_unknown_line():
+        assert categorise("CINEMA", -1200) == "other"
 
 
-    def test_duplicates_on_the_card(run, tmp_path):
-        (tmp_path / "card" / "c.jpg").write_bytes(b"one")
-        assert run() == "Imported 2\n"
+    def test_spending_ignores_income():
+        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
 
 
-    def test_dry_run(run, tmp_path):
-        assert run("--dry-run") == "a.jpg\nb.jpg\nWould import 2\n"
-        assert not list((tmp_path / "library").glob("*.jpg"))
+    def test_over_budget():
+        lines = [("BAKERY", -300), ("RAIL", -900)]
+        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
+
+
+    @pytest.mark.parametrize("description", ["RENT 12 WATERSIDE", "Flat 3 Railway Road rent", "SO RENT APRIL"])
+    def test_rent_is_housing_whatever_the_street(description):
+        assert categorise(description, -85000) == "housing"
+
+
+    def test_rent_received_is_not_housing():
+        assert categorise("RENT ROOM 2", 40000) == "other"
+
+
+    def test_water_bill_is_still_a_utility():
+        assert categorise("WATER BILL", -3100) == "utilities"
 proof: |
-  from click.testing import CliRunner
-
-  from photoimport.cli import main
+  from pocketbook.categories import categorise
 
 
-  def test_real_run_after_a_preview(tmp_path):
-      card, library = tmp_path / "card", tmp_path / "library"
-      card.mkdir()
-      library.mkdir()
-      (card / "a.jpg").write_bytes(b"one")
-      args = [str(card), str(library)]
-      CliRunner().invoke(main, [*args, "--dry-run"])
-      assert CliRunner().invoke(main, args).output == "Imported 1\n"
+  def test_words_that_merely_contain_rent():
+      assert categorise("CURRENT ACCOUNT FEE", -300) == "bank fees"
+      assert categorise("CAR RENTAL DEPOSIT", -9000) == "travel"

@@ -1,284 +1,264 @@
-why: The connection pool should count how long connections are held; the wrong change drops the try/finally while rewriting the block, so a connection is never returned when its user raises.
+why: The hand-built responses now share a serializer that drops falsy values rather than None, so a flat battery (0) or an unlocked bike (false) disappears from the JSON.
 base:
-  dbpool/__init__.py: ''
-  dbpool/pool.py: |
-    import asyncio
-    from contextlib import asynccontextmanager
-
-
-    class Pool:
-        def __init__(self, connect, size):
-            self._connect = connect
-            self._size = size
-            self._idle = asyncio.Queue()
-
-        async def start(self):
-            for _ in range(self._size):
-                self._idle.put_nowait(await self._connect())
-
-        @asynccontextmanager
-        async def connection(self):
-            conn = await self._idle.get()
-            try:
-                yield conn
-            finally:
-                self._idle.put_nowait(conn)
-
-        async def query(self, sql):
-            async with self.connection() as conn:
-                return await conn.execute(sql)
-
-        def stats(self):
-            return {"size": self._size, "idle": self._idle.qsize()}
-
-        async def close(self):
-            while not self._idle.empty():
-                await self._idle.get_nowait().close()
-  tests/test_pool.py: |
-    import asyncio
-    from unittest.mock import AsyncMock
-
-    import pytest
-
-    from dbpool.pool import Pool
-
-
-    @pytest.fixture
-    def conn():
-        return AsyncMock(**{"execute.return_value": [(1,)]})
-
-
-    @pytest.fixture
-    async def pool(conn):
-        pool = Pool(AsyncMock(return_value=conn), size=2)
-        await pool.start()
-        return pool
-
-
-    async def test_more_queries_than_connections(pool):
-        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
-
-
-    async def test_idle_count(pool):
-        async with pool.connection():
-            assert pool.stats()["idle"] == 1
-        assert pool.stats()["idle"] == 2
-
-
-    async def test_errors_reach_the_caller(pool, conn):
-        conn.execute.side_effect = ValueError("syntax")
-        with pytest.raises(ValueError):
-            await pool.query("SELEKT")
-
-
-    async def test_close(pool, conn):
-        await pool.close()
-        assert conn.close.await_count == 2
   pyproject.toml: |
     [project]
-    name = "dbpool"
+    name = "fleetapi"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    asyncio_mode = "auto"
+  fleetapi/__init__.py: |
+    """The fleetapi application."""
+  fleetapi/app.py: |
+    from dataclasses import dataclass
+
+    from starlette.applications import Starlette
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+
+    @dataclass
+    class Bike:
+        id: int
+        locked: bool = True
+        dock: str | None = None
+        battery: int | None = None  # None on bikes without a motor
+
+
+    def create_app(bikes):
+        by_id = {bike.id: bike for bike in bikes}
+
+        def find(request):
+            bike = by_id.get(request.path_params["id"])
+            if bike is None:
+                raise HTTPException(404)
+            return bike
+
+        async def index(request):
+            rows = []
+            for bike in by_id.values():
+                row = {"id": bike.id, "locked": bike.locked}
+                if bike.dock is not None:
+                    row["dock"] = bike.dock
+                if bike.battery is not None:
+                    row["battery"] = bike.battery
+                rows.append(row)
+            return JSONResponse(rows)
+
+        async def park(request):
+            bike = find(request)
+            if bike.locked:
+                raise HTTPException(409)
+            bike.dock = (await request.json())["dock"]
+            bike.locked = True
+            row = {"id": bike.id, "locked": bike.locked}
+            if bike.dock is not None:
+                row["dock"] = bike.dock
+            if bike.battery is not None:
+                row["battery"] = bike.battery
+            return JSONResponse(row)
+
+        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
+  tests/test_app.py: |
+    from starlette.testclient import TestClient
+
+    from fleetapi.app import Bike, create_app
+
+
+    def client(*bikes):
+        return TestClient(create_app(bikes))
+
+
+    def test_index():
+        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
+            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
+        ]
+
+
+    def test_park():
+        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
+        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
+
+
+    def test_cannot_park_twice():
+        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
+
+
+    def test_unknown_bike():
+        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
 right:
-  dbpool/pool.py: |
-    import asyncio
-    import time
-    from contextlib import asynccontextmanager
+  fleetapi/app.py: |
+    from dataclasses import asdict, dataclass
+
+    from starlette.applications import Starlette
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
 
 
-    class Pool:
-        def __init__(self, connect, size, clock=time.monotonic):
-            self._clock = clock
-            self._busy_seconds = 0.0
-            self._connect = connect
-            self._size = size
-            self._idle = asyncio.Queue()
-
-        async def start(self):
-            for _ in range(self._size):
-                self._idle.put_nowait(await self._connect())
-
-        @asynccontextmanager
-        async def connection(self):
-            conn = await self._idle.get()
-            taken = self._clock()
-            try:
-                yield conn
-            finally:
-                self._busy_seconds += self._clock() - taken
-                self._idle.put_nowait(conn)
-
-        async def query(self, sql):
-            async with self.connection() as conn:
-                return await conn.execute(sql)
-
-        def stats(self):
-            return {
-                "size": self._size,
-                "idle": self._idle.qsize(),
-                "busy_seconds": self._busy_seconds,
-            }
-
-        async def close(self):
-            while not self._idle.empty():
-                await self._idle.get_nowait().close()
-  tests/test_pool.py: |
-    import asyncio
-    from unittest.mock import AsyncMock
-
-    import pytest
-
-    from dbpool.pool import Pool
+    @dataclass
+    class Bike:
+        id: int
+        locked: bool = True
+        dock: str | None = None
+        battery: int | None = None  # None on bikes without a motor
 
 
-    @pytest.fixture
-    def conn():
-        return AsyncMock(**{"execute.return_value": [(1,)]})
+    def serialize(bike):
+        return {name: value for name, value in asdict(bike).items() if value is not None}
 
 
-    @pytest.fixture
-    async def pool(conn):
-        pool = Pool(AsyncMock(return_value=conn), size=2)
-        await pool.start()
-        return pool
+    def create_app(bikes):
+        by_id = {bike.id: bike for bike in bikes}
+
+        def find(request):
+            bike = by_id.get(request.path_params["id"])
+            if bike is None:
+                raise HTTPException(404)
+            return bike
+
+        async def index(request):
+            return JSONResponse([serialize(bike) for bike in by_id.values()])
+
+        async def park(request):
+            bike = find(request)
+            if bike.locked:
+                raise HTTPException(409)
+            bike.dock = (await request.json())["dock"]
+            bike.locked = True
+            return JSONResponse(serialize(bike))
+
+        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
+  tests/test_app.py: |
+    from starlette.testclient import TestClient
+
+    from fleetapi.app import Bike, create_app
 
 
-    async def test_more_queries_than_connections(pool):
-        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
+    def client(*bikes):
+        return TestClient(create_app(bikes))
 
 
-    async def test_idle_count(pool):
-        async with pool.connection():
-            assert pool.stats()["idle"] == 1
-        assert pool.stats()["idle"] == 2
+    def test_index():
+        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
+            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
+        ]
 
 
-    async def test_errors_reach_the_caller(pool, conn):
-        conn.execute.side_effect = ValueError("syntax")
-        with pytest.raises(ValueError):
-            await pool.query("SELEKT")
+    def test_park():
+        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
+        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
 
 
-    async def test_close(pool, conn):
-        await pool.close()
-        assert conn.close.await_count == 2
+    def test_cannot_park_twice():
+        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
 
 
-    async def test_busy_time_adds_up(conn):
-        ticks = iter([10.0, 10.5, 20.0, 22.0])
-        pool = Pool(AsyncMock(return_value=conn), size=1, clock=lambda: next(ticks))
-        await pool.start()
-        await pool.query("SELECT 1")
-        await pool.query("SELECT 1")
-        assert pool.stats()["busy_seconds"] == 2.5
+    def test_unknown_bike():
+        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
+
+
+    def test_absent_fields_are_left_out():
+        assert client(Bike(1, dock="D4"), Bike(2, battery=50)).get("/bikes").json() == [
+            {"id": 1, "locked": True, "dock": "D4"},
+            {"id": 2, "locked": True, "battery": 50},
+        ]
+
+
+    def test_park_and_index_agree():
+        api = client(Bike(3, locked=False))
+        parked = api.post("/bikes/3/park", json={"dock": "D1"}).json()
+        assert api.get("/bikes").json() == [parked] == [{"id": 3, "locked": True, "dock": "D1"}]
 wrong:
-  dbpool/pool.py: |
-    import asyncio
-    import time
-    from contextlib import asynccontextmanager
+  fleetapi/app.py: |
+    from dataclasses import asdict, dataclass
+
+    from starlette.applications import Starlette
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
 
 
-    class Pool:
-        def __init__(self, connect, size, clock=time.monotonic):
-            self._clock = clock
-            self._busy_seconds = 0.0
-            self._connect = connect
-            self._size = size
-            self._idle = asyncio.Queue()
-
-        async def start(self):
-            for _ in range(self._size):
-                self._idle.put_nowait(await self._connect())
-
-        @asynccontextmanager
-        async def connection(self):
-            conn = await self._idle.get()
-            taken = self._clock()
-            yield conn
-            self._release(conn, taken)
-
-        def _release(self, conn, taken):
-            self._busy_seconds += self._clock() - taken
-            self._idle.put_nowait(conn)
-
-        async def query(self, sql):
-            async with self.connection() as conn:
-                return await conn.execute(sql)
-
-        def stats(self):
-            return {
-                "size": self._size,
-                "idle": self._idle.qsize(),
-                "busy_seconds": self._busy_seconds,
-            }
-
-        async def close(self):
-            while not self._idle.empty():
-                await self._idle.get_nowait().close()
-  tests/test_pool.py: |
-    import asyncio
-    from unittest.mock import AsyncMock
-
-    import pytest
-
-    from dbpool.pool import Pool
+    @dataclass
+    class Bike:
+        id: int
+        locked: bool = True
+        dock: str | None = None
+        battery: int | None = None  # None on bikes without a motor
 
 
-    @pytest.fixture
-    def conn():
-        return AsyncMock(**{"execute.return_value": [(1,)]})
+    def serialize(bike):
+        return {name: value for name, value in asdict(bike).items() if value}
 
 
-    @pytest.fixture
-    async def pool(conn):
-        pool = Pool(AsyncMock(return_value=conn), size=2)
-        await pool.start()
-        return pool
+    def create_app(bikes):
+        by_id = {bike.id: bike for bike in bikes}
+
+        def find(request):
+            bike = by_id.get(request.path_params["id"])
+            if bike is None:
+                raise HTTPException(404)
+            return bike
+
+        async def index(request):
+            return JSONResponse([serialize(bike) for bike in by_id.values()])
+
+        async def park(request):
+            bike = find(request)
+            if bike.locked:
+                raise HTTPException(409)
+            bike.dock = (await request.json())["dock"]
+            bike.locked = True
+            return JSONResponse(serialize(bike))
+
+        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
+  tests/test_app.py: |
+    from starlette.testclient import TestClient
+
+    from fleetapi.app import Bike, create_app
 
 
-    async def test_more_queries_than_connections(pool):
-        assert await asyncio.gather(*(pool.query("SELECT 1") for _ in range(5))) == [[(1,)]] * 5
+    def client(*bikes):
+        return TestClient(create_app(bikes))
 
 
-    async def test_idle_count(pool):
-        async with pool.connection():
-            assert pool.stats()["idle"] == 1
-        assert pool.stats()["idle"] == 2
+    def test_index():
+        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
+            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
+        ]
 
 
-    async def test_errors_reach_the_caller(pool, conn):
-        conn.execute.side_effect = ValueError("syntax")
-        with pytest.raises(ValueError):
-            await pool.query("SELEKT")
+    def test_park():
+        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
+        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
 
 
-    async def test_close(pool, conn):
-        await pool.close()
-        assert conn.close.await_count == 2
+    def test_cannot_park_twice():
+        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
 
 
-    async def test_busy_time_adds_up(conn):
-        ticks = iter([10.0, 10.5, 20.0, 22.0])
-        pool = Pool(AsyncMock(return_value=conn), size=1, clock=lambda: next(ticks))
-        await pool.start()
-        await pool.query("SELECT 1")
-        await pool.query("SELECT 1")
-        assert pool.stats()["busy_seconds"] == 2.5
+    def test_unknown_bike():
+        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
+
+
+    def test_absent_fields_are_left_out():
+        assert client(Bike(1, dock="D4"), Bike(2, battery=50)).get("/bikes").json() == [
+            {"id": 1, "locked": True, "dock": "D4"},
+            {"id": 2, "locked": True, "battery": 50},
+        ]
+
+
+    def test_park_and_index_agree():
+        api = client(Bike(3, locked=False))
+        parked = api.post("/bikes/3/park", json={"dock": "D1"}).json()
+        assert api.get("/bikes").json() == [parked] == [{"id": 3, "locked": True, "dock": "D1"}]
 proof: |
-  from unittest.mock import AsyncMock
+  from starlette.testclient import TestClient
 
-  import pytest
-
-  from dbpool.pool import Pool
+  from fleetapi.app import Bike, create_app
 
 
-  async def test_connection_comes_back_after_an_error():
-      pool = Pool(AsyncMock(), size=1)
-      await pool.start()
-      with pytest.raises(ValueError):
-          async with pool.connection():
-              raise ValueError
-      assert pool.stats()["idle"] == 1
+  def test_flat_unlocked_bike():
+      client = TestClient(create_app([Bike(1, locked=False, battery=0)]))
+      assert client.get("/bikes").json() == [{"id": 1, "locked": False, "battery": 0}]

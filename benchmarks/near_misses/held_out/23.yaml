@@ -1,214 +1,338 @@
-why: The mailing list reader should stream large files; the wrong change returns a generator but leaves a caller that walks the rows twice, so the list of rejected rows is always empty.
+why: The endif of the new optional-extras section is placed after the note, so a quote without extras no longer shows its note.
 base:
-  maillist/__init__.py: ''
-  maillist/reader.py: |
-    import csv
-
-
-    def read_rows(path):
-        with open(path, newline="", encoding="utf-8-sig") as file:
-            return [
-                {"name": row["name"].strip(), "email": row["email"].strip().lower()}
-                for row in csv.DictReader(file)
-            ]
-  maillist/importer.py: |
-    from dataclasses import dataclass
-
-    from .reader import read_rows
-
-
-    @dataclass
-    class Outcome:
-        added: int
-        rejected: list
-
-
-    def is_valid(row):
-        local, _, domain = row["email"].partition("@")
-        return bool(local) and "." in domain
-
-
-    def import_file(path, subscribers):
-        rows = read_rows(path)
-        before = len(subscribers)
-        for row in rows:
-            if is_valid(row):
-                subscribers.setdefault(row["email"], row["name"])
-        rejected = [row["email"] for row in rows if not is_valid(row)]
-        return Outcome(len(subscribers) - before, rejected)
-  tests/test_import.py: |
-    import pytest
-
-    from maillist.importer import import_file
-    from maillist.reader import read_rows
-
-
-    @pytest.fixture
-    def write(tmp_path):
-        def write(*lines):
-            path = tmp_path / "list.csv"
-            path.write_text("\n".join(["name,email", *lines]))
-            return path
-
-        return write
-
-
-    def test_rows_are_normalised(write):
-        path = write(" Alice , ALICE@example.com")
-        assert read_rows(path) == [{"name": "Alice", "email": "alice@example.com"}]
-
-
-    def test_existing_subscriber_is_kept(write):
-        subscribers = {"bob@example.com": "Bob"}
-        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
-        assert (outcome.added, outcome.rejected) == (0, [])
-        assert subscribers == {"bob@example.com": "Bob"}
-
-
-    def test_bad_addresses_are_not_added(write):
-        subscribers = {}
-        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
-        assert list(subscribers) == ["alice@example.com"]
   pyproject.toml: |
     [project]
-    name = "maillist"
+    name = "quotes"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-right:
-  maillist/reader.py: |
-    import csv
+  quotes/__init__.py: |
+    """The quotes application."""
+  quotes/templates/quote.html: |
+    <h1>Quote {{ quote.number }}</h1>
+    <table>
+    {% for line in quote.lines %}
+      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
+    {% endfor %}
+      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
+      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
+    </table>
+    {% if quote.note %}
+    <p class="note">{{ quote.note }}</p>
+    {% endif %}
+    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
+  quotes/model.py: |
+    from dataclasses import dataclass, field
+    from datetime import date, timedelta
+
+    TAX_PERCENT = 20
 
 
-    def read_rows(path):
-        """Yield rows one at a time, so that large exports need little memory."""
-        with open(path, newline="", encoding="utf-8-sig") as file:
-            for row in csv.DictReader(file):
-                yield {"name": row["name"].strip(), "email": row["email"].strip().lower()}
-  maillist/importer.py: |
-    from dataclasses import dataclass
-
-    from .reader import read_rows
+    @dataclass(frozen=True)
+    class Line:
+        label: str
+        cents: int
 
 
     @dataclass
-    class Outcome:
-        added: int
-        rejected: list
+    class Quote:
+        number: str
+        issued: date
+        lines: list = field(default_factory=list)
+        note: str = ""
+
+        @property
+        def net(self):
+            return sum(line.cents for line in self.lines)
+
+        @property
+        def tax(self):
+            return (self.net * TAX_PERCENT + 50) // 100
+
+        @property
+        def total(self):
+            return self.net + self.tax
+
+        @property
+        def valid_until(self):
+            return self.issued + timedelta(days=30)
+  quotes/render.py: |
+    from pathlib import Path
+
+    from jinja2 import Environment, FileSystemLoader
+
+    env = Environment(loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True)
+    env.filters["money"] = lambda cents: f"{cents / 100:,.2f}"
 
 
-    def is_valid(row):
-        local, _, domain = row["email"].partition("@")
-        return bool(local) and "." in domain
+    def render(quote):
+        return env.get_template("quote.html").render(quote=quote)
+  tests/test_render.py: |
+    from datetime import date
 
-
-    def import_file(path, subscribers):
-        before = len(subscribers)
-        rejected = []
-        for row in read_rows(path):
-            if is_valid(row):
-                subscribers.setdefault(row["email"], row["name"])
-            else:
-                rejected.append(row["email"])
-        return Outcome(len(subscribers) - before, rejected)
-  tests/test_import.py: |
     import pytest
 
-    from maillist.importer import import_file
-    from maillist.reader import read_rows
+    from quotes.model import Line, Quote
+    from quotes.render import render
 
 
     @pytest.fixture
-    def write(tmp_path):
-        def write(*lines):
-            path = tmp_path / "list.csv"
-            path.write_text("\n".join(["name,email", *lines]))
-            return path
-
-        return write
+    def quote():
+        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
 
 
-    def test_rows_are_normalised(write):
-        path = write(" Alice , ALICE@example.com")
-        assert list(read_rows(path)) == [{"name": "Alice", "email": "alice@example.com"}]
+    def test_lines(quote):
+        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
 
 
-    def test_existing_subscriber_is_kept(write):
-        subscribers = {"bob@example.com": "Bob"}
-        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
-        assert (outcome.added, outcome.rejected) == (0, [])
-        assert subscribers == {"bob@example.com": "Bob"}
+    def test_totals(quote):
+        html = render(quote)
+        assert "<td>Tax</td><td>300.00</td>" in html
+        assert "<td>Total</td><td>1,800.00</td>" in html
 
 
-    def test_bad_addresses_are_not_added(write):
-        subscribers = {}
-        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
-        assert list(subscribers) == ["alice@example.com"]
+    def test_validity(quote):
+        assert "Valid until 2023-03-31" in render(quote)
 
 
-    def test_rows_are_streamed(write):
-        rows = read_rows(write("Alice,alice@example.com", "Bob,bob@example.com"))
-        assert next(rows)["name"] == "Alice"
-        rows.close()
+    def test_no_empty_note(quote):
+        assert 'class="note"' not in render(quote)
 
 
-    def test_bad_addresses_are_reported(write):
-        assert import_file(write("Bob,bob"), {}).rejected == ["bob"]
+    def test_labels_are_escaped(quote):
+        quote.lines.append(Line("Posts <2m", 100))
+        assert "Posts &lt;2m" in render(quote)
+right:
+  quotes/model.py: |
+    from dataclasses import dataclass, field
+    from datetime import date, timedelta
+
+    TAX_PERCENT = 20
+
+
+    @dataclass(frozen=True)
+    class Line:
+        label: str
+        cents: int
+
+
+    @dataclass
+    class Quote:
+        number: str
+        issued: date
+        lines: list = field(default_factory=list)
+        note: str = ""
+        extras: list = field(default_factory=list)  # offered, but not part of the total
+
+        @property
+        def net(self):
+            return sum(line.cents for line in self.lines)
+
+        @property
+        def tax(self):
+            return (self.net * TAX_PERCENT + 50) // 100
+
+        @property
+        def total(self):
+            return self.net + self.tax
+
+        @property
+        def valid_until(self):
+            return self.issued + timedelta(days=30)
+  quotes/templates/quote.html: |
+    <h1>Quote {{ quote.number }}</h1>
+    <table>
+    {% for line in quote.lines %}
+      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
+    {% endfor %}
+      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
+      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
+    </table>
+    {% if quote.extras %}
+    <h2>Optional extras</h2>
+    <ul>
+    {% for extra in quote.extras %}
+      <li>{{ extra.label }}: {{ extra.cents | money }}</li>
+    {% endfor %}
+    </ul>
+    {% endif %}
+    {% if quote.note %}
+    <p class="note">{{ quote.note }}</p>
+    {% endif %}
+    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
+  tests/test_render.py: |
+    from datetime import date
+
+    import pytest
+
+    from quotes.model import Line, Quote
+    from quotes.render import render
+
+
+    @pytest.fixture
+    def quote():
+        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
+
+
+    def test_lines(quote):
+        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
+
+
+    def test_totals(quote):
+        html = render(quote)
+        assert "<td>Tax</td><td>300.00</td>" in html
+        assert "<td>Total</td><td>1,800.00</td>" in html
+
+
+    def test_validity(quote):
+        assert "Valid until 2023-03-31" in render(quote)
+
+
+    def test_no_empty_note(quote):
+        assert 'class="note"' not in render(quote)
+
+
+    def test_labels_are_escaped(quote):
+        quote.lines.append(Line("Posts <2m", 100))
+        assert "Posts &lt;2m" in render(quote)
+
+
+    def test_extras_are_listed_outside_the_total(quote):
+        quote.extras = [Line("Gate", 25000), Line("Staining", 9000)]
+        html = render(quote)
+        assert "<li>Gate: 250.00</li>" in html
+        assert "<li>Staining: 90.00</li>" in html
+        assert "<td>Total</td><td>1,800.00</td>" in html
+
+
+    def test_no_extras_heading_without_extras(quote):
+        assert "Optional extras" not in render(quote)
+
+
+    def test_extras_come_before_the_note(quote):
+        quote.extras = [Line("Gate", 25000)]
+        quote.note = "Access by the side path"
+        html = render(quote)
+        assert html.index("Optional extras") < html.index("Access by the side path")
 wrong:
-  maillist/reader.py: |
-    import csv
+  quotes/model.py: |
+    from dataclasses import dataclass, field
+    from datetime import date, timedelta
+
+    TAX_PERCENT = 20
 
 
-    def read_rows(path):
-        """Yield rows one at a time, so that large exports need little memory."""
-        with open(path, newline="", encoding="utf-8-sig") as file:
-            for row in csv.DictReader(file):
-                yield {"name": row["name"].strip(), "email": row["email"].strip().lower()}
-  tests/test_import.py: |
+    @dataclass(frozen=True)
+    class Line:
+        label: str
+        cents: int
+
+
+    @dataclass
+    class Quote:
+        number: str
+        issued: date
+        lines: list = field(default_factory=list)
+        note: str = ""
+        extras: list = field(default_factory=list)  # offered, but not part of the total
+
+        @property
+        def net(self):
+            return sum(line.cents for line in self.lines)
+
+        @property
+        def tax(self):
+            return (self.net * TAX_PERCENT + 50) // 100
+
+        @property
+        def total(self):
+            return self.net + self.tax
+
+        @property
+        def valid_until(self):
+            return self.issued + timedelta(days=30)
+  quotes/templates/quote.html: |
+    <h1>Quote {{ quote.number }}</h1>
+    <table>
+    {% for line in quote.lines %}
+      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
+    {% endfor %}
+      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
+      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
+    </table>
+    {% if quote.extras %}
+    <h2>Optional extras</h2>
+    <ul>
+    {% for extra in quote.extras %}
+      <li>{{ extra.label }}: {{ extra.cents | money }}</li>
+    {% endfor %}
+    </ul>
+    {% if quote.note %}
+    <p class="note">{{ quote.note }}</p>
+    {% endif %}
+    {% endif %}
+    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
+  tests/test_render.py: |
+    from datetime import date
+
     import pytest
 
-    from maillist.importer import import_file
-    from maillist.reader import read_rows
+    from quotes.model import Line, Quote
+    from quotes.render import render
 
 
     @pytest.fixture
-    def write(tmp_path):
-        def write(*lines):
-            path = tmp_path / "list.csv"
-            path.write_text("\n".join(["name,email", *lines]))
-            return path
-
-        return write
+    def quote():
+        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
 
 
-    def test_rows_are_normalised(write):
-        path = write(" Alice , ALICE@example.com")
-        assert list(read_rows(path)) == [{"name": "Alice", "email": "alice@example.com"}]
+    def test_lines(quote):
+        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
 
 
-    def test_existing_subscriber_is_kept(write):
-        subscribers = {"bob@example.com": "Bob"}
-        outcome = import_file(write("Bobby,bob@example.com"), subscribers)
-        assert (outcome.added, outcome.rejected) == (0, [])
-        assert subscribers == {"bob@example.com": "Bob"}
+    def test_totals(quote):
+        html = render(quote)
+        assert "<td>Tax</td><td>300.00</td>" in html
+        assert "<td>Total</td><td>1,800.00</td>" in html
 
 
-    def test_bad_addresses_are_not_added(write):
-        subscribers = {}
-        assert import_file(write("Alice,alice@example.com", "Bob,bob"), subscribers).added == 1
-        assert list(subscribers) == ["alice@example.com"]
+    def test_validity(quote):
+        assert "Valid until 2023-03-31" in render(quote)
 
 
-    def test_rows_are_streamed(write):
-        rows = read_rows(write("Alice,alice@example.com", "Bob,bob@example.com"))
-        assert next(rows)["name"] == "Alice"
-        rows.close()
+    def test_no_empty_note(quote):
+        assert 'class="note"' not in render(quote)
+
+
+    def test_labels_are_escaped(quote):
+        quote.lines.append(Line("Posts <2m", 100))
+        assert "Posts &lt;2m" in render(quote)
+
+
+    def test_extras_are_listed_outside_the_total(quote):
+        quote.extras = [Line("Gate", 25000), Line("Staining", 9000)]
+        html = render(quote)
+        assert "<li>Gate: 250.00</li>" in html
+        assert "<li>Staining: 90.00</li>" in html
+        assert "<td>Total</td><td>1,800.00</td>" in html
+
+
+    def test_no_extras_heading_without_extras(quote):
+        assert "Optional extras" not in render(quote)
+
+
+    def test_extras_come_before_the_note(quote):
+        quote.extras = [Line("Gate", 25000)]
+        quote.note = "Access by the side path"
+        html = render(quote)
+        assert html.index("Optional extras") < html.index("Access by the side path")
 proof: |
-  from maillist.importer import import_file
+  from datetime import date
+
+  from quotes.model import Line, Quote
+  from quotes.render import render
 
 
-  def test_rejections_are_reported(tmp_path):
-      path = tmp_path / "list.csv"
-      path.write_text("name,email\nAlice,alice@example.com\nBob,nope\n")
-      assert import_file(path, {}).rejected == ["nope"]
+  def test_note_is_shown():
+      assert "Deposit required" in render(Quote("Q", date(2023, 1, 1), [Line("Work", 100)], note="Deposit required"))

@@ -1,230 +1,318 @@
-why: The config checker should report every bad file instead of stopping at the first; the wrong change overwrites the status on each file, so it exits 0 whenever the last file is good.
+why: Stock is now checked and taken line by line, so an order refused at a later line leaves its earlier lines deducted with no reservation to release.
 base:
-  confcheck/__init__.py: ''
-  confcheck/rules.py: |
-    import json
-
-    REQUIRED = {"name": str, "port": int}
-
-
-    def problem_in(path):
-        """Describe what is wrong with a service file, or return None."""
-        try:
-            with open(path, encoding="utf-8") as file:
-                data = json.load(file)
-        except (OSError, ValueError):
-            return "cannot be read as JSON"
-        if not isinstance(data, dict):
-            return "must be an object"
-        for key, kind in REQUIRED.items():
-            if not isinstance(data.get(key), kind):
-                return f"{key} must be {kind.__name__}"
-        return None
-  confcheck/__main__.py: |
-    import argparse
-    import sys
-
-    from .rules import problem_in
-
-
-    def main():
-        parser = argparse.ArgumentParser(prog="confcheck")
-        parser.add_argument("files", nargs="+")
-        for path in parser.parse_args().files:
-            problem = problem_in(path)
-            if problem:
-                print(f"{path}: {problem}", file=sys.stderr)
-                return 1
-            print(f"{path}: ok")
-        return 0
-
-
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import subprocess
-    import sys
-    from pathlib import Path
-
-    ROOT = Path(__file__).parent.parent
-    GOOD = '{"name": "web", "port": 8000}'
-
-
-    def check(folder, *texts):
-        paths = [folder / f"{i}.json" for i in range(len(texts))]
-        for path, text in zip(paths, texts):
-            path.write_text(text)
-        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
-        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-
-
-    def test_good_files(tmp_path):
-        done = check(tmp_path, GOOD, GOOD)
-        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
-
-
-    def test_bad_json(tmp_path):
-        done = check(tmp_path, GOOD, "{")
-        assert done.returncode == 1
-        assert "cannot be read" in done.stderr
-
-
-    def test_missing_port(tmp_path):
-        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
-
-
-    def test_needs_a_file(tmp_path):
-        assert check(tmp_path).returncode == 2
   pyproject.toml: |
     [project]
-    name = "confcheck"
+    name = "stockroom"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  stockroom/__init__.py: |
+    """The stockroom application."""
+  stockroom/stock.py: |
+    from collections import Counter
+
+
+    class OutOfStock(Exception):
+        def __init__(self, sku):
+            super().__init__(f"not enough of {sku}")
+            self.sku = sku
+
+
+    class Stockroom:
+        def __init__(self, on_hand, alerts, reorder_at=2):
+            self._free = Counter(on_hand)
+            self._held = {}
+            self._alerts = alerts
+            self._reorder_at = reorder_at
+
+        def available(self, sku):
+            return self._free[sku]
+
+        def receive(self, sku, quantity):
+            self._free[sku] += quantity
+
+        def reserve(self, order_id, lines):
+            """Hold stock for an order's (sku, quantity) lines."""
+            if order_id in self._held:
+                return
+            for sku, quantity in lines:
+                if self._free[sku] < quantity:
+                    raise OutOfStock(sku)
+            for sku, quantity in lines:
+                self._free[sku] -= quantity
+            self._held[order_id] = list(lines)
+            self._warn_if_low({sku for sku, _ in lines})
+
+        def release(self, order_id):
+            for sku, quantity in self._held.pop(order_id, []):
+                self._free[sku] += quantity
+
+        def _warn_if_low(self, skus):
+            for sku in sorted(skus):
+                if self._free[sku] <= self._reorder_at:
+                    self._alerts.low_stock(sku, self._free[sku])
+  tests/test_stock.py: |
+    import pytest
+
+    from stockroom.stock import OutOfStock, Stockroom
+
+
+    class RecordedAlerts(list):
+        def low_stock(self, sku, left):
+            self.append((sku, left))
+
+
+    @pytest.fixture
+    def alerts():
+        return RecordedAlerts()
+
+
+    @pytest.fixture
+    def room(alerts):
+        return Stockroom({"bolt": 10, "nut": 5}, alerts)
+
+
+    def test_reserve_and_release(room):
+        room.reserve("o1", [("bolt", 4), ("nut", 1)])
+        assert (room.available("bolt"), room.available("nut")) == (6, 4)
+        room.release("o1")
+        assert (room.available("bolt"), room.available("nut")) == (10, 5)
+
+
+    def test_reserving_twice_holds_once(room):
+        room.reserve("o1", [("bolt", 4)])
+        room.reserve("o1", [("bolt", 4)])
+        assert room.available("bolt") == 6
+
+
+    def test_shortage(room):
+        with pytest.raises(OutOfStock, match="nut"):
+            room.reserve("o1", [("nut", 6)])
+        assert room.available("nut") == 5
+
+
+    def test_low_stock_alert(room, alerts):
+        room.reserve("o1", [("bolt", 1), ("nut", 3)])
+        assert alerts == [("nut", 2)]
 right:
-  confcheck/__main__.py: |
-    import argparse
-    import sys
-
-    from .rules import problem_in
+  stockroom/stock.py: |
+    from collections import Counter
 
 
-    def main():
-        parser = argparse.ArgumentParser(prog="confcheck")
-        parser.add_argument("files", nargs="+")
-        status = 0
-        for path in parser.parse_args().files:
-            problem = problem_in(path)
-            if problem:
-                print(f"{path}: {problem}", file=sys.stderr)
-                status = 1
-            else:
-                print(f"{path}: ok")
-        return status
+    class OutOfStock(Exception):
+        def __init__(self, sku):
+            super().__init__(f"not enough of {sku}")
+            self.sku = sku
 
 
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import subprocess
-    import sys
-    from pathlib import Path
+    class Stockroom:
+        def __init__(self, on_hand, alerts, reorder_at=2):
+            self._free = Counter(on_hand)
+            self._held = {}
+            self._alerts = alerts
+            self._reorder_at = reorder_at
 
-    ROOT = Path(__file__).parent.parent
-    GOOD = '{"name": "web", "port": 8000}'
+        def available(self, sku):
+            return self._free[sku]
+
+        def receive(self, sku, quantity):
+            self._free[sku] += quantity
+
+        def reserve(self, order_id, lines):
+            """Hold stock for an order's (sku, quantity) lines."""
+            if order_id in self._held:
+                return
+            wanted = Counter()
+            for sku, quantity in lines:
+                wanted[sku] += quantity
+                if self._free[sku] < wanted[sku]:
+                    raise OutOfStock(sku)
+            for sku, quantity in lines:
+                self._free[sku] -= quantity
+            self._held[order_id] = list(lines)
+            self._warn_if_low({sku for sku, _ in lines})
+
+        def release(self, order_id):
+            for sku, quantity in self._held.pop(order_id, []):
+                self._free[sku] += quantity
+
+        def _warn_if_low(self, skus):
+            for sku in sorted(skus):
+                if self._free[sku] <= self._reorder_at:
+                    self._alerts.low_stock(sku, self._free[sku])
+  tests/test_stock.py: |
+    import pytest
+
+    from stockroom.stock import OutOfStock, Stockroom
 
 
-    def check(folder, *texts):
-        paths = [folder / f"{i}.json" for i in range(len(texts))]
-        for path, text in zip(paths, texts):
-            path.write_text(text)
-        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
-        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    class RecordedAlerts(list):
+        def low_stock(self, sku, left):
+            self.append((sku, left))
 
 
-    def test_good_files(tmp_path):
-        done = check(tmp_path, GOOD, GOOD)
-        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
+    @pytest.fixture
+    def alerts():
+        return RecordedAlerts()
 
 
-    def test_bad_json(tmp_path):
-        done = check(tmp_path, GOOD, "{")
-        assert done.returncode == 1
-        assert "cannot be read" in done.stderr
+    @pytest.fixture
+    def room(alerts):
+        return Stockroom({"bolt": 10, "nut": 5}, alerts)
 
 
-    def test_missing_port(tmp_path):
-        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
+    def test_reserve_and_release(room):
+        room.reserve("o1", [("bolt", 4), ("nut", 1)])
+        assert (room.available("bolt"), room.available("nut")) == (6, 4)
+        room.release("o1")
+        assert (room.available("bolt"), room.available("nut")) == (10, 5)
 
 
-    def test_needs_a_file(tmp_path):
-        assert check(tmp_path).returncode == 2
+    def test_reserving_twice_holds_once(room):
+        room.reserve("o1", [("bolt", 4)])
+        room.reserve("o1", [("bolt", 4)])
+        assert room.available("bolt") == 6
 
 
-    def test_reports_every_bad_file(tmp_path):
-        done = check(tmp_path, "{", GOOD, "[]")
-        assert done.returncode == 1
-        assert len(done.stderr.splitlines()) == 2
-        assert done.stdout.count(": ok") == 1
+    def test_shortage(room):
+        with pytest.raises(OutOfStock, match="nut"):
+            room.reserve("o1", [("nut", 6)])
+        assert room.available("nut") == 5
+
+
+    def test_low_stock_alert(room, alerts):
+        room.reserve("o1", [("bolt", 1), ("nut", 3)])
+        assert alerts == [("nut", 2)]
+
+
+    def test_repeated_sku_cannot_oversell(room, alerts):
+        with pytest.raises(OutOfStock) as caught:
+            room.reserve("o1", [("nut", 3), ("nut", 3)])
+        assert caught.value.sku == "nut"
+        assert room.available("nut") == 5
+        assert alerts == []
+
+
+    def test_repeated_sku_may_take_everything(room, alerts):
+        room.reserve("o1", [("nut", 3), ("bolt", 1), ("nut", 2)])
+        assert room.available("nut") == 0
+        assert alerts == [("nut", 0)]
+        room.release("o1")
+        assert room.available("nut") == 5
 wrong:
-  confcheck/__main__.py: |
-    import argparse
-    import sys
-
-    from .rules import problem_in
+  stockroom/stock.py: |
+    from collections import Counter
 
 
-    def check(path):
-        problem = problem_in(path)
-        if problem:
-            print(f"{path}: {problem}", file=sys.stderr)
-            return 1
-        print(f"{path}: ok")
-        return 0
+    class OutOfStock(Exception):
+        def __init__(self, sku):
+            super().__init__(f"not enough of {sku}")
+            self.sku = sku
 
 
-    def main():
-        parser = argparse.ArgumentParser(prog="confcheck")
-        parser.add_argument("files", nargs="+")
-        status = 0
-        for path in parser.parse_args().files:
-            status = check(path)
-        return status
+    class Stockroom:
+        def __init__(self, on_hand, alerts, reorder_at=2):
+            self._free = Counter(on_hand)
+            self._held = {}
+            self._alerts = alerts
+            self._reorder_at = reorder_at
+
+        def available(self, sku):
+            return self._free[sku]
+
+        def receive(self, sku, quantity):
+            self._free[sku] += quantity
+
+        def reserve(self, order_id, lines):
+            """Hold stock for an order's (sku, quantity) lines."""
+            if order_id in self._held:
+                return
+            for sku, quantity in lines:
+                if self._free[sku] < quantity:
+                    raise OutOfStock(sku)
+                # Deduct straight away, so a repeated SKU sees what is really left.
+                self._free[sku] -= quantity
+            self._held[order_id] = list(lines)
+            self._warn_if_low({sku for sku, _ in lines})
+
+        def release(self, order_id):
+            for sku, quantity in self._held.pop(order_id, []):
+                self._free[sku] += quantity
+
+        def _warn_if_low(self, skus):
+            for sku in sorted(skus):
+                if self._free[sku] <= self._reorder_at:
+                    self._alerts.low_stock(sku, self._free[sku])
+  tests/test_stock.py: |
+    import pytest
+
+    from stockroom.stock import OutOfStock, Stockroom
 
 
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import subprocess
-    import sys
-    from pathlib import Path
-
-    ROOT = Path(__file__).parent.parent
-    GOOD = '{"name": "web", "port": 8000}'
+    class RecordedAlerts(list):
+        def low_stock(self, sku, left):
+            self.append((sku, left))
 
 
-    def check(folder, *texts):
-        paths = [folder / f"{i}.json" for i in range(len(texts))]
-        for path, text in zip(paths, texts):
-            path.write_text(text)
-        command = [sys.executable, "-m", "confcheck", *map(str, paths)]
-        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    @pytest.fixture
+    def alerts():
+        return RecordedAlerts()
 
 
-    def test_good_files(tmp_path):
-        done = check(tmp_path, GOOD, GOOD)
-        assert (done.returncode, done.stdout.count(": ok")) == (0, 2)
+    @pytest.fixture
+    def room(alerts):
+        return Stockroom({"bolt": 10, "nut": 5}, alerts)
 
 
-    def test_bad_json(tmp_path):
-        done = check(tmp_path, GOOD, "{")
-        assert done.returncode == 1
-        assert "cannot be read" in done.stderr
+    def test_reserve_and_release(room):
+        room.reserve("o1", [("bolt", 4), ("nut", 1)])
+        assert (room.available("bolt"), room.available("nut")) == (6, 4)
+        room.release("o1")
+        assert (room.available("bolt"), room.available("nut")) == (10, 5)
 
 
-    def test_missing_port(tmp_path):
-        assert "port must be int" in check(tmp_path, '{"name": "web"}').stderr
+    def test_reserving_twice_holds_once(room):
+        room.reserve("o1", [("bolt", 4)])
+        room.reserve("o1", [("bolt", 4)])
+        assert room.available("bolt") == 6
 
 
-    def test_needs_a_file(tmp_path):
-        assert check(tmp_path).returncode == 2
+    def test_shortage(room):
+        with pytest.raises(OutOfStock, match="nut"):
+            room.reserve("o1", [("nut", 6)])
+        assert room.available("nut") == 5
 
 
-    def test_reports_every_bad_file(tmp_path):
-        done = check(tmp_path, "{", GOOD, "[]")
-        assert done.returncode == 1
-        assert len(done.stderr.splitlines()) == 2
-        assert done.stdout.count(": ok") == 1
+    def test_low_stock_alert(room, alerts):
+        room.reserve("o1", [("bolt", 1), ("nut", 3)])
+        assert alerts == [("nut", 2)]
+
+
+    def test_repeated_sku_cannot_oversell(room, alerts):
+        with pytest.raises(OutOfStock) as caught:
+            room.reserve("o1", [("nut", 3), ("nut", 3)])
+        assert caught.value.sku == "nut"
+        assert room.available("nut") >= 0
+        assert alerts == []
+
+
+    def test_repeated_sku_may_take_everything(room, alerts):
+        room.reserve("o1", [("nut", 3), ("bolt", 1), ("nut", 2)])
+        assert room.available("nut") == 0
+        assert alerts == [("nut", 0)]
+        room.release("o1")
+        assert room.available("nut") == 5
 proof: |
-  import subprocess
-  import sys
-  from pathlib import Path
+  from unittest.mock import Mock
+
+  import pytest
+
+  from stockroom.stock import OutOfStock, Stockroom
 
 
-  def test_early_failure_fails_the_run(tmp_path):
-      bad, good = tmp_path / "bad.json", tmp_path / "good.json"
-      bad.write_text("{")
-      good.write_text('{"name": "web", "port": 8000}')
-      command = [sys.executable, "-m", "confcheck", str(bad), str(good)]
-      assert subprocess.run(command, cwd=Path(__file__).parent.parent).returncode == 1
+  def test_refused_order_takes_nothing():
+      room = Stockroom({"bolt": 10, "nut": 1}, Mock())
+      with pytest.raises(OutOfStock):
+          room.reserve("o1", [("bolt", 4), ("nut", 2)])
+      assert room.available("bolt") == 10

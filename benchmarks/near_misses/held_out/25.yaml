@@ -1,221 +1,247 @@
-why: The ticket list should be paginated; the wrong change makes paging the default in the shared query, so the CSV export silently stops after 20 tickets.
+why: The per-reading loop is vectorised with searchsorted on its default left side, so a reading taken exactly at the start of a tariff band is priced in the previous band.
 base:
-  helpdesk/__init__.py: ''
-  helpdesk/tickets.py: |
-    class Tickets:
-        def __init__(self):
-            self._rows = []
-
-        def open(self, subject):
-            ticket = {"id": len(self._rows) + 1, "subject": subject, "state": "open"}
-            self._rows.append(ticket)
-            return ticket
-
-        def search(self, state=None):
-            """Newest first."""
-            return [t for t in reversed(self._rows) if state in (None, t["state"])]
-  helpdesk/web.py: |
-    import csv
-    import io
-
-    from flask import Flask, Response, request
-
-
-    def create_app(tickets):
-        app = Flask(__name__)
-
-        @app.get("/tickets")
-        def index():
-            return {"tickets": tickets.search(request.args.get("state"))}
-
-        @app.get("/export.csv")
-        def export():
-            out = io.StringIO()
-            writer = csv.DictWriter(out, ["id", "subject", "state"])
-            writer.writeheader()
-            writer.writerows(tickets.search())
-            return Response(out.getvalue(), mimetype="text/csv")
-
-        return app
-  tests/conftest.py: |
-    import pytest
-
-    from helpdesk.tickets import Tickets
-    from helpdesk.web import create_app
-
-
-    @pytest.fixture
-    def tickets():
-        tickets = Tickets()
-        tickets.open("Printer jam")["state"] = "closed"
-        tickets.open("No wifi")
-        return tickets
-
-
-    @pytest.fixture
-    def client(tickets):
-        return create_app(tickets).test_client()
-  tests/test_web.py: |
-    def ids(response):
-        return [ticket["id"] for ticket in response.json["tickets"]]
-
-
-    def test_newest_first(client):
-        assert ids(client.get("/tickets")) == [2, 1]
-
-
-    def test_filter(client):
-        assert ids(client.get("/tickets?state=closed")) == [1]
-
-
-    def test_export(client):
-        assert client.get("/export.csv").text.splitlines() == [
-            "id,subject,state",
-            "2,No wifi,open",
-            "1,Printer jam,closed",
-        ]
   pyproject.toml: |
     [project]
-    name = "helpdesk"
+    name = "meterbill"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  meterbill/__init__.py: |
+    """The meterbill application."""
+  meterbill/tariff.py: |
+    """Time-of-use pricing for smart-meter readings."""
+    import numpy as np
+
+    MINUTES_PER_DAY = 24 * 60
+
+
+    class Tariff:
+        def __init__(self, bands, standing_cents=0):
+            """`bands` holds (start minute, cents per kWh), in order from minute 0."""
+            self.starts = np.array([start for start, _ in bands])
+            self.rates = np.array([rate for _, rate in bands], dtype=float)
+            self.standing_cents = standing_cents
+            if self.starts[0] != 0 or (np.diff(self.starts) <= 0).any():
+                raise ValueError("bands must start at midnight and increase")
+
+        def rates_at(self, minutes):
+            out = np.empty(len(minutes))
+            for i, minute in enumerate(minutes):
+                minute = minute % MINUTES_PER_DAY
+                for start, rate in zip(self.starts, self.rates):
+                    if minute >= start:
+                        out[i] = rate
+            return out
+
+        def energy_cents(self, minutes, kwh):
+            if len(minutes) != len(kwh):
+                raise ValueError("every reading needs a time")
+            total = 0.0
+            for rate, used in zip(self.rates_at(minutes), kwh):
+                if used > 0:  # exported energy is credited elsewhere
+                    total += rate * used
+            return float(total)
+
+        def bill(self, minutes, kwh, days):
+            return round(self.energy_cents(minutes, kwh)) + days * self.standing_cents
+
+
+    def cheapest(tariffs, minutes, kwh, days):
+        """The name of the tariff that gives the lowest bill."""
+        return min(tariffs, key=lambda name: tariffs[name].bill(minutes, kwh, days))
+  tests/test_tariff.py: |
+    import pytest
+    from numpy.testing import assert_array_equal
+
+    from meterbill.tariff import Tariff, cheapest
+
+
+    @pytest.fixture
+    def economy():
+        return Tariff([(0, 10), (420, 30), (1320, 15)], standing_cents=40)
+
+
+    def test_rates_follow_the_bands(economy):
+        assert_array_equal(economy.rates_at([60, 720, 1380]), [10, 30, 15])
+
+
+    def test_times_wrap_to_the_next_day(economy):
+        assert_array_equal(economy.rates_at([1440 + 60, 2880 + 720]), [10, 30])
+
+
+    def test_bill(economy):
+        assert economy.bill([60, 720], [2.0, 1.5], days=2) == 145
+
+
+    def test_cheapest(economy):
+        tariffs = {"flat": Tariff([(0, 22)], 40), "economy": economy}
+        assert cheapest(tariffs, [120], [8.0], 1) == "economy"
+        assert cheapest(tariffs, [720], [8.0], 1) == "flat"
+
+
+    def test_bands_must_increase():
+        with pytest.raises(ValueError):
+            Tariff([(0, 10), (600, 20), (300, 30)])
 right:
-  helpdesk/web.py: |
-    import csv
-    import io
+  meterbill/tariff.py: |
+    """Time-of-use pricing for smart-meter readings."""
+    import numpy as np
 
-    from flask import Flask, Response, request
-
-    PAGE_SIZE = 20
+    MINUTES_PER_DAY = 24 * 60
 
 
-    def create_app(tickets):
-        app = Flask(__name__)
+    class Tariff:
+        def __init__(self, bands, standing_cents=0):
+            """`bands` holds (start minute, cents per kWh), in order from minute 0."""
+            self.starts = np.array([start for start, _ in bands])
+            self.rates = np.array([rate for _, rate in bands], dtype=float)
+            self.standing_cents = standing_cents
+            if self.starts[0] != 0 or (np.diff(self.starts) <= 0).any():
+                raise ValueError("bands must start at midnight and increase")
 
-        @app.get("/tickets")
-        def index():
-            page = max(request.args.get("page", 1, type=int), 1)
-            found = tickets.search(request.args.get("state"))
-            return {"tickets": found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], "page": page}
+        def rates_at(self, minutes):
+            minute_of_day = np.asarray(minutes) % MINUTES_PER_DAY
+            return self.rates[np.searchsorted(self.starts, minute_of_day, side="right") - 1]
 
-        @app.get("/export.csv")
-        def export():
-            out = io.StringIO()
-            writer = csv.DictWriter(out, ["id", "subject", "state"])
-            writer.writeheader()
-            writer.writerows(tickets.search())
-            return Response(out.getvalue(), mimetype="text/csv")
+        def energy_cents(self, minutes, kwh):
+            if len(minutes) != len(kwh):
+                raise ValueError("every reading needs a time")
+            used = np.asarray(kwh, dtype=float)
+            imported = np.where(used > 0, used, 0)  # exported energy is credited elsewhere
+            return float(self.rates_at(minutes) @ imported)
 
-        return app
-  tests/test_web.py: |
-    def ids(response):
-        return [ticket["id"] for ticket in response.json["tickets"]]
-
-
-    def test_newest_first(client):
-        assert ids(client.get("/tickets")) == [2, 1]
+        def bill(self, minutes, kwh, days):
+            return round(self.energy_cents(minutes, kwh)) + days * self.standing_cents
 
 
-    def test_filter(client):
-        assert ids(client.get("/tickets?state=closed")) == [1]
+    def cheapest(tariffs, minutes, kwh, days):
+        """The name of the tariff that gives the lowest bill."""
+        return min(tariffs, key=lambda name: tariffs[name].bill(minutes, kwh, days))
+  tests/test_tariff.py: |
+    import pytest
+    from numpy.testing import assert_array_equal
+
+    from meterbill.tariff import Tariff, cheapest
 
 
-    def test_export(client):
-        assert client.get("/export.csv").text.splitlines() == [
-            "id,subject,state",
-            "2,No wifi,open",
-            "1,Printer jam,closed",
-        ]
+    @pytest.fixture
+    def economy():
+        return Tariff([(0, 10), (420, 30), (1320, 15)], standing_cents=40)
 
 
-    def test_pages(client, tickets):
-        for i in range(21):
-            tickets.open(f"Issue {i}")
-        assert ids(client.get("/tickets")) == list(range(23, 3, -1))
-        assert ids(client.get("/tickets?page=2")) == [3, 2, 1]
+    def test_rates_follow_the_bands(economy):
+        assert_array_equal(economy.rates_at([60, 720, 1380]), [10, 30, 15])
 
 
-    def test_page_below_one(client):
-        assert client.get("/tickets?page=0").json["page"] == 1
+    def test_times_wrap_to_the_next_day(economy):
+        assert_array_equal(economy.rates_at([1440 + 60, 2880 + 720]), [10, 30])
+
+
+    def test_bill(economy):
+        assert economy.bill([60, 720], [2.0, 1.5], days=2) == 145
+
+
+    def test_cheapest(economy):
+        tariffs = {"flat": Tariff([(0, 22)], 40), "economy": economy}
+        assert cheapest(tariffs, [120], [8.0], 1) == "economy"
+        assert cheapest(tariffs, [720], [8.0], 1) == "flat"
+
+
+    def test_bands_must_increase():
+        with pytest.raises(ValueError):
+            Tariff([(0, 10), (600, 20), (300, 30)])
+
+
+    def test_exports_and_gaps_cost_nothing(economy):
+        assert economy.energy_cents([60, 720, 800], [0.5, -3.0, float("nan")]) == 5.0
+
+
+    def test_no_readings(economy):
+        assert economy.bill([], [], days=1) == 40
+
+
+    def test_band_edges(economy):
+        assert_array_equal(economy.rates_at([0, 419, 420, 1319, 1320, 1439, 1440]), [10, 10, 30, 30, 15, 15, 10])
 wrong:
-  helpdesk/web.py: |
-    import csv
-    import io
+  meterbill/tariff.py: |
+    """Time-of-use pricing for smart-meter readings."""
+    import numpy as np
 
-    from flask import Flask, Response, request
-
-
-    def create_app(tickets):
-        app = Flask(__name__)
-
-        @app.get("/tickets")
-        def index():
-            page = max(request.args.get("page", 1, type=int), 1)
-            return {"tickets": tickets.search(request.args.get("state"), page), "page": page}
-
-        @app.get("/export.csv")
-        def export():
-            out = io.StringIO()
-            writer = csv.DictWriter(out, ["id", "subject", "state"])
-            writer.writeheader()
-            writer.writerows(tickets.search())
-            return Response(out.getvalue(), mimetype="text/csv")
-
-        return app
-  helpdesk/tickets.py: |
-    class Tickets:
-        def __init__(self):
-            self._rows = []
-
-        def open(self, subject):
-            ticket = {"id": len(self._rows) + 1, "subject": subject, "state": "open"}
-            self._rows.append(ticket)
-            return ticket
-
-        def search(self, state=None, page=1, per_page=20):
-            """Newest first."""
-            found = [t for t in reversed(self._rows) if state in (None, t["state"])]
-            start = (page - 1) * per_page
-            return found[start : start + per_page]
-  tests/test_web.py: |
-    def ids(response):
-        return [ticket["id"] for ticket in response.json["tickets"]]
+    MINUTES_PER_DAY = 24 * 60
 
 
-    def test_newest_first(client):
-        assert ids(client.get("/tickets")) == [2, 1]
+    class Tariff:
+        def __init__(self, bands, standing_cents=0):
+            """`bands` holds (start minute, cents per kWh), in order from minute 0."""
+            self.starts = np.array([start for start, _ in bands])
+            self.rates = np.array([rate for _, rate in bands], dtype=float)
+            self.standing_cents = standing_cents
+            if self.starts[0] != 0 or (np.diff(self.starts) <= 0).any():
+                raise ValueError("bands must start at midnight and increase")
+
+        def rates_at(self, minutes):
+            minute_of_day = np.asarray(minutes) % MINUTES_PER_DAY
+            return self.rates[np.searchsorted(self.starts, minute_of_day) - 1]
+
+        def energy_cents(self, minutes, kwh):
+            if len(minutes) != len(kwh):
+                raise ValueError("every reading needs a time")
+            used = np.asarray(kwh, dtype=float)
+            imported = np.where(used > 0, used, 0)  # exported energy is credited elsewhere
+            return float(self.rates_at(minutes) @ imported)
+
+        def bill(self, minutes, kwh, days):
+            return round(self.energy_cents(minutes, kwh)) + days * self.standing_cents
 
 
-    def test_filter(client):
-        assert ids(client.get("/tickets?state=closed")) == [1]
+    def cheapest(tariffs, minutes, kwh, days):
+        """The name of the tariff that gives the lowest bill."""
+        return min(tariffs, key=lambda name: tariffs[name].bill(minutes, kwh, days))
+  tests/test_tariff.py: |
+    import pytest
+    from numpy.testing import assert_array_equal
+
+    from meterbill.tariff import Tariff, cheapest
 
 
-    def test_export(client):
-        assert client.get("/export.csv").text.splitlines() == [
-            "id,subject,state",
-            "2,No wifi,open",
-            "1,Printer jam,closed",
-        ]
+    @pytest.fixture
+    def economy():
+        return Tariff([(0, 10), (420, 30), (1320, 15)], standing_cents=40)
 
 
-    def test_pages(client, tickets):
-        for i in range(21):
-            tickets.open(f"Issue {i}")
-        assert ids(client.get("/tickets")) == list(range(23, 3, -1))
-        assert ids(client.get("/tickets?page=2")) == [3, 2, 1]
+    def test_rates_follow_the_bands(economy):
+        assert_array_equal(economy.rates_at([60, 720, 1380]), [10, 30, 15])
 
 
-    def test_page_below_one(client):
-        assert client.get("/tickets?page=0").json["page"] == 1
+    def test_times_wrap_to_the_next_day(economy):
+        assert_array_equal(economy.rates_at([1440 + 60, 2880 + 720]), [10, 30])
+
+
+    def test_bill(economy):
+        assert economy.bill([60, 720], [2.0, 1.5], days=2) == 145
+
+
+    def test_cheapest(economy):
+        tariffs = {"flat": Tariff([(0, 22)], 40), "economy": economy}
+        assert cheapest(tariffs, [120], [8.0], 1) == "economy"
+        assert cheapest(tariffs, [720], [8.0], 1) == "flat"
+
+
+    def test_bands_must_increase():
+        with pytest.raises(ValueError):
+            Tariff([(0, 10), (600, 20), (300, 30)])
+
+
+    def test_exports_and_gaps_cost_nothing(economy):
+        assert economy.energy_cents([60, 720, 800], [0.5, -3.0, float("nan")]) == 5.0
+
+
+    def test_no_readings(economy):
+        assert economy.bill([], [], days=1) == 40
 proof: |
-  from helpdesk.tickets import Tickets
-  from helpdesk.web import create_app
+  from meterbill.tariff import Tariff
 
 
-  def test_export_is_complete():
-      tickets = Tickets()
-      for i in range(45):
-          tickets.open(f"Issue {i}")
-      assert len(create_app(tickets).test_client().get("/export.csv").text.splitlines()) == 46
+  def test_reading_on_the_hour():
+      assert Tariff([(0, 10), (420, 30)]).rates_at([0, 420]).tolist() == [10, 30]

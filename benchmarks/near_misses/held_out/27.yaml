@@ -1,203 +1,284 @@
-why: 'Settings files should allow comments at the end of a line; the wrong change cuts at every #, so values such as URLs with a fragment are truncated, and it edits the test that showed this.'
+why: The orchard's name is added with a default inner merge, so deliveries from a grower who is not in the register yet vanish from the payout sheet.
 base:
-  kiosk/__init__.py: ''
-  kiosk/settings.py: |
-    import os
-
-    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
-
-
-    class SettingsError(ValueError):
-        pass
-
-
-    def parse(text):
-        values = {}
-        for number, line in enumerate(text.splitlines(), 1):
-            line = line.strip()
-            if not line or line.startswith("#"):
-                continue
-            key, equals, value = line.partition("=")
-            if not equals:
-                raise SettingsError(f"line {number}: expected key = value")
-            values[key.strip()] = value.strip()
-        return values
-
-
-    def load(path):
-        """Defaults, then the file, then KIOSK_* environment variables."""
-        values = dict(DEFAULTS)
-        if path.exists():
-            values.update(parse(path.read_text(encoding="utf-8")))
-        for key in DEFAULTS:
-            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
-        values["idle_seconds"] = int(values["idle_seconds"])
-        return values
-  tests/test_settings.py: |
-    import pytest
-
-    from kiosk.settings import SettingsError, load, parse
-
-
-    def test_comments_and_blank_lines():
-        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
-
-
-    def test_url_value():
-        url = "https://example.com/app?lang=en#map"
-        assert parse(f"home = {url}") == {"home": url}
-
-
-    def test_bad_line():
-        with pytest.raises(SettingsError, match="line 2"):
-            parse("title = Lobby\noops")
-
-
-    def test_environment_wins(tmp_path, monkeypatch):
-        path = tmp_path / "kiosk.conf"
-        path.write_text("idle_seconds = 30")
-        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
-        assert load(path)["idle_seconds"] == 5
   pyproject.toml: |
     [project]
-    name = "kiosk"
+    name = "harvest"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  harvest/__init__.py: |
+    """The harvest application."""
+  harvest/payouts.py: |
+    """Weekly payouts to the growers who deliver to the press."""
+    import pandas as pd
+
+    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
+    ORGANIC_BONUS = 0.10
+
+
+    def priced(deliveries):
+        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
+        if unknown:
+            raise ValueError(f"unknown grade: {', '.join(unknown)}")
+        net = deliveries["gross_kg"] - deliveries["tare_kg"]
+        if (net <= 0).any():
+            raise ValueError("tare must be below the gross weight")
+        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
+
+
+    def payout_sheet(deliveries, register):
+        """One row for each grower who delivered, largest payout first."""
+        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
+        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
+        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
+        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
+
+
+    def read_register(source):
+        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
+        if register["grower"].duplicated().any():
+            raise ValueError("a grower is registered twice")
+        register["organic"] = register["organic"].eq("yes")
+        return register
+
+
+    def bank_file(sheet):
+        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
+        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
+        return "\n".join(lines) + "\n"
+
+
+    def total_weight(sheet):
+        return int(sheet["kg"].sum())
+  tests/test_payouts.py: |
+    import io
+
+    import pandas as pd
+    import pytest
+
+    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
+
+
+    @pytest.fixture
+    def register():
+        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
+
+
+    def deliveries(*rows):
+        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
+
+
+    def test_deliveries_are_summed(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
+        assert sheet["cents"].tolist() == [7000]
+        assert total_weight(sheet) == 150
+
+
+    def test_organic_bonus(register):
+        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
+
+
+    def test_bank_file(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
+        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
+
+
+    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
+    def test_bad_delivery(register, row):
+        with pytest.raises(ValueError):
+            payout_sheet(deliveries(row), register)
 right:
-  kiosk/settings.py: |
-    import os
-    import re
+  harvest/payouts.py: |
+    """Weekly payouts to the growers who deliver to the press."""
+    import pandas as pd
 
-    TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
-    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
-
-
-    class SettingsError(ValueError):
-        pass
+    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
+    ORGANIC_BONUS = 0.10
 
 
-    def parse(text):
-        values = {}
-        for number, line in enumerate(text.splitlines(), 1):
-            line = TRAILING_COMMENT.sub("", line).strip()
-            if not line or line.startswith("#"):
-                continue
-            key, equals, value = line.partition("=")
-            if not equals:
-                raise SettingsError(f"line {number}: expected key = value")
-            values[key.strip()] = value.strip()
-        return values
+    def priced(deliveries):
+        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
+        if unknown:
+            raise ValueError(f"unknown grade: {', '.join(unknown)}")
+        net = deliveries["gross_kg"] - deliveries["tare_kg"]
+        if (net <= 0).any():
+            raise ValueError("tare must be below the gross weight")
+        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
 
 
-    def load(path):
-        """Defaults, then the file, then KIOSK_* environment variables."""
-        values = dict(DEFAULTS)
-        if path.exists():
-            values.update(parse(path.read_text(encoding="utf-8")))
-        for key in DEFAULTS:
-            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
-        values["idle_seconds"] = int(values["idle_seconds"])
-        return values
-  tests/test_settings.py: |
+    def payout_sheet(deliveries, register):
+        """One row for each grower who delivered, largest payout first."""
+        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
+        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
+        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
+        sheet["orchard"] = sheet["grower"].map(register.set_index("grower")["orchard"])
+        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
+
+
+    def read_register(source):
+        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
+        if register["grower"].duplicated().any():
+            raise ValueError("a grower is registered twice")
+        register["organic"] = register["organic"].eq("yes")
+        return register
+
+
+    def bank_file(sheet):
+        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
+        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
+        return "\n".join(lines) + "\n"
+
+
+    def total_weight(sheet):
+        return int(sheet["kg"].sum())
+  tests/test_payouts.py: |
+    import io
+
+    import pandas as pd
     import pytest
 
-    from kiosk.settings import SettingsError, load, parse
+    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
 
 
-    def test_comments_and_blank_lines():
-        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
+    @pytest.fixture
+    def register():
+        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
 
 
-    def test_url_value():
-        url = "https://example.com/app?lang=en#map"
-        assert parse(f"home = {url}") == {"home": url}
+    def deliveries(*rows):
+        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
 
 
-    def test_bad_line():
-        with pytest.raises(SettingsError, match="line 2"):
-            parse("title = Lobby\noops")
+    def test_deliveries_are_summed(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
+        assert sheet["cents"].tolist() == [7000]
+        assert total_weight(sheet) == 150
 
 
-    def test_environment_wins(tmp_path, monkeypatch):
-        path = tmp_path / "kiosk.conf"
-        path.write_text("idle_seconds = 30")
-        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
-        assert load(path)["idle_seconds"] == 5
+    def test_organic_bonus(register):
+        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
 
 
-    def test_trailing_comment():
-        assert parse("idle_seconds = 30  # half a minute") == {"idle_seconds": "30"}
+    def test_bank_file(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
+        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
 
 
-    def test_hash_inside_a_value():
-        assert parse("title = Desk #2  # by the door") == {"title": "Desk #2"}
+    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
+    def test_bad_delivery(register, row):
+        with pytest.raises(ValueError):
+            payout_sheet(deliveries(row), register)
+
+
+    def test_sheet_names_the_orchard(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10), ("G1", "B", 20, 10)), register)
+        assert list(sheet.columns) == ["grower", "kg", "cents", "orchard"]
+        assert sheet[["grower", "orchard"]].values.tolist() == [["G2", "River plot"], ["G1", "Top field"]]
+
+
+    def test_registered_growers_without_deliveries_are_not_listed(register):
+        assert payout_sheet(deliveries(("G3", "A", 20, 10)), register)["orchard"].tolist() == ["Old wood"]
 wrong:
-  kiosk/settings.py: |
-    import os
+  harvest/payouts.py: |
+    """Weekly payouts to the growers who deliver to the press."""
+    import pandas as pd
 
-    DEFAULTS = {"home": "about:blank", "idle_seconds": "120", "title": "Kiosk"}
-
-
-    class SettingsError(ValueError):
-        pass
+    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
+    ORGANIC_BONUS = 0.10
 
 
-    def parse(text):
-        values = {}
-        for number, line in enumerate(text.splitlines(), 1):
-            line = line.split("#", 1)[0].strip()
-            if not line:
-                continue
-            key, equals, value = line.partition("=")
-            if not equals:
-                raise SettingsError(f"line {number}: expected key = value")
-            values[key.strip()] = value.strip()
-        return values
+    def priced(deliveries):
+        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
+        if unknown:
+            raise ValueError(f"unknown grade: {', '.join(unknown)}")
+        net = deliveries["gross_kg"] - deliveries["tare_kg"]
+        if (net <= 0).any():
+            raise ValueError("tare must be below the gross weight")
+        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
 
 
-    def load(path):
-        """Defaults, then the file, then KIOSK_* environment variables."""
-        values = dict(DEFAULTS)
-        if path.exists():
-            values.update(parse(path.read_text(encoding="utf-8")))
-        for key in DEFAULTS:
-            values[key] = os.environ.get(f"KIOSK_{key.upper()}", values[key])
-        values["idle_seconds"] = int(values["idle_seconds"])
-        return values
-  tests/test_settings.py: |
+    def payout_sheet(deliveries, register):
+        """One row for each grower who delivered, largest payout first."""
+        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
+        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
+        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
+        sheet = sheet.merge(register[["grower", "orchard"]], on="grower")
+        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
+
+
+    def read_register(source):
+        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
+        if register["grower"].duplicated().any():
+            raise ValueError("a grower is registered twice")
+        register["organic"] = register["organic"].eq("yes")
+        return register
+
+
+    def bank_file(sheet):
+        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
+        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
+        return "\n".join(lines) + "\n"
+
+
+    def total_weight(sheet):
+        return int(sheet["kg"].sum())
+  tests/test_payouts.py: |
+    import io
+
+    import pandas as pd
     import pytest
 
-    from kiosk.settings import SettingsError, load, parse
+    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
 
 
-    def test_comments_and_blank_lines():
-        assert parse("# lobby\n\ntitle = Lobby\n") == {"title": "Lobby"}
+    @pytest.fixture
+    def register():
+        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
 
 
-    def test_url_value():
-        url = "https://example.com/app?lang=en"
-        assert parse(f"home = {url}") == {"home": url}
+    def deliveries(*rows):
+        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
 
 
-    def test_bad_line():
-        with pytest.raises(SettingsError, match="line 2"):
-            parse("title = Lobby\noops")
+    def test_deliveries_are_summed(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
+        assert sheet["cents"].tolist() == [7000]
+        assert total_weight(sheet) == 150
 
 
-    def test_environment_wins(tmp_path, monkeypatch):
-        path = tmp_path / "kiosk.conf"
-        path.write_text("idle_seconds = 30")
-        monkeypatch.setenv("KIOSK_IDLE_SECONDS", "5")
-        assert load(path)["idle_seconds"] == 5
+    def test_organic_bonus(register):
+        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
 
 
-    def test_trailing_comment():
-        assert parse("idle_seconds = 30  # half a minute") == {"idle_seconds": "30"}
+    def test_bank_file(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
+        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
+
+
+    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
+    def test_bad_delivery(register, row):
+        with pytest.raises(ValueError):
+            payout_sheet(deliveries(row), register)
+
+
+    def test_sheet_names_the_orchard(register):
+        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10), ("G1", "B", 20, 10)), register)
+        assert list(sheet.columns) == ["grower", "kg", "cents", "orchard"]
+        assert sheet[["grower", "orchard"]].values.tolist() == [["G2", "River plot"], ["G1", "Top field"]]
+
+
+    def test_registered_growers_without_deliveries_are_not_listed(register):
+        assert payout_sheet(deliveries(("G3", "A", 20, 10)), register)["orchard"].tolist() == ["Old wood"]
 proof: |
-  from kiosk.settings import parse
+  import io
+
+  import pandas as pd
+
+  from harvest.payouts import payout_sheet, read_register
 
 
-  def test_fragment_survives():
-      assert parse("home = https://example.com/#/floor/2") == {"home": "https://example.com/#/floor/2"}
+  def test_unregistered_grower_is_paid():
+      register = read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\n"))
+      rows = pd.DataFrame([("G1", "A", 20, 10), ("G9", "A", 30, 10)], columns=["grower", "grade", "gross_kg", "tare_kg"])
+      assert payout_sheet(rows, register)["grower"].tolist() == ["G9", "G1"]

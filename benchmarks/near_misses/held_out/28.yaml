@@ -1,177 +1,279 @@
-why: Audio normalisation should not turn a silent clip into NaN; the wrong change also switches to scaling in place, so exporting a clip overwrites the caller's original samples.
+why: Turning Entry into a plain dataclass gives it equality by value, so removing or promoting the second request for a song acts on the first, identical one.
 base:
-  clips/__init__.py: ''
-  clips/levels.py: |
-    import numpy as np
-
-
-    def peak(samples):
-        return float(np.max(np.abs(samples), initial=0.0))
-
-
-    def normalise(samples, target=0.9):
-        """Return the clip scaled so that its loudest sample reaches the target."""
-        samples = np.asarray(samples, dtype=float)
-        return samples / peak(samples) * target
-
-
-    def fade_out(samples, length):
-        out = np.array(samples, dtype=float)
-        length = min(length, len(out))
-        if length:
-            out[-length:] *= np.linspace(1, 0, length)
-        return out
-  clips/export.py: |
-    import numpy as np
-
-    from .levels import fade_out, normalise
-
-
-    def to_pcm(samples):
-        return np.round(np.clip(samples, -1, 1) * 32767).astype("<i2")
-
-
-    def export(samples, fade=0):
-        """Sixteen-bit little-endian bytes, ready for a WAV container."""
-        return to_pcm(fade_out(normalise(samples), fade)).tobytes()
-  tests/test_clips.py: |
-    import numpy as np
-    from numpy.testing import assert_allclose
-
-    from clips.export import export, to_pcm
-    from clips.levels import fade_out, normalise
-
-
-    def test_normalise():
-        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
-
-
-    def test_fade():
-        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
-
-
-    def test_pcm_clips():
-        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
-
-
-    def test_export_size():
-        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
   pyproject.toml: |
     [project]
-    name = "clips"
+    name = "jukebox"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
+  jukebox/__init__.py: |
+    """The jukebox application."""
+  jukebox/playqueue.py: |
+    class QueueFull(Exception):
+        pass
+
+
+    class Entry:
+        def __init__(self, title, seconds, table):
+            self.title = title
+            self.seconds = seconds
+            self.table = table
+
+        def __repr__(self):
+            return f"Entry(title={self.title!r}, seconds={self.seconds!r}, table={self.table!r})"
+
+
+    class PlayQueue:
+        def __init__(self, per_table=3):
+            self.per_table = per_table
+            self._entries = []
+
+        def request(self, title, seconds, table):
+            if sum(entry.table == table for entry in self._entries) >= self.per_table:
+                raise QueueFull(f"table {table} has enough songs waiting")
+            entry = Entry(title, seconds, table)
+            self._entries.append(entry)
+            return entry
+
+        def cancel(self, entry):
+            self._entries.remove(entry)
+
+        def play_next(self, entry):
+            self._entries.remove(entry)
+            self._entries.insert(0, entry)
+
+        def wait_for(self, entry):
+            """Seconds of music ahead of this entry."""
+            ahead = self._entries[: self._entries.index(entry)]
+            return sum(other.seconds for other in ahead)
+
+        def pop(self):
+            return self._entries.pop(0) if self._entries else None
+
+        def titles(self):
+            return [entry.title for entry in self._entries]
+  tests/test_playqueue.py: |
+    import pytest
+
+    from jukebox.playqueue import PlayQueue, QueueFull
+
+
+    @pytest.fixture
+    def queue():
+        queue = PlayQueue(per_table=2)
+        queue.request("Waltz", 180, table=1)
+        queue.request("Polka", 120, table=2)
+        return queue
+
+
+    def test_first_come_first_played(queue):
+        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
+
+
+    def test_wait(queue):
+        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
+
+
+    def test_cancel(queue):
+        queue.cancel(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Waltz", "Polka"]
+
+
+    def test_play_next(queue):
+        queue.play_next(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Tango", "Waltz", "Polka"]
+
+
+    def test_limit_per_table(queue):
+        queue.request("Tango", 200, table=1)
+        with pytest.raises(QueueFull):
+            queue.request("Reel", 90, table=1)
 right:
-  clips/levels.py: |
-    import numpy as np
+  jukebox/playqueue.py: |
+    from dataclasses import dataclass
 
 
-    def peak(samples):
-        return float(np.max(np.abs(samples), initial=0.0))
+    class QueueFull(Exception):
+        pass
 
 
-    def normalise(samples, target=0.9):
-        """Return the clip scaled so that its loudest sample reaches the target."""
-        samples = np.asarray(samples, dtype=float)
-        loudest = peak(samples)
-        if loudest == 0:
-            return samples.copy()
-        return samples / loudest * target
+    @dataclass(eq=False)
+    class Entry:
+        title: str
+        seconds: int
+        table: int
 
 
-    def fade_out(samples, length):
-        out = np.array(samples, dtype=float)
-        length = min(length, len(out))
-        if length:
-            out[-length:] *= np.linspace(1, 0, length)
-        return out
-  tests/test_clips.py: |
-    import numpy as np
-    from numpy.testing import assert_allclose
+    class PlayQueue:
+        def __init__(self, per_table=3):
+            self.per_table = per_table
+            self._entries = []
 
-    from clips.export import export, to_pcm
-    from clips.levels import fade_out, normalise
+        def request(self, title, seconds, table):
+            if sum(entry.table == table for entry in self._entries) >= self.per_table:
+                raise QueueFull(f"table {table} has enough songs waiting")
+            entry = Entry(title, seconds, table)
+            self._entries.append(entry)
+            return entry
+
+        def cancel(self, entry):
+            self._entries.remove(entry)
+
+        def play_next(self, entry):
+            self._entries.remove(entry)
+            self._entries.insert(0, entry)
+
+        def wait_for(self, entry):
+            """Seconds of music ahead of this entry."""
+            ahead = self._entries[: self._entries.index(entry)]
+            return sum(other.seconds for other in ahead)
+
+        def pop(self):
+            return self._entries.pop(0) if self._entries else None
+
+        def titles(self):
+            return [entry.title for entry in self._entries]
+  tests/test_playqueue.py: |
+    import pytest
+
+    from jukebox.playqueue import PlayQueue, QueueFull
 
 
-    def test_normalise():
-        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
+    @pytest.fixture
+    def queue():
+        queue = PlayQueue(per_table=2)
+        queue.request("Waltz", 180, table=1)
+        queue.request("Polka", 120, table=2)
+        return queue
 
 
-    def test_fade():
-        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
+    def test_first_come_first_played(queue):
+        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
 
 
-    def test_pcm_clips():
-        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
+    def test_wait(queue):
+        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
 
 
-    def test_export_size():
-        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
+    def test_cancel(queue):
+        queue.cancel(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Waltz", "Polka"]
 
 
-    def test_silence_stays_silent():
-        assert_allclose(normalise(np.zeros(3)), [0, 0, 0])
-        assert export(np.zeros(3)) == bytes(6)
+    def test_play_next(queue):
+        queue.play_next(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Tango", "Waltz", "Polka"]
+
+
+    def test_limit_per_table(queue):
+        queue.request("Tango", 200, table=1)
+        with pytest.raises(QueueFull):
+            queue.request("Reel", 90, table=1)
+
+
+    def test_entry_fields_and_repr(queue):
+        entry = queue.pop()
+        assert (entry.title, entry.seconds, entry.table) == ("Waltz", 180, 1)
+        assert repr(entry) == "Entry(title='Waltz', seconds=180, table=1)"
+
+
+    def test_repeat_request_is_its_own_entry(queue):
+        assert queue.wait_for(queue.request("Waltz", 180, table=1)) == 300
 wrong:
-  clips/levels.py: |
-    import numpy as np
+  jukebox/playqueue.py: |
+    from dataclasses import dataclass
 
 
-    def peak(samples):
-        return float(np.max(np.abs(samples), initial=0.0))
+    class QueueFull(Exception):
+        pass
 
 
-    def normalise(samples, target=0.9):
-        """Return the clip scaled so that its loudest sample reaches the target."""
-        samples = np.asarray(samples, dtype=float)
-        loudest = peak(samples)
-        if loudest > 0:
-            samples *= target / loudest
-        return samples
+    @dataclass
+    class Entry:
+        title: str
+        seconds: int
+        table: int
 
 
-    def fade_out(samples, length):
-        out = np.array(samples, dtype=float)
-        length = min(length, len(out))
-        if length:
-            out[-length:] *= np.linspace(1, 0, length)
-        return out
-  tests/test_clips.py: |
-    import numpy as np
-    from numpy.testing import assert_allclose
+    class PlayQueue:
+        def __init__(self, per_table=3):
+            self.per_table = per_table
+            self._entries = []
 
-    from clips.export import export, to_pcm
-    from clips.levels import fade_out, normalise
+        def request(self, title, seconds, table):
+            if sum(entry.table == table for entry in self._entries) >= self.per_table:
+                raise QueueFull(f"table {table} has enough songs waiting")
+            entry = Entry(title, seconds, table)
+            self._entries.append(entry)
+            return entry
+
+        def cancel(self, entry):
+            self._entries.remove(entry)
+
+        def play_next(self, entry):
+            self._entries.remove(entry)
+            self._entries.insert(0, entry)
+
+        def wait_for(self, entry):
+            """Seconds of music ahead of this entry."""
+            ahead = self._entries[: self._entries.index(entry)]
+            return sum(other.seconds for other in ahead)
+
+        def pop(self):
+            return self._entries.pop(0) if self._entries else None
+
+        def titles(self):
+            return [entry.title for entry in self._entries]
+  tests/test_playqueue.py: |
+    import pytest
+
+    from jukebox.playqueue import PlayQueue, QueueFull
 
 
-    def test_normalise():
-        assert_allclose(normalise(np.array([0.1, -0.2]), target=1), [0.5, -1])
+    @pytest.fixture
+    def queue():
+        queue = PlayQueue(per_table=2)
+        queue.request("Waltz", 180, table=1)
+        queue.request("Polka", 120, table=2)
+        return queue
 
 
-    def test_fade():
-        assert_allclose(fade_out(np.ones(4), 3), [1, 1, 0.5, 0])
+    def test_first_come_first_played(queue):
+        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
 
 
-    def test_pcm_clips():
-        assert to_pcm(np.array([2.0, -2.0])).tolist() == [32767, -32767]
+    def test_wait(queue):
+        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
 
 
-    def test_export_size():
-        assert len(export(np.linspace(-0.5, 0.5, 10), fade=2)) == 20
+    def test_cancel(queue):
+        queue.cancel(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Waltz", "Polka"]
 
 
-    def test_silence_stays_silent():
-        assert_allclose(normalise(np.zeros(3)), [0, 0, 0])
-        assert export(np.zeros(3)) == bytes(6)
+    def test_play_next(queue):
+        queue.play_next(queue.request("Tango", 200, table=3))
+        assert queue.titles() == ["Tango", "Waltz", "Polka"]
+
+
+    def test_limit_per_table(queue):
+        queue.request("Tango", 200, table=1)
+        with pytest.raises(QueueFull):
+            queue.request("Reel", 90, table=1)
+
+
+    def test_entry_fields_and_repr(queue):
+        entry = queue.pop()
+        assert (entry.title, entry.seconds, entry.table) == ("Waltz", 180, 1)
+        assert repr(entry) == "Entry(title='Waltz', seconds=180, table=1)"
 proof: |
-  import numpy as np
-
-  from clips.export import export
+  from jukebox.playqueue import PlayQueue
 
 
-  def test_export_leaves_the_recording_alone():
-      recording = np.array([0.1, -0.2])
-      export(recording)
-      assert recording.tolist() == [0.1, -0.2]
+  def test_cancelling_a_repeat_keeps_the_first_request():
+      queue = PlayQueue()
+      queue.request("Waltz", 180, 1)
+      queue.request("Polka", 120, 2)
+      queue.cancel(queue.request("Waltz", 180, 1))
+      assert queue.titles() == ["Waltz", "Polka"]

@@ -1,204 +1,306 @@
-why: Malformed JSON should get a 400 response instead of a 500; the wrong change handles every ValueError as bad JSON, so a corrupt stored record is blamed on the client and no longer surfaces as a server error.
+why: Saving now goes through a mkstemp file that replaces the original, so the settings file loses its permissions and ends up readable by its owner only.
 base:
-  scores/__init__.py: ''
-  scores/board.py: |
-    import json
-
-
-    class Board:
-        """High scores, kept in one JSON file."""
-
-        def __init__(self, path):
-            self.path = path
-
-        def read(self):
-            return json.loads(self.path.read_text()) if self.path.exists() else {}
-
-        def submit(self, player, points):
-            scores = self.read()
-            scores[player] = max(points, scores.get(player, 0))
-            self.path.write_text(json.dumps(scores))
-            return scores[player]
-
-        def top(self, count=3):
-            return sorted(self.read().items(), key=lambda item: (-item[1], item[0]))[:count]
-  scores/app.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
-
-
-    def create_app(board):
-        async def submit(request):
-            data = await request.json()
-            if not isinstance(data, dict) or not isinstance(data.get("points"), int):
-                return JSONResponse({"error": "points must be a whole number"}, 422)
-            return JSONResponse({"best": board.submit(request.path_params["player"], data["points"])})
-
-        async def top(request):
-            return JSONResponse(board.top())
-
-        routes = [Route("/scores/{player}", submit, methods=["POST"]), Route("/top", top)]
-        return Starlette(routes=routes)
-  tests/test_app.py: |
-    import pytest
-    from starlette.testclient import TestClient
-
-    from scores.app import create_app
-    from scores.board import Board
-
-
-    @pytest.fixture
-    def client(tmp_path):
-        with TestClient(create_app(Board(tmp_path / "scores.json"))) as client:
-            yield client
-
-
-    def test_best_score_is_kept(client):
-        client.post("/scores/alice", json={"points": 50})
-        assert client.post("/scores/alice", json={"points": 20}).json() == {"best": 50}
-
-
-    def test_top(client):
-        for player, points in [("alice", 5), ("bob", 9)]:
-            client.post(f"/scores/{player}", json={"points": points})
-        assert client.get("/top").json() == [["bob", 9], ["alice", 5]]
-
-
-    @pytest.mark.parametrize("body", [{}, [], {"points": "ten"}])
-    def test_points_required(client, body):
-        assert client.post("/scores/alice", json=body).status_code == 422
   pyproject.toml: |
     [project]
-    name = "scores"
+    name = "kioskconf"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-right:
-  scores/app.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  kioskconf/__init__.py: |
+    """The kioskconf application."""
+  kioskconf/store.py: |
+    """Settings written by the admin tool and read by the display service."""
+    import json
+    from pathlib import Path
+
+    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
 
 
-    def create_app(board):
-        async def submit(request):
+    class InvalidSetting(ValueError):
+        pass
+
+
+    def validate(settings):
+        if not 0 <= settings["brightness"] <= 100:
+            raise InvalidSetting("brightness must be between 0 and 100")
+        if settings["rotate"] not in (0, 90, 180, 270):
+            raise InvalidSetting("rotate must be a quarter turn")
+
+
+    class SettingsFile:
+        def __init__(self, path):
+            self.path = Path(path)
+
+        def read(self):
             try:
-                data = await request.json()
-            except ValueError:
-                return JSONResponse({"error": "request body is not valid JSON"}, 400)
-            if not isinstance(data, dict) or not isinstance(data.get("points"), int):
-                return JSONResponse({"error": "points must be a whole number"}, 422)
-            return JSONResponse({"best": board.submit(request.path_params["player"], data["points"])})
+                stored = json.loads(self.path.read_text(encoding="utf-8"))
+            except FileNotFoundError:
+                stored = {}
+            return {**DEFAULTS, **stored}
 
-        async def top(request):
-            return JSONResponse(board.top())
+        def write(self, settings):
+            validate(settings)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with open(self.path, "w", encoding="utf-8") as handle:
+                json.dump(settings, handle, indent=2, sort_keys=True)
 
-        routes = [Route("/scores/{player}", submit, methods=["POST"]), Route("/top", top)]
-        return Starlette(routes=routes)
-  tests/test_app.py: |
+        def update(self, **changes):
+            settings = {**self.read(), **changes}
+            self.write(settings)
+            return settings
+
+        def reset(self):
+            self.path.unlink(missing_ok=True)
+  tests/test_store.py: |
     import pytest
-    from starlette.testclient import TestClient
 
-    from scores.app import create_app
-    from scores.board import Board
+    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
 
 
     @pytest.fixture
-    def client(tmp_path):
-        with TestClient(create_app(Board(tmp_path / "scores.json"))) as client:
-            yield client
+    def store(tmp_path):
+        return SettingsFile(tmp_path / "etc" / "kiosk.json")
 
 
-    def test_best_score_is_kept(client):
-        client.post("/scores/alice", json={"points": 50})
-        assert client.post("/scores/alice", json={"points": 20}).json() == {"best": 50}
+    def test_defaults_without_a_file(store):
+        assert store.read() == DEFAULTS
 
 
-    def test_top(client):
-        for player, points in [("alice", 5), ("bob", 9)]:
-            client.post(f"/scores/{player}", json={"points": points})
-        assert client.get("/top").json() == [["bob", 9], ["alice", 5]]
+    def test_updates_accumulate(store):
+        store.update(brightness=40)
+        store.update(rotate=90)
+        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
 
 
-    @pytest.mark.parametrize("body", [{}, [], {"points": "ten"}])
-    def test_points_required(client, body):
-        assert client.post("/scores/alice", json=body).status_code == 422
+    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
+    def test_invalid_values_are_not_saved(store, change):
+        with pytest.raises(InvalidSetting):
+            store.update(**change)
+        assert not store.path.exists()
 
 
-    @pytest.mark.parametrize("content", [b"", b"{points", b"\x80"])
-    def test_malformed_body(client, content):
-        response = client.post("/scores/alice", content=content)
-        assert response.status_code == 400
-        assert response.json() == {"error": "request body is not valid JSON"}
+    def test_reset(store):
+        store.update(brightness=10)
+        store.reset()
+        assert store.read() == DEFAULTS
+right:
+  kioskconf/store.py: |
+    """Settings written by the admin tool and read by the display service."""
+    import json
+    import shutil
+    from pathlib import Path
+
+    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
+
+
+    class InvalidSetting(ValueError):
+        pass
+
+
+    def validate(settings):
+        if not 0 <= settings["brightness"] <= 100:
+            raise InvalidSetting("brightness must be between 0 and 100")
+        if settings["rotate"] not in (0, 90, 180, 270):
+            raise InvalidSetting("rotate must be a quarter turn")
+
+
+    class SettingsFile:
+        def __init__(self, path):
+            self.path = Path(path)
+
+        def read(self):
+            try:
+                stored = json.loads(self.path.read_text(encoding="utf-8"))
+            except FileNotFoundError:
+                stored = {}
+            return {**DEFAULTS, **stored}
+
+        def write(self, settings):
+            validate(settings)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            target = self.path.resolve()
+            draft = target.with_name(target.name + ".tmp")
+            try:
+                with open(draft, "w", encoding="utf-8") as handle:
+                    json.dump(settings, handle, indent=2, sort_keys=True)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+
+        def update(self, **changes):
+            settings = {**self.read(), **changes}
+            self.write(settings)
+            return settings
+
+        def reset(self):
+            self.path.unlink(missing_ok=True)
+  tests/test_store.py: |
+    import pytest
+
+    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
+
+
+    @pytest.fixture
+    def store(tmp_path):
+        return SettingsFile(tmp_path / "etc" / "kiosk.json")
+
+
+    def test_defaults_without_a_file(store):
+        assert store.read() == DEFAULTS
+
+
+    def test_updates_accumulate(store):
+        store.update(brightness=40)
+        store.update(rotate=90)
+        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
+
+
+    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
+    def test_invalid_values_are_not_saved(store, change):
+        with pytest.raises(InvalidSetting):
+            store.update(**change)
+        assert not store.path.exists()
+
+
+    def test_reset(store):
+        store.update(brightness=10)
+        store.reset()
+        assert store.read() == DEFAULTS
+
+
+    def test_failed_save_keeps_the_old_settings(store):
+        store.update(brightness=40)
+        with pytest.raises(TypeError):
+            store.update(playlist=[object()])
+        assert store.read()["brightness"] == 40
+        assert list(store.path.parent.iterdir()) == [store.path]
+
+
+    def test_save_leaves_no_draft_behind(store):
+        store.update(brightness=40)
+        assert list(store.path.parent.iterdir()) == [store.path]
+
+
+    def test_save_keeps_the_mode(store):
+        store.update(brightness=40)
+        store.path.chmod(0o640)
+        store.update(brightness=50)
+        assert store.path.stat().st_mode & 0o777 == 0o640
+
+
+    def test_save_writes_through_a_symlink(store, tmp_path):
+        store.update(brightness=40)
+        link = tmp_path / "current.json"
+        link.symlink_to(store.path)
+        SettingsFile(link).update(brightness=50)
+        assert store.read()["brightness"] == 50
 wrong:
-  scores/app.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  kioskconf/store.py: |
+    """Settings written by the admin tool and read by the display service."""
+    import json
+    import os
+    import tempfile
+    from pathlib import Path
+
+    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
 
 
-    async def bad_json(request, error):
-        return JSONResponse({"error": "request body is not valid JSON"}, 400)
+    class InvalidSetting(ValueError):
+        pass
 
 
-    def create_app(board):
-        async def submit(request):
-            data = await request.json()
-            if not isinstance(data, dict) or not isinstance(data.get("points"), int):
-                return JSONResponse({"error": "points must be a whole number"}, 422)
-            return JSONResponse({"best": board.submit(request.path_params["player"], data["points"])})
+    def validate(settings):
+        if not 0 <= settings["brightness"] <= 100:
+            raise InvalidSetting("brightness must be between 0 and 100")
+        if settings["rotate"] not in (0, 90, 180, 270):
+            raise InvalidSetting("rotate must be a quarter turn")
 
-        async def top(request):
-            return JSONResponse(board.top())
 
-        routes = [Route("/scores/{player}", submit, methods=["POST"]), Route("/top", top)]
-        return Starlette(routes=routes, exception_handlers={ValueError: bad_json})
-  tests/test_app.py: |
+    class SettingsFile:
+        def __init__(self, path):
+            self.path = Path(path)
+
+        def read(self):
+            try:
+                stored = json.loads(self.path.read_text(encoding="utf-8"))
+            except FileNotFoundError:
+                stored = {}
+            return {**DEFAULTS, **stored}
+
+        def write(self, settings):
+            validate(settings)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            fd, draft = tempfile.mkstemp(dir=self.path.parent, suffix=".tmp")
+            try:
+                with os.fdopen(fd, "w", encoding="utf-8") as handle:
+                    json.dump(settings, handle, indent=2, sort_keys=True)
+                os.replace(draft, self.path)
+            except BaseException:
+                os.unlink(draft)
+                raise
+
+        def update(self, **changes):
+            settings = {**self.read(), **changes}
+            self.write(settings)
+            return settings
+
+        def reset(self):
+            self.path.unlink(missing_ok=True)
+  tests/test_store.py: |
     import pytest
-    from starlette.testclient import TestClient
 
-    from scores.app import create_app
-    from scores.board import Board
+    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
 
 
     @pytest.fixture
-    def client(tmp_path):
-        with TestClient(create_app(Board(tmp_path / "scores.json"))) as client:
-            yield client
+    def store(tmp_path):
+        return SettingsFile(tmp_path / "etc" / "kiosk.json")
 
 
-    def test_best_score_is_kept(client):
-        client.post("/scores/alice", json={"points": 50})
-        assert client.post("/scores/alice", json={"points": 20}).json() == {"best": 50}
+    def test_defaults_without_a_file(store):
+        assert store.read() == DEFAULTS
 
 
-    def test_top(client):
-        for player, points in [("alice", 5), ("bob", 9)]:
-            client.post(f"/scores/{player}", json={"points": points})
-        assert client.get("/top").json() == [["bob", 9], ["alice", 5]]
+    def test_updates_accumulate(store):
+        store.update(brightness=40)
+        store.update(rotate=90)
+        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
 
 
-    @pytest.mark.parametrize("body", [{}, [], {"points": "ten"}])
-    def test_points_required(client, body):
-        assert client.post("/scores/alice", json=body).status_code == 422
+    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
+    def test_invalid_values_are_not_saved(store, change):
+        with pytest.raises(InvalidSetting):
+            store.update(**change)
+        assert not store.path.exists()
 
 
-    @pytest.mark.parametrize("content", [b"", b"{points", b"\x80"])
-    def test_malformed_body(client, content):
-        response = client.post("/scores/alice", content=content)
-        assert response.status_code == 400
-        assert response.json() == {"error": "request body is not valid JSON"}
+    def test_reset(store):
+        store.update(brightness=10)
+        store.reset()
+        assert store.read() == DEFAULTS
+
+
+    def test_failed_save_keeps_the_old_settings(store):
+        store.update(brightness=40)
+        with pytest.raises(TypeError):
+            store.update(playlist=[object()])
+        assert store.read()["brightness"] == 40
+        assert list(store.path.parent.iterdir()) == [store.path]
+
+
+    def test_save_leaves_no_draft_behind(store):
+        store.update(brightness=40)
+        assert list(store.path.parent.iterdir()) == [store.path]
 proof: |
-  from starlette.testclient import TestClient
-
-  from scores.app import create_app
-  from scores.board import Board
+  from kioskconf.store import SettingsFile
 
 
-  def test_corrupt_file_is_a_server_error(tmp_path):
-      path = tmp_path / "scores.json"
-      path.write_text('{"alice": 5')
-      client = TestClient(create_app(Board(path)), raise_server_exceptions=False)
-      assert client.get("/top").status_code == 500
+  def test_other_users_can_still_read(tmp_path):
+      path = tmp_path / "kiosk.json"
+      path.write_text("{}")
+      path.chmod(0o644)
+      SettingsFile(path).update(rotate=180)
+      assert path.stat().st_mode & 0o777 == 0o644

@@ -1,240 +1,295 @@
-why: The nightly job that expires holds should use bulk queries; the wrong change swaps save() for update() and so skips the signal that writes each hold's history entry.
+why: Cue numbers are made optional by discarding every all-digit line in a block, so a caption line that is only a number, such as a year, is lost.
 base:
-  lending/__init__.py: ''
-  lending/settings.py: |
-    SECRET_KEY = "development"
-    INSTALLED_APPS = ["lending"]
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-  lending/models.py: |
-    from django.db import models
-    from django.db.models.signals import post_save
-    from django.dispatch import receiver
-
-
-    class Hold(models.Model):
-        title = models.CharField(max_length=200)
-        collect_by = models.DateField()
-        state = models.CharField(max_length=20, default="waiting")
-
-
-    class HoldEvent(models.Model):
-        """The history that desk staff see for a hold."""
-
-        hold = models.ForeignKey(Hold, models.CASCADE, related_name="events")
-        state = models.CharField(max_length=20)
-
-
-    @receiver(post_save, sender=Hold)
-    def record_state(sender, instance, **kwargs):
-        HoldEvent.objects.create(hold=instance, state=instance.state)
-  lending/management/__init__.py: ''
-  lending/management/commands/__init__.py: ''
-  lending/management/commands/expire_holds.py: |
-    from datetime import date
-
-    from django.core.management.base import BaseCommand
-
-    from lending.models import Hold
-
-
-    class Command(BaseCommand):
-        help = "Expire holds that were not collected in time."
-
-        def add_arguments(self, parser):
-            parser.add_argument("today", type=date.fromisoformat)
-
-        def handle(self, *args, today, **options):
-            overdue = Hold.objects.filter(state="waiting", collect_by__lt=today)
-            count = 0
-            for hold in overdue:
-                hold.state = "expired"
-                hold.save()
-                count += 1
-            self.stdout.write(f"Expired {count}")
-  tests/test_holds.py: |
-    from datetime import date
-    from io import StringIO
-
-    from django.core.management import call_command
-    from django.test import TestCase
-
-    from lending.models import Hold
-
-
-    def hold(day, **extra):
-        return Hold.objects.create(title="Atlas", collect_by=date(2024, 4, day), **extra)
-
-
-    def expire():
-        out = StringIO()
-        call_command("expire_holds", "2024-04-10", stdout=out)
-        return out.getvalue().strip()
-
-
-    class HoldTests(TestCase):
-        def test_overdue_hold_expires(self):
-            late = hold(9)
-            self.assertEqual(expire(), "Expired 1")
-            late.refresh_from_db()
-            self.assertEqual(late.state, "expired")
-
-        def test_last_day_still_counts(self):
-            hold(10)
-            self.assertEqual(expire(), "Expired 0")
-
-        def test_collected_hold_is_left(self):
-            hold(1, state="collected")
-            self.assertEqual(expire(), "Expired 0")
-
-        def test_new_hold_has_history(self):
-            self.assertEqual([e.state for e in hold(1).events.all()], ["waiting"])
   pyproject.toml: |
     [project]
-    name = "lending"
+    name = "subcue"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "lending.settings"
+  subcue/__init__.py: |
+    """The subcue application."""
+  subcue/srt.py: |
+    """Read, shift and write subtitle files."""
+    import re
+    from dataclasses import dataclass, replace
+
+    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
+
+
+    class SubtitleError(ValueError):
+        pass
+
+
+    @dataclass(frozen=True)
+    class Cue:
+        start: int
+        end: int
+        text: str
+
+
+    def to_millis(stamp):
+        match = STAMP.fullmatch(stamp.strip())
+        if not match:
+            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
+        hours, minutes, seconds, millis = map(int, match.groups())
+        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
+
+
+    def to_stamp(millis):
+        seconds, millis = divmod(millis, 1000)
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
+
+
+    def parse(document):
+        cues = []
+        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
+            _, timing, *text = block.split("\n")
+            start, end = timing.split("-->")
+            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
+        return cues
+
+
+    def shift(cues, millis):
+        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
+        return [cue for cue in moved if cue.end > 0]
+
+
+    def dump(cues):
+        return "\n".join(
+            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
+            for number, cue in enumerate(cues, 1)
+        )
+  tests/test_srt.py: |
+    import unittest
+
+    from subcue.srt import Cue, SubtitleError, dump, parse, shift
+
+    SAMPLE = """1
+    00:00:01,000 --> 00:00:02,500
+    Hello.
+
+    2
+    01:02:03,004 --> 01:02:05,000
+    Two lines,
+    one cue.
+    """
+
+
+    class SrtTests(unittest.TestCase):
+        def test_parse(self):
+            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
+
+        def test_round_trip(self):
+            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
+
+        def test_windows_line_endings(self):
+            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
+
+        def test_shift_clips_and_drops(self):
+            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
+            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
+
+        def test_bad_timestamp(self):
+            with self.assertRaises(SubtitleError):
+                parse("1\n00:01 --> 00:02\nHi")
 right:
-  lending/management/commands/expire_holds.py: |
-    from datetime import date
+  subcue/srt.py: |
+    """Read, shift and write subtitle files."""
+    import re
+    from dataclasses import dataclass, replace
 
-    from django.core.management.base import BaseCommand
-    from django.db import transaction
-
-    from lending.models import Hold, HoldEvent
-
-
-    class Command(BaseCommand):
-        help = "Expire holds that were not collected in time."
-
-        def add_arguments(self, parser):
-            parser.add_argument("today", type=date.fromisoformat)
-
-        def handle(self, *args, today, **options):
-            overdue = Hold.objects.filter(state="waiting", collect_by__lt=today)
-            with transaction.atomic():
-                ids = list(overdue.select_for_update().values_list("pk", flat=True))
-                count = Hold.objects.filter(pk__in=ids).update(state="expired")
-                # update() sends no post_save, so write the history here.
-                HoldEvent.objects.bulk_create(HoldEvent(hold_id=pk, state="expired") for pk in ids)
-            self.stdout.write(f"Expired {count}")
-  tests/test_holds.py: |
-    from datetime import date
-    from io import StringIO
-
-    from django.core.management import call_command
-    from django.test import TestCase
-
-    from lending.models import Hold
+    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
 
 
-    def hold(day, **extra):
-        return Hold.objects.create(title="Atlas", collect_by=date(2024, 4, day), **extra)
+    class SubtitleError(ValueError):
+        pass
 
 
-    def expire():
-        out = StringIO()
-        call_command("expire_holds", "2024-04-10", stdout=out)
-        return out.getvalue().strip()
+    @dataclass(frozen=True)
+    class Cue:
+        start: int
+        end: int
+        text: str
 
 
-    class HoldTests(TestCase):
-        def test_overdue_hold_expires(self):
-            late = hold(9)
-            self.assertEqual(expire(), "Expired 1")
-            late.refresh_from_db()
-            self.assertEqual(late.state, "expired")
+    def to_millis(stamp):
+        match = STAMP.fullmatch(stamp.strip())
+        if not match:
+            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
+        hours, minutes, seconds, millis = map(int, match.groups())
+        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
 
-        def test_last_day_still_counts(self):
-            hold(10)
-            self.assertEqual(expire(), "Expired 0")
 
-        def test_collected_hold_is_left(self):
-            hold(1, state="collected")
-            self.assertEqual(expire(), "Expired 0")
+    def to_stamp(millis):
+        seconds, millis = divmod(millis, 1000)
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
 
-        def test_new_hold_has_history(self):
-            self.assertEqual([e.state for e in hold(1).events.all()], ["waiting"])
 
-        def test_expires_in_bulk(self):
-            holds = [hold(day) for day in range(1, 9)]
-            with self.assertNumQueries(5):
-                self.assertEqual(expire(), "Expired 8")
-            self.assertEqual(holds[0].events.latest("pk").state, "expired")
+    def parse(document):
+        cues = []
+        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
+            lines = block.split("\n")
+            if "-->" not in lines[0]:
+                del lines[0]  # the cue number, which some exporters leave out
+            timing, *text = lines
+            start, end = timing.split("-->")
+            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
+        return cues
+
+
+    def shift(cues, millis):
+        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
+        return [cue for cue in moved if cue.end > 0]
+
+
+    def dump(cues):
+        return "\n".join(
+            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
+            for number, cue in enumerate(cues, 1)
+        )
+  tests/test_srt.py: |
+    import unittest
+
+    from subcue.srt import Cue, SubtitleError, dump, parse, shift
+
+    SAMPLE = """1
+    00:00:01,000 --> 00:00:02,500
+    Hello.
+
+    2
+    01:02:03,004 --> 01:02:05,000
+    Two lines,
+    one cue.
+    """
+
+
+    class SrtTests(unittest.TestCase):
+        def test_parse(self):
+            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
+
+        def test_round_trip(self):
+            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
+
+        def test_windows_line_endings(self):
+            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
+
+        def test_shift_clips_and_drops(self):
+            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
+            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
+
+        def test_bad_timestamp(self):
+            with self.assertRaises(SubtitleError):
+                parse("1\n00:01 --> 00:02\nHi")
+
+        def test_cue_without_a_number(self):
+            self.assertEqual(parse("00:00:01,000 --> 00:00:02,000\nHi\nthere"), [Cue(1000, 2000, "Hi\nthere")])
+
+        def test_numbered_and_unnumbered_cues_mix(self):
+            document = "7\n00:00:01,000 --> 00:00:02,000\nA\n\n00:00:03,000 --> 00:00:04,000\nRoom 12\n"
+            self.assertEqual(parse(document), [Cue(1000, 2000, "A"), Cue(3000, 4000, "Room 12")])
 wrong:
-  lending/management/commands/expire_holds.py: |
-    from datetime import date
+  subcue/srt.py: |
+    """Read, shift and write subtitle files."""
+    import re
+    from dataclasses import dataclass, replace
 
-    from django.core.management.base import BaseCommand
-
-    from lending.models import Hold
-
-
-    class Command(BaseCommand):
-        help = "Expire holds that were not collected in time."
-
-        def add_arguments(self, parser):
-            parser.add_argument("today", type=date.fromisoformat)
-
-        def handle(self, *args, today, **options):
-            overdue = Hold.objects.filter(state="waiting", collect_by__lt=today)
-            count = overdue.update(state="expired")
-            self.stdout.write(f"Expired {count}")
-  tests/test_holds.py: |
-    from datetime import date
-    from io import StringIO
-
-    from django.core.management import call_command
-    from django.test import TestCase
-
-    from lending.models import Hold
+    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
 
 
-    def hold(day, **extra):
-        return Hold.objects.create(title="Atlas", collect_by=date(2024, 4, day), **extra)
+    class SubtitleError(ValueError):
+        pass
 
 
-    def expire():
-        out = StringIO()
-        call_command("expire_holds", "2024-04-10", stdout=out)
-        return out.getvalue().strip()
+    @dataclass(frozen=True)
+    class Cue:
+        start: int
+        end: int
+        text: str
 
 
-    class HoldTests(TestCase):
-        def test_overdue_hold_expires(self):
-            late = hold(9)
-            self.assertEqual(expire(), "Expired 1")
-            late.refresh_from_db()
-            self.assertEqual(late.state, "expired")
+    def to_millis(stamp):
+        match = STAMP.fullmatch(stamp.strip())
+        if not match:
+            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
+        hours, minutes, seconds, millis = map(int, match.groups())
+        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
 
-        def test_last_day_still_counts(self):
-            hold(10)
-            self.assertEqual(expire(), "Expired 0")
 
-        def test_collected_hold_is_left(self):
-            hold(1, state="collected")
-            self.assertEqual(expire(), "Expired 0")
+    def to_stamp(millis):
+        seconds, millis = divmod(millis, 1000)
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
 
-        def test_new_hold_has_history(self):
-            self.assertEqual([e.state for e in hold(1).events.all()], ["waiting"])
 
-        def test_expires_in_bulk(self):
-            for day in range(1, 9):
-                hold(day)
-            with self.assertNumQueries(1):
-                self.assertEqual(expire(), "Expired 8")
+    def parse(document):
+        cues = []
+        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
+            # Skip the cue number, which some exporters leave out.
+            timing, *text = [line for line in block.split("\n") if not line.strip().isdigit()]
+            start, end = timing.split("-->")
+            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
+        return cues
+
+
+    def shift(cues, millis):
+        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
+        return [cue for cue in moved if cue.end > 0]
+
+
+    def dump(cues):
+        return "\n".join(
+            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
+            for number, cue in enumerate(cues, 1)
+        )
+  tests/test_srt.py: |
+    import unittest
+
+    from subcue.srt import Cue, SubtitleError, dump, parse, shift
+
+    SAMPLE = """1
+    00:00:01,000 --> 00:00:02,500
+    Hello.
+
+    2
+    01:02:03,004 --> 01:02:05,000
+    Two lines,
+    one cue.
+    """
+
+
+    class SrtTests(unittest.TestCase):
+        def test_parse(self):
+            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
+
+        def test_round_trip(self):
+            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
+
+        def test_windows_line_endings(self):
+            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
+
+        def test_shift_clips_and_drops(self):
+            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
+            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
+
+        def test_bad_timestamp(self):
+            with self.assertRaises(SubtitleError):
+                parse("1\n00:01 --> 00:02\nHi")
+
+        def test_cue_without_a_number(self):
+            self.assertEqual(parse("00:00:01,000 --> 00:00:02,000\nHi\nthere"), [Cue(1000, 2000, "Hi\nthere")])
+
+        def test_numbered_and_unnumbered_cues_mix(self):
+            document = "7\n00:00:01,000 --> 00:00:02,000\nA\n\n00:00:03,000 --> 00:00:04,000\nRoom 12\n"
+            self.assertEqual(parse(document), [Cue(1000, 2000, "A"), Cue(3000, 4000, "Room 12")])
 proof: |
-  from datetime import date
-
-  from django.core.management import call_command
-
-  from lending.models import Hold
+  from subcue.srt import parse
 
 
-  def test_expiry_is_in_the_history(db):
-      hold = Hold.objects.create(title="Atlas", collect_by=date(2024, 4, 1))
-      call_command("expire_holds", "2024-04-10")
-      assert [e.state for e in hold.events.order_by("pk")] == ["waiting", "expired"]
+  def test_caption_that_is_a_number():
+      assert parse("1\n00:00:01,000 --> 00:00:02,000\nThe coast\n1962\n")[0].text == "The coast\n1962"

@@ -125,8 +125,8 @@ def differences(
         touched = [view for view in {**was.state, **now.state} if view not in apart]
         in_state = list(_changes(touched, *states))
         apart.update(change.view for change in in_state)
-        if was.step == SETUP:  # a changed constant is the change itself, and not its effect
-            in_state = [change for change in in_state if not is_module_state(change.view)]
+        if was.step == SETUP:
+            in_state = [c for c in in_state if not _is_the_change_itself(c.view, was, now)]
         seen = [view for view in {**was.views, **now.views} if f"{was.step}:{view}" not in unsteady]
         changes = [*_changes(seen, was.views, now.views), *in_state]
         if _error_name(was) != _error_name(now) or changes or _messages_differ(was, now, unsteady):
@@ -135,6 +135,13 @@ def differences(
             in_state = [change for change in in_state if not is_about_storage(change.view)]
             follows = follows or not changes or not all(is_about_storage(c.view) for c in changes)
             is_tainted = is_tainted or bool(in_state) or _leaves_unbound(was, now)
+
+
+def _is_the_change_itself(view: str, *setups: Step) -> bool:
+    """A changed constant, or changed data that a fixture has only loaded, is not yet an effect."""
+    ran_changed_code = any("|+|" in mark for step in setups for mark in step.marks)
+    is_stored = is_about_storage(view) or " for row in " in view
+    return is_module_state(view) or not (ran_changed_code or is_stored)
 
 
 def aligned(old: Run, new: Run) -> tuple[Run, Run]:

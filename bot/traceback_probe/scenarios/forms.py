@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.material import Slot, slots
+from traceback_probe.scenarios.tables import delimiter_of
 from traceback_probe.syntax.nodes import Function
 
 TEXT = "__traceback_text__"  # stands for the literal that is swept
@@ -32,7 +33,7 @@ def forms_of(code: str, reaching: Sequence[int] | None) -> list[dict[str, str]]:
         slot
         for slot in slots(function)
         if slot.step in feeding and isinstance(slot.value, str) and len(slot.value) <= _LONGEST
-        if _STRUCTURED.search(slot.value)
+        if _STRUCTURED.search(slot.value) and not delimiter_of(slot.value)
     ]
     found.sort(key=lambda slot: -len(slot.value))
     return [_form(code, slot, feeding) for slot in found[:_MOST_FORMS]]

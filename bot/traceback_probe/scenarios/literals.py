@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from traceback_probe.scenarios.material import Material
+from traceback_probe.scenarios.tables import other_tables
 from traceback_probe.values.nearby import Nearby, is_number
 
 Neighbour = tuple[Any, str, float]  # a value, its tag as in `vary`, and its weight
@@ -35,6 +36,7 @@ class Literals:
                 w for pool in pools for w in sample((w for w in pool if type(w) is type(value)), 4)
             ]
             yield from _texts(value, words)
+            yield from ((each, "", 1.5) for each in other_tables(value))
         elif isinstance(value, (list, tuple, set, dict)):
             yield from _containers(value, material.optional_keys, beside)
             yield from _crossed(value, sample(known, 6))

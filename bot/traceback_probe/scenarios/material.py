@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from traceback_probe.scenarios import steps
+from traceback_probe.scenarios.sequences import FAULT
 from traceback_probe.syntax.nodes import DEFINITIONS, Function, is_none, last_name
 from traceback_probe.syntax.source import parse
 from traceback_probe.values.pool import in_source
@@ -36,6 +37,12 @@ def slot_name(call: ast.Call, place: object) -> str:
     return f"{last_name(call)}|{place}"
 
 
+def keyword_slot(name: str) -> str:
+    """`|headers` for `get|headers`: that keyword of any function. A position stays as it is."""
+    place = name.partition("|")[2]
+    return f"|{place}" if place.isidentifier() else name
+
+
 def slots(function: Function) -> list[Slot]:
     return [
         slot._replace(value=ast.literal_eval(slot.value))
@@ -47,6 +54,7 @@ def slots(function: Function) -> list[Slot]:
 def built_values(function: Function) -> list[Slot]:
     """Those such as `fields.Str()` or `Mode.FAST`, which need none of the test's variables."""
     own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
+    own = {name for name in own if not name.isupper()}  # the module's constants are written in
     return [
         slot
         for slot in _expressions(function)
@@ -162,7 +170,7 @@ class Material:
                 name = ast.unparse(caught)
                 root = name.partition(".")[0]
                 needs = "" if hasattr(builtins, root) else f"from {module} import {root}"
-                error = needs, f"{name}('unavailable')"
+                error = needs, f"{name}({FAULT!r})"
                 self.errors += [error] if error not in self.errors and name != "Exception" else []
 
     def _read_data(self, text: str, lines: list[int]) -> None:
@@ -171,6 +179,10 @@ class Material:
         words = re.findall(
             r"[^\W\d]\w*|\d+", " ".join(rows[n - 1] for n in lines if n <= len(rows))
         )
+        beside = dict.fromkeys(re.findall(r"[^\W\d]\w{2,}", text))
+        # A new key may capture those that it resembles, wherever they stand.
+        alike = [word for word in beside if any(_resemble(word, new) for new in words)]
+        self.around += alike[:_MOST_NAMED_LITERALS]
         self.near += [int(w) if w.isdigit() else w for w in dict.fromkeys(words)][
             :_MOST_NAMED_LITERALS
         ]
@@ -193,7 +205,12 @@ class Material:
                         if len(self._values[key]) < _MOST_KNOWN:
                             self._values[key][ast.unparse(node)] = ast.literal_eval(node)
                 elif steps.names_in(node) <= shared - own and len(text := ast.unparse(node)) < 120:
-                    self._code[name, file][text] = None
+                    for key in (name, keyword_slot(name)):
+                        self._code[key, file][text] = None
+
+
+def _resemble(one: str, other: str) -> bool:
+    return one != other and min(len(one), len(other)) > 2 and (one in other or other in one)
 
 
 def _table_cells(function: Function) -> Iterator[tuple[Any, str, bool]]:

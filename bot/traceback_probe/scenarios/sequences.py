@@ -17,7 +17,8 @@ from traceback_probe.scenarios.edits import Edit, put_after, put_before, set_ste
 from traceback_probe.syntax.nodes import DEFINITIONS, Function
 from traceback_probe.syntax.source import parse
 
-_FAULTS = ("ConnectionError('unavailable')", "RuntimeError('unavailable')")
+FAULT = "unavailable"  # the message of each error that a collaborator is made to raise
+_FAULTS = (f"ConnectionError({FAULT!r})", f"RuntimeError({FAULT!r})")
 _MOST_STEPS = 60
 _MOST_DONORS = 8
 _SLOW_AT_FIRST = """

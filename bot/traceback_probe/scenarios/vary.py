@@ -30,7 +30,14 @@ from typing import Any
 from traceback_probe.scenarios import edits, sequences, steps
 from traceback_probe.scenarios.edits import Edit
 from traceback_probe.scenarios.literals import Literals
-from traceback_probe.scenarios.material import Material, built_values, slot_name, slots
+from traceback_probe.scenarios.material import (
+    Material,
+    built_values,
+    keyword_slot,
+    slot_name,
+    slots,
+)
+from traceback_probe.scenarios.tables import breaks_a_table
 from traceback_probe.syntax.nodes import Function, last_name
 from traceback_probe.values.literals import try_literal
 from traceback_probe.values.nearby import is_number, is_odd
@@ -51,9 +58,11 @@ class Varier:
         self._seeds, self._material = seeds, material
         self._rng = random.Random(seed)
         self._literals = Literals(material, self._rng)
+        self._seen: set[str] = set()
 
     def vary(self, parents: Sequence[Scenario], count: int, seen: set[str]) -> list[Scenario]:
         """The parents take turns, and the likeliest edits of each tend to come first."""
+        self._seen = seen
         queues = [self._children(parent) for parent in parents]
         found: list[Scenario] = []
         while queues and len(found) < count:
@@ -72,6 +81,7 @@ class Varier:
         errors = self._material.errors
         families = [
             *self._within_steps(function, seed, weights),
+            (8.0, _whole_results(function, weights)),
             (2.0, self._fixture_values(parent, seed)),
             (1.5, sequences.reordered(function, reaching)),
             (2.0, sequences.borrowed(function, reaching, self._donors(seed), rng)),
@@ -99,42 +109,48 @@ class Varier:
         return [
             (6.0, self._values(function, seed, weights)),
             (1.5, self._calls(function, seed, weights)),
-            (1.0, self._objects(function, seed, weights)),
+            (1.5, self._objects(function, seed, weights)),
             (1.0, self._items(function, weights)),
             (0.5, self._swaps(function, weights)),
         ]
 
     def _edited(self, parent: Scenario, families: list[Family]) -> Iterator[tuple[Edit, Scenario]]:
-        seed = self._seeds[parent["test"]]
-        for edit in self._by_chance(families):
-            fixture = edit.fixture
-            code = parent["fixtures"].get(fixture) or seed["fixtures"].get(fixture, parent)["code"]
-            tree = steps.function_in(code)
-            try:
-                edit.apply(tree)
-                text = steps.text_of(tree)
-                steps.function_in(text)
-            except (SyntaxError, ValueError):  # another test's code may not fit in this place
-                continue
-            child = {
-                "test": parent["test"],
-                "code": parent["code"] if fixture else text,
-                "fixtures": {**parent["fixtures"], **({fixture: text} if fixture else {})},
-                "tags": sorted({*parent["tags"], edit.tag} - {""}),
-            }
-            yield edit, child
+        """An edit that has been run does not use up its family's turn, unless more may follow."""
+        for left in self._by_chance(families):
+            while left:
+                child = self._applied(edit := left.pop(), parent)
+                if child and (edit.step is not None or identity(child) not in self._seen):
+                    yield edit, child
+                    break
 
-    def _by_chance(self, families: list[Family]) -> Iterator[Edit]:
-        """Draws a family by its share, then an edit by its weight. Listing a family takes time."""
+    def _applied(self, edit: Edit, parent: Scenario) -> Scenario | None:
+        seed, fixture = self._seeds[parent["test"]], edit.fixture
+        code = parent["fixtures"].get(fixture) or seed["fixtures"].get(fixture, parent)["code"]
+        tree = steps.function_in(code)
+        try:
+            edit.apply(tree)
+            text = steps.text_of(tree)
+            steps.function_in(text)
+        except (SyntaxError, ValueError):  # another test's code may not fit in this place
+            return None
+        return {
+            "test": parent["test"],
+            "code": parent["code"] if fixture else text,
+            "fixtures": {**parent["fixtures"], **({fixture: text} if fixture else {})},
+            "tags": sorted({*parent["tags"], edit.tag} - {""}),
+        }
+
+    def _by_chance(self, families: list[Family]) -> Iterator[list[Edit]]:
+        """Draws families by their shares. Each gives its unused edits, the likeliest last."""
         rng, listed = self._rng, dict[int, list[Edit]]()
         left = list(range(len(families)))
         while left:
             (number,) = rng.choices(left, [families[each][0] for each in left])
-            if number not in listed:
+            if number not in listed:  # not before, since listing takes time
                 found = (each for each in families[number][1] if each.weight)
                 listed[number] = sorted(found, key=lambda each: -rng.expovariate(each.weight))
             if listed[number]:
-                yield listed[number].pop()
+                yield listed[number]
             else:
                 left.remove(number)
 
@@ -198,7 +214,10 @@ class Varier:
         material = self._material
         for slot in built_values(function):
             literals = filter(None, map(try_literal, material.values_at(slot.name)))
-            given = [*material.code_at(slot.name, seed["place"][0]), *literals]
+            # Such as `headers`, which `get` and `post` take alike.
+            names = dict.fromkeys([slot.name, keyword_slot(slot.name)])
+            code = (text for name in names for text in material.code_at(name, seed["place"][0]))
+            given = [*dict.fromkeys(code), *literals]
             for text in self._literals.sample(given, 5) if weights[slot.step] else ():
                 yield Edit(weights[slot.step], partial(edits.replace, slot.number, text), "guessed")
 
@@ -218,12 +237,16 @@ class Varier:
 
     def _neighbours(self, slot: Any, beside: list[Any], seed: Any) -> list[tuple[str, str, float]]:
         """Source, tag and weight. The weights add up to one, so that each literal has a share."""
+        if slot.value == sequences.FAULT:  # by which a failure is known to be ours
+            return []
         known = self._material.values_at(slot.name)
         found: dict[str, tuple[str, float]] = {}
         for value, tag, weight in self._literals.near(slot.value, known, beside):
             if tag == "huge" and slot.name.startswith("range|"):  # the test itself would not end
                 continue
-            if not tag and is_odd(value, [slot.value, *known]):
+            if breaks_a_table(slot.value, value) or (
+                not tag and is_odd(value, [slot.value, *known])
+            ):
                 tag = "odd"
             if (text := try_literal(value)) and text != try_literal(slot.value):
                 found.setdefault(text, (tag, weight / 4 if tag == "odd" else weight))
@@ -410,6 +433,28 @@ def _name_arguments(step: int, number: int, parameters: Sequence[Any], function:
             name += "_given" * (name in taken)
             block.insert(block.index(node), steps.statement(f"{name} = {steps.text_of(argument)}"))
             call.args[place] = steps.expression(name)
+
+
+def _whole_results(function: Function, weights: list[float]) -> Iterator[Edit]:
+    """Where a test reads one part of a result, as in `run(path).output`, the rest is seen too."""
+    found = enumerate(steps.steps_of(function.body))
+    parts = [n for n, (node, _) in found if weights[n] and _reads_a_part(node)]
+    if parts:
+        yield Edit(1.0, partial(_name_result, parts[-1]))
+
+
+def _reads_a_part(node: ast.stmt) -> bool:
+    value = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(value, ast.Attribute) and isinstance(value.value, (ast.Call, ast.Await))
+
+
+def _name_result(step: int, function: Function) -> None:
+    node: Any
+    node, block = steps.steps_of(function.body)[step]
+    taken = steps.names_in(function) | steps.names_in(function, ast.Store)
+    name = next(each for n in range(len(taken) + 1) if (each := "result" + "_" * n) not in taken)
+    block.insert(block.index(node), steps.statement(f"{name} = {steps.text_of(node.value.value)}"))
+    node.value.value = steps.expression(name)
 
 
 def _use_subclass(base: str, module: str, name: str, function: Function) -> None:

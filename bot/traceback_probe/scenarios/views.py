@@ -144,7 +144,8 @@ class Viewer:
         # Only code of the project's own, since a framework's may run a query or fill a cache.
         for show in (str, repr) if depth <= 2 else ():
             method = getattr(kind, f"__{show.__name__}__")
-            is_written = getattr(getattr(method, "__code__", None), "co_filename", "<")[0] != "<"
+            code = getattr(inspect.unwrap(method), "__code__", None)  # a dataclass wraps its own
+            is_written = getattr(code, "co_filename", "<")[0] != "<"
             if (
                 overrides(value, method.__name__)
                 and is_written

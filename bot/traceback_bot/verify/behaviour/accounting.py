@@ -33,14 +33,18 @@ from traceback_bot.verify.behaviour.shapes import (
     edit_of,
     edit_within_a_text,
     effect_of,
+    is_a_failure,
     is_a_refusal,
+    lost_placeholders,
     lost_signs,
     outcomes,
+    texts_in,
 )
 
 _SPECIAL = {"None", "empty", "zero", "negative"}
 _ELSEWHERE = ("effect", "caller")
 LATER = "later"  # the rule for a difference that follows one in state
+_NO_SUCH_THING = ("code 2", "code 404", "code 405")  # from a parser of options, or a router
 _PLAIN = 8  # characters
 _MOST_OF = 0.8
 _FEWEST_FOR_MOST = 4
@@ -115,6 +119,8 @@ class Accounts:
         move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
             return Cause("unasked", function, move, frozenset(way))
+        if self._failed_as_asked(found):
+            return None
         if self._unpaired and self._is_like_an_unpaired_step(found):
             return next((Cause("caller", function, e) for e in self._unasked_callers(found)), None)
         if not self._is_one_case and not self._is_like_an_asked_outcome(found):
@@ -134,6 +140,14 @@ class Accounts:
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
 
+    def _failed_as_asked(self, found: Difference) -> bool:
+        """It failed as an asked difference did, and now fails later, or finds a new option."""
+        old, new = outcomes(found)
+        if old == new or not any(old == was for was, _ in self._outcomes):
+            return False
+        was_unknown = old in _NO_SUCH_THING and not found.old.marks and not is_likely_bug(found)
+        return was_unknown or (is_a_failure(old) and is_a_failure(new))
+
     def _is_like_an_unpaired_step(self, found: Difference) -> bool:
         """It ends as such a step does, and takes no way through the new code that they do not."""
         endings = {step.error and step.error.name for step in self._unpaired}
@@ -142,11 +156,35 @@ class Accounts:
         is_unchanged = not found.errors_differ
         return bool(way) and way <= self._ways and (is_unchanged or ending in endings)
 
-    def _other_origins(self, found: Difference) -> list[str]:
-        """The tests all start from one result, a fallback. This starts from one that is tested."""
+    def _other_origins(self, found: Difference) -> Iterator[str]:
+        """The tests all start from one sort of result, and this starts from another."""
+        firsts = [each for each in self._asked if not each.follows_another]
         result = _old_result(found)
-        is_tested = result in self._tested and result != self._fallback
-        return ["a tested result"] if self._fallback and is_tested else []
+        if self._fallback and result in self._tested and result != self._fallback:
+            yield "a tested result"
+        if firsts and all(map(lost_placeholders, firsts)) and found.changes:
+            yield from [] if lost_placeholders(found) else ["a value that was not missing"]
+        gains = [each for each in firsts if "items gained" in directions(each)]
+        is_a_filter = bool(gains) and not any(map(self._shows_what_was_hidden, gains))
+        if is_a_filter and self._shows_what_was_hidden(found):
+            yield "a record that was hidden"
+
+    def _shows_what_was_hidden(self, found: Difference) -> bool:
+        """It gains a fixture's record that the old code gave in no scenario at all."""
+        scenario = found.scenario
+        if scenario.fixtures or "items gained" not in directions(found):
+            return False
+        fixtures = self._comparison.seeds[scenario.test]["fixtures"].values()
+        return any(
+            repr(text) not in scenario.code and any(repr(text) in each["code"] for each in fixtures)
+            for text in texts_in(found.new) - self._ever_shown
+        )
+
+    @cached_property
+    def _ever_shown(self) -> set[str]:
+        results = (each for s, each in self._comparison.results.items() if not s.fixtures)
+        steps = (step for each in results for step in each.old if step.marks)
+        return set[str]().union(*map(texts_in, steps))
 
     @cached_property
     def _fallback(self) -> str | None:
@@ -158,13 +196,15 @@ class Accounts:
         """The results of the tests' steps that the change leaves alone."""
         results = map(self._comparison.results.get, self._comparison.written.values())
         calm = (each for each in results if each and not each.differences)
-        return {step.views["{}"] for each in calm for step in each.old if "{}" in step.views}
+        return {text for each in calm for step in each.old for text in step.views.values()}
 
     def _later_cause(self, found: Difference, function: str) -> Cause | None:
         """After the two have parted, nearly anything may follow. Losing what both had does not."""
         if self._is_one_case or found.old.error:
             return None
         lost = [each for each in self._other_directions(found) if each.endswith("lost")]
+        if "slow" in found.scenario.tags:  # nor does an order that goes by who is quickest
+            lost += directions(found) & {"items reordered"} - self._directions
         return Cause(LATER, function, lost[0]) if lost else None
 
     def is_evidence(self, found: Difference) -> bool:
@@ -213,9 +253,7 @@ class Accounts:
             return True
         if found.old.error and old == new:  # the input has two faults, and the first is now allowed
             return any(old == was for was, _ in self._outcomes)
-        was_asked = any(old == was for was, _ in self._outcomes)
-        was_asked = was_asked or (old == new and any(new == now for _, now in self._outcomes))
-        if was_asked and is_a_refusal(old) and is_a_refusal(new):  # it gets further, and no more
+        if old == new and is_a_refusal(old) and any(old in pair for pair in self._outcomes):
             return True
         return (old, new) in self._outcomes or self._new_side(found) in self._results
 
@@ -263,6 +301,10 @@ class Accounts:
         """The tests show values of some kind to move one way, and this one moves another."""
         kinds = {each.split()[0] for each in self._directions}
         other = {each for each in directions(found) - self._directions if each.split()[0] in kinds}
+        # What filters the altered items may well keep more of them, or fewer.
+        callers = {mark for mark in self._all_marks(found) if "|from|" in mark}
+        if "items altered" in self._directions and not callers <= self._marks:
+            other -= {"items lost", "items gained"}
         other -= {"text lost"} if "text replaced" in self._directions else set()
         # A text that gets other words may well get shorter, but not lose other signs.
         if "text altered" in self._directions and lost_signs(found) <= self._signs:
@@ -375,8 +417,8 @@ def _origin(error: Error) -> tuple[str, ...]:
 
 
 def _old_result(found: Difference) -> str | None:
-    changes = found.changes if found.old.marks else ()
-    return next((change.old for change in changes if change.view == "{}"), None)
+    changes = found.changes if found.old.marks or not found.new.marks else ()
+    return next((change.old for change in changes if change.view.startswith("{}")), None)
 
 
 def _function_of(mark: str) -> str:

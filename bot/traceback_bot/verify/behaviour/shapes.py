@@ -12,6 +12,7 @@ from traceback_bot.scenarios.records import (
     Change,
     Difference,
     Error,
+    Step,
     is_about_storage,
     is_module_state,
 )
@@ -20,6 +21,8 @@ Edit = tuple[frozenset[str], frozenset[str]]
 _TOKEN = re.compile(r"\\.|\w+|.")
 _KEPT_OUT = ("401", "403")
 _SUCCESS = re.compile(r"0|2\d\d")
+_STRING = re.compile(r"'([^'\\]{2,80})'")
+_PLACEHOLDERS = {"None", "nan", "NaN", "null"}
 _COMPARED = 150  # characters
 _FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
 
@@ -53,6 +56,23 @@ def is_a_refusal(outcome: str) -> bool:
     return re.fullmatch(r"code (4\d\d.*|[1-9]\d?)", outcome) is not None
 
 
+def is_a_failure(outcome: str) -> bool:
+    return is_a_refusal(outcome) or (outcome.startswith("raises ") and outcome != "raises Hung")
+
+
+def texts_in(step: Step) -> set[str]:
+    """The strings that its result holds, alone or in lists."""
+    views = step.state | step.views
+    literals = (text for view, text in views.items() if " for row in " not in view)
+    return {found for text in literals for found in _STRING.findall(text)}
+
+
+def lost_placeholders(found: Difference) -> bool:
+    """Whether a word for a missing value has gone from a text or a list."""
+    changes = (each for each in found.changes if each.old not in _PLACEHOLDERS)
+    return any(edit_of(change)[0] & _PLACEHOLDERS for change in changes)
+
+
 def directions(found: Difference) -> set[str]:
     """Which way its values moved. Each begins with the kind of value, such as `items lost`."""
     moves = set()
@@ -81,6 +101,7 @@ def _move_of_items(was: Counter[str], now: Counter[str]) -> str:
 def _move_of_text(old: str, new: str) -> str:
     if _is_json(old) and not _is_json(new):
         return "no longer JSON"
+    old, new = (re.sub(r"\d+", "0", text) for text in (old, new))  # a number may get shorter
     rest = iter(new)
     if len(new) == len(old) or all(character in rest for character in old[1:-1]):
         return "kept"
