@@ -42,7 +42,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("work", type=Path)
-    parser.add_argument("--set", choices=list(PACKAGES), default="reporting")
+    parser.add_argument("--set", choices=list(PACKAGES), default="held_out")
     parser.add_argument("--bugs", type=int, default=24, help="for each package")
     parser.add_argument("--round", type=int, default=8, help="bugs before the next package's turn")
     parser.add_argument("--workers", type=int, default=2, help="packages at a time")
