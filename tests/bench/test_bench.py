@@ -11,7 +11,8 @@ import pytest
 
 from tests.support.model_server import ModelServer, cut_off, edit, http_error
 from tests.support.projects import git, traceback, write_project
-from traceback_bot.bench.arms import choose_arms
+from traceback_bot.bench.arms import choose_arms, settings_for
+from traceback_bot.config import Settings
 from traceback_bot.domain.errors import UsageError
 
 FILES = {
@@ -160,6 +161,14 @@ def test_a_folder_that_holds_other_files_is_left_alone(repo, tmp_path):
     ended = traceback(*command(repo, tmp_path))
     assert (ended.returncode, "has other files" in ended.stderr) == (2, True)
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_each_protocol_can_be_an_arm():
+    arms = choose_arms(["search,read"], ["a"], "on", [], "both")
+    assert [arm.label for arm in arms] == ["search", "a, read, tools", "a, read, text"]
+    assert [settings_for(arm, Settings()).protocol for arm in arms] == ["auto", "tools", "text"]
+    with pytest.raises(UsageError, match="tools, text or both"):
+        choose_arms([], ["a"], "on", [], "json")
 
 
 def test_arms_are_every_model_by_mode_by_rewind():

@@ -48,6 +48,15 @@ def episode(bug, outcome="survived", arm="read", status=Status.VERIFIED, **field
     )
 
 
+def test_protocols_are_compared_in_pairs():
+    by_tools = [episode(bug, protocol="tools") for bug in range(3)]
+    metrics = derive(by_tools + [episode(bug, "failed", protocol="text") for bug in range(3)])
+    (pair,) = metrics["pairs"]
+    assert pair["varies"] == "protocol"
+    assert {pair["a"], pair["b"]} == {"m, read, tools", "m, read, text"}
+    assert sorted([pair["wins"], pair["losses"]]) == [0, 3]
+
+
 def test_an_arms_figures():
     spent = {"tokens": Tokens(prompt=100, reasoning=10, answer=1), "seconds": 3}
     far = Traits(path=tuple("abcde"), fits_prompt=False)

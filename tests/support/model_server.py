@@ -12,6 +12,7 @@ import json
 import re
 import textwrap
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -25,20 +26,22 @@ class Raw:
     status: int = 200
     body: object = ""
     headers: dict = field(default_factory=dict)
+    trickles: bool = False  # the body never ends: a space arrives every 50 ms
 
 
 @dataclass
 class ModelRequest:
     body: dict
     authorization: str
+    path: str = "/v1/chat/completions"
 
     @property
     def messages(self):
-        return self.body["messages"]
+        return self.body.get("messages") or self.body["input"]
 
     @property
     def text(self):
-        return "\n\n".join(message["content"] for message in self.messages)
+        return "\n\n".join(message.get("content", "") for message in self.messages)
 
     @property
     def role(self):
@@ -53,6 +56,29 @@ def completion(text, *, finish_reason="stop", usage=None, **message):
 
 def cut_off(text='{"action": "edit", "summ'):
     return completion(text, finish_reason="length")
+
+
+def tool_calls(*calls):
+    """Each call is (tool, arguments). Arguments that are not text are sent as JSON."""
+    made = [
+        {
+            "id": f"call{number}",
+            "type": "function",
+            "function": {
+                "name": name,
+                "arguments": given if isinstance(given, str) else json.dumps(given),
+            },
+        }
+        for number, (name, given) in enumerate(calls, 1)
+    ]
+    return completion(None, finish_reason="tool_calls", tool_calls=made)
+
+
+def as_tool_call(text):
+    """The tool call that says what a text reply from `reply` does."""
+    decision, _, block = text.partition("\n```python\n")
+    fields = json.loads(decision) | ({"code": block.removesuffix("\n```")} if block else {})
+    return tool_calls((fields.pop("action"), fields))
 
 
 def http_error(status, message, *, headers=None, **fields):
@@ -179,7 +205,7 @@ class ModelServer:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = ModelRequest(body, self.headers.get("Authorization", ""))
+        request = ModelRequest(body, self.headers.get("Authorization", ""), self.path)
         response = self.server.owner.answer(request)
         if response is not DROP:
             self._send(response)
@@ -189,10 +215,14 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {"Content-Type": "application/json", **response.headers}
         try:
             self.send_response(response.status)
-            for name, value in {**headers, "Content-Length": len(text.encode())}.items():
+            size = 10**9 if response.trickles else len(text.encode())
+            for name, value in {**headers, "Content-Length": size}.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(text.encode())
+            while response.trickles:
+                self.wfile.write(b" ")
+                time.sleep(0.05)
         except ConnectionError:
             pass  # the client was killed or gave up, as some tests intend
 

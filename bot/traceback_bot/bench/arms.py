@@ -12,10 +12,20 @@ from traceback_bot.domain.errors import UsageError
 MODES = ("read", "stepwise", "recorded")
 
 _REWINDS = {"on": (True,), "off": (False,), "both": (True, False)}
+_PROTOCOLS: dict[str | None, tuple[str | None, ...]] = {
+    None: (None,),
+    "tools": ("tools",),
+    "text": ("text",),
+    "both": ("tools", "text"),
+}
 
 
 def choose_arms(
-    names: Sequence[str], models: Sequence[str], rewind: str, agents: Sequence[str]
+    names: Sequence[str],
+    models: Sequence[str],
+    rewind: str,
+    agents: Sequence[str],
+    protocol: str | None = None,
 ) -> tuple[Arm, ...]:
     names = [name.strip().lower() for group in names for name in group.split(",") if name.strip()]
     names = names or (list(MODES) if models else [] if agents else ["search"])
@@ -26,15 +36,18 @@ def choose_arms(
         )
     if rewind not in _REWINDS:
         raise UsageError(f"--rewind cannot be {rewind!r}; give on, off or both.")
+    if protocol not in _PROTOCOLS:
+        raise UsageError(f"--protocol cannot be {protocol!r}; give tools, text or both.")
     modes = [name for name in names if name != "search"]
     if modes and not models:
         raise UsageError(f"The arm {modes[0]} needs a model; name one with --model.")
     arms = [Arm(arm="search")] * ("search" in names)
     arms += [
-        Arm(arm=mode, model=model, rewind=rewinds)
+        Arm(arm=mode, model=model, rewind=rewinds, protocol=each)
         for model in models
         for mode in modes
         for rewinds in _REWINDS[rewind]
+        for each in _PROTOCOLS[protocol]
     ]
     arms = list(dict.fromkeys([*arms, *map(_agent, agents)]))
     if len({arm.label for arm in arms}) < len(arms):
@@ -60,4 +73,5 @@ def settings_for(arm: Arm, settings: Settings, *, plans: bool = False) -> Settin
     update: dict[str, object] = {**roles, "repairer_model": arm.model, "modes": {}, "workers": 1}
     if arm.model:
         update |= {"mode": arm.arm, "rewind": arm.rewind}
+        update["protocol"] = arm.protocol or settings.protocol
     return settings.model_copy(update=update)

@@ -17,7 +17,7 @@ from traceback_bot.store.runs import RunFolder
 
 TRANSPORT = frozenset(
     {"model_unavailable", "model_refused", "key_refused", "no_credit"}
-    | {"unknown_model", "not_a_model_server"}
+    | {"rate_limited", "access_denied", "unknown_model", "not_a_model_server"}
 )
 
 
@@ -72,6 +72,7 @@ def score(subject: Subject, bug: Bug, arm: Arm, result: Result) -> Episode:
         arm=arm.arm,
         model=arm.model,
         rewind=arm.rewind,
+        protocol=arm.protocol,
         outcome=outcome,
         cause=_cause(result) if outcome == "failed" else None,
         offered=offered,

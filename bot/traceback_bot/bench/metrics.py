@@ -68,7 +68,7 @@ def _arm(every: list[Episode]) -> Json:
     spent = {
         **{
             kind: sum(getattr(e.tokens, kind) for e in episodes)
-            for kind in type(first.tokens).model_fields
+            for kind in ("prompt", "reasoning", "answer")
         },
         "seconds": sum(each.seconds for each in episodes),
         "cost": sum(costs) if costs else None,
@@ -79,6 +79,7 @@ def _arm(every: list[Episode]) -> Json:
         "arm": first.arm,
         "model": first.model,
         "rewind": first.rewind,
+        **({"protocol": first.protocol} if first.protocol else {}),
         "survived": _survival(episodes),
         "lucky_pass": share(each.outcome == "lucky_pass" for each in episodes),
         "failed": {cause: causes[cause] for cause in ("protocol", "length", "repair")},
@@ -135,7 +136,9 @@ def _pairs(arms: list[list[Episode]]) -> list[Json]:
     pairs: list[Json] = []
     for a, b in combinations(filter(None, arms), 2):
         varied = [
-            key for key in ("arm", "model", "rewind") if getattr(a[0], key) != getattr(b[0], key)
+            key
+            for key in ("arm", "model", "rewind", "protocol")
+            if getattr(a[0], key) != getattr(b[0], key)
         ]
         if len(varied) > 1 and a[0].model and b[0].model:
             continue

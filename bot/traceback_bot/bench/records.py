@@ -49,14 +49,15 @@ class Arm(Frozen):
     model: str | None = None
     rewind: bool | None = None  # None where it plays no part
     command: str | None = None
+    protocol: str | None = None  # None leaves it to the setting
 
     @property
     def label(self) -> str:
-        return label_of(self.arm, self.model, self.rewind)
+        return label_of(self.arm, self.model, self.rewind, self.protocol)
 
 
-def label_of(arm: str, model: str | None, rewind: bool | None) -> str:
-    return (f"{model}, {arm}" if model else arm) + (", no rewind" if rewind is False else "")
+def label_of(arm: str, model: str | None, rewind: bool | None, protocol: str | None) -> str:
+    return ", ".join(filter(None, (model, arm, "no rewind" if rewind is False else "", protocol)))
 
 
 class Judgement(Frozen):
@@ -78,6 +79,7 @@ class Episode(Frozen):
     cause: Cause | None = None  # of a failure
     model: str | None = None
     rewind: bool | None = None
+    protocol: str | None = None
 
     status: Status | None
     reason: str = ""
@@ -97,7 +99,7 @@ class Episode(Frozen):
 
     @property
     def label(self) -> str:
-        return label_of(self.arm, self.model, self.rewind)
+        return label_of(self.arm, self.model, self.rewind, self.protocol)
 
 
 class TransportError(Frozen):

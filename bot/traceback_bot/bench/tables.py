@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from traceback_bot.bench.metrics import Json
+from traceback_bot.bench.records import label_of
 from traceback_bot.domain.phrases import count
 from traceback_bot.report.wording import duration
 
@@ -76,7 +77,9 @@ def _outcomes(metrics: Json) -> Table:
 
 def _model_by_arm(arms: list[Json]) -> Table:
     cells = {
-        (arm["model"] + ("" if arm["rewind"] else ", no rewind"), arm["arm"]): arm["survived"]
+        (label_of("", arm["model"], arm["rewind"], arm.get("protocol")), arm["arm"]): arm[
+            "survived"
+        ]
         for arm in arms
         if arm["model"]
     }

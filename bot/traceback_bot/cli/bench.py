@@ -37,6 +37,10 @@ def bench(
     rewinds: Annotated[
         str, typer.Option("--rewind", metavar="WHEN", help="on, off, or both to compare them.")
     ] = "on",
+    protocols: Annotated[
+        str | None,
+        typer.Option("--protocol", metavar="FORM", help="tools, text, or both to compare them."),
+    ] = None,
     bugs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="By default 20, or all of a corpus.")
     ] = None,
@@ -81,7 +85,7 @@ def bench(
         return _derive(out, merge or [], check, as_json)
     settings = output.settings_from(repo, given)
     named = models or ([settings.model] if settings.model and arms else [])
-    chosen = choose_arms(arms or [], named, rewinds, agents or [])
+    chosen = choose_arms(arms or [], named, rewinds, agents or [], protocols)
     out = out or home() / "benches" / time.strftime("%Y%m%d-%H%M%S", time.gmtime())
     share = options.read_shard(shard) if shard else (1, 1)
     plan = Bench(repo, out, chosen, bugs, corpus or (), paths or (), cases_in, share)

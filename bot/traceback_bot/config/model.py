@@ -9,6 +9,8 @@ from traceback_bot.config.section import Section
 from traceback_bot.domain.model import ModelRole, Tokens
 
 Mode = Literal["auto", "read", "stepwise", "recorded"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+ReplyProtocol = Literal["auto", "tools", "text"]
 SMALLEST_PROMPT = 2000  # tokens
 
 
@@ -17,10 +19,13 @@ class Price(Section):
 
     prompt: float = Field(ge=0)
     answer: float = Field(ge=0)
+    cached: float | None = Field(None, ge=0)  # prompt tokens from the cache; `prompt` if unset
 
     def of(self, tokens: Tokens) -> float:
         written = tokens.reasoning + tokens.answer
-        return (tokens.prompt * self.prompt + written * self.answer) / 1_000_000
+        cached = self.prompt if self.cached is None else self.cached
+        read = (tokens.prompt - tokens.cached) * self.prompt + tokens.cached * cached
+        return (read + written * self.answer) / 1_000_000
 
 
 class ModelSettings(Section):
@@ -37,14 +42,20 @@ class ModelSettings(Section):
     max_tokens: int | None = Field(None, ge=1, description="The most tokens in a run.")
     max_cost: float | None = Field(None, gt=0, description="The most money; needs prices.")
     prices: dict[str, Price] = Field(
-        {}, description="By model: `prompt` and `answer`, each for a million tokens."
+        {}, description="By model: `prompt`, `answer` and `cached`, each for a million tokens."
     )
     prompt_tokens: int = Field(
         8000, ge=SMALLEST_PROMPT, description="The size of each role's first prompt."
     )
-    reply_tokens: int = Field(8192, ge=16, description="The longest reply, reasoning included.")
+    reply_tokens: int | None = Field(
+        None,
+        ge=16,
+        description="The longest reply, reasoning included; fitted to the model if unset.",
+    )
+    reasoning_effort: Effort | None = Field(None, description="Not sent if unset.")
+    protocol: ReplyProtocol = Field("auto", description="Whether the model acts by tool calls.")
     temperature: float | None = Field(None, ge=0, le=2, description="Not sent if unset.")
-    model_timeout: float = Field(600, gt=0, description="Seconds to wait for one reply.")
+    model_timeout: float = Field(600, gt=0, description="Seconds to wait for one whole reply.")
 
     @property
     def wants_model(self) -> bool:

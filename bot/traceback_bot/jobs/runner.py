@@ -26,6 +26,7 @@ from traceback_bot.store import history
 from traceback_bot.store.journal import FORMAT, Journal
 from traceback_bot.store.progress import sharing_progress
 from traceback_bot.store.runs import RunFolder
+from traceback_bot.store.state import RunState
 from traceback_bot.workspace.lab import open_lab, take_snapshot
 from traceback_bot.workspace.project import find_project
 
@@ -79,6 +80,7 @@ def carry_out(
             return folder.result()
         settings = settings or restore_settings(state.settings)
         first_go = state.stage is None and not state.finished
+        afresh = not expect and _is_dead_end(state, settings)
         if expect:
             _check_answers(folder, journal, expect)
         if not first_go:
@@ -87,7 +89,8 @@ def carry_out(
         if expect:
             journal.record("answered", text="; ".join(expect), data={"examples": list(expect)})
         text = f"{'Starting' if first_go else 'Resuming'} run {folder.run}"
-        journal.record("resumed", text=text, data={"settings": settings.model_dump(mode="json")})
+        data = {"settings": settings.model_dump(mode="json"), "afresh": afresh}
+        journal.record("resumed", text=text, data=data)
         clock = clock or Clock(settings.time_limit)
         learnt = Learnt()
         try:
@@ -111,6 +114,18 @@ def stop(folder: RunFolder) -> None:
         journal = Journal(folder.journal)
         if not journal.state.finished:
             _finish(folder, journal, Learnt(), Stopped())
+
+
+def _is_dead_end(state: RunState, settings: Settings) -> bool:
+    """Whether replaying the journal could only end as before, without asking the model now set."""
+    if not state.finished:
+        return False
+    if state.reason in ("protocol", "length", "context_limit"):
+        return True
+    earlier = restore_settings(state.settings)
+    return state.reason in ("no_progress", "no_repair") and any(
+        settings.model_for(role) != earlier.model_for(role) for role in ("planner", "repairer")
+    )
 
 
 def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -> None:

@@ -1,42 +1,18 @@
 """Asks a model, adapting to what its server accepts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from traceback_bot.config.model import ModelSettings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.model import Message, Reply
+from traceback_bot.domain.model import Message, Reply, Tokens
 from traceback_bot.llm.completion import read_completion
 from traceback_bot.llm.faults import Fault, halt_for
+from traceback_bot.llm.request import Dialect, Tool
+from traceback_bot.llm.tokens import estimate_prompt
 
-_RETRY_WAITS = (0.5, 2.0, 6.0)
+# Seconds, where the server names no wait. Most rate limits are counted by the minute.
+_RETRY_WAITS = {"transient": (0.5, 2.0, 6.0), "rate_limit": (2.0, 10.0, 30.0, 60.0)}
 _LONGEST_WAIT = 120.0
-_SMALLEST_CAP = 1024
-
-
-@dataclass
-class _Dialect:
-    """What one model's server has been seen to accept."""
-
-    cap: int
-    temperature: float | None
-    # Some servers silently ignore the newer name, while those that refuse this one say so.
-    cap_name: str = "max_tokens"
-
-    def adapt(self, fault: Fault) -> bool:
-        if fault.kind == "cap_renamed" and self.cap_name == "max_tokens":
-            self.cap_name = "max_completion_tokens"
-        elif fault.kind == "temperature" and self.temperature is not None:
-            self.temperature = None
-        elif fault.kind == "cap_too_large" and self.cap > _SMALLEST_CAP:
-            self.halve_cap()
-        else:
-            return False
-        return True
-
-    def halve_cap(self) -> None:
-        self.cap = min(self.cap, max(_SMALLEST_CAP, self.cap // 2))
 
 
 class ModelClient:
@@ -46,45 +22,58 @@ class ModelClient:
         self._settings = settings
         self._clock = clock
         self._transport = Transport(settings, clock)
-        self._dialects: dict[str, _Dialect] = {}
+        self._dialects: dict[str, Dialect] = {}
 
-    def complete(self, model: str, messages: Sequence[Message], most: int | None = None) -> Reply:
+    def complete(
+        self,
+        model: str,
+        messages: Sequence[Message],
+        most: int | None = None,
+        tools: Sequence[Tool] = (),
+    ) -> Reply:
         """`most` lowers the cap on the reply's tokens. A prompt that is too long is no error."""
-        fresh = _Dialect(self._settings.reply_tokens, self._settings.temperature)
-        dialect = self._dialects.setdefault(model, fresh)
+        dialect = self._dialects.setdefault(model, Dialect(self._settings))
         retries = 0
-        while True:
-            body = self._transport.complete(_request(model, messages, dialect, most))
-            answer = body if isinstance(body, Fault) else read_completion(body, messages)
-            if isinstance(answer, Reply):
-                break
-            if dialect.adapt(answer):
-                continue
-            if answer.kind in ("overflow", "cap_too_large"):
-                dialect.halve_cap()  # many servers count the room kept for the reply
-                answer = Reply(text="", overflow=True)
-                break
-            if answer.kind != "transient" or retries == len(_RETRY_WAITS):
+        while isinstance(answer := self._ask(dialect, model, messages, most, tools), Fault):
+            waits = _RETRY_WAITS.get(answer.kind, ())
+            if retries >= len(waits):
                 raise halt_for(answer, self._settings, model)
             asked = answer.retry_after
-            self._clock.sleep(_RETRY_WAITS[retries] if asked is None else min(asked, _LONGEST_WAIT))
+            self._clock.sleep(waits[retries] if asked is None else min(asked, _LONGEST_WAIT))
             retries += 1
+        if answer.cut_off and not (answer.text.strip() or answer.calls):
+            dialect.raise_cap()  # reasoning took all of it
+        elif answer.tokens.reasoning:
+            dialect.suit_reasoning()
         price = self._settings.prices.get(model)
         cost = price.of(answer.tokens) if price else None
         return answer.model_copy(update={"cost": cost, "transport_retries": retries})
 
-
-def _request(
-    model: str, messages: Sequence[Message], dialect: _Dialect, most: int | None
-) -> dict[str, Any]:
-    request = {
-        "model": model,
-        "messages": [message.model_dump() for message in messages],
-        dialect.cap_name: min(dialect.cap, most or dialect.cap),
-    }
-    if dialect.temperature is not None:
-        request["temperature"] = dialect.temperature
-    return request
+    def _ask(
+        self,
+        dialect: Dialect,
+        model: str,
+        messages: Sequence[Message],
+        most: int | None,
+        tools: Sequence[Tool],
+    ) -> Reply | Fault:
+        """Sends the request again for as long as each refusal says what to change."""
+        while True:
+            request = dialect.request(model, messages, tools, most)
+            body = self._transport.post(dialect.path, request)
+            answer = body if isinstance(body, Fault) else read_completion(body, messages)
+            if isinstance(answer, Reply):
+                return answer
+            if not dialect.adapt(answer, sent_tools="tools" in request):
+                break
+        if answer.kind in ("overflow", "cap_too_large"):
+            dialect.lower_cap()  # many servers count the room kept for the reply
+            return Reply(text="", overflow=True)
+        if answer.kind == "cut_off":  # the error gives no count, but the whole cap was spent
+            cap = next(value for name, value in request.items() if name.startswith("max_"))
+            spent = Tokens(prompt=estimate_prompt(messages), reasoning=cap)
+            return Reply(text="", cut_off=True, tokens=spent)
+        return answer
 
 
 def check_endpoint(settings: ModelSettings) -> None:

@@ -10,11 +10,17 @@ from traceback_bot.domain.errors import Blocked, Broken, Halt
 
 FaultKind = Literal[
     "transient",
+    "rate_limit",
     "overflow",
+    "cut_off",
+    "responses_only",
+    "tools",
+    "effort",
     "cap_renamed",
     "cap_too_large",
     "temperature",
     "key",
+    "forbidden",
     "credit",
     "not_found",
     "not_an_api",
@@ -28,6 +34,13 @@ _OVERFLOW = (
     r"context_length_exceeded|maximum context length|exceed_context_size_error"
     r"|prompt is too long|exceeds the maximum number of tokens|context (size|window)"
 )
+_CAP_REFUSED = (
+    r"too large|at most|less than|valid range|maximum allowed|must be <|greater than|exceeds? the"
+)
+_RESPONSES_ONLY = r"v1/responses|responses api|not supported in the v1/chat/completions"
+_CONTEXT = r"max_model_len\D{0,24}(\d{3,9})"
+# Gemini's RetryInfo, and OpenAI's and Groq's "try again in 1m2.5s".
+_DELAY = r'(?:"retrydelay": "|(?:retry|try again) in )(?:(\d{1,4})m(?!s))?(\d{1,9}(?:\.\d+)?)(m?s)'
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,7 @@ class Fault:
     kind: FaultKind
     detail: str
     retry_after: float | None = None
+    context: int | None = None  # the model's context size, if the error gives it
 
 
 def classify(status: int, error: Any, retry_after: str = "") -> Fault:
@@ -48,19 +62,40 @@ def classify(status: int, error: Any, retry_after: str = "") -> Fault:
         detail = error.get("message") or error.get("detail") or error
         if status == 200 and isinstance(error.get("code"), int):
             status = error["code"]  # OpenRouter reports failures inside HTTP 200
-    kind = _kind(status, json.dumps(error)[:4000].lower())
-    wait = float(retry_after) if re.fullmatch(r"\d{1,9}(\.\d+)?", retry_after) else None
-    return Fault(kind, f"HTTP {status}: {detail}", wait)
+    text = json.dumps(error)[:8000].lower()
+    context = re.search(_CONTEXT, text)
+    return Fault(
+        _kind(status, text),
+        f"HTTP {status}: {detail}",
+        _wait(retry_after, text),
+        int(context[1]) if context else None,
+    )
+
+
+def _wait(header: str, text: str) -> float | None:
+    if re.fullmatch(r"\d{1,9}(\.\d+)?", header):
+        return float(header)
+    delays = [
+        60 * int(minutes or 0) + float(number) / (1000 if unit == "ms" else 1)
+        for minutes, number, unit in re.findall(_DELAY, text)
+    ]
+    return max(delays, default=None)
 
 
 def _kind(status: int, text: str) -> FaultKind:
     # An exhausted quota is a 429 too, and no wait mends it.
     if status == 402 or re.search(_CREDIT, text):
         return "credit"
-    if status in (401, 403) or re.search(_KEY, text):
+    if status == 401 or re.search(_KEY, text):
         return "key"
-    if status in (408, 409, 429):
+    if status == 403:
+        return "forbidden"
+    if status == 429:
+        return "rate_limit"
+    if status in (408, 409):
         return "transient"
+    if "model output limit was reached" in text:
+        return "cut_off"
     if parameter := _rejected_parameter(text):
         return parameter
     if status == 413 or re.search(_OVERFLOW, text):
@@ -71,12 +106,18 @@ def _kind(status: int, text: str) -> FaultKind:
 
 
 def _rejected_parameter(text: str) -> FaultKind | None:
+    if re.search(_RESPONSES_ONLY, text):
+        return "responses_only"
     if re.search(_CAP, text):
         if re.search(r"unsupported_parameter|not supported|unsupported parameter", text):
             return "cap_renamed"
-        if re.search(r"too large|at most|less than|valid range|maximum allowed|must be <", text):
+        if re.search(_CAP_REFUSED, text):
             return "cap_too_large"
-    return "temperature" if "temperature" in text else None
+    if "temperature" in text:
+        return "temperature"
+    if re.search(r"reasoning.effort|does not support thinking", text):
+        return "effort"
+    return "tools" if re.search(r"\btool(s\b|.(use|choice|call))", text) else None
 
 
 def halt_for(fault: Fault, settings: ModelSettings, model: str) -> Halt:
@@ -93,6 +134,17 @@ def halt_for(fault: Fault, settings: ModelSettings, model: str) -> Halt:
                 "key_refused",
                 f"{server} {verb}; set OPENAI_API_KEY (the Action's `api-key`) to one that may "
                 f"use {model}.",
+            )
+        case "forbidden":
+            return Blocked(
+                "access_denied",
+                f"{server} forbids the request ({detail}); check that this key, and this "
+                f"network, may use {model}.",
+            )
+        case "rate_limit":
+            return Broken(
+                "rate_limited",
+                f"{server} is still at its rate limit ({detail}); wait, then resume the run.",
             )
         case "credit":
             return Blocked(

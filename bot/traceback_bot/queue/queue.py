@@ -22,7 +22,7 @@ from traceback_bot.store.pool import SHARED_LIMIT
 _HALTS = {
     SHARED_LIMIT: LimitReached,
     **dict.fromkeys(("no_pytest", "no_sandbox"), Blocked),
-    **dict.fromkeys(("no_key", "key_refused", "no_credit"), Blocked),
+    **dict.fromkeys(("no_key", "key_refused", "access_denied", "no_credit"), Blocked),
     **dict.fromkeys(("unknown_model", "not_a_model_server"), Blocked),
 }
 _RETRIED = (Status.BLOCKED, Status.LIMIT, Status.FAILED)

@@ -43,7 +43,8 @@ class Ledger:
                 self._pool.admit()
             where = {"stage": state.stage, "step": step}
             asking = f"Asking the {role.replace('_', ' ')}"
-            asked = {"role": role, "prompt": [message.model_dump() for message in prompt]}
+            messages = [message.model_dump(exclude_none=True) for message in prompt]
+            asked = {"role": role, "prompt": messages}
             self._journal.record("model_asked", text=asking, data=asked, **where)
             reply = send()
             replied = {"role": role, "reply": reply.model_dump()}

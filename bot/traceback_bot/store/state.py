@@ -18,7 +18,7 @@ class RunState:
     started: float = 0.0
     seconds: float = 0.0  # spent working, so not the time between a stop and a resume
     answers: list[str] = field(default_factory=list)
-    rounds: int = 0  # how often a person has answered
+    rounds: int = 0  # how often the work began again: at an answer, or after a dead end
     stage: Stage | None = None
     step: str = ""
     steps: dict[str, Any] = field(default_factory=dict)  # each finished step's result
@@ -28,6 +28,7 @@ class RunState:
     replies: dict[str, list[Reply]] = field(default_factory=lambda: defaultdict(list))  # by step
     finished: bool = False
     final: bool = False  # finished, and resuming without an answer would change nothing
+    reason: str = ""  # why it finished
     _last: float = 0.0
 
     @property
@@ -73,6 +74,7 @@ class RunState:
             case "created":
                 self.created, self.started = event.data, event.at
             case "resumed":
+                self.rounds += event.data.get("afresh", False)
                 self.finished = self.final = False
             case "answered":
                 self.answers += event.data["examples"]
@@ -91,3 +93,4 @@ class RunState:
                 self.notes.add(event.text)
             case "finished":
                 self.finished, self.final = True, event.data.get("final", False)
+                self.reason = event.data.get("reason", "")

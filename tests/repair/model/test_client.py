@@ -12,13 +12,15 @@ from tests.support.model_server import DROP, ModelServer, Raw, completion, http_
 from traceback_bot.config.model import ModelSettings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached, Stopped
-from traceback_bot.domain.model import Message, Reply, Tokens
+from traceback_bot.domain.model import Message, Reply, Tokens, ToolCall
 from traceback_bot.llm.client import ModelClient, check_endpoint
 from traceback_bot.llm.completion import read_completion
 from traceback_bot.llm.faults import Fault
+from traceback_bot.llm.request import Tool
 from traceback_bot.llm.tokens import clip, estimate_tokens
 
 HELLO = [Message(role="user", content="Hello")]
+LOOK = Tool("look", "Shows code.", {"type": "object", "properties": {}})
 
 
 class Hurried(Clock):
@@ -49,7 +51,11 @@ def read(response, messages=HELLO):
 def test_a_request_has_the_older_cap_and_no_temperature():
     reply, (sent,) = ask("Hi")
     assert reply.text == "Hi"
-    assert sent == {"model": "m", "messages": [HELLO[0].model_dump()], "max_tokens": 8192}
+    assert sent == {
+        "model": "m",
+        "messages": [{"role": "user", "content": "Hello"}],
+        "max_tokens": 8192,
+    }
 
 
 def test_rejected_parameters_are_changed_once_and_remembered():
@@ -102,8 +108,145 @@ def test_retries_obey_retry_after_up_to_a_limit_and_then_end():
     script = [http_error(429, "wait", headers={"Retry-After": after}) for after in (7, 9999, "x")]
     with ModelServer(other=script) as server, pytest.raises(Broken) as raised:
         client_for(server, clock).complete("m", HELLO)
-    assert clock.waits == [7, 120, 6]
-    assert raised.value.reason == "model_unavailable"
+    assert clock.waits == [7, 120, 30, 60]
+    assert raised.value.reason == "rate_limited"
+
+
+def test_a_server_that_stays_down_is_given_up_on_sooner():
+    clock = Hurried()
+    with ModelServer(other=[http_error(503, "Down")]) as server, pytest.raises(Broken) as raised:
+        client_for(server, clock).complete("m", HELLO)
+    assert (clock.waits, raised.value.reason) == ([0.5, 2, 6], "model_unavailable")
+
+
+@pytest.mark.parametrize(
+    ("body", "wait"),
+    [
+        ([{"error": {"code": 429, "message": "Quota", "details": [{"retryDelay": "41s"}]}}], 41),
+        ({"error": {"message": "Rate limit reached. Please try again in 1m2.5s."}}, 62.5),
+        ({"error": {"message": "Rate limit reached. Please try again in 250ms."}}, 0.25),
+    ],
+)
+def test_a_wait_that_is_given_in_the_body_is_obeyed(body, wait):
+    clock = Hurried()
+    with ModelServer(other=[Raw(429, body), "Hi"]) as server:
+        assert client_for(server, clock).complete("m", HELLO).text == "Hi"
+    assert clock.waits == [wait]
+
+
+def test_a_403_gives_the_servers_reason():
+    refusal = http_error(403, "Country, region, or territory not supported")
+    with ModelServer(other=[refusal]) as server, pytest.raises(Blocked) as raised:
+        client_for(server, api_key="sk-secret").complete("m", HELLO)
+    assert raised.value.reason == "access_denied"
+    assert "territory not supported" in raised.value.message
+
+
+def test_a_reply_that_trickles_ends_at_the_deadline():
+    reply, sent = ask(Raw(trickles=True), "Hi", model_timeout=2)
+    assert (reply.text, len(sent)) == ("Hi", reply.transport_retries + 1)
+    assert reply.transport_retries >= 1
+
+
+def test_a_cap_above_the_models_context_is_lowered():
+    def small(request):
+        cap = request.body["max_tokens"]
+        problem = f"max_tokens={cap} cannot be greater than max_model_len=max_total_tokens=4096."
+        return http_error(400, problem) if cap > 4096 else "Hi"
+
+    reply, sent = ask(small)
+    assert (reply.text, [body["max_tokens"] for body in sent]) == ("Hi", [8192, 1024])
+
+
+OUTPUT_LIMIT = http_error(
+    400, "Could not finish the message because max_tokens or model output limit was reached."
+)
+
+
+@pytest.mark.parametrize("empty", [completion("", finish_reason="length"), OUTPUT_LIMIT])
+@pytest.mark.parametrize(
+    ("options", "caps"),
+    [
+        ({}, [8192, 32768, 65536, 65536]),
+        ({"reasoning_effort": "high"}, [32768, 65536, 65536, 65536]),
+        ({"reply_tokens": 500}, [500] * 4),
+    ],
+)
+def test_the_cap_rises_after_an_empty_cut_off_reply_unless_it_was_set(empty, options, caps):
+    with ModelServer(other=[empty]) as server:
+        client = client_for(server, **options)
+        replies = [client.complete("m", HELLO) for _ in caps]
+    assert [request.body["max_tokens"] for request in server.requests] == caps
+    assert {(reply.text, reply.cut_off) for reply in replies} == {("", True)}
+
+
+def test_the_reasoning_effort_is_sent_until_it_is_refused():
+    refusal = http_error(400, "Unrecognized request argument supplied: reasoning_effort")
+    _, sent = ask(refusal, "Hi", reasoning_effort="low")
+    assert [body.get("reasoning_effort") for body in sent] == ["low", None]
+
+
+def test_a_model_with_no_chat_api_is_asked_through_responses():
+    call = ToolCall(id="c1", name="look", arguments='{"names": ["f"]}')
+    output = [
+        {"type": "reasoning", "summary": []},
+        {"type": "message", "content": [{"type": "output_text", "text": "Hi"}]},
+        {"type": "function_call", "call_id": "c1", "name": "look", "arguments": call.arguments},
+    ]
+    usage = {
+        "input_tokens": 100,
+        "input_tokens_details": {"cached_tokens": 60},
+        "output_tokens": 30,
+        "output_tokens_details": {"reasoning_tokens": 20},
+    }
+    script = [
+        http_error(404, "This model is only supported in v1/responses."),
+        Raw(body={"output": output, "usage": usage, "error": None}),
+        Raw(body={"output": [], "incomplete_details": {"reason": "max_output_tokens"}}),
+    ]
+    with ModelServer(other=script) as server:
+        client = client_for(server, reasoning_effort="low")
+        first = client.complete("m", HELLO, tools=[LOOK])
+        turn = [Message(role="assistant", content="", call=call), *HELLO]
+        assert client.complete("m", HELLO + turn, tools=[LOOK]).cut_off
+    assert (first.text, first.calls) == ("Hi", (call,))
+    assert first.tokens == Tokens(prompt=100, cached=60, reasoning=20, answer=10)
+    paths = [request.path for request in server.requests]
+    assert paths == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    last = server.requests[-1].body
+    assert (last["reasoning"], last["store"]) == ({"effort": "low"}, False)
+    assert last["tools"][0]["name"] == "look"
+    assert last["input"][2] == {"type": "function_call_output", "call_id": "c1", "output": "Hello"}
+
+
+def test_refused_tools_are_dropped_for_good_unless_they_were_demanded():
+    def without_tools(request):
+        return http_error(400, "m does not support tools") if "tools" in request.body else "Hi"
+
+    with ModelServer(other=[without_tools]) as server:
+        client = client_for(server)
+        assert [client.complete("m", HELLO, tools=[LOOK]).text for _ in "12"] == ["Hi", "Hi"]
+        assert client_for(server, protocol="text").complete("m", HELLO, tools=[LOOK]).text == "Hi"
+        assert ["tools" in each.body for each in server.requests] == [True, False, False, False]
+        with pytest.raises(Broken, match="does not support tools"):
+            client_for(server, protocol="tools").complete("m", HELLO, tools=[LOOK])
+
+
+@pytest.mark.parametrize(("cached_price", "cost"), [({"cached": 0.5}, 0.0018), ({}, 0.003)])
+def test_cached_tokens_have_their_own_price(cached_price, cost):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 100}
+    usage["prompt_tokens_details"] = {"cached_tokens": 800}
+    prices = {"m": {"prompt": 2, "answer": 10, **cached_price}}
+    reply, _ = ask(completion("Hi", usage=usage), prices=prices)
+    assert (reply.tokens.cached, reply.tokens.total) == (800, 1100)
+    assert reply.cost == pytest.approx(cost)
+
+
+def test_old_messages_that_were_dropped_silently_show_in_the_count():
+    sizes = {"system": 400, "user": 2300, "assistant": 100}
+    talk = [Message(role=role, content="word " * words) for role, words in sizes.items()] + HELLO
+    assert read(completion("Hi", usage={"prompt_tokens": 450}), talk).overflow
+    assert not read(completion("Hi", usage={"prompt_tokens": 2820}), talk).overflow
 
 
 @pytest.mark.parametrize(
@@ -238,6 +381,7 @@ def test_a_base_url_must_be_an_address(url):
 
 
 KEYS = ["choices", "message", "content", "usage", "error", "code", "text", "prompt_tokens"]
+KEYS += ["output", "type", "tool_calls", "function", "name", "arguments"]
 JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
@@ -247,7 +391,10 @@ JSON = st.recursive(
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(JSON, JSON)
 def test_no_answer_crashes_the_reader(first, second):
-    for body in (first, {"choices": [{"message": {"content": first}}], "usage": second}):
+    for body in (
+        first,
+        {"choices": [{"message": {"content": first, "tool_calls": second}}], "usage": second},
+    ):
         assert isinstance(read_completion(json.dumps(body), HELLO), Reply | Fault)
 
 

@@ -12,6 +12,7 @@ from tests.support.model_server import (
     SHOP_GOAL,
     SHOP_PLAN,
     ModelServer,
+    as_tool_call,
     cut_off,
     edit,
     http_error,
@@ -22,8 +23,10 @@ from tests.support.model_server import (
 )
 from tests.support.projects import copy_fixture
 from traceback_bot import api
+from traceback_bot.config.load import restore_settings
 from traceback_bot.jobs.progress import Progress
 from traceback_bot.jobs.rewind import grind
+from traceback_bot.store.runs import RunFolder
 
 PLAN = plan(books.TEST, books.SEALED, symptom="raises", exception="ZeroDivisionError")
 FIX = edit("books/report.py", "in entries if amount]", "in entries]", summary="Keep zeros.")
@@ -55,6 +58,32 @@ def test_the_demo_takes_few_calls_and_no_rewind_from_a_one_line_goal(tmp_path):
     assert (result.rewinds, result.transport_retries) == ((), 1)
     assert result.flagged_tests
     assert result.cost == pytest.approx(result.tokens.total / 1e6)
+
+
+def resume(result, **flags):
+    settings = restore_settings(RunFolder.find(result.run).state().settings, flags)
+    return api.resume(result.run, settings=settings)
+
+
+@pytest.mark.parametrize(("role", "reason"), [("planner", "protocol"), ("repairer", "no_progress")])
+def test_another_model_is_asked_after_a_dead_end(make_project, role, reason):
+    def only_from_the_other(good):
+        return lambda request: as_tool_call(good) if request.body["model"] == "other" else "Hmm."
+
+    scripts = {"planner": [PLAN], "repairer": [FIX]}
+    scripts[role] = [only_from_the_other(*scripts[role])]
+    with ModelServer(**scripts) as server:
+        stuck = fix(make_project(books.FILES), "statements crash", server, max_calls=30)
+        assert stuck.reason == reason
+        result = resume(stuck, model="other")
+    assert "in entries]" in result.diff
+    assert result.model_calls == len(server.requests) > stuck.model_calls
+
+
+def test_the_same_model_is_not_asked_again_after_it_made_no_progress(repair):
+    stuck, _ = repair(NO_EFFECT, max_calls=30)
+    result = resume(stuck)
+    assert (result.reason, result.model_calls) == ("no_progress", stuck.model_calls)
 
 
 def test_each_kind_of_rewind_keeps_the_prefix_and_sheds_the_rest(repair):

@@ -10,6 +10,7 @@ from tests.support import books
 from tests.support.labs import lab_on
 from tests.support.model_server import (
     ModelServer,
+    as_tool_call,
     cut_off,
     edit,
     http_error,
@@ -17,6 +18,7 @@ from tests.support.model_server import (
     plan,
     reply,
     run,
+    tool_calls,
 )
 from tests.support.projects import write_project
 from traceback_bot.calls import check_examples
@@ -159,6 +161,57 @@ def test_a_bad_reply_gets_exactly_one_follow_up(scripted, done_brief, brief, bad
         with pytest.raises(LimitReached) as limit:
             proposer.define_done(done_brief)
     assert (limit.value.reason, len(requests)) == (failure, 4)
+
+
+def test_a_tool_call_is_answered_as_one_and_the_tools_never_change(scripted, brief):
+    looks = tool_calls(("look", {"names": ["mean"]}), ("look", {"names": ["label"]}))
+    with scripted(looks, as_tool_call(FIX), mode="read") as (proposer, requests):
+        by_tools = proposer.repair(brief)
+    with scripted(FIX, mode="read", protocol="text") as (proposer, plain):
+        assert by_tools.patch == proposer.repair(brief).patch != NO_CHANGE
+    assert "tools" not in plain[0].body
+    first, second = requests
+    assert first.body["tools"] == second.body["tools"]
+    names = [tool["function"]["name"] for tool in first.body["tools"]]
+    assert names == ["edit", "give_up", "look", "rewind"]
+    asked, answer = second.messages[-2:]
+    (call,) = asked["tool_calls"]
+    assert call["function"]["arguments"] == '{"names": ["mean", "label"]}'
+    assert (answer["role"], answer["tool_call_id"]) == ("tool", call["id"])
+    assert "def mean" in answer["content"]
+
+
+def test_a_conversation_goes_on_in_text_once_tools_are_refused(scripted, brief):
+    script = [as_tool_call(look("mean")), http_error(400, "Unknown role"), FIX]
+    with scripted(*script) as (proposer, requests):
+        assert proposer.repair(brief).patch
+    asked, answer = requests[-1].messages[-2:]
+    assert asked == {"role": "assistant", "content": '{"names": ["mean"], "action": "look"}'}
+    assert answer["role"] == "user"
+
+
+@pytest.mark.parametrize(
+    ("calls", "problem"),
+    [
+        ([("edit", '{"code": "half')], "not a JSON object"),
+        ([("edit", "[]")], "not a JSON object"),
+        ([("edit", {"code": 3})], "must be text"),
+        ([("look", {"names": 3})], '"names" is wrong'),
+        ([("shell", {})], '"shell" is not available'),
+        ([("look", {"names": ["mean"]}), ("give_up", {})], "one at a time"),
+    ],
+)
+def test_a_bad_tool_call_gets_a_follow_up_and_is_not_sent_back(scripted, brief, calls, problem):
+    with scripted(tool_calls(*calls), as_tool_call(FIX)) as (proposer, requests):
+        assert proposer.repair(brief).patch
+    assert problem in requests[1].messages[-1]["content"]
+    assert not any("tool_calls" in message for message in requests[1].messages)
+
+
+def test_a_fence_around_a_tools_code_is_taken_off(scripted, done_brief):
+    call = tool_calls(("test", {"code": PLAN.partition("\n")[2]}))
+    with scripted(call) as (proposer, _):
+        assert len(proposer.define_done(done_brief).sealed) == 1
 
 
 def test_read_gives_source_and_runs_nothing(scripted, brief):

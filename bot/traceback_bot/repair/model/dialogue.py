@@ -7,9 +7,11 @@ from traceback_bot.config.model import SMALLEST_PROMPT
 from traceback_bot.domain.errors import LimitReached
 from traceback_bot.domain.model import Message, ModelRole, Reply
 from traceback_bot.llm.client import ModelClient
+from traceback_bot.llm.request import Tool
 from traceback_bot.llm.tokens import clip, estimate_prompt
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.replies import Decision, Malformed, parse_reply
+from traceback_bot.repair.model.tools import as_text, read_calls, tools_for
 from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.lab import Lab
 
@@ -62,39 +64,56 @@ class Dialogue:
         if text.strip():
             self.messages.append(Message(role="user", content=text.strip()))
 
-    def decide(self, actions: Collection[str], use: Callable[[Decision], T]) -> T:
-        """A reply that cannot be parsed, or that `use` finds malformed, gets one follow-up."""
+    def decide(
+        self, actions: Sequence[str], use: Callable[[Decision], T], all_actions: Sequence[str] = ()
+    ) -> T:
+        """Asks for one of `actions`, and gives what `use` makes of the reply.
+
+        A reply that cannot be parsed, or that `use` finds malformed, gets one follow-up. A role
+        whose actions vary names `all_actions`: a changed list of tools would spoil the server's
+        prompt cache.
+        """
+        tools = tools_for(all_actions or actions)
         try:
-            return self._decide(actions, use)
+            return self._decide(actions, tools, use)
         except NoUsableReply as first:
             self.say(render("correction", problem=str(first)))
-            return self._decide(actions, use)
+            return self._decide(actions, tools, use)
 
-    def _decide(self, actions: Collection[str], use: Callable[[Decision], T]) -> T:
-        reply = self._ask()
+    def _decide(
+        self, actions: Collection[str], tools: Sequence[Tool], use: Callable[[Decision], T]
+    ) -> T:
+        reply = self._ask(tools)
         try:
             if reply.cut_off:  # even if it parses, since later edits or tests may be missing
                 raise Malformed("It was cut off at the length limit; think and write less.")
-            decision = parse_reply(reply.text, actions)
-            self.messages.append(Message(role="assistant", content=reply.text))
+            if reply.calls:
+                decision, message = read_calls(reply.calls, actions)
+            else:
+                decision = parse_reply(reply.text, actions)
+                message = Message(role="assistant", content=reply.text)
+            self.messages.append(message)
             return use(decision)
         except Malformed as problem:
             if reply.overflow:
                 raise Overflow from None
             if self.messages[-1].role != "assistant":
-                kept = clip(reply.text, _KEPT_OF_A_BAD_REPLY).strip() or "(nothing)"
+                # As text, since servers refuse a conversation that holds a malformed call.
+                written = f"{reply.text}\n{as_text(reply.calls)}".strip()
+                kept = clip(written, _KEPT_OF_A_BAD_REPLY) or "(nothing)"
                 self.messages.append(Message(role="assistant", content=kept))
             raise NoUsableReply("length" if reply.cut_off else "protocol", str(problem)) from None
 
-    def _ask(self) -> Reply:
+    def _ask(self, tools: Sequence[Tool]) -> Reply:
         prompt = _alternating(self.messages)
 
         def send() -> Reply:
-            return self._client.complete(self.model, prompt, self._ledger.tokens_left)
+            return self._client.complete(self.model, prompt, self._ledger.tokens_left, tools)
 
         reply = self._ledger.call(self._role, send, prompt)
         caveat = f"The server cut prompts short for {self.model}; raise its context size."
-        if reply.overflow and reply.text and caveat not in self._lab.not_checked:
+        is_answered = reply.text or reply.calls
+        if reply.overflow and is_answered and caveat not in self._lab.not_checked:
             self._lab.not_checked.append(caveat)
         return reply
 
@@ -106,5 +125,5 @@ def _alternating(messages: Sequence[Message]) -> list[Message]:
         text = message.content.encode(errors="replace").decode()
         if joined and joined[-1].role == message.role:
             text = f"{joined.pop().content}\n\n{text}"
-        joined.append(Message(role=message.role, content=text))
+        joined.append(message.model_copy(update={"content": text}))
     return joined

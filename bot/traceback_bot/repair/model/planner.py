@@ -82,7 +82,7 @@ class Planner:
                 actions.append("look")
             else:
                 self.dialogue.say(render("plan_now"))
-            outcome = self.dialogue.decide(actions, self._carry_out)
+            outcome = self.dialogue.decide(actions, self._carry_out, ("test", "ask", "look"))
             if isinstance(outcome, Plan):
                 return outcome
             looks += 1

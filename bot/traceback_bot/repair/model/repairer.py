@@ -66,11 +66,16 @@ class RepairTurn:
             actions = self._actions()
             if "look" not in actions:
                 self._dialogue.say(render("decide_now", may_rewind="rewind" in actions))
-            outcome = self._dialogue.decide(actions, self._carry_out)
+            outcome = self._dialogue.decide(actions, self._carry_out, self._all_actions())
             if not isinstance(outcome, str):
                 return outcome
             self._steps += 1
             self._dialogue.say(f"{outcome}\n\nCalls left in this run: {self._dialogue.calls_left}.")
+
+    def _all_actions(self) -> list[str]:
+        running = [] if self._mode == "read" else ["run"]
+        running += ["replay"] if self._mode in ("auto", "recorded") else []
+        return ["edit", "give_up", "look", *running, *["rewind"] * self._lab.settings.rewind]
 
     def _actions(self) -> list[str]:
         dialogue, actions = self._dialogue, ["edit", "give_up"]

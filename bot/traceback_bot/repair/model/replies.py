@@ -64,6 +64,18 @@ def parse_reply(text: str, actions: Collection[str]) -> Decision:
         raise Malformed('It holds no valid JSON object with an "action".')
     if len(blocks) > 1:
         raise Malformed(f"It holds {len(blocks)} code blocks; put everything in one.")
+    return decision_from(fields, "".join(blocks), actions)
+
+
+def unfenced(code: str) -> str:
+    """A tool's `code` argument, without the fence that some models put around it."""
+    prose, blocks = _split(code)
+    if len(blocks) == 1 and not prose.strip():
+        return blocks[0]
+    return code if code.endswith("\n") or not code else f"{code}\n"
+
+
+def decision_from(fields: dict[str, Any], code: str, actions: Collection[str]) -> Decision:
     action = str(fields["action"]).strip().lower()
     if action not in actions:
         offered = ", ".join(f'"{name}"' for name in actions)
@@ -73,7 +85,7 @@ def parse_reply(text: str, actions: Collection[str]) -> Decision:
         if isinstance(given.get(name), str):
             given[name] = [given[name]]
     try:
-        return Decision.model_validate({**given, "action": action, "code": "".join(blocks)})
+        return Decision.model_validate({**given, "action": action, "code": code})
     except ValidationError as error:
         first = error.errors()[0]
         raise Malformed(f'The field "{first["loc"][0]}" is wrong: {first["msg"]}.') from None
