@@ -79,7 +79,7 @@ def test_where_there_are_no_drafts_the_title_says_so(hub, issue):
     publish(hub, hub.labelled(issue), **WEAK)
     assert hub.pulls[2]["title"].startswith("WIP: Fix: Exactly")
     publish(hub, hub.labelled(issue), OTHER_REPAIR)
-    assert hub.pulls[2]["title"].startswith("Exactly")
+    assert hub.pulls[2]["title"] == "Fix: Exactly 100 must get the discount"
 
 
 @pytest.mark.parametrize("how", ["adds", "amends"])
