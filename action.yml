@@ -14,6 +14,10 @@ inputs:
     description: An OpenAI-compatible server.
   model:
     description: The model to use. With none, repairs come from search.
+  agent:
+    description: A coding agent that repairs, as a command. An earlier step must install it.
+  agent-env:
+    description: The names of the variables that the agent gets, separated by commas.
   python:
     description: The interpreter for the tests. By default the project's environment, else `python`.
   working-directory:
@@ -132,6 +136,8 @@ runs:
         INPUT_API_KEY: ${{ inputs.api-key }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_MODEL: ${{ inputs.model }}
+        INPUT_AGENT: ${{ inputs.agent }}
+        INPUT_AGENT_ENV: ${{ inputs.agent-env }}
         INPUT_PYTHON: ${{ inputs.python }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_SHARD: ${{ inputs.shard }}

@@ -41,7 +41,7 @@ class ModelRequest:
 
     @property
     def text(self):
-        return "\n\n".join(message.get("content", "") for message in self.messages)
+        return "\n\n".join(message.get("content") or "" for message in self.messages)
 
     @property
     def role(self):

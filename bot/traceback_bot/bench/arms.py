@@ -71,6 +71,13 @@ def settings_for(arm: Arm, settings: Settings, *, plans: bool = False) -> Settin
     """The model only repairs, so that arms differ in nothing else, unless it has to `plan` too."""
     roles = {"model": None, "gap_model": None, "planner_model": arm.model if plans else None}
     update: dict[str, object] = {**roles, "repairer_model": arm.model, "modes": {}, "workers": 1}
+    update["agent"] = arm.command or None
+    # Unless told otherwise, a bench leaves its agents the host's files and variables, and all day.
+    update |= {
+        name: value
+        for name, value in {"agent_sandbox": False, "agent_timeout": None}.items()
+        if name not in settings.model_fields_set
+    }
     if arm.model:
         update |= {"mode": arm.arm, "rewind": arm.rewind}
         update["protocol"] = arm.protocol or settings.protocol

@@ -6,11 +6,12 @@ from traceback_bot.bench.designed import designed_bugs
 from traceback_bot.bench.episode import outcome_of
 from traceback_bot.bench.inject import Injected
 from traceback_bot.bench.records import Bug, Calibration, Outcome
-from traceback_bot.bench.subject import lab_for, scratch, start_repository
+from traceback_bot.bench.subject import lab_for, scratch
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.project import Project
+from traceback_bot.workspace.git.rehearsal import start_repository
 
 _FILE = "planted_pipeline.py"
 _SOURCE = """\

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from traceback_bot.bench.records import Bug, Judgement
-from traceback_bot.bench.subject import lab_for, patch_after, start_repository
+from traceback_bot.bench.subject import lab_for, patch_after
 from traceback_bot.config import Settings
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.clock import Clock
@@ -23,6 +23,7 @@ from traceback_bot.domain.project import Project
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.workspace.allowed import unsafe_path
 from traceback_bot.workspace.disk import remove
+from traceback_bot.workspace.git.rehearsal import start_repository
 from traceback_bot.workspace.project import find_project
 
 _ORACLE_SECONDS = 120

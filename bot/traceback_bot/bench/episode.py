@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from traceback_bot import api
-from traceback_bot.bench.agent import OutsideAgent
 from traceback_bot.bench.arms import settings_for
 from traceback_bot.bench.records import Arm, Bug, Cause, Episode, Judgement, Outcome
 from traceback_bot.bench.subject import Subject
@@ -50,13 +49,7 @@ def create(subject: Subject, bug: Bug, arm: Arm, settings: Settings) -> Settings
 
 def play(bug: Bug, arm: Arm, settings: Settings, clock: Clock) -> Result:
     folder = RunFolder.named(run_name(bug, arm))
-    command, log = arm.command, folder.path / "agent.log"
-    return api.resume(
-        folder.path,
-        settings=settings,
-        clock=clock,
-        proposer=(lambda lab, _: OutsideAgent(lab, command, log)) if command else None,
-    )
+    return api.resume(folder.path, settings=settings, clock=clock)
 
 
 def score(subject: Subject, bug: Bug, arm: Arm, result: Result) -> Episode:
@@ -102,8 +95,8 @@ def outcome_of(
 
 def _cause(result: Result) -> Cause:
     """The commonest way in which its attempts failed."""
-    if result.reason in ("protocol", "length"):
-        return "protocol" if result.reason == "protocol" else "length"
+    if result.reason in ("protocol", "agent_failed", "length"):
+        return "length" if result.reason == "length" else "protocol"
     causes: tuple[Cause, ...] = ("repair", "protocol", "length")
     return max(causes, key=lambda cause: getattr(result.failures, cause))
 
@@ -120,8 +113,6 @@ def transcript(bug: Bug, episode: Episode) -> str:
             parts.append(f"-- {message['role']}\n{message['content']}")
         if event.kind == "model_replied":
             parts.append(f"-- reply\n{event.data['reply']['text']}")
-    if (log := folder.path / "agent.log").exists():
-        parts += ["== The agent's output", log.read_text(errors="replace")]
     parts += ["== The patch", episode.diff, f"== Outcome: {episode.outcome}"]
     parts += [episode.judgement.why, episode.judgement.aside] if episode.judgement else []
     return "\n\n".join(filter(None, parts)) + "\n"

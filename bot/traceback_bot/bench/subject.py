@@ -10,12 +10,10 @@ from typing import Protocol
 from traceback_bot.bench.records import Bug, Judgement
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
+from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.project import Project
 from traceback_bot.store.files import home
 from traceback_bot.workspace.disk import copy_files, remove
-from traceback_bot.workspace.encoding import decode
-from traceback_bot.workspace.git.command import git, line
 from traceback_bot.workspace.git.rehearsal import Rehearsal
 from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
 
@@ -71,15 +69,6 @@ def commit_of(lab: Lab, patch: Patch, history: Path) -> str:
         return Rehearsal(history, copy, write_copy(lab, patch, copy), lab.listing.nested).before
 
 
-def start_repository(folder: Path) -> str:
-    """Commits all that is in the folder, and gives the commit."""
-    identity = ("-c", "user.name=Traceback", "-c", "user.email=traceback@localhost")
-    git(folder, "init", "--quiet", "--template=", "--initial-branch=main")
-    git(folder, "add", "--all", "--", ".", ":!*.pyc")
-    git(folder, *identity, "commit", "--quiet", "--no-gpg-sign", "--message", "Start")
-    return line(git(folder, "rev-parse", "HEAD"))
-
-
 def patch_after(lab: Lab, on: Patch, diff: bytes) -> Patch:
     """The edits that take the lab's own code to `on` with `diff` applied."""
     prefix = f"{lab.project.subfolder}/" if lab.project.subfolder else ""
@@ -90,15 +79,8 @@ def patch_after(lab: Lab, on: Patch, diff: bytes) -> Patch:
         texts = {
             f: rehearsal.content_after(prefix + f) for f in dict.fromkeys([*on.files, *changed])
         }
-    edits = (edit_to(lab, file, data) for file, data in texts.items())
+    edits = (lab.edit_to(file, data) for file, data in texts.items())
     return Patch.of(*filter(None, edits))
-
-
-def edit_to(lab: Lab, file: str, data: bytes | None, on: Patch = NO_CHANGE) -> Edit | None:
-    old = lab.read(file, on)
-    if data is None:
-        return None if old is None else Edit(file=file, start=0, end=0, text="", deletes_file=True)
-    return None if decode(data) == old else Edit.between(file, old or "", decode(data))
 
 
 def fingerprint(lab: Lab) -> str:

@@ -14,6 +14,7 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import TracebackError
 from traceback_bot.domain.phrases import some
 from traceback_bot.domain.project import Project
+from traceback_bot.repair.agent import command_for
 from traceback_bot.sandbox.backends import choose_sandbox, why_unavailable
 from traceback_bot.workspace.interpreter import survey
 from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
@@ -68,7 +69,7 @@ def examine(repo: Path, flags: Mapping[str, object]) -> list[Finding]:
         with checkup.failing_as("sandbox"):
             verdicts["sandbox"] = _sandbox(settings)
         with checkup.failing_as("model"):
-            verdicts["model"] = _model(settings)
+            verdicts["model"] = _model(settings, repo)
         if checkup.passed("repository"):
             _examine_project(checkup, repo, settings)
     unreached: _Verdict = "skipped", "It depends on a check that has a problem."
@@ -151,10 +152,11 @@ def _tests(lab: Lab) -> _Verdict:
     return "problem", f"pytest does not start ({why[:200]}); {remedy}."
 
 
-def _model(settings: Settings) -> _Verdict:
+def _model(settings: Settings, repo: Path) -> _Verdict:
+    agent = f" The agent is {command_for(settings, repo)[0]}." if settings.agent else ""
     if not settings.wants_model:
-        return "ok", "None is named, so the search proposes; it needs no key."
+        return "ok", agent.strip() or "None is named, so the search proposes; it needs no key."
     from traceback_bot.llm.client import check_endpoint
 
     check_endpoint(settings)
-    return "ok", f"The server answers for {', '.join(settings.named_models)}."
+    return "ok", f"The server answers for {', '.join(settings.named_models)}.{agent}"

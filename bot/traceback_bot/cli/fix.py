@@ -21,6 +21,8 @@ def fix(
         list[str] | None, typer.Option(metavar="NODEID", help="A failing test that defines done.")
     ] = None,
     allow: options.Allow = None,
+    agent: options.Agent = None,
+    agent_env: options.AgentEnv = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     mode: Annotated[

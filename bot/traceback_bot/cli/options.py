@@ -46,6 +46,12 @@ Model = Annotated[
 BaseUrl = Annotated[
     str | None, Option("--base-url", metavar="URL", help="An OpenAI-compatible server.")
 ]
+Agent = Annotated[
+    str | None, Option("--agent", metavar="CMD", help="A coding agent that repairs, as a command.")
+]
+AgentEnv = Annotated[
+    list[str] | None, Option("--agent-env", metavar="NAME", help="A variable that the agent gets.")
+]
 MaxCalls = Annotated[
     int | None, Option("--max-calls", metavar="N", help="The most model calls; by default 12.")
 ]

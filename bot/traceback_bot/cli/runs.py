@@ -70,6 +70,8 @@ def resume(
             help="Answer the run's question, as in `f(0, 3) == 7` or `drop f(0, 3)`.",
         ),
     ] = None,
+    agent: options.Agent = None,
+    agent_env: options.AgentEnv = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     max_calls: options.MaxCalls = None,

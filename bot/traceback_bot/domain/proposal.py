@@ -34,6 +34,12 @@ class Proposal(Frozen):
     # For each snippet that failed as the done-test does: the lines that it ran, by file.
     reproductions: tuple[dict[str, tuple[int, ...]], ...] = ()
     failure: Literal["protocol", "length"] | None = None
+    left_out: tuple[str, ...] = ()  # files that an agent changed, and that are no part of the patch
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether it was found by trying edits until the tests passed, with no reading of them."""
+        return self.proposer == "search"
 
 
 class Attempt(Frozen):

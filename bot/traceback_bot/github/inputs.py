@@ -14,6 +14,7 @@ from traceback_bot.github.records import Payload
 from traceback_bot.store.files import home
 
 DEFAULT_API_URL = "https://api.github.com"
+_SETTINGS = ("api-key", "base-url", "model", "agent", "agent-env", "python")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def read_inputs(environ: Mapping[str, str], options: Mapping[str, str | None]) -
         shard=_shard(given("shard")),
         fail_on=FailOn.parse(given("fail-on")),
         run_outcome=given("run-outcome"),
-        flags={name: given(name) or None for name in ("api-key", "base-url", "model", "python")},
+        flags={name: given(name) or None for name in _SETTINGS},
     )
 
 

@@ -49,7 +49,7 @@ def adopt(context: JobContext, candidate: Candidate) -> Patch:
     proposal = tried.attempt.proposal
     context.report(
         repaired=tuple(e.file if e.kind == "module" else e.qualname for e in changed),
-        explanation="" if proposal.proposer == "search" else proposal.summary[:_LONGEST_SUMMARY],
+        explanation="" if proposal.is_fitted else proposal.summary[:_LONGEST_SUMMARY],
     )
     why, proposer = "The repair changed this test.", proposal.proposer
     edited = dict.fromkeys(test.id for test in tried.weakened if tests)

@@ -21,8 +21,6 @@ from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.reproduced import Reproduction, reproduce
 from traceback_bot.workspace.lab import Lab
 
-_MOST_PLANS = 3
-
 
 @dataclass(frozen=True)
 class Goal:
@@ -41,9 +39,8 @@ def define_done(
     """`given_up` says why an earlier plan led nowhere."""
     ticket = context.ticket
     reading = read_ticket(ticket)
-    planner, refusals = team.lead("planner"), given_up
-    refused = Reproduction()
-    for turn in range(1 if planner is team.search or ticket.tests else _MOST_PLANS):
+    refusals, refused = given_up, Reproduction()
+    for turn in range(1 if ticket.tests else team.traits("planner").plans):
         name = f"{len(given_up)}.{turn}"
         brief = DoneBrief(ticket, reading, baseline, refusals)
         write = partial(_plan, context.lab, team, brief)
@@ -96,8 +93,8 @@ def _plan(lab: Lab, team: Team, brief: DoneBrief) -> Plan:
         adding = Patch.of(Edit(file=file, start=0, end=0, text=text, role="done_test"))
         return Plan(patch=NO_CHANGE if is_there else adding, tests=brief.ticket.tests)
     planner = team.lead("planner")
-    if planner is team.search:
-        return team.search.define_done(brief)
+    if team.traits("planner").asserts_shown:
+        return planner.define_done(brief)
     reported = None
     with suppress(Blocked):
         reported = team.search.define_done(brief)

@@ -18,12 +18,13 @@ from traceback_bot.workspace.lab import Lab
 
 def run_fix(context: JobContext) -> None:
     lab = context.lab
+    team = Team(context)
+    loop = RepairLoop(context, team, team.repairer())
     warm_up(lab, 2)
     context.withdraw()
     packages = _top_packages(lab)
     lab.prove_isolation([f"{package}__init__.py" for package in packages])
     baseline = establish_baseline(context)
-    loop = RepairLoop(context, Team(context))
     candidate = _repair(loop, baseline)
     patch = adopt(context, candidate)
     loop.report(chosen=candidate)
@@ -72,7 +73,7 @@ def _repair(loop: RepairLoop, baseline: Baseline) -> Candidate:
 
 
 def _gave_up(loop: RepairLoop, move: Move) -> LimitReached:
-    if loop.team.lead("repairer") is not loop.team.search:
+    if not loop.team.traits("repairer").runs_out:
         return LimitReached("no_progress", f"The repair was given up, because {move.why}.")
     found = "every patch that it found was wrong elsewhere" if loop.attempts else "found no patch"
     ending = f"The search ended, and {found}" if loop.attempts else f"The search {found}"

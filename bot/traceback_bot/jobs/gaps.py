@@ -21,7 +21,6 @@ from traceback_bot.verify.gap_tests import unsound_tests
 from traceback_bot.verify.test_code import function_of
 from traceback_bot.writing import place_beside, place_tests
 
-_MODEL_ROUNDS = 2
 _MOST_SIFTINGS = 4
 
 
@@ -47,7 +46,7 @@ class GapCloser:
         self.excuse_equivalents()
         closer = team.lead("gap_closer")
         gaps = self.audit.gaps
-        for number in range(_MODEL_ROUNDS if closer is not team.search else 0):
+        for number in range(team.traits("gap_closer").gap_rounds):
             try:
                 gaps = self._round(f"model {number}", closer, gaps)
             except (LimitReached, Blocked, Broken) as halt:  # the patch is still worth having

@@ -87,7 +87,7 @@ def _pinned_by_tests(loop: RepairLoop) -> Candidate | None:
     if len(set(map(function_of, broken))) > _MOST_PINNING_TESTS:
         return None
     context = loop.context
-    if best.tried.attempt.proposal.proposer != "search":
+    if not best.tried.attempt.proposal.is_fitted:
         text = "Looking for a patch that breaks no test"
         if context.step(
             "repair", "any harmless", text, bool, partial(_harmless_exists, loop, best)
@@ -114,9 +114,9 @@ def _harmless_exists(loop: RepairLoop, best: Candidate) -> bool:
 
 def _suspected(loop: RepairLoop) -> Candidate | None:
     """A new crash on a generated input counts against a model's patch; a person may overrule it."""
-    if loop.team.lead("repairer") is loop.team.search:
-        return None
     for candidate in reversed(loop.candidates):
+        if candidate.tried.attempt.proposal.is_fitted:
+            continue
         failures = (candidate.held_out or HeldOut()).failures
         if failures and all(failure.kind == "new_crash" for failure in failures):
             return candidate

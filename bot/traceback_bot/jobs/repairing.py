@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from traceback_bot.domain.held_out import Dispute, Drift, HeldOut
+from traceback_bot.domain.phrases import some
 from traceback_bot.domain.proposal import Attempt, Proposal, Rewind
 from traceback_bot.domain.result import Failures, LuckyPass
 from traceback_bot.domain.ticket import Example
@@ -14,21 +15,18 @@ from traceback_bot.jobs.defining import Goal
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.rewind import Move, next_move
 from traceback_bot.jobs.team import Team
-from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.interface import RepairBrief, Repairer
 from traceback_bot.repair.search.done import ask_for_result
 from traceback_bot.verify.candidate import Tried, refuse_unrun, signature, try_repair
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.writing import format_patch
-
-# Each of these costs a run of the whole suite. A model is bounded by its calls instead.
-_MOST_SEARCH_ATTEMPTS = 6
-_MOST_ATTEMPTS = 50
 
 
 @dataclass
 class RepairLoop:
     context: JobContext
     team: Team
+    repairer: Repairer
     attempts: list[Attempt] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     rewinds: list[Rewind] = field(default_factory=list)
@@ -95,18 +93,16 @@ class RepairLoop:
         )
 
     def _propose(self, brief: RepairBrief) -> Proposal | None:
-        repairer, number = self.team.lead("repairer"), len(self.attempts) + 1
-        searching = repairer is self.team.search
-        if len(brief.attempts) >= (_MOST_SEARCH_ATTEMPTS if searching else _MOST_ATTEMPTS):
+        traits, name = self.team.traits("repairer"), f"propose {len(self.attempts) + 1}"
+        if len(brief.attempts) >= traits.attempts:
             return None
-        if searching and sum(each.verdict == "breaks_tests" for each in brief.attempts) >= 2:
-            return None  # it offers such patches only when it has run out of others
-        text = "Searching for a repair" if searching else "Asking for a repair"
-        ask = partial(repairer.repair, brief)
-        return self.context.step("repair", f"propose {number}", text, Proposal | None, ask)
+        ask = partial(self.repairer.repair, brief)
+        return self.context.step("repair", name, traits.repairing, Proposal | None, ask)
 
     def _judge(self, goal: Goal, brief: RepairBrief, proposal: Proposal) -> Candidate | None:
         context, number = self.context, len(self.attempts) + 1
+        if proposal.left_out:
+            context.note(f"Patch {number} leaves out the changes to {some(proposal.left_out)}.")
         attempt = partial(self._try, goal, brief, proposal)
         tried = context.step("repair", f"try {number}", f"Trying patch {number}", Tried, attempt)
         self.attempts.append(tried.attempt)
@@ -118,8 +114,9 @@ class RepairLoop:
                 context.note(f"Patch {number} was refused. {feedback}")
             return None
         adopt(context, candidate)  # so that running out of time leaves something to review
-        is_fitted = proposal.proposer == "search"
-        held_out = hold_out(context, str(number), brief, tried.patch, sealed, is_fitted=is_fitted)
+        held_out = hold_out(
+            context, str(number), brief, tried.patch, sealed, is_fitted=proposal.is_fitted
+        )
         if not (held_out.failures or held_out.findings or held_out.unfinished):
             return replace(candidate, held_out=self._heeding_earlier(candidate, held_out))
         objections = self._send_back(candidate, held_out)
@@ -159,8 +156,7 @@ class RepairLoop:
         if refused := refuse_unrun(lab, proposal, plan):
             return refused
         patch = format_patch(lab, plan.patch, proposal.patch)
-        # The search's done-test is its shown examples; another planner's may not be.
-        asserted = plan.shown if self.team.lead("planner") is self.team.search else ()
+        asserted = plan.shown if self.team.traits("planner").asserts_shown else ()
         examples = [case for case in brief.examples if case not in asserted]
         return try_repair(lab, proposal, patch, plan, examples, goal.baseline)
 

@@ -41,7 +41,7 @@ def next_move(
     `first_signature` is that of an attempt which leaves the done-test's failure as it was.
     """
     last = attempts[-1].proposal
-    if last.proposer == "search":  # it never repeats itself, and costs nothing
+    if last.is_fitted:  # the next edit in line is always a new one, and costs nothing
         return Move(action="go_on")
     history = list(measure(lab, attempts, brief, first_signature))
     rewind = None

@@ -117,15 +117,16 @@ def stop(folder: RunFolder) -> None:
 
 
 def _is_dead_end(state: RunState, settings: Settings) -> bool:
-    """Whether replaying the journal could only end as before, without asking the model now set."""
+    """Whether replaying the journal could only end as before, without asking whoever is now set."""
     if not state.finished:
         return False
     if state.reason in ("protocol", "length", "context_limit"):
         return True
     earlier = restore_settings(state.settings)
-    return state.reason in ("no_progress", "no_repair") and any(
+    is_another = settings.agent != earlier.agent or any(
         settings.model_for(role) != earlier.model_for(role) for role in ("planner", "repairer")
     )
+    return is_another and state.reason in ("no_progress", "no_repair", "file_not_allowed")
 
 
 def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -> None:

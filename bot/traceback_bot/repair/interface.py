@@ -45,12 +45,14 @@ class GapBrief:
     refusals: tuple[str, ...] = ()
 
 
-class Proposer(Protocol):
-    def define_done(self, brief: DoneBrief) -> Plan:
-        """Raises Blocked, with a question, when there is too little to go on."""
-
+class Repairer(Protocol):
     def repair(self, brief: RepairBrief) -> Proposal | None:
         """None when it has nothing more to offer."""
+
+
+class Proposer(Repairer, Protocol):
+    def define_done(self, brief: DoneBrief) -> Plan:
+        """Raises Blocked, with a question, when there is too little to go on."""
 
     def close_gaps(self, brief: GapBrief) -> tuple["GapOffer", ...]:
         """Tests that should each pass now and fail on the mutants that it names."""

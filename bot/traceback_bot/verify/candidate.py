@@ -120,8 +120,8 @@ def refuse_unrun(lab: Lab, proposal: Proposal, plan: Plan) -> Tried | None:
 def _early_regression(
     lab: Lab, proposal: Proposal, plan: Plan, patch: Patch, baseline: Baseline
 ) -> Regression | None:
-    """Only a finalist earns a run of a slow suite. The search has run these tests already."""
-    if baseline.seconds < _QUICK_SUITE_SECONDS or proposal.proposer == "search":
+    """Only a finalist earns a run of a slow suite. A fitted patch has passed these already."""
+    if baseline.seconds < _QUICK_SUITE_SECONDS or proposal.is_fitted:
         return None
     if split_repair(lab, patch)[1]:
         return None

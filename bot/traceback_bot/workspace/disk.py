@@ -26,6 +26,14 @@ def crosses_link(top: Path, name: str) -> bool:
     return any(os.path.islink("/".join([str(top), *parts[: n + 1]])) for n in range(len(parts)))
 
 
+def read_plain(top: Path, name: str) -> bytes | None:
+    """The content of a regular file with no link on the way to it; None for anything else."""
+    path = top / name
+    if top.is_symlink() or crosses_link(top, name):
+        return None
+    return path.read_bytes() if os.path.isfile(path) and os.access(path, os.R_OK) else None
+
+
 def _copy(source: str, target: str) -> bool:
     try:
         about = os.lstat(source)

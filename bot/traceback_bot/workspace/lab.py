@@ -117,6 +117,18 @@ class Lab(Versions):
         with closing(self._start([str(word) for word in argv], policy)) as process:
             return process.finish(math.inf if timeout is None else timeout, self.clock)
 
+    def run_agent(
+        self, tree: Tree, argv: Sequence[str], stdin: Path, named: Sequence[Path]
+    ) -> Finished:
+        """Runs an outside agent in the tree. `named` are the host's files in its command."""
+        argv = ["/bin/sh", "-c", 'exec "$@" < "$0"', str(stdin), *argv]
+        if self.settings.agent_sandbox:
+            process = self._start(argv, self._policies.for_agent(tree, named))
+        else:
+            process = choose_sandbox("none").spawn(argv, self._policies.for_trusted_agent(tree))
+        with closing(process):
+            return process.finish(self.settings.agent_timeout or math.inf, self.clock)
+
     def ask(self, op: str, /, **arguments: Any) -> Any:
         """Asks the shared probe, which sees the standard library and none of the project."""
 

@@ -1,10 +1,13 @@
 """The sandbox's policy for each kind of process: its files, its variables and its limits."""
 
 import os
+import site
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from traceback_bot.config import Settings
+from traceback_bot.config.agent import GITHUB_VARIABLES
 from traceback_bot.sandbox.policy import Limits, Mount, Policy
 from traceback_bot.store.files import home
 from traceback_bot.workspace import visible
@@ -14,7 +17,9 @@ from traceback_bot.workspace.tree import Tree
 
 _HARMLESS = ("LANG", "LANGUAGE", "LC_*", "TZ", "USER", "LOGNAME", "CI", "LD_LIBRARY_PATH")
 # No wildcard in `env` passes these on. The files that GITHUB_* name control later steps of a job.
-_ONLY_BY_NAME = ("TRACEBACK_*", "OPENAI_*", "GITHUB_*", "GH_*", "ACTIONS_*", "INPUT_*")
+_ONLY_BY_NAME = ("TRACEBACK_*", "OPENAI_*", *GITHUB_VARIABLES)
+_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN", "INPUT_GITHUB_TOKEN", "INPUT_GITHUB-TOKEN")
+_NO_LIMITS = Limits(memory=2**62, processes=2**30, file_size=2**62)
 _SHORT_TEMP = Path("/tmp/traceback-tmp")  # a socket's path has room for only 107 bytes
 
 
@@ -44,10 +49,31 @@ class Policies:
     def for_tree(self, tree: Tree, offline: bool, hash_seed: int = 0) -> Policy:
         mounts = [*map(Mount.at, (*self._python, *self._libraries)), *self._tree_mounts(tree)]
         mounts += [Mount.at(path, writable=True) for path in (tree.scratch, self.bytecode)]
-        env = _plain_variables(self._imports.interpreter) | self._passed_on() | self._places(tree)
+        env = _plain_variables(self._imports.interpreter) | _passed_on(self._settings.env)
+        env |= self._places(tree)
         env |= {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else {}
         network = self._settings.network and not offline
         return Policy(tree.inside, env, tuple(mounts), self._hidden, network, self._limits)
+
+    def for_agent(self, tree: Tree, named: Sequence[Path]) -> Policy:
+        """With the network, its own variables, and the files that its command has `named`."""
+        folder = self._imports.project.folder
+        exposed = [folder / Path(path).expanduser() for path in self._settings.agent_expose]
+        files = [path for path in named if path.is_file()]
+        own = visible.program_paths([*files, *exposed], self._checkout)
+        mounts = [*self._tree_mounts(tree), Mount.at(tree.scratch, writable=True)]
+        mounts += map(Mount.at, dict.fromkeys((*self._python, *self._libraries, *own)))
+        env = _plain_variables(self._imports.interpreter) | {"PYTHONUSERBASE": site.getuserbase()}
+        env |= self._places(tree) | agent_variables(self._settings)
+        hidden = (*self._hidden, *visible.private_parts(own))
+        return Policy(tree.inside, env, tuple(mounts), hidden, True, self._limits)
+
+    def for_trusted_agent(self, tree: Tree) -> Policy:
+        """For an agent that runs with no sandbox, and so finds the tree at its real path."""
+        roots = (os.path.normpath(tree.folder / root) for root in self._imports.roots)
+        env = {name: value for name, value in os.environ.items() if name != "TRACEBACK_HOME"}
+        env |= {"PYTHONPATH": os.pathsep.join(roots), "PYTHONDONTWRITEBYTECODE": "1"}
+        return Policy(tree.folder, env | {"PWD": str(tree.folder)}, limits=_NO_LIMITS)
 
     def _tree_mounts(self, tree: Tree) -> list[Mount]:
         if not self._mounted:
@@ -74,16 +100,24 @@ class Policies:
             "PYTHONPATH": os.pathsep.join([str(visible.PROBE_FOLDER / "startup"), *search]),
             "TMPDIR": str(tree.scratch / "tmp"),
             "GIT_CEILING_DIRECTORIES": str(tree.top.parent),
+            "GIT_CONFIG_NOSYSTEM": "1",  # git stops at a file that it can see but not read
             "_TRACEBACK_MOVE": "\n".join(map(str, (self._checkout, tree.top, *staying))),
         }
 
-    def _passed_on(self) -> dict[str, str]:
-        wanted = self._settings.env
-        return {
-            name: value
-            for name, value in os.environ.items()
-            if name in wanted or (_matches(name, wanted) and not _matches(name, _ONLY_BY_NAME))
-        }
+
+def agent_variables(settings: Settings) -> dict[str, str]:
+    """Those named for the agent, but for any that holds the GitHub token."""
+    tokens = [token for name in _TOKENS if (token := os.environ.get(name, "").strip())]
+    named = _passed_on(settings.agent_env)
+    return {name: value for name, value in named.items() if not any(t in value for t in tokens)}
+
+
+def _passed_on(wanted: tuple[str, ...]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name in wanted or (_matches(name, wanted) and not _matches(name, _ONLY_BY_NAME))
+    }
 
 
 def _plain_variables(interpreter: Interpreter) -> dict[str, str]:

@@ -93,6 +93,15 @@ class Versions:
             return data
         return None if text is None else encode(text, data)
 
+    def edit_to(self, file: str, data: bytes | None, on: Patch = NO_CHANGE) -> Edit | None:
+        """The edit that gives the file this content, or deletes it; None if it has it already."""
+        old, new = self.read(file, on), None if data is None else decode(data)
+        if new == old:
+            return None
+        if new is None:
+            return Edit(file=file, start=0, end=0, text="", deletes_file=True)
+        return Edit.between(file, old or "", new)
+
     @cached_property
     def allowed(self) -> AllowedFiles:
         return AllowedFiles(self._allow, self._kinds, self._links)
@@ -170,14 +179,7 @@ class Versions:
         )
 
     def _restoring(self, contents: Mapping[str, bytes | None]) -> Patch:
-        edits = []
-        for file, then in contents.items():
-            now = self.read(file)
-            if then is None and now is not None:
-                edits.append(Edit(file=file, start=0, end=0, text="", deletes_file=True))
-            elif then is not None and decode(then) != now:
-                edits.append(Edit.between(file, now or "", decode(then)))
-        return Patch.of(*edits)
+        return Patch.of(*filter(None, (self.edit_to(*pair) for pair in contents.items())))
 
     def _submodules_at(self, commit: str) -> Iterator[tuple[str, dict[str, bytes | None] | None]]:
         """Each submodule that may have changed, with its differing files as they were."""

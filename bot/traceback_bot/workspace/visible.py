@@ -1,7 +1,8 @@
 """Which of the host's files the project's processes need to read, and which they must not."""
 
 import os
-from collections.abc import Iterable, Sequence
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import traceback_probe
@@ -28,6 +29,40 @@ def library_paths(interpreter: Interpreter, exposed: Sequence[Path], checkout: P
     paths += [Path(f"{module}.py") for module in interpreter.mapped.values()]
     paths += map(Path, filter(os.path.isabs, os.environ.get("LD_LIBRARY_PATH", "").split(":")))
     return _fewest((p for p in paths if not p.resolve().is_relative_to(checkout)), checkout)
+
+
+def program_paths(paths: Iterable[Path], checkout: Path) -> list[Path]:
+    """`paths`, with what the programs among them need in order to start."""
+    found: set[Path] = set()
+    waiting = list(paths)
+    while waiting:
+        path = Path(os.path.normpath(waiting.pop()))
+        if path not in found and os.path.exists(path):
+            found.add(path)
+            waiting += _needed_by(path)
+    return _fewest(found, checkout)
+
+
+def _needed_by(path: Path) -> Iterator[Path]:
+    """A link's target, a script's interpreter, and the libraries installed beside either."""
+    if path.is_symlink():
+        yield path.parent / path.readlink()
+    if (path / "pyvenv.cfg").is_file():
+        yield path / "bin" / "python"
+    if not path.is_file() or not os.access(path, os.X_OK | os.R_OK):
+        return
+    yield from [up for up in path.parents if up.name == "node_modules"][-1:]
+    if path.parent.name == "bin":
+        top = path.parent.parent
+        if (top / "pyvenv.cfg").is_file():
+            yield top
+        elif not path.is_symlink():
+            yield from (top / part for part in ("bin", "lib", "libexec"))
+    with path.open("rb") as file:
+        first_line = file.readline(1024)
+    if first_line.startswith(b"#!"):
+        programs = map(shutil.which, os.fsdecode(first_line[2:]).split())
+        yield from (Path(program).absolute() for program in programs if program)
 
 
 def private_parts(libraries: Iterable[Path]) -> list[Path]:

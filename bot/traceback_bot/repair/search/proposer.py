@@ -17,6 +17,8 @@ class SearchProposer:
         return define_done(self._lab, brief)
 
     def repair(self, brief: RepairBrief) -> Proposal | None:
+        if sum(each.verdict == "breaks_tests" for each in brief.attempts) >= 2:
+            return None  # it offers such patches only when it has run out of others
         return self._repairer.repair(brief)
 
     def close_gaps(self, brief: GapBrief) -> tuple[GapOffer, ...]:

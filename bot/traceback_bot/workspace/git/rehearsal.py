@@ -65,3 +65,11 @@ class Rehearsal:
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return git(self._copy, *arguments, stdin=stdin, env=self._env)
+
+
+def start_repository(folder: Path) -> str:
+    """Commits all that is in the folder, and gives the commit."""
+    git(folder, "init", "--quiet", "--template=", "--initial-branch=main")
+    git(folder, "add", "--all", "--", ".", ":!*.pyc")
+    git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Start", env=_NOBODY)
+    return line(git(folder, "rev-parse", "HEAD"))

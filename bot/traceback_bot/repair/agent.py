@@ -1,0 +1,204 @@
+"""An outside agent, given as a command, in the repairer's seat.
+
+It edits a disposable copy that holds the bug and the done-test. Only its edits come back, and
+they are judged like any other patch.
+"""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from traceback_bot.config import Settings
+from traceback_bot.domain.errors import Blocked, LimitReached, UsageError
+from traceback_bot.domain.model import Message, Reply
+from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.domain.phrases import some
+from traceback_bot.domain.proposal import Proposal
+from traceback_bot.domain.ticket import Ticket
+from traceback_bot.issues import read_ticket
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.model.prompt import render
+from traceback_bot.repair.model.task import show_cases
+from traceback_bot.store.budget import Ledger
+from traceback_bot.workspace.disk import read_plain, remove
+from traceback_bot.workspace.git.rehearsal import start_repository
+from traceback_bot.workspace.lab import Finished, Lab, Tree
+from traceback_bot.workspace.policies import agent_variables
+
+_PLACEHOLDER = re.compile(r"\{(task|report|test|python)\}")
+_LONGEST_ARGUMENT = 120_000  # bytes; Linux allows 128 KiB
+_KEPT_OUTPUT = 50_000  # characters
+_SHORTEST_SECRET = 8
+_CASE_TOKENS = 2000
+_LITTER = re.compile(r"\..+|__pycache__|node_modules|.+\.egg-info")
+
+
+def command_for(settings: Settings, folder: Path) -> list[str]:
+    """The agent's command, with the full path of its program and of each `./file` in it."""
+
+    def located(word: str) -> str:
+        places = (Path(word), folder / word) if word.startswith(("./", "../")) else ()
+        return next((os.path.abspath(place) for place in places if place.is_file()), word)
+
+    program, *arguments = map(located, shlex.split(settings.agent or ""))
+    if program == "{python}":
+        return [program, *arguments]
+    if not (found := shutil.which(os.path.expanduser(program))):
+        raise UsageError(f"The agent `{program}` cannot be run; install it, or give its full path.")
+    return [os.path.abspath(found), *arguments]
+
+
+class OutsideAgent:
+    """Each run of the command counts as one call. `ticket` is the report as it was given."""
+
+    def __init__(self, lab: Lab, ledger: Ledger, ticket: Ticket) -> None:
+        self._lab, self._ledger, self._ticket = lab, ledger, ticket
+        self._command = command_for(lab.settings, lab.project.folder)
+        if lab.settings.agent_sandbox and not lab.may_run_generated:
+            raise Blocked(
+                "no_sandbox",
+                "With no sandbox an agent could read all of your files; install bubblewrap, or "
+                "pass --allow-unsandboxed.",
+            )
+
+    def repair(self, brief: RepairBrief) -> Proposal:
+        task = self._task(brief)
+        attempts: list[tuple[Finished, Proposal]] = []
+
+        def attempt() -> Reply:
+            attempts.append(self._attempt(brief, task))
+            return Reply(text=self._without_secrets(attempts[0][0].output)[-_KEPT_OUTPUT:])
+
+        while not attempts:  # a stored reply holds what an attempt printed, but not its edits
+            reply = self._ledger.call("repairer", attempt, [Message(role="user", content=task)])
+        ended, proposal = attempts[0]
+        if not proposal.patch:
+            raise self._no_edits(ended, reply.text)
+        if not self._lab.settings.agent_sandbox or self._lab.sandbox == "none":
+            caveat = "The agent ran with no sandbox, so it could have read the sealed cases."
+            self._lab.not_checked += [] if caveat in self._lab.not_checked else [caveat]
+        return proposal
+
+    def _task(self, brief: RepairBrief) -> str:
+        lab, python = self._lab, str(self._lab.interpreter.executable)
+        test_code = "".join(edit.text for edit in brief.test_patch.edits)
+        earlier = brief.attempts[-1].proposal if brief.attempts else None
+        return render(
+            "agent_task",
+            report=brief.reading.text,
+            command=shlex.join([python, "-m", "pytest", *lab.settings.pytest_args, *brief.tests]),
+            failure=brief.failure and (brief.failure.text or brief.failure.message),
+            cases=show_cases(brief.examples, test_code, _CASE_TOKENS),
+            allowed=lab.settings.allow,
+            steering=brief.steering,
+            left_out=some(earlier.left_out, most=10) if earlier else "",
+        )
+
+    def _attempt(self, brief: RepairBrief, task: str) -> tuple[Finished, Proposal]:
+        lab = self._lab
+        with lab.tree(brief.test_patch) as tree:
+            self._withhold_the_report(tree, brief)
+            given = set(_files_under(tree.folder))
+            start_repository(tree.top)  # git never runs here again, as the agent may plant a hook
+            report = tree.scratch / "report.md"
+            report.write_text(task, encoding="utf-8", errors="replace")
+            argument = task.replace("\0", "").encode(errors="replace")[:_LONGEST_ARGUMENT]
+            values = {
+                "task": argument.decode(errors="ignore"),
+                "report": str(report),
+                "test": brief.tests[0],
+                "python": str(lab.interpreter.executable),
+            }
+            words = [_PLACEHOLDER.sub(lambda found: values[found[1]], w) for w in self._command]
+            named = [Path(word) for word in self._command if os.path.isabs(word)]
+            ended = lab.run_agent(tree, words, report, named)
+            return ended, _proposal(lab, tree, brief.test_patch, given)
+
+    def _withhold_the_report(self, tree: Tree, brief: RepairBrief) -> None:
+        """A report that is kept in the project still holds the lines with the sealed cases."""
+        lab = self._lab
+        whole, shown = read_ticket(self._ticket).text, brief.reading.text
+        cut = {line.strip() for line in set(whole.splitlines()) - set(shown.splitlines())}
+        for file in lab.files() if any(cut) else ():
+            if lab.kind(file) == "other" and all(line in (lab.read(file) or "") for line in cut):
+                remove(tree.folder / file)
+
+    def _without_secrets(self, output: str) -> str:
+        for value in agent_variables(self._lab.settings).values():
+            if len(value) >= _SHORTEST_SECRET:
+                output = output.replace(value, "[redacted]")
+        return output
+
+    def _no_edits(self, ended: Finished, output: str) -> LimitReached:
+        last_words = " ".join(output.split())[-300:]
+        said = f'Its output ends: "{last_words}"' if last_words else "It printed nothing."
+        if ended.timed_out:
+            seconds = self._lab.settings.agent_timeout
+            message = (
+                f"The agent changed no file in {seconds:g} s, and was stopped; raise "
+                "`agent-timeout`, or tell it not to wait for a person."
+            )
+            return LimitReached("agent_timeout", f"{message} {said}")
+        if ended.returncode:
+            message = (
+                f"The agent ended with code {ended.returncode}, and changed no file; list the "
+                "variables and files that it needs under `agent-env` and `agent-expose`."
+            )
+            return LimitReached("agent_failed", f"{message} {said}")
+        return LimitReached("no_repair", f"The agent changed no file. {said}")
+
+
+def _proposal(lab: Lab, tree: Tree, on: Patch, given: set[str]) -> Proposal:
+    """The agent's edits, without the tests, notes and scripts that agents write along the way.
+
+    If nothing else is left, the edits that are not allowed are offered, so that it is told why.
+    """
+    own = set(lab.files(on))
+    changed = _edits(lab, tree, on, given & own)
+    fresh = {file for file in _files_under(tree.folder) if file not in given}
+    fresh = {f for f in fresh if not any(map(_LITTER.fullmatch, f.split("/")))}
+    # A file is also left empty where the sandbox showed one of the host's.
+    added = [e for e in _edits(lab, tree, on, fresh) if e.text or e.file.endswith("__init__.py")]
+
+    def is_allowed(edit: Edit) -> bool:
+        return lab.allowed.refuse_repair(edit.file) is None
+
+    kept = [edit for edit in changed if is_allowed(edit) or lab.kind(edit.file) == "source"]
+    names = set(re.findall(r"\w+", " ".join(_text_after(lab, on, edit) for edit in kept)))
+    kept += [
+        edit
+        for edit in added
+        if is_allowed(edit) and ("/" in edit.file or PurePosixPath(edit.file).stem in names)
+    ]
+    offered = kept or changed or [edit for edit in added if is_allowed(edit)]
+    left_out = tuple(edit.file for edit in (*changed, *added) if edit not in offered)
+    return Proposal(patch=Patch.of(*offered), proposer="agent", left_out=left_out)
+
+
+def _text_after(lab: Lab, on: Patch, edit: Edit) -> str:
+    return lab.read(edit.file, on + Patch.of(edit)) or ""
+
+
+def _edits(lab: Lab, tree: Tree, on: Patch, files: set[str]) -> list[Edit]:
+    """A link, a pipe or a binary file in a file's place is no edit."""
+    edits = []
+    for file in sorted(files):
+        data = read_plain(tree.top, os.path.join(lab.project.subfolder, file))
+        is_text = data is not None and b"\0" not in data
+        if (is_text or not os.path.lexists(tree.folder / file)) and (
+            edit := lab.edit_to(file, data, on)
+        ):
+            edits.append(edit)
+    return edits
+
+
+def _files_under(top: Path) -> Iterator[str]:
+    for folder, inner, names in os.walk(top):
+        if "pyvenv.cfg" in names:
+            inner.clear()
+            continue
+        inner[:] = [name for name in inner if name != ".git"]
+        yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
