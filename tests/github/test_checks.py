@@ -7,7 +7,7 @@ from tests.support.github.runner import VERIFIED, deliver, obeyed, store_run, te
 from tests.support.results import FILE, SOURCES, mutant
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.status import Status
-from traceback_bot.github.fail_on import FailOn
+from traceback_bot.report.fail_on import FailOn
 
 MUTANTS = (
     mutant("return amount", "return None", "no_coverage", operator="return_value"),

@@ -17,7 +17,7 @@ from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
 # Each module has `register(app)`, and imports its own work only when its command runs.
 _MODULES = (
     "fix", "verify", "audit", "runs", "apply", "settle", "merge", "github",
-    "serve", "watch", "queue", "backtest", "bench", "init", "doctor", "demo",
+    "mcp", "pre_push", "serve", "watch", "queue", "backtest", "bench", "init", "doctor", "demo",
 )  # fmt: skip
 
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.github.fail_on import FailOn
 from traceback_bot.github.records import Payload
+from traceback_bot.report.fail_on import FailOn
 from traceback_bot.store.files import home
 
 DEFAULT_API_URL = "https://api.github.com"

@@ -1,4 +1,4 @@
-"""Which results fail the check and the step."""
+"""Which results fail a check, a step or a push."""
 
 import re
 from dataclasses import dataclass
