@@ -1,9 +1,9 @@
-"""Given a failing test, does the repairer's first prompt hold a function that needs changing?
+"""Do the planner's and the repairer's first prompts hold a function that needs changing?
 
     python benchmarks/prompts/first_prompt.py WORK [CASE]...
 
 The real bugs are downloaded into WORK, as for ../real_bugs/run.py.
-The failing test is the `test_reported` of each case's oracle.
+The planner has the report alone. The repairer's failing test is the oracle's `test_reported`.
 A function counts only if all of its code is in the prompt. No model is called.
 """
 
@@ -21,7 +21,8 @@ from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import read_ticket
 from traceback_bot.llm.tokens import estimate_prompt
-from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.interface import DoneBrief, RepairBrief
+from traceback_bot.repair.model.planner import Planner
 from traceback_bot.repair.model.suspects import suspects_for
 from traceback_bot.repair.model.task import first_prompt
 from traceback_bot.repair.model.written import Written
@@ -64,16 +65,23 @@ def measure(case, folder, names, out):
         snapshot = take_snapshot(project, Path(scratch))
         with open_lab(project, snapshot, Path(scratch), Settings(workers=1), Clock()) as lab:
             brief = brief_for(lab, case)
-            prompt = first_prompt(lab, brief, "auto", BUDGET)
+            ticket = Ticket(title=case["title"], body=case["report"])
+            planner = Planner(lab, None, DoneBrief(ticket, brief.reading, brief.baseline))
+            prompts = {
+                "planner": planner.prompt(BUDGET),
+                "repairer": first_prompt(lab, brief, "auto", BUDGET),
+            }
             ranked = [suspect.definition.qualname for suspect in suspects_for(lab, brief)]
-    text = "\n\n".join(message.content for message in prompt)
-    if out:
-        (out / f"{folder.name}.md").write_text(text)
     needed = [body for file in case["fix_files"] for body in bodies(folder / "repo" / file, names)]
+    held, row = [], f"{folder.name:38}"
+    for role, prompt in prompts.items():
+        text, tokens = "\n\n".join(message.content for message in prompt), estimate_prompt(prompt)
+        if out:
+            (out / f"{folder.name}.{role}.md").write_text(text)
+        held.append(tokens <= BUDGET and any(body in text for body in needed))
+        row += f" {'yes' if held[-1] else 'NO':3} {tokens:5} "
     rank = next((place for place, name in enumerate(ranked, 1) if name in names), None)
-    tokens = estimate_prompt(prompt)
-    held = tokens <= BUDGET and any(body in text for body in needed)
-    print(f"{folder.name:38} {'yes' if held else 'NO':4} {tokens:6}  {rank} of {len(ranked)}")
+    print(f"{row} {rank} of {len(ranked)}", flush=True)
     return held
 
 
@@ -87,12 +95,15 @@ def main():
     labels = yaml.safe_load((HERE / "functions.yaml").read_text())
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
-    print(f"{'case':38} held tokens  rank among suspects")
+    print(f"{'case':38} planner    repairer    rank among suspects")
     store, held = (arguments.prepared or arguments.work / "cases").resolve(), []
     for name in arguments.names or labels:
         case = yaml.safe_load((HERE.parent / f"real_bugs/cases/{name}.yaml").read_text())
         held.append(measure(case, store / name, labels[name], arguments.out))
-    print(f"{sum(held)} of {len(held)} prompts hold such a function within {BUDGET} tokens.")
+    planner, repairer = map(sum, zip(*held, strict=True))
+    print(
+        f"Of {len(held)}, within {BUDGET} tokens: the planner {planner}, the repairer {repairer}."
+    )
 
 
 if __name__ == "__main__":

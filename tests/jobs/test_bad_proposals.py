@@ -15,8 +15,9 @@ from tests.support.model_server import (
     edits,
     gap_tests,
     plan,
+    reply,
 )
-from tests.support.projects import copy_fixture, traceback_json, write_files
+from tests.support.projects import copy_fixture, traceback, traceback_json, write_files
 from traceback_bot.domain.proposal import FLAG
 
 IMPORT = "from shop.pricing import discounted\n\n\n"
@@ -142,3 +143,41 @@ def test_a_dropped_server_fails_the_run_and_resuming_repeats_no_call(shop):
         code, result = traceback_json("resume", failed["run"], "--base-url", server.url)
     assert (code, [request.role for request in server.requests]) == (0, ["repairer"])
     assert result["model_calls"] == failed["model_calls"] + 1
+
+
+def unsure_of(case):
+    return SHOP_PLAN.replace(
+        "sealed_2():\n    assert discounted(110) == 99", f"sealed_unsure():\n    {case}"
+    )
+
+
+def test_failing_an_unsure_case_asks_a_question_and_rejects_no_patch(shop):
+    scripts = {"planner": [unsure_of("assert discounted(99.5) == 89.55")], "repairer": [SHOP_EDIT]}
+    with ModelServer(**scripts, gap_closer=[SHOP_GAPS]) as server:
+        flags = ("--repo", shop, "--goal", SHOP_GOAL, "--allow-unsandboxed", *server.flags)
+        _, result = traceback_json("fix", *flags)
+        assert (result["reason"], result["lucky_passes"]) == ("needs_answer", [])
+        assert "`discounted(99.5)` give: 99.5" in result["question"]
+        assert len(server.asked("repairer")) == 1
+        assert "Another patch" not in traceback("show", "last").stdout
+        code, result = traceback_json("resume", "last", "--expect", "discounted(99.5) == 99.5")
+    assert (code, result["question"]) == (0, None), result["message"]
+
+
+def test_meeting_an_unsure_case_is_no_evidence(shop):
+    code, result, _ = fix(shop, planner=[unsure_of("assert discounted(110) == 99")])
+    assert (code, result["held_out"]["sealed_cases"]) == (0, 1), result["message"]
+
+
+def test_the_gap_closer_says_why_it_skips_and_the_gap_stays(make_project):
+    code = "import os\n\n\ndef tag():\n    return 7 if os.getpid() < 0 else 0\n"
+    test = "from tags import tag\n\n\ndef test_tag():\n    assert tag() == 0\n"
+    project = make_project({"tags.py": code, "test_tags.py": test})
+    skipped = [{"mutant": number, "why": "No process has\nsuch an id."} for number in range(40)]
+    with ModelServer(gap_closer=[reply("none", skipped=skipped)]) as server:
+        flags = ("--repo", project, "--close-gaps", "--allow-unsandboxed", *server.flags)
+        _, result = traceback_json("audit", *flags)
+    (seven, *_) = (m for m in result["audit"]["mutants"] if m["original"] == "7")
+    assert (result["reason"], seven["skipped"]) == ("weak_tests", "No process has such an id.")
+    assert result["model_calls"] == 1
+    assert "A model wrote no test for it" in " ".join(traceback("show", "last").stdout.split())

@@ -26,6 +26,7 @@ def evaluate(
     *,
     generated: bool,
     seconds: float = EXAMPLE_SECONDS,
+    with_lines: bool = False,
 ) -> tuple[Outcome, ...]:
     """A generated call needs a sandbox, and is stopped if it writes, spawns or connects."""
     if not calls or (generated and not lab.may_run_generated):
@@ -35,7 +36,12 @@ def evaluate(
             reports = probe.ask(
                 "values.run",
                 calls=[(call.setup, call.expression) for call in calls],
-                options={"seconds": seconds, "guarded": generated, "alone": True},
+                options={
+                    "seconds": seconds,
+                    "guarded": generated,
+                    "alone": True,
+                    "lines": with_lines,
+                },
                 texts={},
                 spots=[],
             )

@@ -26,7 +26,7 @@ class Dispute(Frozen):
     call: str
     ours: str
     theirs: str
-    rival: str  # the other patch, as a diff
+    rival: str  # the other patch, as a diff; empty if the other answer is no patch's
     question: str
     snippet: str = ""  # an answer to fill in
 
@@ -55,3 +55,7 @@ class HeldOut(Frozen):
     unasked: tuple[Drift, ...] = ()  # the same, as before and after
     beyond: Drift | None = None  # a repair's effect on an input that no example or test has
     not_checked: tuple[str, ...] = ()
+
+    @property
+    def with_rivals(self) -> tuple[Dispute, ...]:
+        return tuple(dispute for dispute in self.disputes if dispute.rival)

@@ -41,6 +41,7 @@ class Mutant(Frozen):
     possibly_equivalent: bool = False
     inputs_reached: int = 0  # distinct generated inputs that reached it with no difference
     aside: Aside | None = None
+    skipped: str | None = None  # a model's reason for writing it no test, never evidence
 
     @property
     def edit(self) -> Edit:

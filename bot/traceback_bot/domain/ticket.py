@@ -58,6 +58,7 @@ class Example(Frozen):
     quote: str = ""  # the report's own lines, so that a sealed case can be cut out of it
     observed: bool = False  # the reporter saw this result beside the wrong one, and let it stand
     tentative: bool = False  # shown without comment: it is the wish only if the code disagrees
+    unsure: bool = False  # a planner's guess: failing it asks a question; meeting it is no support
     turn: int = 0  # which answer gave it, from 1; 0 for the report
 
     @property

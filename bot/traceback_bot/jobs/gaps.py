@@ -14,7 +14,7 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
 from traceback_bot.mutation import confirm_kills
-from traceback_bot.repair.interface import GapBrief, GapOffer, Proposer
+from traceback_bot.repair.interface import GapBrief, GapOffer, GapSkip, Proposer
 from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.equivalence import mark_equivalents
 from traceback_bot.verify.gap_tests import unsound_tests
@@ -73,7 +73,11 @@ class GapCloser:
         context = self.context
         brief = GapBrief(self.patch, gaps, self.baseline, self.examples, tuple(self.refusals))
         ask, text = partial(proposer.close_gaps, brief), "Writing tests for the survivors"
-        offers = context.step("close_gaps", f"ask {name}", text, tuple[GapOffer, ...], ask)
+        said = context.step("close_gaps", f"ask {name}", text, tuple[GapOffer | GapSkip, ...], ask)
+        offers = [each for each in said if isinstance(each, GapOffer)]
+        reasons = {each.mutant: each.why for each in said if isinstance(each, GapSkip)}
+        gaps = tuple(g.model_copy(update={"skipped": reasons.get(g.id, g.skipped)}) for g in gaps)
+        self._update(gaps)
         if not offers:
             return ()
         sift, text = partial(self._sift, offers, gaps), "Checking that those tests earn their place"
@@ -90,7 +94,7 @@ class GapCloser:
             killers = {mutant: test.id for test in kept.tests for mutant in test.mutants}
             self._update([_killed(gap, killers[gap.id]) for gap in gaps if gap.id in killers])
         aimed = {mutant for offer in offers for mutant in offer.mutants}
-        return tuple(gap for gap in self.audit.gaps if gap.id in aimed)
+        return tuple(gap for gap in self.audit.gaps if gap.id in aimed and not gap.skipped)
 
     def _sift(self, offered: Sequence[GapOffer], gaps: Sequence[Mutant]) -> Kept:
         """Drop unfit offers and check again, so that the tests kept are proved as they stand."""
@@ -148,4 +152,5 @@ def _killed_by(test: str, killers: dict[str, str]) -> tuple[str, ...]:
 
 
 def _killed(mutant: Mutant, test: str) -> Mutant:
-    return mutant.model_copy(update={"verdict": "killed", "killed_by": test, "confirmed": True})
+    update = {"verdict": "killed", "killed_by": test, "confirmed": True, "skipped": None}
+    return mutant.model_copy(update=update)

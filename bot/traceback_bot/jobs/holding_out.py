@@ -13,6 +13,7 @@ from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.verify.bounds import split_repair
 from traceback_bot.verify.held_out import check_change, check_rivals
+from traceback_bot.verify.held_out.sealed import unsure_questions
 from traceback_bot.verify.regression import with_doctests
 from traceback_bot.workspace.lab import Lab
 
@@ -28,12 +29,15 @@ def hold_out(
 ) -> HeldOut:
     """Checks a repair, which goes on top of the brief's test patch."""
     lab = context.lab
+    sure, unsure = [c for c in sealed if not c.unsure], [c for c in sealed if c.unsure]
 
     def check() -> HeldOut:
-        found = check_change(lab, **_versions(lab, brief, change, sealed), is_one_case=True)
-        return against_rivals(
-            lab, found, brief, change, sealed, with_rivals=with_rivals, is_fitted=is_fitted
+        found = check_change(lab, **_versions(lab, brief, change, sure), is_one_case=True)
+        found = against_rivals(
+            lab, found, brief, change, sure, with_rivals=with_rivals, is_fitted=is_fitted
         )
+        asked = () if found.failures else unsure_questions(lab, brief.test_patch + change, unsure)
+        return found.model_copy(update={"disputes": (*asked, *found.disputes)})
 
     text = "Checking the change on inputs that it never saw"
     return context.step("held_out", name, text, HeldOut, check)

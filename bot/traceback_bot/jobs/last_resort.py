@@ -4,12 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, Halt, LimitReached
-from traceback_bot.domain.held_out import Dispute, HeldOut, HeldOutFailure
+from traceback_bot.domain.held_out import HeldOut, HeldOutFailure
 from traceback_bot.domain.proposal import Proposal
 from traceback_bot.jobs.candidate import Candidate
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.repairing import RepairLoop
 from traceback_bot.testrun import open_engine
+from traceback_bot.verify.held_out.sealed import as_question
 from traceback_bot.verify.test_code import function_of
 
 _MOST_PINNING_TESTS = 4  # a patch that breaks more test functions than this is simply wrong
@@ -57,24 +58,11 @@ def _doubted_by_a_model(loop: RepairLoop) -> Candidate | None:
             name, patch = f"again {number}.{len(doubted)}", candidate.tried.patch
             held_out = hold_out(loop.context, name, candidate.brief, patch, sealed)
         if doubted and not held_out.failures:
-            disputes = (*map(_as_question, doubted), *held_out.disputes)
+            source = "as in a model's sealed case that no patch met"
+            disputes = (*(as_question(each, source) for each in doubted), *held_out.disputes)
             loop.candidates.remove(candidate)  # it is not known to be a lucky pass
             return replace(candidate, held_out=held_out.model_copy(update={"disputes": disputes}))
     return None
-
-
-def _as_question(failure: HeldOutFailure) -> Dispute:
-    return Dispute(
-        call=failure.call,
-        ours=failure.actual,
-        theirs=failure.expected,
-        rival="",
-        question=(
-            f"What should `{failure.call}` give: {failure.actual}, as with this patch, or"
-            f" {failure.expected}, as in a model's sealed case that no patch met?"
-        ),
-        snippet=f"{failure.call} == <expected>",
-    )
 
 
 def _pinned_by_tests(loop: RepairLoop) -> Candidate | None:

@@ -54,8 +54,16 @@ class Proposer(Repairer, Protocol):
     def define_done(self, brief: DoneBrief) -> Plan:
         """Raises Blocked, with a question, when there is too little to go on."""
 
-    def close_gaps(self, brief: GapBrief) -> tuple["GapOffer", ...]:
+    def close_gaps(self, brief: GapBrief) -> tuple["GapOffer | GapSkip", ...]:
         """Tests that should each pass now and fail on the mutants that it names."""
+
+
+@dataclass(frozen=True)
+class GapSkip:
+    """A survivor that gets no test, and the proposer's reason. It stays a gap."""
+
+    mutant: str
+    why: str
 
 
 @dataclass(frozen=True)

@@ -136,12 +136,12 @@ def _held_out(out: Terminal, result: Result) -> None:
     for failure in held_out.failures[:_MOST_ROWS]:
         _held_out_failure(out, failure)
     out.more(len(held_out.failures) - _MOST_ROWS, "failures")
-    for dispute in held_out.disputes[:_MOST_ROWS]:
+    for dispute in held_out.with_rivals[:_MOST_ROWS]:
         out.prose("Another patch passes the same tests and disagrees:", "yellow")
         _comparison(out, dispute.call, ("this patch", dispute.ours), ("the other", dispute.theirs))
         changed = [row for row in source_lines(dispute.rival) if row.startswith(("+", "-"))]
         out.diff(changed, indent=6, limit=12)
-    out.more(len(held_out.disputes) - _MOST_ROWS, "disputes")
+    out.more(len(held_out.with_rivals) - _MOST_ROWS, "disputes")
     _drift(out, held_out.drift)
 
 

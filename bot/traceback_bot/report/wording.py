@@ -167,6 +167,13 @@ def fate(mutant: Mutant) -> str:
 
 def mutant_note(mutant: Mutant, names: int = 3) -> str:
     """What became of one mutant, naming the tests that killed or missed it."""
+    note = _fate_in_full(mutant, names)
+    if mutant.skipped:
+        return f'{note.removesuffix(".")}. A model wrote no test for it: "{mutant.skipped}"'
+    return note
+
+
+def _fate_in_full(mutant: Mutant, names: int) -> str:
     if fate(mutant) == "accepted":
         return f"Accepted: {mutant.accepted}"
     if fate(mutant) == "possibly equivalent":

@@ -7,6 +7,7 @@ import jinja2
 import pytest
 
 from tests.support import books
+from tests.support.briefs import brief_for, lab_with_baseline
 from tests.support.labs import lab_on
 from tests.support.model_server import (
     ModelServer,
@@ -30,6 +31,7 @@ from traceback_bot.llm.tokens import estimate_tokens
 from traceback_bot.repair.interface import DoneBrief, GapBrief, RepairBrief
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.proposer import ModelProposer
+from traceback_bot.repair.model.task import first_prompt
 from traceback_bot.store.budget import Ledger
 from traceback_bot.store.journal import FORMAT, Journal
 from traceback_bot.testrun import run_suite
@@ -111,6 +113,64 @@ def test_the_planner_is_shown_the_api_that_the_prose_is_about(scripted, done_bri
     assert "365" not in sealed.call.model_dump_json() + made.patch.model_dump_json()
 
 
+@pytest.mark.parametrize("ending", [" should be 'A: 0.00'", " crashes"])
+def test_the_planner_is_shown_what_the_example_runs(scripted, done_brief, ending):
+    ticket = ticket_from_goal(f"statement('a', [('a', 0)]){ending}")
+    with scripted(PLAN, prompt_tokens=2500) as (proposer, requests):
+        proposer.define_done(replace(done_brief, ticket=ticket, reading=read_ticket(ticket)))
+        proposer.define_done(done_brief)
+    by_running, by_words = (request.text for request in requests)
+    assert "return sum(values) / count" in by_running and "/ count" not in by_words
+    assert "ZeroDivisionError" in by_running.partition("calls give today")[2]
+    assert "def test_statement" in by_running
+
+
+def test_the_repairer_can_search_but_not_the_saved_report(scripted, brief):
+    texts = ["MEAN(", "saved-copy"], ["nowhere at all"], ["scales a value"]
+    with scripted(*(reply("search", names=each) for each in texts), FIX) as (proposer, requests):
+        assert proposer.repair(brief).patch
+    found, none, many = (request.messages[-1]["content"] for request in requests[1:])
+    assert "books/report.py statement\n    return f" in found and "books/sums.py mean" in found
+    assert "SAVED-COPY" not in found
+    assert none.startswith("No line holds")
+    assert "more lines match" in many and estimate_tokens(many) < 2000
+
+
+def test_the_repairer_can_run_chosen_tests_on_an_edit_that_is_not_kept(scripted, brief):
+    def trial(file, new, *names):
+        return reply(
+            "try", f"{file}\n<<<<<<< SEARCH\n/ count\n=======\n{new}\n>>>>>>>", names=names
+        )
+
+    script = [
+        trial("books/sums.py", "* 0", "test_statement"),
+        trial("books/sums.py", "/ (count or 1)", "--pdb"),
+        trial("books/sums.py", "/ (count or 1)", "tests/test_report.py"),
+        reply("try"),
+    ]
+    with scripted(*script, FIX) as (proposer, requests):
+        assert proposer.repair(brief).patch.files == ("books/report.py",)
+    broke, unknown, passed, unchanged = (r.messages[-1]["content"] for r in requests[1:])
+    assert "1 of 2 tests passed" in broke and "::test_statement fails" in broke
+    assert 'is named "--pdb"' in unknown
+    assert "2 of 2 tests passed" in passed
+    assert "0 of 1 test passed" in unchanged and "ZeroDivisionError" in unchanged
+
+
+def test_the_repairer_is_shown_callers_that_the_failing_test_never_runs(make_project):
+    padding = "".join(f"def other_{n}():\n    return {n}\n\n\n" for n in range(50))
+    files = {
+        "sums.py": "def mean(values):\n    return sum(values) / len(values)\n",
+        "page.py": f"from sums import mean\n\n\n{padding}def foot(xs):\n    return mean(xs[1:])\n",
+        "test_sums.py": "from sums import mean\n\ndef test_one():\n    assert mean([41]) == 41\n",
+    }
+    with lab_with_baseline(make_project(files)) as (lab, baseline):
+        made = brief_for(lab, baseline, "sums", "assert mean([]) == 0")
+        text = first_prompt(lab, made, "read", 8000)[-1].content
+    assert "def foot(xs):\n    return mean(xs[1:])" in text and "other_7" not in text
+    assert "assert mean([41]) == 41" in text
+
+
 def test_only_cases_that_are_unseen_and_can_run_are_sealed(lab, scripted, done_brief):
     cases = [
         "assert statement('cash', [('a', 0)]) == 'Cash: 0.00'",
@@ -173,7 +233,7 @@ def test_a_tool_call_is_answered_as_one_and_the_tools_never_change(scripted, bri
     first, second = requests
     assert first.body["tools"] == second.body["tools"]
     names = [tool["function"]["name"] for tool in first.body["tools"]]
-    assert names == ["edit", "give_up", "look", "rewind"]
+    assert names == ["edit", "give_up", "look", "search", "rewind"]
     asked, answer = second.messages[-2:]
     (call,) = asked["tool_calls"]
     assert call["function"]["arguments"] == '{"names": ["mean", "label"]}'

@@ -5,20 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
+from traceback_bot.calls import Outcome
 from traceback_bot.domain.outline import Definition, Suspect
-from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Reading
 from traceback_bot.domain.trial import Baseline, Failure
 from traceback_bot.repair.locate.clues import Clues
 from traceback_bot.repair.locate.constants import constants_behind
 from traceback_bot.repair.locate.files import Files
-from traceback_bot.repair.locate.spectrum import Spectrum, spectrum
+from traceback_bot.repair.locate.spectrum import Spectrum, spectrum, spectrum_of
+from traceback_bot.testrun import open_engine
 from traceback_bot.workspace.lab import Lab
 
 _FUNCTIONS = ("function", "method")
 _LINE_COVERAGE, _FUNCTION_COVERAGE = 0.35, 0.15
 _TRACEBACK, _RAISING_LINE = 0.3, 0.1
 _NAMED, _FUNCTION_WORDS, _LINE_WORDS = 0.1, 0.2, 0.05
+_PINNED_SUSPECTS = 3
 _NOT_RUN = 0.3  # the share of its score that a function keeps when no failing test was seen in it
 
 
@@ -37,6 +40,34 @@ def rank_suspects(
         return nullcontext(_rank(Files(lab, test_patch), ran, reading, failure))
 
     return lab.keep(("suspects", test_patch, tuple(tests), reading, failure), rank)
+
+
+def rank_by_calls(
+    lab: Lab, outcomes: Sequence[Outcome], baseline: Baseline, reading: Reading
+) -> tuple[Suspect, ...]:
+    """The same ranking, from calls that went wrong and whose lines were noted."""
+    ran = spectrum_of(lab, open_engine(lab, NO_CHANGE, baseline), [e.lines for e in outcomes])
+    failures = (
+        Failure(phase="call", exception=each.exception, frames=each.frames)
+        for each in outcomes
+        if each.exception
+    )
+    return _rank(Files(lab, NO_CHANGE), ran, reading, next(failures, None))
+
+
+def tests_pinning(
+    lab: Lab, patch: Patch, baseline: Baseline, suspects: Sequence[Suspect]
+) -> tuple[str, ...]:
+    """The passing tests that run the likeliest line that any of them runs."""
+    if not suspects:
+        return ()
+    engine, passed = open_engine(lab, patch, baseline), set(baseline.passed)
+    for suspect in suspects[:_PINNED_SUSPECTS]:
+        for line in sorted(suspect.lines, key=lambda line: -suspect.lines[line]):
+            reaching = engine.tests_reaching(suspect.definition.file, [line])
+            if tests := tuple(test for test in reaching if test in passed):
+                return tests
+    return ()
 
 
 def _rank(

@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.testrun import open_engine
+from traceback_bot.testrun import Engine, open_engine
 from traceback_bot.workspace.lab import Lab
 
 Line = tuple[str, int]
@@ -23,14 +23,17 @@ def spectrum(lab: Lab, patch: Patch, tests: Sequence[str], baseline: Baseline) -
     engine = open_engine(lab, patch, baseline)
     outcomes = engine.suite.outcomes
     failing = [test for test in tests if outcomes.get(test) != "passed"] or list(tests)
-    ran = Counter(
-        (file, line)
+    runs = [
+        [(file, line) for file, lines in engine.lines_of(test).items() for line in lines]
         for test in failing
-        for file, lines in engine.lines_of(test).items()
-        if lab.kind(file) == "source"
-        for line in lines
-    )
-    passed = {test for test, outcome in outcomes.items() if outcome == "passed"}
+    ]
+    return spectrum_of(lab, engine, runs)
+
+
+def spectrum_of(lab: Lab, engine: Engine, failing: Collection[Iterable[Line]]) -> Spectrum:
+    """`failing` holds the lines of each run that went wrong."""
+    ran = Counter(line for lines in failing for line in lines if lab.kind(line[0]) == "source")
+    passed = set(engine.suite.passed)
     passing = {
         (file, line): len(passed.intersection(engine.tests_reaching(file, (line,))))
         for file, line in sorted(ran)

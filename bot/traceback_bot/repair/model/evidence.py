@@ -93,6 +93,12 @@ class Evidence:
     def replay(self, number: int, edits: str, tokens: int) -> str:
         if not 1 <= number <= len(self._calls):
             raise Malformed(f'"call" must be from 1 to {len(self._calls)}.')
+        patch = self.with_edits(edits)
+        (outcome,) = evaluate(self._lab, patch, [self._calls[number - 1]], generated=True)
+        return _tell(outcome, tokens)
+
+    def with_edits(self, edits: str) -> Patch:
+        """The code for one run, with a block of trial edits if there is one."""
         patch = self.sources.patch
         if edits.strip():
             tested = self._brief.test_patch
@@ -100,8 +106,7 @@ class Evidence:
             if refusals := self._lab.forbidden(tested + trial):
                 raise Malformed(" ".join(refusals))
             patch += trial
-        (outcome,) = evaluate(self._lab, patch, [self._calls[number - 1]], generated=True)
-        return _tell(outcome, tokens)
+        return patch
 
     def _recording(self, characters: int) -> str:
         patch, test = self._brief.test_patch, self._brief.tests[0]

@@ -11,7 +11,7 @@ from traceback_bot.domain.model import Message
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.outline import Definition
 from traceback_bot.llm.tokens import clip, estimate_prompt
-from traceback_bot.repair.interface import GapBrief, GapOffer
+from traceback_bot.repair.interface import GapBrief, GapOffer, GapSkip
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Listing, Sources
 from traceback_bot.repair.model.prompt import opening, render
@@ -27,16 +27,16 @@ _LONGEST_REASON = 200
 _LONGEST_WAY_IN = 120  # lines
 
 
-def close_gaps(lab: Lab, dialogue: Dialogue, brief: GapBrief) -> tuple[GapOffer, ...]:
+def close_gaps(lab: Lab, dialogue: Dialogue, brief: GapBrief) -> tuple[GapOffer | GapSkip, ...]:
     """A call for each batch of survivors, for as long as there are calls."""
     sources = Sources(lab, brief.patch)
     waiting = sorted(brief.survivors, key=lambda mutant: (mutant.file, mutant.start))
-    offers: list[GapOffer] = []
+    offers: list[GapOffer | GapSkip] = []
     while waiting and dialogue.calls_left:
         batch = waiting[: dialogue.budget // _TOKENS_PER_MUTANT]
         dialogue.begin(_prompt(sources, brief, batch, dialogue.budget))
         try:
-            offers += dialogue.decide(("tests", "none"), partial(_offers, batch))
+            offers += dialogue.decide(("tests", "none"), partial(_answers, batch))
         except NoUsableReply:
             break  # the gaps stay open, which the status reports
         except Overflow:
@@ -105,6 +105,16 @@ def _describe(sources: Sources, mutant: Mutant) -> dict[str, str]:
     module = sources.lab.module_name(mutant.file) or mutant.file
     place = f"`{mutant.function}` of {module}" if mutant.function else module
     return {"place": place, "diff": clip("\n".join(diff), 200)}
+
+
+def _answers(mutants: Sequence[Mutant], decision: Decision) -> list[GapOffer | GapSkip]:
+    reasons = {skip.mutant: " ".join(skip.why.split()) for skip in decision.skipped}
+    skips = [
+        GapSkip(mutant.id, why[:_LONGEST_REASON])
+        for number, mutant in enumerate(mutants, 1)
+        if (why := reasons.get(number))
+    ]
+    return [*_offers(mutants, decision), *skips]
 
 
 def _offers(mutants: Sequence[Mutant], decision: Decision) -> list[GapOffer]:

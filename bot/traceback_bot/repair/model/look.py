@@ -1,11 +1,12 @@
-"""Answers a model's request to see more source."""
+"""Answers a model's request to see more source, or to search it."""
 
 import re
 from collections.abc import Sequence
 
+from traceback_bot.domain.lines import split_lines
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import Edit, Patch
-from traceback_bot.llm.tokens import clip
+from traceback_bot.llm.tokens import clip, estimate_tokens
 from traceback_bot.repair.model.listing import Listing, Sources
 from traceback_bot.repair.model.prompt import fenced
 from traceback_bot.repair.model.replies import Malformed
@@ -26,6 +27,37 @@ def look(sources: Sources, names: Sequence[str], tokens: int) -> str:
         listing.room += tokens - reserved if position == 0 else tokens // (2 * len(names))
         notes.append(_show(listing, name))
     return "\n\n".join(filter(None, [listing.render(), *notes]))
+
+
+def search(sources: Sources, texts: Sequence[str], tokens: int) -> str:
+    """Each line that holds one of the texts in any case, under the name of what it lies in."""
+    texts = [text.strip().lower() for text in texts if text.strip()][:_MOST_NAMES]
+    if not texts:
+        raise Malformed('The action "search" needs "names": a list of texts to find.')
+    others = [file for file in sources.lab.files(sources.patch) if not file.endswith(".py")]
+    rows, heading, left_out = [], "", 0
+    for file in [*_source_first(sources), *others]:
+        whole = sources.read(file)
+        if not any(text in whole.lower() for text in texts) or not _may_show(sources, file):
+            continue
+        for number, line in enumerate(split_lines(whole), 1):
+            if not any(text in line.lower() for text in texts):
+                continue
+            if tokens <= 0:
+                left_out += 1
+                continue
+            inside = sources[file].outline.at(number).qualname if file.endswith(".py") else ""
+            place = f"{file} {inside}".strip()
+            rows.append(f"{place}\n" * (place != heading) + f"    {line.strip()[:160]}")
+            heading, tokens = place, tokens - estimate_tokens(rows[-1])
+    more = f"\n{left_out} more lines match; search for something rarer." if left_out else ""
+    return fenced("\n".join(rows), "text") + more if rows else "No line holds any of those texts."
+
+
+def _may_show(sources: Sources, file: str) -> bool:
+    """Other files can hold secrets, or the report with its sealed cases."""
+    touching = Patch.of(Edit(file=file, start=0, end=0, text=" "))
+    return file.endswith(".py") or not sources.lab.forbidden(touching)
 
 
 def find_file(sources: Sources, name: str) -> str | None:
@@ -64,8 +96,7 @@ def _show(listing: Listing, name: str) -> str:
     )
     file = None if definitions else find_file(sources, name)
     if file and not file.endswith(".py"):
-        # Other files can hold secrets, or the report with its sealed cases.
-        if sources.lab.forbidden(Patch.of(Edit(file=file, start=0, end=0, text=" "))):
+        if not _may_show(sources, file):
             return f"{file} is not shown: it is neither Python nor a file that may change."
         text = clip(sources.read(file), listing.room // 2)
         listing.room //= 2

@@ -18,6 +18,8 @@ from traceback_bot.repair.model.look import look
 from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.replies import Decision, Malformed
+from traceback_bot.repair.model.reported import run_the_report
+from traceback_bot.repair.model.suspects import FUNCTION_KINDS
 from traceback_bot.repair.model.task import python_version, show_tests
 from traceback_bot.repair.model.written import Written
 from traceback_bot.workspace.lab import Lab
@@ -40,7 +42,7 @@ class Planner:
 
     def plan(self) -> Plan:
         while True:
-            self.dialogue.begin(self._prompt(self.dialogue.budget))
+            self.dialogue.begin(self.prompt(self.dialogue.budget))
             if self.brief.refusals:
                 self.dialogue.say(render("planner_again", refusals=self.brief.refusals[-3:]))
             try:
@@ -55,12 +57,14 @@ class Planner:
                     f"({str(problem).partition(';')[0].rstrip('.')}); {remedy}.",
                 ) from None
 
-    def _prompt(self, tokens: int) -> list[Message]:
+    def prompt(self, tokens: int) -> list[Message]:
         lab, brief, sources = self.lab, self.brief, self._sources
         given = show_tests(sources, brief.ticket.tests, tokens // 6) if brief.ticket.tests else ""
         prose = "\n".join([brief.reading.text, *brief.ticket.answers, given])
         modules = {lab.module_name(file) or file for file in lab.source_files()}
         shallow_first = sorted(modules, key=lambda name: (name.count("."), name))
+        reported = run_the_report(lab, brief)
+        ran = [s.definition for s in reported.suspects if s.definition.kind in FUNCTION_KINDS]
         system = render("planner_system", writes_test=not given)
         variables = {
             "report": clip(brief.reading.text, tokens // 3),
@@ -68,10 +72,12 @@ class Planner:
             "given_tests": given,
             "python": python_version(lab),
             "modules": clip(", ".join(shallow_first), tokens // 30),
-            "tests": sample_tests(sources, prose, tokens // 7),
+            "tests": sample_tests(sources, prose, tokens // 7, reported.tests),
+            "runs": [(call.expression, outcome.describe()) for call, outcome in reported.runs],
+            "ran": bool(ran),
         }
         bare = opening(system, render("planner_task", **variables, source=""))
-        source = api_listing(sources, prose, (tokens - estimate_prompt(bare)) * 9 // 10)
+        source = api_listing(sources, prose, (tokens - estimate_prompt(bare)) * 9 // 10, ran)
         return opening(system, render("planner_task", **variables, source=source))
 
     def _converse(self) -> Plan:
@@ -107,7 +113,7 @@ class Planner:
     def _read_plan(self, decision: Decision) -> Plan:
         written = Written(decision.required_code())
         cases = [
-            case
+            case.model_copy(update={"unsure": node.name.startswith("sealed_unsure")})
             for node in written.named("sealed")
             for case in examples_in(written, node) or example_within_blocks(written, node)
         ]
@@ -137,7 +143,8 @@ class Planner:
 
     def _fit_to_seal(self, cases: Sequence[Example], test: str) -> tuple[Example, ...]:
         """Not those that the repairer will see anyway, nor those that fail by their own mistake."""
-        seen = "\n".join([test, self.brief.reading.text, *self.brief.refusals])
+        brief = self.brief
+        seen = "\n".join([test, brief.reading.text, *brief.ticket.answers, *brief.refusals])
         unseen = [case for case in dict.fromkeys(cases) if not appears_in(case, seen)]
         unseen = unseen[:_MOST_SEALED]
         checked = check_examples(self.lab, NO_CHANGE, unseen) if unseen else ()

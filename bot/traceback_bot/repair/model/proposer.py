@@ -5,7 +5,7 @@ from functools import cached_property
 from traceback_bot.domain.model import ModelRole
 from traceback_bot.domain.proposal import Plan, Proposal
 from traceback_bot.llm.client import ModelClient
-from traceback_bot.repair.interface import DoneBrief, GapBrief, GapOffer, RepairBrief
+from traceback_bot.repair.interface import DoneBrief, GapBrief, GapOffer, GapSkip, RepairBrief
 from traceback_bot.repair.model.dialogue import Dialogue
 from traceback_bot.repair.model.gap_closer import close_gaps
 from traceback_bot.repair.model.planner import Planner
@@ -28,7 +28,7 @@ class ModelProposer:
     def repair(self, brief: RepairBrief) -> Proposal | None:
         return RepairTurn(self._lab, self._dialogue("repairer"), brief).take()
 
-    def close_gaps(self, brief: GapBrief) -> tuple[GapOffer, ...]:
+    def close_gaps(self, brief: GapBrief) -> tuple[GapOffer | GapSkip, ...]:
         return close_gaps(self._lab, self._dialogue("gap_closer"), brief)
 
     def write_scenarios(self, brief: ScenarioBrief) -> str:

@@ -6,7 +6,7 @@ Files are ranked by their words first, so that only the best few of a large proj
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -27,25 +27,21 @@ _NOISE = 0.25  # of the best score
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
-def api_listing(sources: Sources, prose: str, tokens: int) -> str:
+def api_listing(sources: Sources, prose: str, tokens: int, ran: Sequence[Definition] = ()) -> str:
+    """`ran` are the functions that the report's examples execute, the likeliest first."""
     files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
     ranked = _definitions(sources, files, prose)
-    listing = Listing(sources, tokens * 3 // 4)
+    listing = Listing(sources, tokens * 5 // 8)
+    for definition in ran[:_DESCRIBED]:
+        if listing.add_whole(definition, _DOCSTRING_LINES) or listing.add_whole(definition, 1):
+            listing.add_names_used(definition)
+    listing.room += tokens // 8
+    if ran:  # a match of words that never ran is most often chance
+        ranked = [each for n, each in enumerate(ranked) if n < _LEADING or each in ran]
     for rank, definition in enumerate(ranked[:_DESCRIBED]):
-        source = sources[definition.file]
-        leads = rank < _LEADING and definition.kind != "class"
-        short = len(source.abridged(definition, 0)) <= (
-            _LONG_FUNCTION if leads else _SHORT_FUNCTION
-        )
-        if not (short and listing.add_whole(definition, _DOCSTRING_LINES)):
-            listing.add(definition.file, source.described(definition, _DOCSTRING_LINES))
-        owner = definition.qualname.rpartition(".")[0] or definition.qualname
-        for constructor in source.named(f"{owner}.__init__"):
-            listing.add_header(constructor)
-        if leads:
-            _add_workings(listing, definition)
+        _add_described(listing, definition, leads=rank < _LEADING and definition.kind != "class")
     listing.room += tokens // 4
-    shown = {part for each in ranked[:_DESCRIBED] for part in each.qualname.split(".")}
+    shown = {part for each in (*ranked[:_DESCRIBED], *ran) for part in each.qualname.split(".")}
     for package in _packages(files, listing.files):
         for lines, names in sources[package].imports.items():
             if names & shown:
@@ -56,6 +52,19 @@ def api_listing(sources: Sources, prose: str, tokens: int) -> str:
             if "." not in each.qualname and not each.name.startswith("_"):
                 listing.add_header(each)
     return listing.render()
+
+
+def _add_described(listing: Listing, definition: Definition, leads: bool) -> None:
+    """Whole if it is short, and otherwise its header and docstring."""
+    source = listing.sources[definition.file]
+    short = len(source.abridged(definition, 0)) <= (_LONG_FUNCTION if leads else _SHORT_FUNCTION)
+    if not (short and listing.add_whole(definition, _DOCSTRING_LINES)):
+        listing.add(definition.file, source.described(definition, _DOCSTRING_LINES))
+    owner = definition.qualname.rpartition(".")[0] or definition.qualname
+    for constructor in source.named(f"{owner}.__init__"):
+        listing.add_header(constructor)
+    if leads:
+        _add_workings(listing, definition)
 
 
 def _add_workings(listing: Listing, definition: Definition) -> None:
@@ -78,9 +87,16 @@ def sample_tests(sources: Sources, prose: str, tokens: int, reaching: Collection
     }
     files = sorted({file for file, _ in known}.intersection(files)) or files
     listing = Listing(sources, tokens)
+    running = [
+        each
+        for file in files[:_FILES_PARSED]
+        if known
+        for each in sources[file].outline.functions
+        if (file, each.name) in known
+    ]
     tests = [
         each
-        for each in _definitions(sources, files, prose)
+        for each in dict.fromkeys([*_definitions(sources, files, prose), *running])
         if each.name.startswith("test") and each.kind != "class"
         if len(each.lines) <= _LONGEST_SAMPLE
     ]
@@ -89,7 +105,7 @@ def sample_tests(sources: Sources, prose: str, tokens: int, reaching: Collection
     used = {test: named & _api_in(sources[test.file].text(test.lines)) for test in tests}
     users = Counter(name for names in used.values() for name in names)
     tests.sort(key=lambda test: -math.fsum(1 / users[name] for name in used[test]))
-    tests.sort(key=lambda test: (test.file, test.name) not in known)
+    tests = [test for test in tests if (test.file, test.name) in known] or tests
     for test in tests[:_SAMPLE_TESTS]:
         if listing.add_whole(test):
             listing.add_helpers(test)

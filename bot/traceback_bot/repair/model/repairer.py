@@ -7,13 +7,14 @@ from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflo
 from traceback_bot.repair.model.edits import patch_from
 from traceback_bot.repair.model.evidence import Evidence, has_evidence
 from traceback_bot.repair.model.listing import Sources
-from traceback_bot.repair.model.look import look
+from traceback_bot.repair.model.look import look, search
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.replies import Decision
 from traceback_bot.repair.model.task import first_prompt, show_cases
+from traceback_bot.repair.model.trial import try_tests
 from traceback_bot.workspace.lab import Lab
 
-_MOST_STEPS = 4  # looks, runs and replays in a turn
+_MOST_STEPS = 4  # looks, searches, runs and trials in a turn
 _CALLS_KEPT = 2  # for the edit and its correction
 _NOISY = 2.5  # times the first prompt's budget
 _LONGEST_SUMMARY = 2000
@@ -27,6 +28,8 @@ class RepairTurn:
         self._mode = lab.settings.mode_for(dialogue.model)
         self._evidence = Evidence(lab, brief, recorded=self._mode != "stepwise")
         self._steps = 0
+        may_try = self._mode != "read" and lab.may_run_generated
+        self._asking = ["look", "search", *["try"] * may_try]
 
     @property
     def _tokens(self) -> int:
@@ -75,7 +78,7 @@ class RepairTurn:
     def _all_actions(self) -> list[str]:
         running = [] if self._mode == "read" else ["run"]
         running += ["replay"] if self._mode in ("auto", "recorded") else []
-        return ["edit", "give_up", "look", *running, *["rewind"] * self._lab.settings.rewind]
+        return ["edit", "give_up", *self._asking, *running, *["rewind"] * self._lab.settings.rewind]
 
     def _actions(self) -> list[str]:
         dialogue, actions = self._dialogue, ["edit", "give_up"]
@@ -84,7 +87,7 @@ class RepairTurn:
         may_rewind = self._lab.settings.rewind
         noisy = may_rewind and dialogue.size > _NOISY * self._tokens
         if self._steps < _MOST_STEPS and not noisy:
-            actions.append("look")
+            actions += self._asking
             if self._mode != "read" and has_evidence(dialogue.messages):
                 actions += self._evidence.actions
         return [*actions, "rewind"] if may_rewind else actions
@@ -95,6 +98,11 @@ class RepairTurn:
         match decision.action:
             case "look":
                 return look(evidence.sources, decision.names, self._tokens * 2 // 3)
+            case "search":
+                return search(evidence.sources, decision.names, self._tokens // 5)
+            case "try":
+                patch = evidence.with_edits(decision.code)
+                return try_tests(self._lab, self._brief, patch, decision.names, self._tokens // 5)
             case "run":
                 return evidence.run(decision.required_code(), self._tokens // 6)
             case "replay":

@@ -29,6 +29,13 @@ class Claim(Frozen):
     kills: tuple[int, ...] = ()
 
 
+class Skip(Frozen):
+    """Why the gap closer writes no test for the mutant of that number."""
+
+    mutant: int
+    why: str = ""
+
+
 class Decision(Frozen):
     """Every role's fields. Each action reads only its own."""
 
@@ -43,6 +50,7 @@ class Decision(Frozen):
     exception: str | None = None
     question: str = ""
     tests: tuple[Claim, ...] = ()
+    skipped: tuple[Skip, ...] = ()
 
     def required_code(self) -> str:
         if not self.code.strip():

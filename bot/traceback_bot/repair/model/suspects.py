@@ -1,8 +1,11 @@
 """The source that the repairer starts from: the likeliest functions whole, the rest in outline."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 from traceback_bot.domain.outline import Definition, Suspect
+from traceback_bot.domain.trial import Failure
 from traceback_bot.llm.tokens import estimate_tokens
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.locate import rank_suspects
@@ -14,6 +17,8 @@ _MOST_SUSPECTS = 80
 _KEPT_FOR_CONTEXT = 0.12
 _SMALL_FILE = 120  # lines
 _LEADING = 3
+_FRAMES = 2  # the innermost of a traceback, which are shown whatever their rank
+_WITH_CALLERS, _MOST_CALL_SITES = 2, 4
 _TINY, _LONG = 0.02, 0.25  # shares of the budget
 _WAIT = 8  # places in the order
 
@@ -24,10 +29,15 @@ def suspects_for(lab: Lab, brief: RepairBrief) -> tuple[Suspect, ...]:
     )
 
 
-def suspect_listing(sources: Sources, suspects: Sequence[Suspect], tokens: int) -> Listing:
+def suspect_listing(
+    sources: Sources, suspects: Sequence[Suspect], tokens: int, failure: Failure | None = None
+) -> Listing:
     suspects = suspects[:_MOST_SUSPECTS]
     reserve = int(tokens * _KEPT_FOR_CONTEXT)
     listing = Listing(sources, tokens - reserve)
+    frames = [f for f in failure.frames if sources.lab.kind(f[0]) == "source"] if failure else []
+    for file, line, _ in frames[-_FRAMES:]:
+        listing.add_around(file, [line], 3)
     for rank, suspect in _in_turn(sources, suspects, tokens):
         definition = suspect.definition
         if definition.kind in ("module", "class"):
@@ -43,6 +53,8 @@ def suspect_listing(sources: Sources, suspects: Sequence[Suspect], tokens: int) 
     whole = [each for each in functions if listing.shows(each)]
     for definition in whole[:_LEADING]:
         listing.add_names_used(definition)
+    for definition in whole[:_WITH_CALLERS]:
+        _add_callers(listing, definition, reserve // (2 * _WITH_CALLERS))
     for definition in functions:
         listing.add_header(definition)
     for rank, definition in enumerate(whole):
@@ -68,6 +80,27 @@ def _in_turn(
         return rank + _WAIT * (rank > 0 and share > _LONG)
 
     return sorted(enumerate(suspects), key=turn)
+
+
+def _add_callers(listing: Listing, callee: Definition, tokens: int) -> None:
+    """The lines that call it by name, since a repair must suit them too. Its own file first."""
+    sources, spare = listing.sources, max(0, listing.room - tokens)
+    owner, _, name = callee.qualname.rpartition(".")
+    name = owner.rpartition(".")[2] if name == "__init__" else name
+    call = re.compile(rf"(?<!def )(?<!class )\b{re.escape(name)}\(")
+    files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
+    sites = (
+        (file, number)
+        for file in sorted(files, key=lambda file: file != callee.file)
+        if call.search(sources.read(file))
+        for number, line in enumerate(sources[file].lines, 1)
+        if call.search(line) and (holder := sources[file].outline.at(number)) != callee
+        if number not in sources[file].docstring(holder)
+    )
+    listing.room -= spare
+    for file, number in islice(sites, _MOST_CALL_SITES):
+        listing.add_around(file, [number], 1)
+    listing.room += spare
 
 
 def _add_surroundings(listing: Listing, leaders: Sequence[Definition]) -> None:

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 
 from traceback_bot.config.model import Mode
 from traceback_bot.domain.model import Message
-from traceback_bot.domain.outline import Suspect
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Example
 from traceback_bot.llm.tokens import clip, estimate_prompt, estimate_tokens
 from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.locate import tests_pinning
 from traceback_bot.repair.model.cases import appears_in
 from traceback_bot.repair.model.evidence import Evidence
 from traceback_bot.repair.model.listing import Listing, Sources
 from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.suspects import FUNCTION_KINDS, suspect_listing, suspects_for
-from traceback_bot.testrun import open_engine
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.writing import example_as_test
 
@@ -35,6 +34,7 @@ def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[
         "repairer_system",
         allowed=settings.allow,
         may_rewind=settings.rewind,
+        may_try=mode != "read" and lab.may_run_generated,
         calls=settings.max_calls,
     )
     leaders = " ".join(f"{suspect.definition.name}()" for suspect in suspects[:2])
@@ -49,8 +49,8 @@ def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[
         "others": sample_tests(
             Sources(lab, NO_CHANGE),
             f"{title} {leaders}",
-            tokens // 16,
-            _at_risk(lab, brief, suspects),
+            tokens // 12,
+            tests_pinning(lab, brief.test_patch, brief.baseline, suspects),
         ),
         "examples": show_cases(brief.examples, tests, tokens // 12),
     }
@@ -59,7 +59,7 @@ def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[
         bare = render("repairer_task", **variables, whole=False, source="", evidence=evidence)
         room = tokens - estimate_prompt(opening(system, bare))
         while True:  # a listing's own count leaves out the blank lines between its parts
-            listing = suspect_listing(sources, suspects, room)
+            listing = suspect_listing(sources, suspects, room, brief.failure)
             source = listing.render() or api_listing(sources, brief.reading.text + tests, room)
             functions = [s.definition for s in suspects if s.definition.kind in FUNCTION_KINDS]
             whole = bool(functions) and all(map(listing.shows, functions))
@@ -76,18 +76,6 @@ def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[
         if whole or mode == "read":
             return prompt
     return build(Evidence(lab, brief, recorded=mode != "stepwise").describe(tokens // 7))[0]
-
-
-def _at_risk(lab: Lab, brief: RepairBrief, suspects: Sequence[Suspect]) -> list[str]:
-    """The tests that run the likeliest line."""
-    engine = open_engine(lab, brief.test_patch, brief.baseline)
-    return [
-        test
-        for each in suspects[:1]
-        for line in sorted(each.lines, key=each.lines.__getitem__)[-1:]
-        for test in engine.tests_reaching(each.definition.file, [line])
-        if test not in brief.tests
-    ]
 
 
 def _visible(text: str) -> str:

@@ -30,6 +30,10 @@ _CLAIM = _record(
     kills=_list("The numbers of the mutants that it kills.", {"type": "integer"}),
     why=_text("One sentence for the reviewer."),
 )
+_SKIPPED = _list(
+    "Each mutant that gets no test.",
+    _record("mutant", "why", mutant={"type": "integer"}, why=_text("One sentence on why not.")),
+)
 _TOOLS = (
     Tool(
         "test",
@@ -50,6 +54,16 @@ _TOOLS = (
         "look",
         "Show definitions by name, files by path, or else the lines that hold a text.",
         _record("names", names=_list("Names, paths or texts to search for.", _NAME)),
+    ),
+    Tool(
+        "search",
+        "List every line that holds one of some texts, with its file and function.",
+        _record("names", names=_list("Plain texts, not patterns. Case is ignored.", _NAME)),
+    ),
+    Tool(
+        "try",
+        "Run the failing test, and other tests of your choice, on edits that are not kept.",
+        _record(names=_list("Test files, classes, functions or ids.", _NAME), code=_text(_EDITS)),
     ),
     Tool(
         "edit",
@@ -88,9 +102,10 @@ _TOOLS = (
             "code",
             code=_text("A Python module that stands alone."),
             tests=_list("One entry for each test that kills mutants.", _CLAIM),
+            skipped=_SKIPPED,
         ),
     ),
-    Tool("none", "Offer no test.", _record(summary=_text("Why not."))),
+    Tool("none", "Offer no test.", _record(skipped=_SKIPPED)),
 )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from traceback_bot.calls import Checked, check_examples
 from traceback_bot.calls.witness import call_text
-from traceback_bot.domain.held_out import HeldOutFailure
+from traceback_bot.domain.held_out import Dispute, HeldOutFailure
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example, Expectation
@@ -38,6 +38,30 @@ def check_sealed(
             for case, result in checked
             if result.outcome.kind == "unmeasured"
         ),
+    )
+
+
+def unsure_questions(lab: Lab, after: Patch, cases: Sequence[Example]) -> tuple[Dispute, ...]:
+    """One for each case that the planner was unsure of, and that the patch fails."""
+    return tuple(
+        as_question(_failure(case, result), "as a model guessed")
+        for case, result in zip(cases, check_examples(lab, after, cases), strict=True)
+        if not result.met and result.outcome.kind != "unmeasured"
+    )
+
+
+def as_question(failure: HeldOutFailure, source: str) -> Dispute:
+    """`source` is a clause that says where the expected result comes from."""
+    return Dispute(
+        call=failure.call,
+        ours=failure.actual,
+        theirs=failure.expected,
+        rival="",
+        question=(
+            f"What should `{failure.call}` give: {failure.actual}, as with this patch, or"
+            f" {failure.expected}, {source}?"
+        ),
+        snippet=f"{failure.call} == <expected>",
     )
 
 
