@@ -120,7 +120,9 @@ def test_the_planner_is_shown_what_the_example_runs(scripted, done_brief, ending
         proposer.define_done(replace(done_brief, ticket=ticket, reading=read_ticket(ticket)))
         proposer.define_done(done_brief)
     by_running, by_words = (request.text for request in requests)
-    assert "return sum(values) / count" in by_running and "/ count" not in by_words
+    # No word of either report matches `mean`. For prose, `test_statement` leads to it.
+    assert "return sum(values) / count" in by_running and "/ count" in by_words
+    assert "calls give today" not in by_words
     assert "ZeroDivisionError" in by_running.partition("calls give today")[2]
     assert "def test_statement" in by_running
 

@@ -74,7 +74,6 @@ class Planner:
             "modules": clip(", ".join(shallow_first), tokens // 30),
             "tests": sample_tests(sources, prose, tokens // 7, reported.tests),
             "runs": [(call.expression, outcome.describe()) for call, outcome in reported.runs],
-            "ran": bool(ran),
         }
         bare = opening(system, render("planner_task", **variables, source=""))
         source = api_listing(sources, prose, (tokens - estimate_prompt(bare)) * 9 // 10, ran)

@@ -28,7 +28,7 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
 def api_listing(sources: Sources, prose: str, tokens: int, ran: Sequence[Definition] = ()) -> str:
-    """`ran` are the functions that the report's examples execute, the likeliest first."""
+    """`ran` are the functions that the bug is taken to run through, the likeliest first."""
     files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
     ranked = _definitions(sources, files, prose)
     listing = Listing(sources, tokens * 5 // 8)
@@ -80,13 +80,22 @@ def _add_workings(listing: Listing, definition: Definition) -> None:
 
 
 def sample_tests(sources: Sources, prose: str, tokens: int, reaching: Collection[str] = ()) -> str:
-    """`reaching` names the tests that are known to run the code in question; they come first."""
-    files = [file for file in sources.python_files() if sources.lab.kind(file) == "test"]
-    known = {
-        (test.partition("::")[0], test.partition("[")[0].rpartition("::")[2]) for test in reaching
-    }
-    files = sorted({file for file, _ in known}.intersection(files)) or files
     listing = Listing(sources, tokens)
+    for test in tests_about(sources, prose, reaching):
+        if listing.add_whole(test):
+            listing.add_helpers(test)
+    return listing.render()
+
+
+def file_and_function(test: str) -> tuple[str, str]:
+    return test.partition("::")[0], test.partition("[")[0].rpartition("::")[2]
+
+
+def tests_about(sources: Sources, prose: str, reaching: Collection[str] = ()) -> list[Definition]:
+    """A few, from among `reaching` if those are known to run the code in question."""
+    files = [file for file in sources.python_files() if sources.lab.kind(file) == "test"]
+    known = set(map(file_and_function, reaching))
+    files = sorted({file for file, _ in known}.intersection(files)) or files
     running = [
         each
         for file in files[:_FILES_PARSED]
@@ -105,11 +114,7 @@ def sample_tests(sources: Sources, prose: str, tokens: int, reaching: Collection
     used = {test: named & _api_in(sources[test.file].text(test.lines)) for test in tests}
     users = Counter(name for names in used.values() for name in names)
     tests.sort(key=lambda test: -math.fsum(1 / users[name] for name in used[test]))
-    tests = [test for test in tests if (test.file, test.name) in known] or tests
-    for test in tests[:_SAMPLE_TESTS]:
-        if listing.add_whole(test):
-            listing.add_helpers(test)
-    return listing.render()
+    return ([test for test in tests if (test.file, test.name) in known] or tests)[:_SAMPLE_TESTS]
 
 
 def _definitions(sources: Sources, files: list[str], prose: str) -> list[Definition]:

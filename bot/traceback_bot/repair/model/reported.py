@@ -1,6 +1,5 @@
 """What a report's own examples execute, which tells where to look before there is any test."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -10,6 +9,8 @@ from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Call
 from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.locate import rank_by_calls, rank_suspects, tests_pinning
+from traceback_bot.repair.model.listing import Sources
+from traceback_bot.repair.model.relevance import file_and_function, tests_about
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import try_examples
 from traceback_bot.workspace.lab import Lab
@@ -25,19 +26,19 @@ class Reported:
 
 
 def run_the_report(lab: Lab, brief: DoneBrief) -> Reported:
-    """Empty for a report that is prose alone, or whose examples never enter the project."""
+    return lab.keep(("reported", brief.ticket), lambda: nullcontext(_reported(lab, brief)))
 
-    def run() -> nullcontext[Reported]:
-        runs = () if brief.ticket.tests else _runs(lab, brief)
-        suspects: Sequence[Suspect] = ()
-        if runs:
-            suspects = rank_by_calls(lab, [ran for _, ran in runs], brief.baseline, brief.reading)
-        elif given := brief.ticket.tests:
-            suspects = rank_suspects(lab, NO_CHANGE, given, brief.baseline, brief.reading, None)
-        tests = tests_pinning(lab, NO_CHANGE, brief.baseline, suspects)
-        return nullcontext(Reported(tuple(suspects), tests, runs))
 
-    return lab.keep(("reported", brief.ticket), run)
+def _reported(lab: Lab, brief: DoneBrief) -> Reported:
+    """For prose alone, the tests that are most like the report stand in for its examples."""
+    baseline, reading, given = brief.baseline, brief.reading, brief.ticket.tests
+    if runs := () if given else _runs(lab, brief):
+        suspects = rank_by_calls(lab, [ran for _, ran in runs], baseline, reading)
+        return Reported(suspects, tests_pinning(lab, NO_CHANGE, baseline, suspects), runs)
+    if not given:
+        alike = {(t.file, t.name) for t in tests_about(Sources(lab, NO_CHANGE), reading.text)}
+        given = tuple(test for test in baseline.passed if file_and_function(test) in alike)
+    return Reported(rank_suspects(lab, NO_CHANGE, given, baseline, reading, None) if given else ())
 
 
 def _runs(lab: Lab, brief: DoneBrief) -> tuple[tuple[Call, Outcome], ...]:
