@@ -181,3 +181,17 @@ def test_the_gap_closer_says_why_it_skips_and_the_gap_stays(make_project):
     assert (result["reason"], seven["skipped"]) == ("weak_tests", "No process has such an id.")
     assert result["model_calls"] == 1
     assert "A model wrote no test for it" in " ".join(traceback("show", "last").stdout.split())
+
+
+def test_a_repairer_that_gives_up_is_quoted(shop):
+    code, result, _ = fix(shop, repairer=[reply("give_up", summary="The rate is\nin a database.")])
+    assert (code, result["reason"]) == (4, "no_progress")
+    assert '"The rate is in a database."' in result["message"]
+
+
+def test_a_patch_that_breaks_a_test_of_the_bug_is_offered_after_the_repairer_stands_by_it(shop):
+    pins = f"{IMPORT}def test_pins():\n    assert discounted(100) == 100\n"
+    write_files(shop, {"tests/test_pins.py": pins})
+    _, result, _ = fix(shop, repairer=[SHOP_EDIT, reply("give_up", summary="It pins the bug.")])
+    assert result["reason"] == "needs_answer" and "amount >= 100" in result["diff"]
+    assert result["broken_tests"] == ["tests/test_pins.py::test_pins"]

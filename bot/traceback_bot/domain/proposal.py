@@ -29,6 +29,7 @@ class Proposal(Frozen):
     proposer: str = "search"
     summary: str = ""  # the proposer's own words, never evidence
     conversation: tuple[Message, ...] = ()
+    gives_up: bool = False  # `summary` says why
     wants_rewind: RewindKind | None = None
     keep: tuple[str, ...] = ()  # definitions to show again after a rewind
     # For each snippet that failed as the done-test does: the lines that it ran, by file.

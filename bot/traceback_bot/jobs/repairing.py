@@ -21,6 +21,8 @@ from traceback_bot.verify.candidate import Tried, refuse_unrun, signature, try_r
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.writing import format_patch
 
+_LONGEST_REASON = 500
+
 
 @dataclass
 class RepairLoop:
@@ -39,9 +41,13 @@ class RepairLoop:
             attempts = tuple(self.attempts[first:])
             brief = self._brief(goal, attempts, move)
             proposal = self._propose(brief)
-            if proposal is None:
+            if proposal is None or proposal.gives_up:
                 self._ask_for_the_result(goal)
-                return Move(action="stop", why="no further patch makes the done-test pass")
+                why = "no further patch makes the done-test pass"
+                if proposal and (reason := " ".join(proposal.summary.split())[:_LONGEST_REASON]):
+                    why = f'the repairer said: "{reason}"'
+                    self.context.note(f"The attempts end, because {why}")
+                return Move(action="stop", why=why)
             if accepted := self._judge(goal, brief, proposal):
                 return accepted
             choose = partial(

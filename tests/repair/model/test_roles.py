@@ -128,7 +128,7 @@ def test_the_planner_is_shown_what_the_example_runs(scripted, done_brief, ending
 
 
 def test_the_repairer_can_search_but_not_the_saved_report(scripted, brief):
-    texts = ["MEAN(", "saved-copy"], ["nowhere at all"], ["scales a value"]
+    texts = ["mean(", "saved-copy"], ["MEAN(", " mean "], ["scales a value"]
     with scripted(*(reply("search", names=each) for each in texts), FIX) as (proposer, requests):
         assert proposer.repair(brief).patch
     found, none, many = (request.messages[-1]["content"] for request in requests[1:])
@@ -160,7 +160,7 @@ def test_the_repairer_can_run_chosen_tests_on_an_edit_that_is_not_kept(scripted,
 
 
 def test_the_repairer_is_shown_callers_that_the_failing_test_never_runs(make_project):
-    padding = "".join(f"def other_{n}():\n    return {n}\n\n\n" for n in range(50))
+    padding = "".join(f"def other_{n}():\n    return {n}\n\n\n" for n in range(500))
     files = {
         "sums.py": "def mean(values):\n    return sum(values) / len(values)\n",
         "page.py": f"from sums import mean\n\n\n{padding}def foot(xs):\n    return mean(xs[1:])\n",
@@ -171,6 +171,17 @@ def test_the_repairer_is_shown_callers_that_the_failing_test_never_runs(make_pro
         text = first_prompt(lab, made, "read", 8000)[-1].content
     assert "def foot(xs):\n    return mean(xs[1:])" in text and "other_7" not in text
     assert "assert mean([41]) == 41" in text
+
+
+def test_a_small_project_is_shown_whole_with_the_code_past_the_failure(make_project):
+    files = {
+        "reading.py": "def read(text):\n    return int(text)\n",
+        "showing.py": "def show(kilos):\n    return '%d kg' % kilos\n",
+        "test_both.py": "from reading import read\n\ndef test_one():\n    assert read('1') == 1\n",
+    }
+    with lab_with_baseline(make_project(files)) as (lab, baseline):
+        made = brief_for(lab, baseline, "reading", "assert read('2.5') == 2.5")
+        assert "'%d kg' % kilos" in first_prompt(lab, made, "read", 8000)[-1].content
 
 
 def test_only_cases_that_are_unseen_and_can_run_are_sealed(lab, scripted, done_brief):
@@ -381,7 +392,8 @@ def test_a_conversation_that_overflows_asks_for_a_cleanup(scripted, brief):
 
 def test_a_repairer_that_gives_up_offers_nothing(scripted, brief):
     with scripted(reply("give_up", summary="It cannot be done.")) as (proposer, _):
-        assert proposer.repair(brief) is None
+        proposal = proposer.repair(brief)
+    assert (proposal.gives_up, proposal.patch) == (True, NO_CHANGE)
 
 
 def test_the_gap_closer_offers_each_test_alone(lab, scripted, done_brief):

@@ -120,7 +120,7 @@ class Evidence:
         arguments = (brief.test_patch, brief.tests[:1], self._functions)
         calls = lab.keep(("replays", arguments), lambda: nullcontext(record_calls(lab, *arguments)))
         short = [call for call in calls if estimate_tokens(call.expression) <= _LONGEST_REPLAY]
-        return short[:_MOST_REPLAYS]
+        return [call for call in short if call.expression != "None"][:_MOST_REPLAYS]
 
     @cached_property
     def _functions(self) -> tuple[Definition, ...]:

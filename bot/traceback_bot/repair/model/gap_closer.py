@@ -82,13 +82,16 @@ def _ways_in(source: SourceFile, holder: Definition, mutants: Sequence[Mutant]) 
     lines = "".join(
         source.text(range(m.line, m.end_line + 1)) for m in mutants if m.line in holder.lines
     )
-    signs = [f"{holder.name}(", *(f"{read} = " for read in re.findall(r"\bself\.\w+", lines))]
-    constructor = f"{holder.qualname.rpartition('.')[0]}.__init__"
+    sets = [f"{read} = " for read in re.findall(r"\bself\.\w+", lines)]
+    owner = holder.qualname.rpartition(".")[0]
     return [
         function
         for function in source.outline.functions
-        if function.qualname == constructor
-        or any(sign in source.text(function.lines) for sign in signs)
+        if f"{holder.name}(" in (code := source.text(function.lines))
+        or (
+            function.qualname.rpartition(".")[0] == owner
+            and (function.name == "__init__" or any(each in code for each in sets))
+        )
     ]
 
 

@@ -30,18 +30,20 @@ def look(sources: Sources, names: Sequence[str], tokens: int) -> str:
 
 
 def search(sources: Sources, texts: Sequence[str], tokens: int) -> str:
-    """Each line that holds one of the texts in any case, under the name of what it lies in."""
-    texts = [text.strip().lower() for text in texts if text.strip()][:_MOST_NAMES]
+    """Each line that holds one of the texts, under the name of what it lies in."""
+    texts = [text for text in texts if text.strip()][:_MOST_NAMES]
     if not texts:
         raise Malformed('The action "search" needs "names": a list of texts to find.')
+    either = (re.escape(t) if t != t.lower() else f"(?i:{re.escape(t)})" for t in texts)
+    wanted = re.compile("|".join(either))
     others = [file for file in sources.lab.files(sources.patch) if not file.endswith(".py")]
     rows, heading, left_out = [], "", 0
     for file in [*_source_first(sources), *others]:
         whole = sources.read(file)
-        if not any(text in whole.lower() for text in texts) or not _may_show(sources, file):
+        if not wanted.search(whole) or not _may_show(sources, file):
             continue
         for number, line in enumerate(split_lines(whole), 1):
-            if not any(text in line.lower() for text in texts):
+            if not wanted.search(line):
                 continue
             if tokens <= 0:
                 left_out += 1
@@ -117,10 +119,15 @@ def _show_definition(listing: Listing, definition: Definition) -> bool:
     if definition.kind in ("module", "class"):
         listing.add_outline(definition)
     else:
-        lines = listing.sources[definition.file].abridged(definition, 1)
-        while lines and not listing.add(definition.file, lines):
-            lines = lines[: len(lines) * 3 // 4]
+        _add_start(
+            listing, definition.file, listing.sources[definition.file].abridged(definition, 1)
+        )
     return False
+
+
+def _add_start(listing: Listing, file: str, lines: Sequence[int]) -> None:
+    while lines and not listing.add(file, lines):
+        lines = lines[: len(lines) * 3 // 4]
 
 
 def _show_text(listing: Listing, text: str) -> str:
@@ -131,7 +138,7 @@ def _show_text(listing: Listing, text: str) -> str:
             source = sources[file]
             for constant in source.outline.constants:
                 if text in (constant.name, constant.qualname):
-                    listing.add(file, constant.lines)
+                    _add_start(listing, file, constant.lines)
             lines = [number for number, line in enumerate(source.lines, 1) if text in line]
             listing.add_around(file, lines[: _MOST_MATCHES - count], 12 if matches == 1 else 3)
         count += matches

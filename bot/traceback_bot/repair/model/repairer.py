@@ -35,7 +35,7 @@ class RepairTurn:
     def _tokens(self) -> int:
         return self._dialogue.budget
 
-    def take(self) -> Proposal | None:
+    def take(self) -> Proposal:
         conversation = self._brief.conversation
         while True:
             prompt = conversation or first_prompt(self._lab, self._brief, self._mode, self._tokens)
@@ -64,7 +64,7 @@ class RepairTurn:
         if self._mode == "auto" and brief.steering and not has_evidence(dialogue.messages):
             dialogue.say(self._evidence.describe(self._tokens // 4))
 
-    def _converse(self) -> Proposal | None:
+    def _converse(self) -> Proposal:
         while True:
             actions = self._actions()
             if "look" not in actions:
@@ -92,7 +92,7 @@ class RepairTurn:
                 actions += self._evidence.actions
         return [*actions, "rewind"] if may_rewind else actions
 
-    def _carry_out(self, decision: Decision) -> str | Proposal | None:
+    def _carry_out(self, decision: Decision) -> str | Proposal:
         """Text is an answer for the model, and the turn goes on."""
         evidence, summary = self._evidence, decision.summary
         match decision.action:
@@ -113,7 +113,7 @@ class RepairTurn:
             case "edit":
                 sources = Sources(self._lab, self._brief.test_patch)
                 return self._proposal(patch_from(sources, decision.required_code()), summary)
-        return None
+        return self._proposal(summary=summary, gives_up=True)
 
     def _proposal(self, patch: Patch = NO_CHANGE, summary: str = "", **fields: object) -> Proposal:
         return Proposal.model_validate(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from traceback_bot.domain.outline import Definition, Suspect
 from traceback_bot.domain.trial import Failure
@@ -62,6 +62,7 @@ def suspect_listing(
     # A budget is a cap, not a target: the code around the leaders gets little of what is left.
     listing.room = min(listing.room, 2 * reserve)
     _add_surroundings(listing, whole[:_LEADING])
+    _add_small_project(listing)
     return listing
 
 
@@ -111,6 +112,16 @@ def _add_surroundings(listing: Listing, leaders: Sequence[Definition]) -> None:
         if len(source.lines) > _SMALL_FILE or not listing.add_file(definition.file):
             for owner in source.named(definition.qualname.rpartition(".")[0]):
                 listing.add_outline(owner)
+
+
+def _add_small_project(listing: Listing) -> None:
+    """All of the source if it fits, since a failure hides the code that would have run next."""
+    sources = listing.sources
+    files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
+    sizes = accumulate(estimate_tokens(sources.read(file)) for file in files)
+    if listing.files and all(size <= listing.room for size in sizes):
+        for file in files:
+            listing.add_file(file)
 
 
 def _add_hottest(listing: Listing, suspect: Suspect) -> None:

@@ -58,7 +58,7 @@ _TOOLS = (
     Tool(
         "search",
         "List every line that holds one of some texts, with its file and function.",
-        _record("names", names=_list("Plain texts, not patterns. Case is ignored.", _NAME)),
+        _record("names", names=_list("Plain texts, not patterns. Lower case matches any.", _NAME)),
     ),
     Tool(
         "try",
