@@ -194,3 +194,19 @@ def test_accept_on_a_fork_gives_a_diff_and_needs_a_reason(hub):
     deliver(hub, hub.commented(number, "/traceback accept 0123456789ab Only a log line"))
     assert re.search(r"```diff\n.*\n\+.*0123456789ab", hub.comment_on(number), re.DOTALL)
     assert list(hub.branches()) == ["main"]
+
+
+def test_an_agent_repairs_with_its_variables_and_without_the_token(hub, issue):
+    script = (
+        '[ "$ONE$TWO" = 12 ] && ! env | grep -q ghs_ && '
+        f'sed -i "s/amount > 100/100 <= amount/" {shop.PRICING}'
+    )
+    env = TRUSTING | {"ONE": "1", "TWO": "2", "COPY": WRITE_TOKEN}
+    env |= {"INPUT_AGENT": f"sh -c '{script}'", "INPUT_AGENT_ENV": "ONE, TWO, COPY"}
+    check_out(hub)
+    command = command_for(hub, hub.labelled(issue), env=env)
+    ran = subprocess.run(**command, capture_output=True)
+    step = ended(command["env"], ran.returncode, ran.stdout)
+    assert step.outputs["status"] == "verified_within_scope", step.log
+    pull = hub.pull(int(step.outputs["pull-request"]))
+    assert "if 100 <= amount:" in hub.file(pull["head"]["ref"], shop.PRICING)
