@@ -76,8 +76,8 @@ class GapCloser:
         said = context.step("close_gaps", f"ask {name}", text, tuple[GapOffer | GapSkip, ...], ask)
         offers = [each for each in said if isinstance(each, GapOffer)]
         reasons = {each.mutant: each.why for each in said if isinstance(each, GapSkip)}
-        gaps = tuple(g.model_copy(update={"skipped": reasons.get(g.id, g.skipped)}) for g in gaps)
-        self._update(gaps)
+        skipped = [gap for gap in gaps if gap.id in reasons]
+        self._update([gap.model_copy(update={"skipped": reasons[gap.id]}) for gap in skipped])
         if not offers:
             return ()
         sift, text = partial(self._sift, offers, gaps), "Checking that those tests earn their place"
@@ -152,5 +152,4 @@ def _killed_by(test: str, killers: dict[str, str]) -> tuple[str, ...]:
 
 
 def _killed(mutant: Mutant, test: str) -> Mutant:
-    update = {"verdict": "killed", "killed_by": test, "confirmed": True, "skipped": None}
-    return mutant.model_copy(update=update)
+    return mutant.model_copy(update={"verdict": "killed", "killed_by": test, "confirmed": True})

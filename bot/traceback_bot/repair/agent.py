@@ -123,7 +123,8 @@ class OutsideAgent:
         whole, shown = read_ticket(self._ticket).text, brief.reading.text
         cut = {line.strip() for line in set(whole.splitlines()) - set(shown.splitlines())}
         for file in lab.files() if any(cut) else ():
-            if lab.kind(file) == "other" and all(line in (lab.read(file) or "") for line in cut):
+            text = lab.read(file) if lab.kind(file) == "other" else None
+            if text and all(line in text for line in cut):
                 remove(tree.folder / file)
 
     def _without_secrets(self, output: str) -> str:

@@ -3,7 +3,8 @@
 Every line shown is the file's own, so that a model can quote any of them in an edit.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from traceback_bot.domain.outline import Definition
@@ -41,6 +42,9 @@ class Sources:
     def python_files(self) -> list[str]:
         return [file for file in self.lab.files(self.patch) if file.endswith(".py")]
 
+    def source_files(self) -> list[str]:
+        return [file for file in self.lab.source_files(self.patch) if file.endswith(".py")]
+
 
 class Listing:
     """Each `add` takes all that it is given or, if that does not fit, nothing."""
@@ -53,6 +57,16 @@ class Listing:
     @property
     def files(self) -> list[str]:
         return list(self._shown)
+
+    @contextmanager
+    def within(self, tokens: int) -> Iterator[None]:
+        """What is added in the block takes at most this much of the room."""
+        spare = max(0, self.room - tokens)
+        self.room -= spare
+        try:
+            yield
+        finally:
+            self.room += spare
 
     def add(self, file: str, numbers: Iterable[int]) -> bool:
         source, shown = self.sources[file], self._shown.get(file, set())

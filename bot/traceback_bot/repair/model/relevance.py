@@ -29,7 +29,7 @@ _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 def api_listing(sources: Sources, prose: str, tokens: int, ran: Sequence[Definition] = ()) -> str:
     """`ran` are the functions that the bug is taken to run through, the likeliest first."""
-    files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
+    files = sources.source_files()
     ranked = _definitions(sources, files, prose)
     listing = Listing(sources, tokens * 5 // 8)
     for definition in ran[:_DESCRIBED]:

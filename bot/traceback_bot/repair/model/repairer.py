@@ -11,7 +11,7 @@ from traceback_bot.repair.model.look import look, search
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.replies import Decision
 from traceback_bot.repair.model.task import first_prompt, show_cases
-from traceback_bot.repair.model.trial import try_tests
+from traceback_bot.repair.model.trial import may_try, try_tests
 from traceback_bot.workspace.lab import Lab
 
 _MOST_STEPS = 4  # looks, searches, runs and trials in a turn
@@ -28,8 +28,7 @@ class RepairTurn:
         self._mode = lab.settings.mode_for(dialogue.model)
         self._evidence = Evidence(lab, brief, recorded=self._mode != "stepwise")
         self._steps = 0
-        may_try = self._mode != "read" and lab.may_run_generated
-        self._asking = ["look", "search", *["try"] * may_try]
+        self._asking = ["look", "search", *["try"] * may_try(lab, self._mode)]
 
     @property
     def _tokens(self) -> int:

@@ -85,23 +85,21 @@ def _in_turn(
 
 def _add_callers(listing: Listing, callee: Definition, tokens: int) -> None:
     """The lines that call it by name, since a repair must suit them too. Its own file first."""
-    sources, spare = listing.sources, max(0, listing.room - tokens)
+    sources = listing.sources
     owner, _, name = callee.qualname.rpartition(".")
     name = owner.rpartition(".")[2] if name == "__init__" else name
     call = re.compile(rf"(?<!def )(?<!class )\b{re.escape(name)}\(")
-    files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
     sites = (
         (file, number)
-        for file in sorted(files, key=lambda file: file != callee.file)
+        for file in sorted(sources.source_files(), key=lambda file: file != callee.file)
         if call.search(sources.read(file))
         for number, line in enumerate(sources[file].lines, 1)
         if call.search(line) and (holder := sources[file].outline.at(number)) != callee
         if number not in sources[file].docstring(holder)
     )
-    listing.room -= spare
-    for file, number in islice(sites, _MOST_CALL_SITES):
-        listing.add_around(file, [number], 1)
-    listing.room += spare
+    with listing.within(tokens):
+        for file, number in islice(sites, _MOST_CALL_SITES):
+            listing.add_around(file, [number], 1)
 
 
 def _add_surroundings(listing: Listing, leaders: Sequence[Definition]) -> None:
@@ -117,7 +115,7 @@ def _add_surroundings(listing: Listing, leaders: Sequence[Definition]) -> None:
 def _add_small_project(listing: Listing) -> None:
     """All of the source if it fits, since a failure hides the code that would have run next."""
     sources = listing.sources
-    files = [file for file in sources.python_files() if sources.lab.kind(file) == "source"]
+    files = sources.source_files()
     sizes = accumulate(estimate_tokens(sources.read(file)) for file in files)
     if listing.files and all(size <= listing.room for size in sizes):
         for file in files:
@@ -126,10 +124,8 @@ def _add_small_project(listing: Listing) -> None:
 
 def _add_hottest(listing: Listing, suspect: Suspect) -> None:
     """For a function that is too long to show: its likeliest lines, in half of the room."""
-    spare = listing.room // 2
-    listing.room -= spare
-    listing.add_around(suspect.definition.file, _hottest(suspect), 2)
-    listing.room += spare
+    with listing.within((listing.room + 1) // 2):
+        listing.add_around(suspect.definition.file, _hottest(suspect), 2)
 
 
 def _hottest(suspect: Suspect) -> list[int]:

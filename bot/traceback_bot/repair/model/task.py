@@ -16,6 +16,7 @@ from traceback_bot.repair.model.listing import Listing, Sources
 from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.suspects import FUNCTION_KINDS, suspect_listing, suspects_for
+from traceback_bot.repair.model.trial import may_try
 from traceback_bot.workspace.lab import Lab
 from traceback_bot.writing import example_as_test
 
@@ -34,7 +35,7 @@ def first_prompt(lab: Lab, brief: RepairBrief, mode: Mode, tokens: int) -> list[
         "repairer_system",
         allowed=settings.allow,
         may_rewind=settings.rewind,
-        may_try=mode != "read" and lab.may_run_generated,
+        may_try=may_try(lab, mode),
         calls=settings.max_calls,
     )
     leaders = " ".join(f"{suspect.definition.name}()" for suspect in suspects[:2])

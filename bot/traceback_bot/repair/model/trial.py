@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from traceback_bot.config.model import Mode
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.phrases import count, some
 from traceback_bot.llm.tokens import clip
@@ -14,6 +15,10 @@ from traceback_bot.workspace.lab import Lab
 _MOST_TESTS = 300
 _MOST_FAILURES = 3
 _SECONDS_IF_IT_HANGS = 20
+
+
+def may_try(lab: Lab, mode: Mode) -> bool:
+    return mode != "read" and lab.may_run_generated
 
 
 def try_tests(lab: Lab, brief: RepairBrief, patch: Patch, names: Sequence[str], tokens: int) -> str:
