@@ -115,3 +115,4 @@ def test_any_file_is_read_or_refused_in_one_line(text):
 def test_every_timeout_reads_a_time_as_the_time_limit_does():
     read = from_file("agent-timeout: 20m\nmodel-timeout: 1h\ntest-timeout: '1e2'")
     assert (read.agent_timeout, read.model_timeout, read.test_timeout) == (1200, 3600, 100)
+    assert from_file("test-timeout: inf").test_timeout == float("inf")

@@ -1,7 +1,6 @@
 """Gathers settings from flags, variables and the project's file."""
 
 import difflib
-import math
 import os
 import re
 import shlex
@@ -117,11 +116,10 @@ def _parse(name: str, value: Any, where: str) -> Any:
         return value
     if name == "time_limit" or name.endswith("_timeout"):
         match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(s|min|m|h|)", value.strip().lower())
-        try:
-            return float(match[1]) * _SECONDS[match[2]] if match else _finite(value)
-        except ValueError:
-            remedy = "give a time such as 90, 10m or 2h"
-            raise UsageError(f"{where} cannot be {value!r:.80}: {remedy}.") from None
+        if match:
+            return float(match[1]) * _SECONDS[match[2]]
+        if name == "time_limit":  # a timeout may also be any number, such as `inf`
+            raise UsageError(f"{where} cannot be {value!r:.80}: give a time such as 90, 10m or 2h.")
     if name == "pytest_args":
         try:
             return shlex.split(value)
@@ -130,9 +128,3 @@ def _parse(name: str, value: Any, where: str) -> Any:
     if get_origin(Settings.model_fields[name].annotation) is tuple:
         return [part.strip() for part in re.split(r"[,\n]", value) if part.strip()]
     return value
-
-
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise ValueError(text)
-    return number
