@@ -47,6 +47,7 @@ __all__ = [
     "not_intended",
     "prune",
     "resume",
+    "retry",
     "run",
     "runs",
     "show",
@@ -153,20 +154,40 @@ def resume(
     run: str | Path,
     *,
     expect: Sequence[str] = (),
+    undo: bool = False,
     listener: Listener | None = None,
     clock: Clock | None = None,
     settings: Settings | None = None,
     proposer: ProposerFactory | None = None,
 ) -> Result:
-    """Go on from the first unfinished step. `expect` answers the run's question."""
+    """Go on from the first unfinished step.
+
+    `expect` answers the run's question. `undo` first takes the last answer back.
+    """
+    folder = RunFolder.find(run)
+    answers = (expect,) if isinstance(expect, str) else expect
+    if answers or undo:
+        runner.answer(folder, answers, undo)
     return runner.carry_out(
-        RunFolder.find(run),
-        expect=(expect,) if isinstance(expect, str) else expect,
-        listener=listener,
-        clock=clock,
-        settings=settings,
-        proposer=proposer,
+        folder, listener=listener, clock=clock, settings=settings, proposer=proposer
     )
+
+
+def retry(
+    run: str | Path,
+    *,
+    repo: str | Path | None = None,
+    base: str | None = None,
+    close_gaps: bool = False,
+    listener: Listener | None = None,
+    **settings: object,
+) -> Result:
+    """Run a job again as a new run, on today's code, with the same report and answers."""
+    from traceback_bot.jobs.settling import retry_of
+
+    where = None if repo is None else Path(repo)
+    request, chosen = retry_of(RunFolder.find(run), where, settings, base, close_gaps)
+    return resume(create(request, chosen), listener=listener, settings=chosen)
 
 
 def runs(limit: int | None = None) -> list[Result]:

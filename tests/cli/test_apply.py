@@ -3,10 +3,19 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
-from tests.support.projects import commit_all, copy_fixture, git, traceback, write_files
+from tests.support.projects import (
+    commit_all,
+    copy_fixture,
+    git,
+    traceback,
+    traceback_json,
+    write_files,
+)
 from traceback_bot.workspace.checkout import writing
 
 SOURCE, TESTS = "shop/pricing.py", "tests/test_pricing.py"
@@ -92,6 +101,40 @@ def test_a_branch_that_cannot_be_made_changes_nothing(run, repo, branch, words):
 def test_a_conflict_changes_nothing_even_with_force(run, repo):
     replace(repo, SOURCE, "amount > 100", "amount > 200")
     assert_refused(run, repo, f"conflicts with changes to {SOURCE},", "--force")
+
+
+def test_the_flagged_tests_can_follow_the_rest_of_their_patch(run, repo, tmp_path):
+    whole = shutil.copytree(repo, tmp_path / "whole")
+    assert apply(run, whole)[0] == apply(run, repo, "--no-flagged")[0] == 0
+    code, said = apply(run, repo)
+    assert (code, said["files"], said["status"]) == (0, [TESTS], "verified_within_scope")
+    assert git(repo, "diff") == git(whole, "diff")
+    for options in ((), ("--no-flagged",)):
+        assert "holds this patch already" in apply(run, repo, *options)[1]["message"]
+
+
+def test_two_fixes_that_add_to_one_test_file_both_go_in(make_project):
+    source = "def is_adult(age):\n    return age > 18\n\n\ndef is_short(n):\n    return n < 3\n"
+    tests = (
+        "from rules import is_adult, is_short\n\n\n"
+        "def test_rules():\n    assert is_adult(30) and is_short(1)\n"
+        "    assert not is_adult(5) and not is_short(9)\n"
+    )
+    repo = make_project({"rules.py": source, "test_rules.py": tests})
+    runs = [
+        traceback_json("fix", "--repo", repo, "--goal", goal, "--allow-unsandboxed")[1]
+        for goal in ("assert is_adult(18) == True", "assert is_short(3) == True")
+    ]
+    for result in runs:
+        code, said = traceback_json("apply", result["run"])
+        assert (code, said.get("files")) == (0, ["rules.py", "test_rules.py"]), said
+    assert "age >= 18" in (repo / "rules.py").read_text()
+    added = {
+        test["id"] for result in runs for test in (result["done_test"], *result["flagged_tests"])
+    }
+    ran = subprocess.run([sys.executable, "-m", "pytest"], cwd=repo, capture_output=True, text=True)
+    assert (ran.returncode, f"{len(added) + 1} passed" in ran.stdout) == (0, True)
+    assert "already" in traceback_json("apply", runs[0]["run"])[1]["message"]
 
 
 def test_a_patch_that_is_not_verified_needs_force(run, repo):

@@ -14,6 +14,8 @@ from traceback_bot.report.next_steps import next_steps
 from traceback_bot.report.survivors import small_diff
 from traceback_bot.report.text import print_result
 
+EXAMPLE = "traceback resume r1 --expect 'assert CALL == VALUE'"
+
 
 def printed(result, sources=SOURCES, encoding="utf-8", **options):
     stream = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
@@ -112,8 +114,8 @@ def test_a_score_is_never_rounded_up_to_all():
     ("status", "reason", "commands"),
     [
         (Status.VERIFIED, "verified", ["traceback apply r1"]),
-        (Status.GAP, "weak_tests", ["traceback apply r1 --force"]),
-        (Status.GAP, "evidence_against", []),
+        (Status.GAP, "weak_tests", [EXAMPLE, "traceback apply r1 --force"]),
+        (Status.GAP, "evidence_against", [EXAMPLE]),
     ],
 )
 def test_only_a_patch_with_no_evidence_against_it_is_offered(status, reason, commands):

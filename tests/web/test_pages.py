@@ -79,7 +79,10 @@ def test_downloads_are_attachments(client):
     ("route", "fields", "code", "words"),
     [
         ("/fix", {"goal": "  "}, 400, "empty"),
-        ("/fix", {"goal": "x" * 2_000_000}, 413, "limit"),
+        ("/fix", {"goal": "x" * 2_000_000}, 400, "larger than 1,000,000 bytes"),
+        ("/fix", {"goal": "x" * 7_000_000}, 413, "limit of 1,000,000 bytes"),
+        ("/runs/r1/resume", {"time_limit": "soon", "expect": "f(1) == 2"}, 400, "such as 90"),
+        ("/runs/r1/resume", {"undo": "1"}, 400, "no answer"),
         ("/audit", {"paths": "'open"}, 400, "never closed"),
         ("/audit", {"base": "a\0"}, 400, "NUL"),
         ("/audit", {}, 400, "git init"),
@@ -89,7 +92,7 @@ def test_bad_input_gets_a_sentence_and_starts_nothing(client, route, fields, cod
     answer = client.post(route, headers=TOKEN, data=fields)
     assert answer.status_code == code
     assert words in answer.json["message"]
-    assert len(RunFolder.all()) == 1
+    assert [folder.result().status for folder in RunFolder.all()] == [full_result().status]
 
 
 def test_the_list_is_paged_and_keeps_to_this_project_unless_asked(client, tmp_path):
@@ -105,8 +108,15 @@ def test_the_list_is_paged_and_keeps_to_this_project_unless_asked(client, tmp_pa
 
 def test_a_damaged_run_explains_itself_and_hides_no_other(client, tmp_path):
     (store_run(audit_result(run="bad"), repo=tmp_path).path / "result.json").write_text("{")
-    assert 'href="/runs/r1"' in client.get("/").text
-    assert "is damaged" in client.get("/runs/bad").text
+    with store_run(audit_result(run="worse"), repo=tmp_path).journal.open("a") as journal:
+        journal.write("{\n")
+    (RunFolder.named("worse").path / "result.json").unlink()
+    listed = client.get("/").text
+    assert all(f'href="/runs/{run}"' in listed for run in ("r1", "bad", "worse"))
+    assert listed.count(">Unreadable<") == 2
+    assert "is damaged" in client.get("/runs/worse").text
+    page = client.get("/runs/bad").text
+    assert "is damaged" in page and 'id="resume"' in page
 
 
 def test_the_strength_page_follows_one_scope_of_one_project(client, tmp_path):

@@ -1,6 +1,7 @@
 """A real server, real runs, and a server that does not live to see them end."""
 
 import signal
+import sys
 import threading
 
 import psutil
@@ -10,6 +11,7 @@ from tests.support.model_server import SHOP_EDIT, SHOP_GAPS, SHOP_GOAL, SHOP_PLA
 from tests.support.projects import copy_fixture, write_files
 from tests.support.serving import held, kill_tree, serving
 from tests.support.watching import wait_for
+from traceback_bot import api
 from traceback_bot.domain.status import Status
 from traceback_bot.jobs.background import is_busy
 from traceback_bot.store.runs import RunFolder
@@ -86,11 +88,44 @@ def test_a_run_that_a_person_stopped_stays_stopped(shop):
     assert (folder.result().status, folder.journal.read_bytes()) == (Status.STOPPED, journal)
 
 
+@pytest.mark.parametrize("how", ["the page", "the command line"])
+@pytest.mark.parametrize("ending", ["closed", "killed"])
+def test_a_stop_during_a_model_call_holds_however_soon_the_server_ends(shop, how, ending):
+    release = threading.Event()
+    with ModelServer(planner=[held(SHOP_PLAN, release)]) as model:
+        with serving(shop, *model.flags, *FLAGS) as server:
+            folder = start_fix(server)
+            wait_for(lambda: model.requests)
+            (worker,) = psutil.Process(server.process.pid).children()
+            if ending == "killed":
+                worker.suspend()  # so that it never sees the request
+            if how == "the page":
+                server.post(f"/runs/{folder.run}/stop")
+            else:
+                api.stop(folder.run)
+            if ending == "closed":
+                # The run has obeyed, and its process has yet to end.
+                wait_for(lambda: folder.result().status and not folder.stop_request.exists())
+                server.process.send_signal(signal.SIGTERM)
+                server.process.wait()
+        with serving(shop, *model.flags, *FLAGS):
+            wait_for(lambda: not (folder.path / "served").exists() or len(model.requests) > 1)
+        release.set()
+        assert len(model.requests) == 1
+    assert folder.result().status is Status.STOPPED
+
+
+def test_resume_uses_the_model_of_the_server_that_is_up_now(shop):
+    with ModelServer(planner=[SHOP_PLAN]) as model:
+        run = api.fix(SHOP_GOAL, repo=shop, python=sys.executable).run
+        with serving(shop, *model.flags) as server:
+            assert server.post(f"/runs/{run}/resume", max_calls="1")[0] == 200
+            wait_for(lambda: model.requests)
+    assert RunFolder.named(run).state().settings["max_calls"] == 1
+
+
 def test_a_mistake_that_only_the_run_can_find_reaches_the_person(shop):
     with serving(shop) as server:
         code, answer = server.post("/audit", base="no-such-branch")
-        if code == 200:  # on a busy machine it comes too late for the form, and goes to the page
-            wait_for(lambda: not RunFolder.all())
-            code, answer = server.get(answer["location"])
     assert code == 400
     assert "no-such-branch" in str(answer)

@@ -1,7 +1,6 @@
 """`traceback apply`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,9 +23,7 @@ def apply(
     force: Annotated[
         bool, typer.Option("--force", help="Apply a patch that is not Verified.")
     ] = False,
-    repo: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The checkout; by default the run's own.")
-    ] = None,
+    repo: options.Checkout = None,
     python: options.Python = None,
     as_json: options.Json = False,
 ) -> None:

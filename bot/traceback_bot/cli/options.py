@@ -11,6 +11,9 @@ from traceback_bot.domain.errors import UsageError
 HERE = Path(".")
 
 Repo = Annotated[Path, Option("--repo", metavar="DIR", help="The project's folder.")]
+Checkout = Annotated[
+    Path | None, Option("--repo", metavar="DIR", help="The checkout; by default the run's own.")
+]
 Python = Annotated[
     str | None,
     Option(

@@ -32,10 +32,10 @@ def run_job(request: Request, settings: Settings, run: str | None = None) -> Res
         return api.run(request, settings, run=run, listener=listener, clock=clock)
 
 
-def resume_job(folder: RunFolder, settings: Settings, expect: Sequence[str]) -> Result:
+def resume_job(folder: RunFolder, settings: Settings, expect: Sequence[str], undo: bool) -> Result:
     with stopping_on_signals(Clock(settings.time_limit)) as clock, showing_progress() as listener:
         return api.resume(
-            folder.path, expect=expect, listener=listener, clock=clock, settings=settings
+            folder.path, expect=expect, undo=undo, listener=listener, clock=clock, settings=settings
         )
 
 

@@ -1,4 +1,4 @@
-"""The commands that work on stored runs: runs, show, resume, stop and prune."""
+"""The commands that work on stored runs: runs, show, resume, retry, stop and prune."""
 
 import json
 import time
@@ -14,7 +14,7 @@ _LISTED = {"run", "job", "status", "reason", "message", "title", "repo", "starte
 
 
 def register(app: typer.Typer) -> None:
-    for command in (runs, show, resume, stop, prune):
+    for command in (runs, show, resume, retry, stop, prune):
         app.command()(command)
 
 
@@ -37,6 +37,7 @@ def runs(
         print("No runs yet; `traceback demo` makes one.")
     for result in results:
         unfinished = "Running" if RunFolder.named(result.run).is_active() else "Unfinished"
+        unfinished = "Unreadable" if result.reason == "unreadable" else unfinished
         label = result.status.label if result.status else unfinished
         print(f"{result.run}  {result.job:<6}  {label:<24}  {one_line(result.title)[:70]}")
 
@@ -67,14 +68,17 @@ def resume(
         list[str] | None,
         typer.Option(
             metavar="EXAMPLE",
-            help="Answer the run's question, as in `f(0, 3) == 7` or `drop f(0, 3)`.",
+            help="Answer the run's question, as in `f(0, 3) == 7`, `7`, `yes` or `drop f(0, 3)`.",
         ),
     ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="First take the last answer back.")] = False,
     agent: options.Agent = None,
     agent_env: options.AgentEnv = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     max_calls: options.MaxCalls = None,
+    max_tokens: Annotated[int | None, typer.Option(metavar="N", help="The most tokens.")] = None,
+    max_cost: Annotated[float | None, typer.Option(metavar="SUM", help="The most money.")] = None,
     workers: options.Workers = None,
     time_limit: options.TimeLimit = None,
     as_json: options.Json = False,
@@ -87,7 +91,40 @@ def resume(
 
     folder = RunFolder.find(run)
     settings = restore_settings(folder.state().settings, output.flags_among(given))
-    output.finish(output.resume_job(folder, settings, expect or ()), as_json)
+    output.finish(output.resume_job(folder, settings, expect or (), undo), as_json)
+
+
+def retry(
+    run: options.Run,
+    base: Annotated[
+        str | None, typer.Option(metavar="REV", help="Another base to compare with.")
+    ] = None,
+    close_gaps: Annotated[
+        bool, typer.Option("--close-gaps", help="Offer flagged tests for surviving mutants.")
+    ] = False,
+    allow: options.Allow = None,
+    agent: options.Agent = None,
+    agent_env: options.AgentEnv = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    max_calls: options.MaxCalls = None,
+    repo: options.Checkout = None,
+    python: options.Python = None,
+    workers: options.Workers = None,
+    time_limit: options.TimeLimit = None,
+    pytest_args: options.PytestArgs = None,
+    sandbox: options.Sandbox = None,
+    allow_unsandboxed: options.AllowUnsandboxed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a job again on today's code, with the same report and answers."""
+    given = dict(locals())
+    from traceback_bot.cli import output
+    from traceback_bot.jobs.settling import retry_of
+    from traceback_bot.store.runs import RunFolder
+
+    job = retry_of(RunFolder.find(run), repo, output.flags_among(given), base, close_gaps)
+    output.finish(output.run_job(*job), as_json)
 
 
 def stop(run: options.Run, as_json: options.Json = False) -> None:

@@ -1,7 +1,6 @@
 """`traceback intended` and `traceback not-intended`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,9 +10,6 @@ from traceback_bot.cli import options
 FindingId = Annotated[
     str, typer.Argument(metavar="FINDING", help="Its id, as the report gives it.")
 ]
-Checkout = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The checkout; by default the run's own.")
-]
 
 
 def register(app: typer.Typer) -> None:
@@ -22,7 +18,10 @@ def register(app: typer.Typer) -> None:
 
 
 def intended(
-    run: options.Run, finding: FindingId, repo: Checkout = None, as_json: options.Json = False
+    run: options.Run,
+    finding: FindingId,
+    repo: options.Checkout = None,
+    as_json: options.Json = False,
 ) -> None:
     """Say that a behaviour change was meant, and add a test of it to the checkout."""
     from traceback_bot import api
@@ -35,7 +34,7 @@ def intended(
 def not_intended(
     run: options.Run,
     finding: FindingId,
-    repo: Checkout = None,
+    repo: options.Checkout = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     python: options.Python = None,

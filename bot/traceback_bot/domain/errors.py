@@ -51,9 +51,5 @@ class Stopped(Halt):
 
     status = Status.STOPPED
 
-    def __init__(
-        self,
-        reason: str = "stopped",
-        message: str = "The run was stopped; `traceback resume` goes on with it.",
-    ) -> None:
+    def __init__(self, reason: str = "stopped", message: str = "The run was stopped.") -> None:
         super().__init__(reason, message)

@@ -17,6 +17,7 @@ ChangeKind = Literal["code", "new_code", "data", "tests", "inert", "nothing"]
 class Regression(Frozen):
     compared: int  # tests and doctests that passed before the change
     broken: tuple[str, ...] = ()
+    outdated: tuple[str, ...] = ()  # those of `broken` that a person says pin the bug
     born_failing: tuple[str, ...] = ()  # tests that the change adds, and that do not pass
     cause: str = ""  # how the first of them fails, in a line
     detail: str = ""  # the same, as pytest reports it

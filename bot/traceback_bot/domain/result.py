@@ -108,6 +108,7 @@ class Result(Frozen):
     held_out: HeldOut = HeldOut()
     question: str | None = None
     snippet: str | None = None  # an answer to the question, to fill in
+    answers: tuple[str, ...] = ()  # given so far, oldest first
     lucky_passes: tuple[LuckyPass, ...] = ()
     rewinds: tuple[Rewind, ...] = ()
     audit: Audit = Audit()

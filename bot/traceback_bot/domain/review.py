@@ -42,7 +42,11 @@ def findings_of(result: Result) -> tuple[Finding, ...]:
 
 def _failing_tests(regression: Regression) -> Iterator[Finding]:
     cause = f": {regression.cause.rstrip('.')}" if regression.cause else ""
-    for test in regression.broken[:_MOST_BROKEN_TESTS]:
+    for test in regression.outdated[:_MOST_BROKEN_TESTS]:
+        message = f"{test} pins the bug, and fails with the patch until it is updated."
+        yield finding("test_gap", message, about=test, file=_file(test))
+    broken = [test for test in regression.broken if test not in regression.outdated]
+    for test in broken[:_MOST_BROKEN_TESTS]:
         message = f"{test} passed before, and now fails{cause}."
         yield finding("likely_bug", message, about=test, file=_file(test), test=test, patch="")
         cause = ""

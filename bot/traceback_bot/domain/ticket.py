@@ -1,9 +1,14 @@
 """What was asked for: a report, and the examples in it."""
 
+import re
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.phrases import quoted
+
+# An answer's word on a test that a repair breaks: it pins the bug, or it is right.
+OUTDATED, KEEP = "outdated", "keep"
+_RULING = re.compile(rf"(?m)^ *({OUTDATED}|{KEEP}) +(\S*(?:::|\.py)\S*) *$")
 
 
 class Ticket(Frozen):
@@ -13,6 +18,15 @@ class Ticket(Frozen):
     tests: tuple[str, ...] = ()  # existing failing tests that define done
     new_test_file: tuple[str, str] | None = None  # its path and text, if `tests` are not there yet
     answers: tuple[str, ...] = ()  # examples that a person gave in reply to a question
+
+    @property
+    def rulings(self) -> dict[str, str]:
+        """By test function, the latest word on it."""
+        return {test: word for answer in self.answers for word, test in _RULING.findall(answer)}
+
+    def without_rulings(self) -> "Ticket":
+        rest = (_RULING.sub("", answer) for answer in self.answers)
+        return self.model_copy(update={"answers": tuple(filter(str.strip, rest))})
 
 
 class Call(Frozen):

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +27,8 @@ class Worker:
         return None
 
 
-def start(folder: RunFolder, expect: Sequence[str] = ()) -> Worker:
+def start(folder: RunFolder, flags: Mapping[str, object] = {}) -> Worker:
+    """`flags` are settings that `traceback resume` takes."""
     log = _log(folder)
     log.parent.mkdir(parents=True, exist_ok=True)
     # -P, or a module in the current folder, which is the project's, could shadow one of ours.
@@ -36,7 +37,7 @@ def start(folder: RunFolder, expect: Sequence[str] = ()) -> Worker:
     # The child inherits this lock, so the run is claimed even while Python is starting.
     with lock.exclusive(_claim(folder), refusal) as claim, log.open("wb") as errors:
         process = subprocess.Popen(
-            [*command, *(f"--expect={example}" for example in expect)],
+            [*command, *(f"--{name.replace('_', '-')}={value}" for name, value in flags.items())],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,

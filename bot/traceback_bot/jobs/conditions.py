@@ -82,6 +82,8 @@ def _without_a_test(evidence: Evidence) -> Judgement:
 
 def _no_regression(job: Job, evidence: Evidence) -> Judgement:
     regression = evidence.regression
+    if regression and regression.broken and regression.outdated == regression.broken:
+        return _unmet("weak_tests", f"The tests to update first: {some(regression.broken)}.")
     if regression and regression.broken:
         note = f"No longer passing: {_with_cause(regression.broken, regression)}."
         # A repair is offered with broken tests only if they seem to pin the bug.

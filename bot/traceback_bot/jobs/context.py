@@ -68,8 +68,8 @@ class JobContext:
 
     @property
     def ticket(self) -> Ticket:
-        """With every answer given so far."""
-        return self.journal.state.ticket
+        """With every example that an answer has given so far."""
+        return self.journal.state.ticket.without_rulings()
 
     def learn(self, **evidence: Any) -> None:
         self.learnt.evidence = self.evidence.model_copy(update=evidence)
@@ -81,7 +81,7 @@ class JobContext:
         """Do `work` once in the life of the run. `kind` is the type that it returns."""
         state, adapter = self.journal.state, TypeAdapter[T](kind)
         # A person's answer changes what is asked for, so all that follows the baseline is redone.
-        key = f"{0 if stage in ('prepare', 'baseline') else state.rounds}/{stage}/{name}"
+        key = f"{0 if stage in ('prepare', 'baseline') else state.round}/{stage}/{name}"
         if key in state.steps:
             return adapter.validate_python(state.steps[key])
         self.lab.clock.check()

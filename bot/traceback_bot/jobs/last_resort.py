@@ -5,8 +5,11 @@ from functools import partial
 
 from traceback_bot.domain.errors import Blocked, Halt, LimitReached
 from traceback_bot.domain.held_out import HeldOut, HeldOutFailure
+from traceback_bot.domain.phrases import some
 from traceback_bot.domain.proposal import Proposal
+from traceback_bot.domain.ticket import KEEP, OUTDATED
 from traceback_bot.jobs.candidate import Candidate
+from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.repairing import RepairLoop
 from traceback_bot.testrun import open_engine
@@ -84,13 +87,31 @@ def _pinned_by_tests(loop: RepairLoop) -> Candidate | None:
     held_out = hold_out(context, "last", best.brief, best.tried.patch, best.sealed, False)
     if held_out.failures:
         return None
-    context.report(
-        question=(
-            f"Every patch that satisfies the report breaks {', '.join(broken[:5])}."
-            " Do those tests pin the bug? If so, update them, or allow their files with --allow."
+    return _as_ruled(context, replace(best, held_out=held_out))
+
+
+def _as_ruled(context: JobContext, candidate: Candidate) -> Candidate:
+    """Asks whether the tests that it breaks pin the bug, unless a person has said."""
+    rulings, tried = context.journal.state.ticket.rulings, candidate.tried
+    functions = list(dict.fromkeys(map(function_of, tried.attempt.broken_tests)))
+    if kept := [test for test in functions if rulings.get(test) == KEEP]:
+        raise LimitReached(
+            "no_repair",
+            f"Every patch that was found for the report breaks {some(kept)}, which must keep"
+            " passing. Either the report is wrong, or the repair is a harder one.",
         )
-    )
-    return replace(best, held_out=held_out)
+    if unruled := [test for test in functions if test not in rulings]:
+        context.report(
+            question=(
+                f"Every patch that satisfies the report breaks {', '.join(unruled)}."
+                " Do those tests pin the bug? Answer yes or no."
+            ),
+            snippet="\n".join(f"{OUTDATED} {test}" for test in unruled),
+        )
+    if unruled or tried.regression is None:
+        return candidate
+    regression = tried.regression.model_copy(update={"outdated": tried.regression.broken})
+    return replace(candidate, tried=tried.model_copy(update={"regression": regression}))
 
 
 def _harmless_exists(loop: RepairLoop, best: Candidate) -> bool:

@@ -55,7 +55,7 @@ def merge_shards(folders: Sequence[Path | str]) -> Result:
             }
         )
         merged.save_sources({k: v for folder in shards for k, v in folder.sources().items()})
-        ending = {"status": result.status, "reason": result.reason, "final": True}
+        ending = {"status": result.status, "reason": result.reason, "final": not result.out_of_time}
         journal.record("finished", stage="status", text=result.message, data=ending)
         merged.save_result(result)
     if not audit.missing_shards:

@@ -10,10 +10,12 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 from traceback_bot import __version__
 from traceback_bot.config import Settings
-from traceback_bot.config.load import restore_settings
+from traceback_bot.config.load import load_settings, restore_settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Broken, Halt, LimitReached, Stopped, UsageError
 from traceback_bot.domain.event import Listener
@@ -23,9 +25,10 @@ from traceback_bot.domain.status import Status
 from traceback_bot.jobs.context import JobContext, Learnt, ProposerFactory, progress_to
 from traceback_bot.jobs.outcome import assemble
 from traceback_bot.store import history
+from traceback_bot.store.files import write_atomically
 from traceback_bot.store.journal import FORMAT, Journal
 from traceback_bot.store.progress import sharing_progress
-from traceback_bot.store.runs import RunFolder
+from traceback_bot.store.runs import DamagedResult, RunFolder
 from traceback_bot.store.state import RunState
 from traceback_bot.workspace.lab import open_lab, take_snapshot
 from traceback_bot.workspace.project import find_project
@@ -53,6 +56,8 @@ def create(request: Request, settings: Settings, run: str | None = None) -> RunF
                 "snapshot": snapshot.model_dump(),
                 "settings": settings.model_dump(mode="json"),
             }
+            with suppress(UsageError, OSError):  # the caller's settings may come from elsewhere
+                data["configured"] = configured(project.folder)
             Journal(folder.journal).record("created", data=data)
         except BaseException:
             folder.discard()
@@ -60,10 +65,44 @@ def create(request: Request, settings: Settings, run: str | None = None) -> RunF
     return folder
 
 
+def configured(project: Path) -> dict[str, Any]:
+    """What the project's file and the variables set, without any flag."""
+    return load_settings(project).model_dump(mode="json", exclude_defaults=True)
+
+
+def answer(folder: RunFolder, expect: Sequence[str] = (), undo: bool = False) -> None:
+    """Record an answer, for `carry_out` to act on. `undo` first takes the last one back.
+
+    A refusal raises UsageError and changes nothing.
+    """
+    from traceback_bot.jobs.answers import read_answer
+
+    with folder.locked():
+        journal = Journal(folder.journal)
+        state = journal.state
+        if state.request.job == "audit":
+            raise UsageError(f"The run {folder.run} is an audit, which asks nothing.")
+        if undo and not state.answers:
+            raise UsageError(f"The run {folder.run} has no answer to take back.")
+        ticket, last = state.ticket, state.answers[-1] if state.answers else None
+        result = folder.result_or_excuse()
+        # With no new question, a short answer corrects the one before.
+        snippet = last.snippet if last and (undo or not result.question) else result.snippet
+        words = []
+        if last and undo:
+            ticket = ticket.model_copy(update={"answers": ticket.answers[: -len(last.examples)]})
+            words.append(f"Took back: {'; '.join(last.examples)}")
+        examples = [read_answer(given, snippet, ticket) for given in expect]
+        if result.patch and folder.diff().exists():
+            write_atomically(folder.earlier_diff, folder.diff().read_bytes())
+        folder.forget_result()
+        data = {"examples": examples, "snippet": snippet, "undo": undo}
+        journal.record("answered", text="; ".join([*words, *examples]), data=data)
+
+
 def carry_out(
     folder: RunFolder,
     *,
-    expect: Sequence[str] = (),
     listener: Listener | None = None,
     clock: Clock | None = None,
     settings: Settings | None = None,
@@ -73,21 +112,18 @@ def carry_out(
     with folder.locked():
         journal = Journal(folder.journal, sharing_progress(folder, listener))
         state = journal.state
-        if state.finished and not expect and folder.release_result():  # killed as it ended
+        if state.finished and folder.release_result():  # killed as it ended
             _tidy(folder, journal, folder.result())
             return folder.result()
-        if state.final and not expect and folder.result().status:
-            return folder.result()
+        with suppress(DamagedResult):
+            if state.final and folder.result().status:
+                return folder.result()
         settings = settings or restore_settings(state.settings)
-        first_go = state.stage is None and not state.finished
-        afresh = not expect and _is_dead_end(state, settings)
-        if expect:
-            _check_answers(folder, journal, expect)
+        first_go = state.stage is None and not (state.finished or state.reason)
+        afresh = _is_dead_end(state, settings)
         if not first_go:
             folder.stop_request.unlink(missing_ok=True)
         folder.forget_result()
-        if expect:
-            journal.record("answered", text="; ".join(expect), data={"examples": list(expect)})
         text = f"{'Starting' if first_go else 'Resuming'} run {folder.run}"
         data = {"settings": settings.model_dump(mode="json"), "afresh": afresh}
         journal.record("resumed", text=text, data=data)
@@ -127,16 +163,6 @@ def _is_dead_end(state: RunState, settings: Settings) -> bool:
         settings.model_for(role) != earlier.model_for(role) for role in ("planner", "repairer")
     )
     return is_another and state.reason in ("no_progress", "no_repair", "file_not_allowed")
-
-
-def _check_answers(folder: RunFolder, journal: Journal, expect: Sequence[str]) -> None:
-    from traceback_bot.issues import check_answer
-
-    if journal.state.request.job == "audit":
-        raise UsageError(f"The run {folder.run} is an audit, which asks nothing; omit --expect.")
-    ticket = journal.state.ticket
-    for answer in expect:
-        check_answer(answer, ticket)
 
 
 def _work(

@@ -1,16 +1,19 @@
-"""The two answers to a finding: "intended" adds its test, and "not intended" starts a repair."""
+"""What a finished run leads to: a finding's test, a repair from a finding, or the job again."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from traceback_bot.config import Settings
+from traceback_bot.config.load import restore_settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.ticket import Ticket
-from traceback_bot.jobs.apply import apply_tests, destination
+from traceback_bot.jobs.apply import apply_tests, destination, is_at_home
+from traceback_bot.jobs.runner import configured
 from traceback_bot.store.runs import RunFolder
+from traceback_bot.store.state import RunState
 
 
 def alarm_in(result: Result, name: str) -> Finding:
@@ -59,3 +62,42 @@ def repair_for(
     ticket = ticket_against(alarm_in(folder.result(), name))
     project, settings = destination(folder, repo, None, flags)
     return Request(job="fix", repo=project.folder, ticket=ticket), settings
+
+
+def retry_of(
+    folder: RunFolder,
+    repo: Path | None,
+    flags: Mapping[str, object],
+    base: str | None = None,
+    close_gaps: bool = False,
+) -> tuple[Request, Settings]:
+    """The same job on the checkout as it is now, with the report and every answer."""
+    state = folder.state()
+    asked = state.request
+    if asked.job == "fix" and (base or close_gaps):
+        raise UsageError("A fix has no base, and always closes gaps; omit --base and --close-gaps.")
+    if is_at_home(folder, repo):
+        project = state.project.folder
+        settings = restore_settings({**state.settings, **_reconfigured(state)}, flags)
+    else:
+        found, settings = destination(folder, repo, None, flags)
+        project = found.folder
+    changes = {
+        "repo": project,
+        "commit": None,
+        "history": None,
+        "pool": None,
+        "ticket": state.ticket if asked.ticket or state.answers else None,
+        "base": base or asked.base,
+        "close_gaps": close_gaps or asked.close_gaps,
+    }
+    return asked.model_copy(update=changes), settings
+
+
+def _reconfigured(state: RunState) -> dict[str, object]:
+    """The settings that the file or a variable now gives otherwise. The run's flags stay."""
+    then, now = state.created.get("configured", {}), configured(state.project.folder)
+    today = Settings().model_dump(mode="json") | now
+    # A variable that this shell lacks must not send the project's source to another server.
+    names = now.keys() | (then.keys() & today.keys()) - {"base_url"}
+    return {name: today[name] for name in names if then.get(name) != now.get(name)}

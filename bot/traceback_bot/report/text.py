@@ -10,7 +10,7 @@ from traceback_bot.domain.phrases import count
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.report import findings, wording
-from traceback_bot.report.next_steps import Step, answers_to, next_steps
+from traceback_bot.report.next_steps import Command, answers_to, next_steps
 from traceback_bot.report.plain import one_line, source_lines
 from traceback_bot.report.survivors import Sources, by_function, small_diff
 from traceback_bot.report.terminal import Terminal
@@ -57,6 +57,7 @@ def print_result(
         _drift(out, result.held_out.drift[:3])
     _flagged_tests(out, result)
     _detours(out, result)
+    _listing(out, "Answers so far", [one_line(answer) for answer in result.answers[-_MOST_ROWS:]])
     _question(out, result)
     if not findings.listed(result):
         _listing(out, "Not checked", wording.not_checked(result), limit=50)
@@ -236,6 +237,6 @@ def _footer(out: Terminal, result: Result, brief: bool) -> None:
         facts.append(wording.cost_summary(result))
     out.line()
     out.line(("; ".join(facts), "dim"))
-    more = [Step("See all findings and evidence", f"traceback show {result.run}")]
+    more = [Command("See all findings and evidence", f"traceback show {result.run}")]
     for step in [*next_steps(result), *(more if brief and result.tests_passed else ())]:
         out.line((f"{step.why}:  ", ""), (step.command, "bold"))

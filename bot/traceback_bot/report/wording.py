@@ -87,6 +87,8 @@ def headline(result: Result) -> str:
         return f"{result.status.label}: time ran out before all checks had run"
     if result.status is Status.GAP and result.reason in GAP_REASONS:
         return f"{result.status.label}: {GAP_REASONS[result.reason]}"
+    if result.reason == "unreadable":
+        return "Unreadable"
     if result.reason == "nothing_to_check":
         return "Nothing to check"
     return status_label(result.status)

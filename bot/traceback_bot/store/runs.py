@@ -18,8 +18,13 @@ from traceback_bot.store.files import home, write_atomically
 from traceback_bot.store.journal import read_events, refuse_newer, replay
 from traceback_bot.store.state import RunState
 
+WHOLE_PROJECT = "The whole project"  # the title of an audit that names no paths
 # patch.diff has all; unflagged.diff lacks the flagged tests; repair.diff lacks the done-test too.
 DiffName = Literal["patch", "unflagged", "repair"]
+
+
+class DamagedResult(UsageError):
+    """The journal can give the result again."""
 
 
 @dataclass(frozen=True)
@@ -117,8 +122,8 @@ class RunFolder:
         except FileNotFoundError:
             return self.describe(self.state())
         except (ValueError, LookupError, TypeError):
-            raise UsageError(
-                f"{path} is damaged; delete it and use `traceback resume {self.run}`."
+            raise DamagedResult(
+                f"{path} is damaged; `traceback resume {self.run}` makes it again."
             ) from None
         return result.model_copy(update={"patch": result.patch and str(self.diff())})
 
@@ -127,26 +132,27 @@ class RunFolder:
         try:
             return self.result()
         except UsageError as error:
-            return Result(
-                run=self.run,
-                job="fix",
-                reason="unreadable",
-                title=str(error),
-                message=str(error),
-                started=self.started,
-            )
+            excuse = {"reason": "unreadable", "message": str(error)}
+        # The first record alone says whose run it is, wherever the damage lies.
+        with suppress(UsageError, ValueError, LookupError, TypeError):
+            state = RunState()
+            state.apply(next(read_events(self.journal)))
+            return self.describe(state).model_copy(update=excuse)
+        unknown = Result(run=self.run, job="fix", title=excuse["message"], started=self.started)
+        return unknown.model_copy(update=excuse)
 
     def describe(self, state: RunState) -> Result:
         """The part of a result that the journal alone gives."""
         request = state.request
-        scope = f"Changes since {request.base}" if request.base else "The whole project"
+        scope = f"Changes since {request.base}" if request.base else WHOLE_PROJECT
         return Result(
             run=self.run,
             job=request.job,
             message="The run has not finished.",
-            title=request.ticket.title if request.ticket else " ".join(request.paths) or scope,
+            title=state.ticket.title or " ".join(request.paths) or scope,
             repo=str(state.project.folder),
             snapshot=state.snapshot,
+            answers=state.ticket.answers,
             started=state.started,
             seconds=round(state.seconds, 2),
             model_calls=state.model_calls,
@@ -177,12 +183,23 @@ class RunFolder:
     def forget_result(self) -> None:
         (self.path / "result.json").unlink(missing_ok=True)
         self._draft.unlink(missing_ok=True)
+        self.applied_note.unlink(missing_ok=True)
+
+    @property
+    def applied_note(self) -> Path:
+        """What `apply` said when it last wrote this result's patch."""
+        return self.path / "applied.txt"
+
+    @property
+    def earlier_diff(self) -> Path:
+        """The last patch that the run had before an answer."""
+        return self.path / "earlier.diff"
 
     def sources(self) -> dict[str, str]:
         """The text of each audited file, as its mutants' positions count it."""
         try:
             return dict(json.loads((self.path / "sources.json").read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError, TypeError):  # mutants can be shown without it
             return {}
 
     def save_sources(self, sources: dict[str, str]) -> None:

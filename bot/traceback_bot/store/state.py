@@ -11,14 +11,24 @@ from traceback_bot.domain.request import Request
 from traceback_bot.domain.ticket import Ticket
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What a person said in one go, and where the run stood, so that it can be taken back."""
+
+    examples: tuple[str, ...]
+    snippet: str | None = None  # of the question that it answered
+    round: int | None = None  # None if it came with the request
+    caveats: int = 0
+
+
 @dataclass
 class RunState:
     created: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     started: float = 0.0
     seconds: float = 0.0  # spent working, so not the time between a stop and a resume
-    answers: list[str] = field(default_factory=list)
-    rounds: int = 0  # how often the work began again: at an answer, or after a dead end
+    answers: list[Answer] = field(default_factory=list)
+    round: int = 0  # the work begins again at an answer, and after a dead end
     stage: Stage | None = None
     step: str = ""
     steps: dict[str, Any] = field(default_factory=dict)  # each finished step's result
@@ -28,8 +38,9 @@ class RunState:
     replies: dict[str, list[Reply]] = field(default_factory=lambda: defaultdict(list))  # by step
     finished: bool = False
     final: bool = False  # finished, and resuming without an answer would change nothing
-    reason: str = ""  # why it finished
+    reason: str = ""  # why it last finished
     _last: float = 0.0
+    _rounds: int = 0
 
     @property
     def request(self) -> Request:
@@ -39,7 +50,8 @@ class RunState:
     def ticket(self) -> Ticket:
         """With every answer given so far."""
         asked = self.request.ticket or Ticket(title="")
-        return asked.model_copy(update={"answers": (*asked.answers, *self.answers)})
+        given = tuple(example for answer in self.answers for example in answer.examples)
+        return asked.model_copy(update={"answers": given})
 
     @property
     def project(self) -> Project:
@@ -73,12 +85,14 @@ class RunState:
         match event.kind:
             case "created":
                 self.created, self.started = event.data, event.at
+                ticket = event.data.get("request", {}).get("ticket") or {}
+                self.answers = [Answer((given,)) for given in ticket.get("answers", ())]
             case "resumed":
-                self.rounds += event.data.get("afresh", False)
+                if event.data.get("afresh"):
+                    self._begin_again()
                 self.finished = self.final = False
             case "answered":
-                self.answers += event.data["examples"]
-                self.rounds += 1
+                self._answered(event.data)
                 self.finished = self.final = False
             case "step_started":
                 self.stage, self.step = event.stage, event.step
@@ -94,3 +108,24 @@ class RunState:
             case "finished":
                 self.finished, self.final = True, event.data.get("final", False)
                 self.reason = event.data.get("reason", "")
+
+    def _answered(self, data: dict[str, Any]) -> None:
+        if data.get("undo"):
+            self._take_back()
+        if not (examples := tuple(data["examples"])):
+            return
+        self.answers.append(Answer(examples, data.get("snippet"), self.round, len(self.caveats)))
+        # A word on a broken test asks for no other patch, so the work so far stands.
+        if Ticket(title="", answers=examples).without_rulings().answers:
+            self._begin_again()
+
+    def _take_back(self) -> None:
+        """The earlier round's steps are still here, so its result comes back at no cost."""
+        last = self.answers.pop()
+        if last.round is None:
+            self._begin_again()
+        else:
+            self.round, self.caveats = last.round, self.caveats[: last.caveats]
+
+    def _begin_again(self) -> None:
+        self.round = self._rounds = self._rounds + 1

@@ -4,21 +4,28 @@ import shlex
 import threading
 
 from flask import Flask, request
+from flask.typing import ResponseReturnValue
 
 from traceback_bot import api
 from traceback_bot.domain.errors import UsageError
+from traceback_bot.jobs.apply import Refused, apply_run
+from traceback_bot.jobs.settling import repair_for
 from traceback_bot.web.listing import stored_run
-from traceback_bot.web.supervisor import Supervisor
+from traceback_bot.web.supervisor import RESUMABLE, Supervisor
 
 Answer = dict[str, str]
+_REMEDIES = {
+    "force": "To apply it anyway, tick “Although it is not Verified”.",
+    "retry": "“Run again” makes a patch for today's code.",
+}
 
 
 def add_actions(app: Flask, supervisor: Supervisor) -> None:
     applying = threading.Lock()
+    app.register_error_handler(Refused, _with_the_remedy)
 
     def started(job: api.Request) -> Answer:
-        run = supervisor.start(job)
-        return {"run": run, "location": f"/runs/{run}"}
+        return _going_to(supervisor.start(job))
 
     @app.post("/token")
     def check_token() -> Answer:
@@ -27,7 +34,8 @@ def add_actions(app: Flask, supervisor: Supervisor) -> None:
     @app.post("/fix")
     def fix() -> Answer:
         goal, report = _field("goal") or "", _field("report")
-        ticket = api.ticket(f"# {goal}\n\n{report}" if goal and report else report or goal)
+        title = f"# {goal}" if report and goal and "\n" not in goal else goal
+        ticket = api.ticket("\n\n".join(filter(None, [title, report])))
         return started(api.Request(job="fix", repo=supervisor.project, ticket=ticket))
 
     @app.post("/audit")
@@ -54,13 +62,16 @@ def add_actions(app: Flask, supervisor: Supervisor) -> None:
     @app.post("/runs/<run>/resume")
     def resume(run: str) -> Answer:
         answer = _field("expect")
-        supervisor.resume(stored_run(run), (answer,) if answer else ())
+        answers, undo = (answer,) if answer else (), bool(_field("undo"))
+        supervisor.resume(stored_run(run), _settings(), answers, undo)
         return {}
+
+    @app.post("/runs/<run>/retry")
+    def retry(run: str) -> Answer:
+        return _going_to(supervisor.retry(stored_run(run), _settings(), bool(_field("close_gaps"))))
 
     @app.post("/runs/<run>/apply")
     def apply(run: str) -> Answer:
-        from traceback_bot.jobs.apply import apply_run
-
         with applying:
             applied = apply_run(
                 stored_run(run),
@@ -77,9 +88,22 @@ def add_actions(app: Flask, supervisor: Supervisor) -> None:
 
     @app.post("/runs/<run>/findings/<finding>/not-intended")
     def not_intended(run: str, finding: str) -> Answer:
-        from traceback_bot.jobs.settling import repair_for
-
         return started(repair_for(stored_run(run), finding, None, {})[0])
+
+
+def _with_the_remedy(refusal: Refused) -> ResponseReturnValue:
+    """`reveal` names the control that the page must show, and `see` the run that says why."""
+    message = f"{refusal.problem}. {_REMEDIES[refusal.remedy]}"
+    return {"message": message, "reveal": refusal.remedy, "see": f"/runs/{refusal.run}"}, 400
+
+
+def _going_to(run: str) -> Answer:
+    return {"run": run, "location": f"/runs/{run}"}
+
+
+def _settings() -> dict[str, object]:
+    """Those that a next step can ask for."""
+    return {name: value for name in (*RESUMABLE, "allow") if (value := _field(name))}
 
 
 def _field(name: str) -> str | None:

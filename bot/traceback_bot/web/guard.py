@@ -5,9 +5,12 @@ import re
 
 from flask import Flask, Response, abort, request
 
+from traceback_bot.issues.load import MAX_BYTES
+
 # Any port, because a forwarded one differs from ours. The name is what DNS rebinding cannot fake.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE)
-_MOST_REQUEST_BYTES = 1_000_000
+# Room for the largest report in a form's encoding, where one line end takes six bytes.
+_MOST_REQUEST_BYTES = 6 * MAX_BYTES + 10_000
 
 
 def install_guard(app: Flask, token: str, policy: str) -> None:

@@ -17,6 +17,7 @@ class Row:
     result: Result  # without its mutants
     score: float | None
     running: bool
+    applied: bool
 
 
 def stored_run(run: str) -> RunFolder:
@@ -34,6 +35,7 @@ def version(folder: RunFolder) -> str:
     with suppress(FileNotFoundError):
         marks.append(folder.journal.stat().st_size)
         marks.append((folder.path / "result.json").stat().st_mtime_ns)
+        marks.append(folder.applied_note.stat().st_mtime_ns)
     return "-".join(map(str, marks))
 
 
@@ -45,4 +47,6 @@ def row(folder: RunFolder) -> Row:
 def _row(folder: RunFolder, _version: str) -> Row:
     result = folder.result_or_excuse()
     light = result.model_copy(update={"audit": Audit()})
-    return Row(light, result.audit.score, background.is_running(folder))
+    return Row(
+        light, result.audit.score, background.is_running(folder), folder.applied_note.exists()
+    )

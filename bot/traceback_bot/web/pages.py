@@ -12,9 +12,10 @@ from traceback_bot.jobs import background
 from traceback_bot.report import html
 from traceback_bot.report.html.site import Site, run_values
 from traceback_bot.report.mutation_report import mutation_report
+from traceback_bot.report.next_steps import BLANKS, steps_after
 from traceback_bot.report.sarif import sarif
 from traceback_bot.store.progress import latest_progress
-from traceback_bot.store.runs import RunFolder
+from traceback_bot.store.runs import WHOLE_PROJECT, DamagedResult, RunFolder
 from traceback_bot.web import listing
 from traceback_bot.web.supervisor import Supervisor
 from traceback_bot.web.trend import series_of
@@ -23,6 +24,7 @@ _RUNS_A_PAGE = 30
 _DOWNLOADS: dict[str, Callable[[RunFolder], bytes]] = {
     "patch.diff": lambda folder: folder.diff("patch").read_bytes(),
     "unflagged.diff": lambda folder: folder.diff("unflagged").read_bytes(),
+    "earlier.diff": lambda folder: folder.earlier_diff.read_bytes(),
     "result.json": lambda folder: folder.result().to_json().encode(),
     "report.html": lambda f: html.export(f.result(), f.events(), f.sources()).encode(),
     "report.sarif": lambda folder: json.dumps(sarif(folder.result())).encode(),
@@ -59,7 +61,13 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
     @app.get("/strength")
     def strength() -> str:
         kept = {folder.run for folder in RunFolder.all()}
-        return site.render("strength.html", project=project, series=series_of(project), kept=kept)
+        return site.render(
+            "strength.html",
+            project=project,
+            series=series_of(project),
+            kept=kept,
+            whole_project=WHOLE_PROJECT,
+        )
 
     @app.get("/runs/<run>")
     def run_page(run: str) -> str:
@@ -69,7 +77,11 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
         folder = listing.stored_run(run)
         version = listing.version(folder)  # first, so that a change while we read is seen later
         running = background.is_running(folder)
-        events = folder.events()
+        events, note = folder.events(), folder.applied_note
+        try:
+            result = folder.result()
+        except DamagedResult:
+            result = folder.result_or_excuse()
         return site.render(
             "served_run.html",
             running=running,
@@ -77,7 +89,12 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
             step=next((e for e in reversed(events) if e.kind == "step_started"), None),
             complaint=complaint,
             state_version=version,
-            **run_values(folder.result(), events, folder.sources()),
+            steps=steps_after(result),
+            blanks=BLANKS,
+            server_flags=supervisor.flags,
+            applied=note.read_text(errors="replace") if note.exists() else "",
+            has_earlier_patch=folder.earlier_diff.exists(),
+            **run_values(result, events, folder.sources()),
         )
 
     @app.get("/runs/<run>/live")
@@ -90,7 +107,7 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
     @app.get("/runs/<run>/<name>")
     def download(run: str, name: str) -> Response:
         folder = listing.stored_run(run)
-        if name not in _DOWNLOADS or (name.endswith(".diff") and not folder.result().patch):
+        if name not in _DOWNLOADS or (name.endswith(".diff") and not (folder.path / name).exists()):
             abort(404, f"The run {run} has no {name}.")
         data = BytesIO(_DOWNLOADS[name](folder))
         return send_file(data, as_attachment=True, download_name=f"{run}-{name}")

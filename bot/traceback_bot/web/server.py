@@ -13,6 +13,7 @@ from werkzeug.serving import make_server
 
 from traceback_bot.domain.errors import TracebackError, UsageError
 from traceback_bot.domain.phrases import count
+from traceback_bot.issues.load import MAX_BYTES
 from traceback_bot.report.html.site import Site
 from traceback_bot.web.actions import add_actions
 from traceback_bot.web.guard import install_guard
@@ -60,6 +61,8 @@ def create_app(supervisor: Supervisor, token: str) -> Flask:
         return site.render("error.html", message=message, code=code), code
 
     app.register_error_handler(TracebackError, lambda error: refuse(str(error), 400))
+    too_large = f"That is over the limit of {MAX_BYTES:,} bytes; cut it down to the example."
+    app.register_error_handler(413, lambda _: refuse(too_large, 413))
     app.register_error_handler(HTTPException, lambda error: refuse(error.description, error.code))
     app.register_error_handler(
         OSError, lambda error: refuse(f"Could not use a file ({error}); mend that first.", 500)

@@ -8,63 +8,81 @@ from pathlib import Path
 
 from traceback_bot import api
 from traceback_bot.config import Settings
-from traceback_bot.config.load import load_settings
+from traceback_bot.config.load import load_settings, restore_settings
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.jobs import background
+from traceback_bot.jobs import background, runner
+from traceback_bot.jobs.settling import retry_of
 from traceback_bot.store.runs import RunFolder
 
 # A run that the server has yet to see through holds a file `served`. It names the project, and
-# has this suffix when the run was stopped only because the server was closing.
-_PAUSED = b"\0paused"
+# has a suffix when the run was stopped: only because the server was closing, or by a person.
+_PAUSED, _STOPPED = b"\0paused", b"\0stopped"
 _PATIENCE_SECONDS = 30
-_FIRST_MOMENTS_SECONDS = 3
+# What a run may change as it goes on. Its finished steps rest on the other settings.
+RESUMABLE = ("model", "base_url", "max_calls", "max_tokens", "max_cost", "workers", "time_limit")
 
 
 class Supervisor:
     def __init__(self, project: Path, flags: Mapping[str, object]) -> None:
         self.project = project
         self._complaints: dict[str, str] = {}
-        self._flags = flags
+        self.flags = {name: value for name, value in flags.items() if value not in (None, [])}
         self._followed: set[RunFolder] = set()
         self._closing = False
+        self._marking = threading.Lock()
 
     def settings(self) -> Settings:
         """Read afresh, so that an edit to the project's file needs no restart."""
-        return load_settings(self.project, self._flags)
+        return load_settings(self.project, self.flags)
 
-    def start(self, request: api.Request) -> str:
-        folder = RunFolder.named(api.create(request, self.settings()))
+    def start(self, request: api.Request, settings: Settings | None = None) -> str:
+        folder = RunFolder.named(api.create(request, settings or self.settings()))
         follower = self._launch(folder)
         # Some mistakes show only in the run's first moments. Found now, they cost no retyping.
-        _wait(lambda: not follower.is_alive() or _has_begun(folder), _FIRST_MOMENTS_SECONDS)
+        _wait(lambda: not follower.is_alive() or _has_begun(folder))
         if complaint := self.complaint(folder):
             raise UsageError(complaint)
         return folder.run
+
+    def retry(self, folder: RunFolder, flags: Mapping[str, object], close_gaps: bool) -> str:
+        """The server's own flags count for a run of its project only."""
+        ours = self.flags if folder.state().project.folder == self.project else {}
+        return self.start(*retry_of(folder, None, {**ours, **flags}, close_gaps=close_gaps))
 
     def complaint(self, folder: RunFolder) -> str | None:
         """Why the run's process gave up. One that refuses its request discards the run first."""
         _wait(lambda: folder not in self._followed or folder.exists())
         return self._complaints.get(folder.run)
 
-    def resume(self, folder: RunFolder, expect: Sequence[str] = ()) -> None:
-        """Returns once the run is under way, so that a refused answer is raised here."""
+    def resume(
+        self, folder: RunFolder, flags: Mapping[str, object], expect: Sequence[str], undo: bool
+    ) -> None:
+        """With the server's flags, and then `flags`. Returns once the run is under way."""
         _wait(lambda: background.is_running(folder) or folder not in self._followed)
         if background.is_busy(folder):
             raise UsageError("This run is in progress; wait, or stop it.")
+        chosen = {
+            name: value for name, value in {**self.flags, **flags}.items() if name in RESUMABLE
+        }
+        restore_settings(folder.state().settings, chosen)  # a bad value must change nothing
+        if expect or undo:
+            runner.answer(folder, expect, undo)
         before = folder.journal.stat().st_size
-        follower = self._launch(folder, expect)
+        follower = self._launch(folder, chosen)
         _wait(lambda: not follower.is_alive() or _journal_size(folder) != before)
         if complaint := self._complaints.pop(folder.run, None):
             raise UsageError(complaint)
 
     def stop(self, folder: RunFolder) -> None:
-        # A process that is still starting would not see the request.
-        _wait(lambda: folder.is_active() or not background.is_busy(folder))
-        api.stop(folder.path)
+        """For a person, so no later server may go on with the run, however soon this one ends."""
+        with self._marking:
+            if _mark(folder):
+                _marker(folder).write_bytes(bytes(self.project) + _STOPPED)
+        _stop(folder)
 
     def take_over(self) -> list[str]:
         """Goes on with the runs that an earlier server for this project left unfinished."""
-        ours = (bytes(self.project), bytes(self.project) + _PAUSED)
+        ours = [bytes(self.project) + suffix for suffix in (b"", _PAUSED, _STOPPED)]
         left = [folder for folder in RunFolder.all() if _mark(folder) in ours]
         for folder in left:
             self._followed.add(folder)
@@ -77,15 +95,20 @@ class Supervisor:
         working = [folder for folder in list(self._followed) if background.is_busy(folder)]
         for folder in working:
             with suppress(OSError, UsageError):
-                if not folder.stop_request.exists():
-                    _marker(folder).write_bytes(bytes(self.project) + _PAUSED)
-                self.stop(folder)
+                # In this order: a stopped run stores its result before it removes the request.
+                with self._marking:
+                    is_wanted = (
+                        _mark(folder) == bytes(self.project) and not folder.stop_request.exists()
+                    )
+                    if is_wanted and background.is_running(folder):
+                        _marker(folder).write_bytes(bytes(self.project) + _PAUSED)
+                _stop(folder)
         _wait(lambda: not any(map(background.is_busy, working)))
 
-    def _launch(self, folder: RunFolder, expect: Sequence[str] = ()) -> threading.Thread:
+    def _launch(self, folder: RunFolder, flags: Mapping[str, object] = {}) -> threading.Thread:
         self._complaints.pop(folder.run, None)
         _marker(folder).write_bytes(bytes(self.project))
-        worker = background.start(folder, expect)
+        worker = background.start(folder, flags)
         self._followed.add(folder)
         follower = threading.Thread(target=self._follow, args=(worker,), daemon=True)
         follower.start()
@@ -101,9 +124,14 @@ class Supervisor:
         while background.is_busy(folder):  # its process outlived the server
             time.sleep(0.3)
         with suppress(OSError, UsageError):
+            was_paused = _mark(folder).endswith(_PAUSED)
+            was_stopped = _mark(folder).endswith(_STOPPED) or folder.stop_request.exists()
+            if was_stopped and not was_paused:  # it may have been killed before it could obey
+                api.stop(folder.path)
             status = folder.result().status
-            paused = status is api.Status.STOPPED and _mark(folder).endswith(_PAUSED)
-            if (status is None or paused) and not self._closing:
+            if (
+                status is None or (status is api.Status.STOPPED and was_paused)
+            ) and not self._closing:
                 self._launch(folder)
                 return
         self._release(folder)
@@ -112,6 +140,12 @@ class Supervisor:
         if not self._closing:
             _marker(folder).unlink(missing_ok=True)
         self._followed.discard(folder)
+
+
+def _stop(folder: RunFolder) -> None:
+    # A process that is still starting would not see the request.
+    _wait(lambda: folder.is_active() or not background.is_busy(folder))
+    api.stop(folder.path)
 
 
 def _marker(folder: RunFolder) -> Path:
@@ -133,7 +167,7 @@ def _has_begun(folder: RunFolder) -> bool:
         return False
 
 
-def _wait(until: Callable[[], bool], seconds: float = _PATIENCE_SECONDS) -> None:
-    deadline = time.monotonic() + seconds
+def _wait(until: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while not until() and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -10,6 +10,7 @@ from traceback_bot.domain.result import Result
 from traceback_bot.report import wording
 from traceback_bot.report.markdown.escape import Markdown, survives_a_comment
 from traceback_bot.report.markdown.pages import BODY_LIMIT, page
+from traceback_bot.report.next_steps import steps_after
 from traceback_bot.report.survivors import Sources
 
 
@@ -49,6 +50,7 @@ def report(
         sources=sources or {},
         context=context,
         patch_fits=patch_fits,
+        steps=[step for step in steps_after(result) if step.action not in ("apply", "force")],
         gaps=most_useful_first(result.audit.gaps),
         excused=wording.excused(result.audit),
     )

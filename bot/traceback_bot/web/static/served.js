@@ -32,9 +32,13 @@ document.addEventListener("submit", async (event) => {
   say("", "");
   const slow = setTimeout(say, 1500, "Working…", "quiet");
   try {
-    const response = await post(form.dataset.action, new FormData(form));
+    const response = await post(form.dataset.action, new FormData(form, event.submitter));
     const answer = await response.json();
     say(answer.message ?? "", response.ok ? "good" : "bad");
+    if (answer.reveal) byId(answer.reveal)?.removeAttribute("hidden");
+    if (answer.see && answer.see !== location.pathname) {
+      output.append(" ", Object.assign(element("a", "", "Read that check."), { href: answer.see }));
+    }
     if (answer.location) location.assign(answer.location);
     else if (response.ok) await follow();
   } catch {
@@ -43,6 +47,15 @@ document.addEventListener("submit", async (event) => {
     clearTimeout(slow);
     form.ariaBusy = false;
   }
+});
+
+// The goal looks like a one-line field, but keeps the lines of a report that is pasted into it.
+const fitGoal = () => byId("goal")?.setAttribute("rows", Math.min(12, byId("goal").value.split("\n").length));
+byId("goal")?.addEventListener("input", fitGoal);
+byId("goal")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
 });
 
 // Polling holds no connection open, so it picks up by itself when the server comes back.
@@ -68,7 +81,12 @@ async function redraw() {
   if (fresh.dataset.version === live.dataset.version || live.querySelector("button:active")) return;
   const opened = [...live.querySelectorAll("details[id][open]")].map((details) => details.id);
   const focused = live.contains(document.activeElement) && document.activeElement.id;
+  const chosen = [...live.querySelectorAll("[type=radio]:checked")].filter((radio) => !radio.defaultChecked);
   live.replaceWith(fresh);
+  for (const { name, value } of chosen) {
+    const radio = fresh.querySelector(`[name="${name}"][value="${value}"]`);
+    if (radio) radio.checked = true;
+  }
   document.title = page.title;
   for (const id of opened) byId(id)?.setAttribute("open", "");
   if (focused) (byId(focused) ?? byId("main")).focus({ preventScroll: true });
@@ -86,6 +104,7 @@ async function keepFollowing() {
   }
 }
 
+addEventListener("pageshow", fitGoal);
 addEventListener("hashchange", takeToken);
 addEventListener("storage", takeToken);
 takeToken();

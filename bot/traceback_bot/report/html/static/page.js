@@ -71,3 +71,4 @@ document.getElementById("theme").addEventListener("click", () => {
   root.dataset.theme = remembered("theme", next === preferred ? "" : next);
 });
 queueMicrotask(enhance); // once the scripts that follow have defined their part
+addEventListener("pageshow", () => setTimeout(enhance)); // Back restores the filter, with no event
