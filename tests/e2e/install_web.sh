@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the browser tests and the report-format tests need: Chromium and two schemas.
+# Installs what the browser tests and the report-format tests need: two browsers and two schemas.
 set -eu
 cd "$(dirname "$0")/../.."
 
@@ -11,6 +11,13 @@ if ! { command -v chromium || command -v chromium-browser || command -v google-c
         .venv/bin/playwright install chromium
     fi
 fi
+
+if ! { command -v firefox-esr || command -v firefox; }; then
+    apt-get update -qq
+    apt-get install -y -qq --no-install-recommends firefox-esr
+fi
+[ -x .tools/geckodriver/bin/geckodriver ] ||
+    micromamba create --quiet --yes --prefix .tools/geckodriver --channel conda-forge geckodriver
 
 mkdir -p .tools/schemas
 cd .tools/schemas

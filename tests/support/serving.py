@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from tests.support.projects import ROOT
+
 PATIENCE_SECONDS = 240  # generous, because the machine may be busy
 _QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -97,3 +99,18 @@ def chromium():
     with sync_playwright() as playwright:
         program = next(filter(None, found), None)  # or else Playwright's own
         yield playwright.chromium.launch(executable_path=program, args=_QUIET_CHROMIUM)
+
+
+@contextmanager
+def firefox():
+    """A Selenium driver for the system's own. It looks no name up, so it stays on this machine."""
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
+    options.add_argument("--headless")
+    options.set_preference("network.dns.disabled", True)
+    options.set_preference("network.proxy.type", 0)
+    service = webdriver.FirefoxService(str(ROOT / ".tools/geckodriver/bin/geckodriver"))
+    with webdriver.Firefox(options, service) as driver:
+        yield driver

@@ -7,11 +7,13 @@ from playwright.sync_api import expect
 
 from tests.support import model_server as scripted
 from tests.support.model_server import SHOP_EDIT, SHOP_GAPS, SHOP_GOAL, SHOP_PLAN, ModelServer
-from tests.support.projects import commit_all, copy_fixture, git, write_files
+from tests.support.projects import commit_all, copy_fixture, git, traceback_json, write_files
+from tests.support.questions import FEES, FEES_GOAL, PINNED, right_fee
 from tests.support.results import FILE, SOURCE, full_result, large_audit, store_run
 from tests.support.serving import PATIENCE_SECONDS, chromium, held, serving
 from tests.support.watching import wait_for
 from traceback_bot.report.html import export
+from traceback_bot.store.runs import RunFolder
 
 pytestmark = pytest.mark.e2e
 MARKUP = "</script><img src=x onerror=window.ran=1><script>window.ran=1</script>"
@@ -86,20 +88,177 @@ def test_from_a_goal_through_a_stop_and_a_resume_to_an_applied_patch_by_keyboard
     assert "flagged for review" in git(shop, "diff")
 
 
-def test_a_question_is_answered_on_the_page(page, shop):
-    with serving(shop, "--allow-unsandboxed") as server:
-        page.goto(server.address)
-        page.fill("#goal", "The discount is wrong")
-        page.get_by_role("button", name="Start a fix").click()
-        expect(page.locator("#status-title")).to_have_text("Blocked")
-        send = page.get_by_role("button", name="Answer and go on")
-        page.fill("#expect", "no idea")
-        send.click()
+def start_fix(page, server, goal):
+    page.goto(server.address)
+    page.fill("#goal", goal)
+    press(page, "Start a fix")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def answer(page, text):
+    page.fill("#expect", text)
+    page.locator(".answer button").click()
+
+
+def expect_status(page, words):
+    expect(page.locator("#status-title")).to_contain_text(words)
+
+
+@pytest.mark.parametrize(
+    ("goal", "question", "reply"),
+    [
+        ("The sum is wrong", "Which call goes wrong", "from fees import fee\nfee(7) == 21"),
+        (
+            "The fee is wrong\n\n```python\n>>> fee(7)\n14\n```",
+            "What exactly should fee(7) return",
+            "21",
+        ),
+        ("assert feee(7) == 21", "Is fee meant?", "yes"),
+        ("assert fee(0) == 0", "Which call still goes wrong", "fee(7) == 21"),
+        ("assert fee(7) == 21\nassert gone(1) == 2", "was not used", "drop gone(1)"),
+    ],
+    ids=["no example", "no result", "a mistyped name", "not reproduced", "an unused example"],
+)
+def test_a_question_about_the_report_is_answered(page, make_project, goal, question, reply):
+    with serving(make_project(FEES), "--allow-unsandboxed") as server:
+        start_fix(page, server, goal)
+        expect(page.locator(".asked")).to_contain_text(question)
+        answer(page, "no idea")
         expect(page.locator("#question output")).to_contain_text("holds no example")
-        page.fill("#expect", "from shop.pricing import discounted\nassert discounted(100) == 90")
-        send.click()
-        expect(page.locator("#done-test")).to_contain_text("discounted(100) == 90")
+        expect(page.locator("#expect")).to_have_value("no idea")
+        answer(page, reply)
         expect(page.locator("#timeline")).to_contain_text("Answered")
+        expect(page.locator("#done-test")).to_contain_text("fee(7) == 21")
+        expect(page.locator("#diff")).to_contain_text("days * 3")
+        expect(page.locator(".asked", has_text=question)).to_have_count(0)
+
+
+def test_a_choice_takes_a_bare_value_and_a_slip_is_taken_back(page, make_project):
+    with serving(make_project(FEES), "--allow-unsandboxed") as server:
+        start_fix(page, server, FEES_GOAL)
+        question = page.locator(".asked").inner_text()
+        answer(page, "'a long way off'")
+        expect_status(page, "Attempt limit reached")
+        expect(page.locator("#expect")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the earlier patch").click()
+        assert "days * 3" in download.value.path().read_text()
+        press(page, "Take the answer back")
+        expect(page.locator(".asked")).to_have_text(question)
+        answer(page, right_fee(question))
+        expect_status(page, "Verified within scope")
+
+
+def test_whether_tests_pin_the_bug_is_answered_with_two_buttons(page, shop):
+    write_files(shop, PINNED)
+    with serving(shop, "--allow-unsandboxed") as server:
+        start_fix(page, server, (shop / "issue.md").read_text())
+        press(page, "No, they are right")
+        expect(page.locator("#status")).to_contain_text("which must keep passing")
+        press(page, "Take the answer back")
+        press(page, "Yes, they pin the bug")
+        expect(page.locator("#worst")).to_contain_text("test_pin pins the bug")
+        expect(page.locator("#question")).to_have_count(0)
+
+
+def test_a_behaviour_change_is_answered_either_way(page, shop):
+    write_files(shop, {FILE: (shop / FILE).read_text().replace("> 100", ">= 100")})
+    _, result = traceback_json("verify", "--repo", shop, "--base", "main", "--allow-unsandboxed")
+    with serving(shop, "--allow-unsandboxed") as server:
+        address = f"{server.origin}/runs/{result['run']}#token={server.token}"
+        page.goto(address)
+        page.get_by_role("button", name="Not intended").first.click()
+        expect(page.locator("h1")).to_contain_text(f"Restore what {FILE} did before")
+        expect(page.locator("#done-test")).to_contain_text("as_before")
+        page.goto(address)
+        page.get_by_role("button", name="Intended", exact=True).first.click()
+        expect(page.locator("#findings output.good")).to_contain_text("Added a test")
+    assert "said to be intended" in git(shop, "diff", "tests")
+
+
+def test_a_new_servers_model_takes_over_asks_and_repairs(page, shop):
+    with serving(shop, "--allow-unsandboxed") as server:
+        start_fix(page, server, SHOP_GOAL)
+        expect_status(page, "Blocked")
+        path = page.url.removeprefix(server.origin)
+    asks = scripted.reply("ask", "assert discounted(100) == ...", question="What does 100 cost?")
+    with (
+        ModelServer(
+            planner=[asks, SHOP_PLAN], repairer=[SHOP_EDIT], gap_closer=[SHOP_GAPS]
+        ) as model,
+        serving(shop, *model.flags, "--allow-unsandboxed") as server,
+    ):
+        page.goto(f"{server.origin}{path}#token={server.token}")
+        press(page, "Run again")
+        expect(page.locator(".asked")).to_have_text("What does 100 cost?")
+        answer(page, "90")
+        expect_status(page, "Verified within scope")
+        assert "discounted(100) == 90" in model.asked("planner")[1].text
+        expect(page.locator("#timeline")).to_contain_text("The repairer replied")
+
+        write_files(shop, PINNED)
+        press(page, "Apply the patch")
+        expect(page.locator("#status output.bad")).to_contain_text("tick “Although it is not")
+        expect(page.get_by_role("link", name="Read that check.")).to_be_visible()
+        page.get_by_label("Although it is not Verified").check()
+        press(page, "Apply the patch")
+        expect(page.locator("#status output.good")).to_contain_text(f"Changed {FILE}")
+        page.reload()
+        expect(page.locator("#status output.good")).to_contain_text(f"Applied. Changed {FILE}")
+        page.get_by_role("link", name="Runs").click()
+        expect(page.locator("#runs li", has_text="Applied")).to_have_count(1)
+    assert "amount >= 100" in (shop / FILE).read_text()
+
+
+def test_a_run_that_ran_out_of_time_is_resumed_with_more_and_audited_again(page, make_project):
+    repo = make_project(FEES)
+    _, cut = traceback_json("audit", "--repo", repo, "--time-limit", "0.001")
+    with serving(repo) as server:
+        page.goto(f"{server.origin}/runs/{cut['run']}#token={server.token}")
+        page.get_by_label("time-limit").fill("10m")
+        press(page, "Resume")
+        expect_status(page, "the tests are weak")
+        write_files(repo, {"test_more.py": "from fees import *\ndef test(): assert fee(7) == 14"})
+        press(page, "Audit again")
+        expect_status(page, "Verified within scope")
+        page.get_by_role("link", name="Test strength").click()
+        press(page, "Audit again")
+        expect_status(page, "Verified within scope")
+        assert len(RunFolder.all()) == 3
+
+
+def test_what_is_typed_into_the_start_forms_is_kept(page, make_project):
+    with serving(make_project(FEES)) as server:
+        page.goto(server.address)
+        page.fill("#paths", "fess.py")
+        press(page, "Start an audit")
+        expect(page.locator("output.bad")).to_contain_text("did you mean fees.py?")
+        expect(page.locator("#paths")).to_have_value("fess.py")
+
+        log = "".join(f"[ü] {n}: /a/b → {{c}}\n" for n in range(19_000))
+        report = f"The fee\n\n```python\nassert fee(0) == 0\n```\n\n```text\n{log}```"
+        assert len(report.encode()) > 450_000
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.evaluate("text => navigator.clipboard.writeText(text)", report)
+        page.press("#goal", "Control+V")
+        page.press("#goal", "Enter")
+        expect(page.locator("#status")).to_contain_text("examples already work here: fee(0)")
+        expect(page.locator("h1")).to_have_text("The fee")
+
+
+def test_after_back_the_mutants_shown_are_those_that_the_filter_names(page, shop):
+    store_run(full_result(), repo=shop)
+    with serving(shop) as server:
+        page.goto(f"{server.origin}/runs/r1")
+        expect(page.locator(".mutants li")).to_have_count(5)
+        page.get_by_label("Not killed").check()
+        page.get_by_role("link", name="Runs").click()
+        page.go_back()
+        expect(page.get_by_label("Not killed")).to_be_checked()
+        expect(page.locator(".mutants li")).to_have_count(4)
 
 
 def test_markup_in_a_report_a_test_name_and_a_models_reply_stays_text(page, shop):
