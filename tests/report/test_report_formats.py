@@ -40,6 +40,17 @@ def test_sarif_points_at_the_span_from_the_top_of_the_repository():
     assert line[region["startColumn"] - 1 : region["endColumn"] - 1] == "100"
 
 
+def test_code_scanning_follows_a_result_that_moves_and_tells_those_on_one_line_apart():
+    def hashes(result):
+        return [each["partialFingerprints"]["primaryLocationLineHash"] for each in findings(result)]
+
+    first, second = mutant("100", "99"), mutant("100", "101")
+    moved = first.model_copy(update={"line": first.line + 7, "end_line": first.end_line + 7})
+    here, beside, there = hashes(audit_result(first, second, moved))
+    assert here == there != beside
+    assert len(set(hashes(full_result()))) == 5
+
+
 def test_code_in_a_sarif_message_is_neither_a_placeholder_nor_a_link():
     (found,) = findings(audit_result(mutant("100", "{0}[a](1)")))
     assert "`{{0}}[a] (1)`" in found["message"]["text"]

@@ -121,8 +121,13 @@ def _finding(found: Finding, subfolder: str) -> dict[str, Any]:
         "level": level,
         "message": _message(found.message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"tracebackFinding/v1": found.id},
+        "partialFingerprints": _fingerprints("tracebackFinding/v1", found.id),
     }
+
+
+def _fingerprints(name: str, identity: str) -> dict[str, str]:
+    """Code scanning reads only the second key. A hash of the line would merge a line's mutants."""
+    return {name: identity, "primaryLocationLineHash": f"{identity}:1"}
 
 
 def _artifact(file: str, subfolder: str) -> dict[str, str]:
@@ -147,7 +152,7 @@ def _survivor(mutant: Mutant, subfolder: str) -> dict[str, Any]:
         "level": level,
         "message": _message(f"Changing {change} goes unnoticed. {wording.mutant_note(mutant)}"),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"tracebackMutant/v1": mutant.id},
+        "partialFingerprints": _fingerprints("tracebackMutant/v1", mutant.id),
         "properties": {"mutant": mutant.id, "operator": mutant.operator},
     }
 
