@@ -14,7 +14,8 @@ FIXTURES = ROOT / "fixtures"
 
 def git(repo, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    command = ["git", *identity, "-c", "commit.gpgsign=false", *map(str, arguments)]
+    settings = ["-c", "commit.gpgsign=false", "-c", "safe.bareRepository=all"]
+    command = ["git", *identity, *settings, *map(str, arguments)]
     return subprocess.run(command, cwd=repo, check=True, capture_output=True, text=True).stdout
 
 

@@ -23,7 +23,7 @@ from traceback_bot.domain.project import Project
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.workspace.allowed import unsafe_path
 from traceback_bot.workspace.disk import remove
-from traceback_bot.workspace.git.rehearsal import start_repository
+from traceback_bot.workspace.git.rehearsal import has_a_commit, start_repository
 from traceback_bot.workspace.project import find_project
 
 _ORACLE_SECONDS = 120
@@ -54,7 +54,7 @@ def read_case(data: Mapping[str, Any], name: str) -> Case:
 def prepare(release: Release, folder: Path) -> Project:
     """Lays a release out as its maintainers have it: in git, and installed in editable mode."""
     repo, python = folder / "repo", folder / "venv" / "bin" / "python"
-    if not (repo / ".git" / "refs" / "heads" / "main").exists():
+    if not has_a_commit(repo):
         remove(folder)
         download(release, folder)
         for name in release.remove:

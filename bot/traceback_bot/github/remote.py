@@ -42,7 +42,6 @@ class Remote:
             "GIT_HTTP_LOW_SPEED_LIMIT": "1",
             "GIT_HTTP_LOW_SPEED_TIME": "300",
         }
-        self.git("init", "--quiet", "--bare", "--template=")
 
     def git(
         self,
@@ -63,6 +62,9 @@ class Remote:
         return {ref.removeprefix("refs/heads/"): commit for commit, ref in rows}
 
     def fetch(self, *commits: str, depth: int = 1) -> None:
+        if not (self.folder / "HEAD").exists():  # only now is the server's kind of hash known
+            kind = "sha256" if len(commits[0]) == 64 else "sha1"
+            self.git("init", "--quiet", "--bare", "--template=", f"--object-format={kind}")
         wanted = [
             f"+{commit}:refs/heads/{commit[:12]}-fetched" for commit in dict.fromkeys(commits)
         ]

@@ -15,6 +15,7 @@ from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Stopped
 from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.phrases import some
 from traceback_bot.domain.project import Project, SandboxName, Snapshot
 from traceback_bot.sandbox.backends import choose_sandbox
 from traceback_bot.sandbox.policy import Policy
@@ -79,6 +80,11 @@ class Lab(Versions):
             for file in self.listing.too_large
             if file not in extras
         ]
+        if pointers := self.listing.lfs_pointers:
+            self.not_checked.append(
+                f"Tests saw only a Git LFS pointer for {some(pointers)}, as the checkout lacks that"
+                " content; run `git lfs fetch`, or give actions/checkout `lfs: true`."
+            )
         self._lock = threading.Lock()
         self._processes: set[Process] = set()
         self._closed = False

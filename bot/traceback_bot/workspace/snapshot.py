@@ -28,6 +28,7 @@ class Listing(NamedTuple):
     nested: list[str]  # the folders of submodules
     carried: list[str]  # needed, but not the project's to change: submodules and build products
     too_large: list[str]  # untracked files that were left out
+    lfs_pointers: list[str]  # Git LFS files whose content the checkout lacks
 
 
 class SnapshotFolder:
@@ -62,12 +63,13 @@ def take_snapshot(
     """
     checkout, stored = project.checkout, SnapshotFolder(folder)
     repository = history.resolve() if history and commit else checkout
-    commits = History(repository, project.subfolder, stored.path)
+    commits = History(checkout, project.subfolder, stored.path, repository)
     remove(stored.path)
     stored.copy.mkdir(parents=True)
     (stored.path / "objects").mkdir()
     status = read_status(checkout)
     too_large: list[str] = []
+    pointers: list[str] = []
     if commit is None:
         head = commit = status.head
         tracked, nested = tracked_files(checkout)
@@ -84,11 +86,13 @@ def take_snapshot(
         own, nested = commits.export(commit, stored.copy)
         if head == status.head:
             _prefer_working_files(checkout, stored.copy, set(own) - set(status.changed))
+        pointers = commits.fill_in_lfs(stored.copy)
     needed = list(build_products(checkout, status.ignored, own))
     needed += [file for name in nested for file in _nested_files(checkout, name)]
     carried = copy_files(checkout, stored.copy, needed)
     links = _keep_links_inside(checkout, stored.copy, own)
-    stored.save_listing(Listing(str(repository), sorted(own), links, nested, carried, too_large))
+    listing = Listing(str(repository), sorted(own), links, nested, carried, too_large, pointers)
+    stored.save_listing(listing)
     branch = status.branch if head == status.head else None
     return Snapshot(head=head, commit=commit, branch=branch, subfolder=project.subfolder)
 

@@ -12,6 +12,7 @@ from traceback_bot.workspace.allowed import AllowedFiles, unsafe_path
 from traceback_bot.workspace.encoding import decode, encode
 from traceback_bot.workspace.git.diff import file_change, file_diff, hunks
 from traceback_bot.workspace.git.history import History
+from traceback_bot.workspace.git.lfs import is_pointer
 from traceback_bot.workspace.git.submodules import differing_files
 from traceback_bot.workspace.kinds import Kinds
 from traceback_bot.workspace.limits import refuse_many_lines
@@ -36,7 +37,8 @@ class Versions:
         self.snapshot = snapshot
         self.stored = SnapshotFolder(folder)
         self.listing = self.stored.listing()
-        self._history = History(Path(self.listing.repository), project.subfolder, self.stored.path)
+        commits = Path(self.listing.repository)
+        self._history = History(project.checkout, project.subfolder, self.stored.path, commits)
         self._prefix = f"{project.subfolder}/" if project.subfolder else ""
         self._folder = self.stored.copy / project.subfolder
         own = self._in_project(self.listing.own)
@@ -165,6 +167,11 @@ class Versions:
         files = list(dict.fromkeys(changed))
         old = {f: self._history.content(commit, f) for f in files if f not in self._links}
         beyond = self._history.beyond_text(commit, self.snapshot.commit)
+        # With a Git LFS pointer on one side, the versions would differ in more than the change.
+        for file, data in list(old.items()):
+            if is_pointer(data) or (data and is_pointer(self.content(file))):
+                beyond.append(file)
+                del old[file]
         unseen = []
         for folder, contents in self._submodules_at(commit):
             old |= {f"{folder}/{file}": data for file, data in (contents or {}).items()}

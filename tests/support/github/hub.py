@@ -56,7 +56,8 @@ class Hub:
         self.issues, self.pulls, self.runs = {}, {}, {}
         self.comments, self.checks, self.reactions, self.activity = [], [], [], []
         self.actions_may_open_pulls = self.has_drafts = self.has_issues = self.has_activity = True
-        self.times_pushes = True
+        self.times_pushes = self.has_git_api = self.signs = True
+        self.signed = set()  # commits
         self.ids = itertools.count(1000)
         self._seconds = itertools.count(0, 10)
 
@@ -79,7 +80,8 @@ class Hub:
         return [c["body"] for c in self.comments if (c["issue"], c["user"]) == (number, user(BOT))]
 
     def comment_on(self, number):
-        (only,) = self.bot_comments(number)
+        """The latest report. Earlier ones are folded."""
+        (only,) = [body for body in self.bot_comments(number) if ":earlier " not in body[:30]]
         return only
 
     def repository(self, name=REPOSITORY):
@@ -133,7 +135,7 @@ class Hub:
         git(self.bare, "fetch", "--quiet", self.desk, f"HEAD:{ref}")
         self.activity.append(
             {"repo": repo, "ref": f"refs/heads/{branch}", "timestamp": self.now()}
-            | {"before": before or "0" * 40, "after": after}
+            | {"before": before or "0" * len(after), "after": after}
         )
         for pull in self.pulls.values():
             head = pull["head"]
@@ -165,6 +167,7 @@ class Hub:
     def pushed(self, number, action="synchronize"):
         pull = self.pull(number)
         event = self.event("pull_request", pull["user"]["login"], action=action, pull_request=pull)
+        self.runs[event.run_id]["head_sha"] = pull["head"]["sha"]
         event.ref = f"refs/pull/{number}/merge"
         return event
 
@@ -186,6 +189,7 @@ class Hub:
     def event(self, name, by, **fields):
         run_id = next(self.ids)
         self.runs[run_id] = {"id": run_id, "status": "in_progress", "conclusion": None}
+        self.runs[run_id] |= {"event": name, "workflow_id": 1}
         payload = {"sender": user(by), "repository": self.repository(), **fields}
         return Event(name, payload, self.branches()["main"], "refs/heads/main", run_id)
 

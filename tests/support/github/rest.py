@@ -1,6 +1,7 @@
 """The stand-in's REST operations. Each refuses what GitHub refuses."""
 
 import base64
+import os
 import subprocess
 
 from tests.support.github.hub import BOT, FORK, REPOSITORY, ROLES, user
@@ -73,11 +74,60 @@ def permission(hub, call, username):
 
 @operation(f"get {REPO}/contents/{{path}}")
 def contents(hub, call, path):
-    command = ["git", "cat-file", "blob", f"{call.query['ref']}:{path}"]
+    command = ["git", "--git-dir=.", "cat-file", "blob", f"{call.query['ref']}:{path}"]
     shown = subprocess.run(command, cwd=hub.bare, capture_output=True)
     found(shown.returncode == 0)
     content = base64.encodebytes(shown.stdout).decode()
     return {"type": "file", "encoding": "base64", "path": path, "content": content}
+
+
+def store(hub, *arguments, stdin=b"", **variables):
+    """Runs git on the server's repository, for the operations that Gitea lacks."""
+    found(hub.has_git_api)
+    env = os.environ | {"GIT_DIR": str(hub.bare), "GIT_INDEX_FILE": str(hub.folder / "index")}
+    ran = subprocess.run(["git", *arguments], input=stdin, env=env | variables, capture_output=True)
+    if ran.returncode:
+        raise invalid(ran.stderr.decode())
+    return ran.stdout.decode().strip()
+
+
+@operation(f"post {REPO}/git/blobs", 201)
+def create_blob(hub, call):
+    assert call.body["encoding"] == "base64"
+    data = base64.b64decode(call.body["content"])
+    return {"sha": store(hub, "hash-object", "-w", "--stdin", stdin=data)}
+
+
+@operation(f"post {REPO}/git/trees", 201)
+def create_tree(hub, call):
+    base = call.body["base_tree"]
+    store(hub, "read-tree", base)
+    for entry in call.body["tree"]:
+        about = f"{entry['mode']} {entry['sha']}" if entry["sha"] else f"0 {'0' * len(base)}"
+        store(
+            hub, "update-index", "-z", "--index-info", stdin=f"{about}\t{entry['path']}\0".encode()
+        )
+    return {"sha": store(hub, "write-tree")}
+
+
+@operation(f"post {REPO}/git/commits", 201)
+def create_commit(hub, call):
+    """GitHub signs for a bot that names no author or committer, and is then the committer."""
+    body = call.body
+    number = 41898282 if call.login == BOT else 7
+    author = {"name": call.login, "email": f"{number}+{call.login}@users.noreply.github.com"}
+    signs = hub.signs and call.login.endswith("[bot]") and not {"author", "committer"} & set(body)
+    committer = {"name": "GitHub", "email": "noreply@github.com"} if signs else author
+    people = {
+        f"GIT_{role}_{field.upper()}": value
+        for role, person in (("AUTHOR", author), ("COMMITTER", committer))
+        for field, value in person.items()
+    }
+    parents = [word for parent in body["parents"] for word in ("-p", parent)]
+    message = body["message"].rstrip().encode()
+    commit = store(hub, "commit-tree", body["tree"], *parents, stdin=message, **people)
+    hub.signed |= {commit} if signs else set()
+    return {"sha": commit, "author": author, "verification": {"verified": signs}}
 
 
 @operation(f"get {REPO}/issues")
@@ -202,7 +252,8 @@ def edit_pull(hub, call, pull_number):
 def create_check(hub, call):
     if not call.login.endswith("[bot]"):
         raise Refusal(403, "You must authenticate via a GitHub App.")
-    if subprocess.run(["git", "cat-file", "-e", call.body["head_sha"]], cwd=hub.bare).returncode:
+    exists = ["git", "--git-dir=.", "cat-file", "-e", call.body["head_sha"]]
+    if subprocess.run(exists, cwd=hub.bare).returncode:
         raise Refusal(422, f"No commit found for SHA: {call.body['head_sha']}")
     if len(call.body["output"]["summary"].encode()) > 65535:
         raise Refusal(422, "Only 65535 characters are allowed")
@@ -219,6 +270,13 @@ def list_checks(hub, call, ref):
 @operation(f"get {REPO}/actions/runs/{{run_id}}")
 def get_run(hub, call, run_id):
     return found(hub.runs.get(int(run_id)))
+
+
+@operation(f"get {REPO}/actions/workflows/{{workflow_id}}/runs")
+def list_runs(hub, call, workflow_id):
+    wanted = call.query | {"workflow_id": int(workflow_id)}
+    runs = [run for run in hub.runs.values() if wanted.items() <= run.items()]
+    return {"total_count": len(runs), "workflow_runs": runs}
 
 
 @operation(f"post {REPO}/actions/runs/{{run_id}}/cancel", 202)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.project import FileChange
+from traceback_bot.workspace.git import lfs
 from traceback_bot.workspace.git.command import GitError, fields, git, joined, line
 from traceback_bot.workspace.git.diff import PLAIN_DIFF, file_change, without_headers
 from traceback_bot.workspace.git.status import tracked_files
@@ -22,15 +23,23 @@ _PLAIN_CHANGES = {
 
 
 class History:
-    """`repository` holds the commits: the checkout, or a bare one that they were fetched into."""
+    """Reads commits from the checkout, or from a bare `repository` that they were fetched into."""
 
-    def __init__(self, repository: Path, subfolder: str, store: Path) -> None:
-        self._repository = repository
+    def __init__(
+        self, checkout: Path, subfolder: str, store: Path, repository: Path | None = None
+    ) -> None:
+        self._checkout = checkout
+        self._repository = repository or checkout
+        self._env: dict[str, str] = {}
+        if self._repository != checkout:
+            self._env["GIT_LFS_SKIP_SMUDGE"] = "1"  # it has no server to ask, and no credentials
+        if not (self._repository / ".git").exists():
+            self._env["GIT_DIR"] = str(self._repository)  # for `safe.bareRepository=explicit`
         self._prefix = f"{subfolder}/" if subfolder else ""
         self._objects = store / "objects"
-        self._index = {"GIT_INDEX_FILE": str(store / "index")}
+        self._index = {**self._env, "GIT_INDEX_FILE": str(store / "index")}
         quoted = str(self._objects).replace("\\", "\\\\").replace('"', '\\"')
-        self._both_stores = {"GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"'}
+        self._both_stores = {**self._env, "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"'}
 
     def resolve(self, rev: str) -> str:
         try:
@@ -81,13 +90,20 @@ class History:
         git(self._repository, "checkout-index", "--all", f"--prefix={target}/", env=elsewhere)
         return tracked_files(self._repository, self._index)
 
+    def fill_in_lfs(self, target: Path) -> list[str]:
+        """Gives the exported Git LFS files their content. Lists those that the checkout lacks."""
+        elsewhere = {**self._index, "GIT_WORK_TREE": str(target)}
+        return lfs.fill_in(self._checkout, target, lfs.tracked(self._repository, elsewhere))
+
     def content(self, commit: str, file: str) -> bytes | None:
         """A file as a checkout of `commit` would hold it, line ends included."""
         path = self._prefix + file
         entry = self._read("--literal-pathspecs", "ls-tree", "-z", commit, "--", path)
         if not entry.startswith(b"100"):  # absent, or not a plain file
             return None
-        return self._read("cat-file", "--filters", f"{commit}:{path}")
+        data = self._read("cat-file", "--filters", f"{commit}:{path}")
+        large = lfs.find_content(self._checkout, path, data)
+        return large.read_bytes() if large else data
 
     def changes(self, old: str, new: str) -> Iterator[FileChange]:
         compare = ["diff-tree", "-r", "--find-renames", "--ignore-submodules", old, new]

@@ -73,3 +73,10 @@ def start_repository(folder: Path) -> str:
     git(folder, "add", "--all", "--", ".", ":!*.pyc")
     git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Start", env=_NOBODY)
     return line(git(folder, "rev-parse", "HEAD"))
+
+
+def has_a_commit(folder: Path) -> bool:
+    """Whether `start_repository` finished there. Refs need not be files, so git is asked."""
+    if not (folder / ".git").is_dir():
+        return False
+    return bool(git(folder, "rev-parse", "--verify", "--quiet", "HEAD", accept=(0, 1, 128)))
