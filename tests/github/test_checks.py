@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.github.hub import FORK, READ_TOKEN
 from tests.support.github.runner import VERIFIED, deliver, obeyed, store_run, temp_of
+from tests.support.projects import git
 from tests.support.results import FILE, SOURCES, mutant
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.status import Status
@@ -114,6 +115,33 @@ def test_the_result_of_an_older_push_does_not_replace_a_newer_one(hub):
         deliver(hub, event, "publish")
     assert "gap remains" in hub.comment_on(number)
     assert len({check["head_sha"] for check in hub.checks}) == 2
+
+
+def test_the_run_that_is_left_gives_its_verdict_on_the_newest_commit(hub):
+    """GitHub started the older push's run last, so that it cancelled the newer one's."""
+    hub.push("main", {".github/traceback.yml": "sandbox: none"})  # a verdict that takes no time
+    number = hub.open_pull({"a": "1"})
+    older = hub.pushed(number)
+    newest = hub.push("feature", {"a": "2"})
+    deliver(hub, older, "run", token=READ_TOKEN)
+    deliver(hub, older, "publish")
+    assert [check["head_sha"] for check in hub.checks] == [newest]
+    assert "allow-unsandboxed" in hub.comment_on(number)
+
+    store_run(hub, older, **WEAK, commit="a" * 40)  # but no other commit is believed
+    assert deliver(hub, older, "publish").outputs["reason"] == "bad_evidence"
+    assert [check["head_sha"] for check in hub.checks].count(newest) == 1
+
+
+def test_an_api_that_lags_does_not_move_the_check_back(hub):
+    hub.push("main", {".github/traceback.yml": "sandbox: none"})
+    number = hub.open_pull({"a": "1"})
+    before, newest = hub.branches()["feature"], hub.push("feature", {"a": "2"})
+    event = hub.pushed(number)
+    event.payload["before"] = before
+    git(hub.bare, "update-ref", "refs/heads/feature", before)
+    deliver(hub, event)
+    assert [check["head_sha"] for check in hub.checks] == [newest]
 
 
 def test_a_fork_gets_annotations_in_the_log_and_its_comment_from_a_later_workflow(hub):

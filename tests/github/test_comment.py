@@ -1,9 +1,10 @@
-"""The one comment, and the commands that only change it."""
+"""The bot's comment, and the commands that only change it."""
 
 import pytest
 
 from tests.support.github.hub import APP_TOKEN, PERSONAL_TOKEN, TOKENS
 from tests.support.github.runner import deliver, store_run
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.status import Status
 from traceback_bot.github.commands import VERBS
 
@@ -102,3 +103,64 @@ def test_a_comment_from_a_newer_release_is_not_overwritten(hub, issue):
     ended = deliver(hub, hub.commented(issue, "/traceback help"))
     assert (ended.code, hub.comment_on(issue)) == (2, newer)
     assert "upgrade the Action" in ended.log
+
+
+def notified(hub, action):
+    """The comments that GitHub would mail to subscribers, which are the new ones."""
+    last = max((comment["id"] for comment in hub.comments), default=0)
+    action()
+    return [c["body"] for c in hub.comments if c["id"] > last and c["user"]["type"] == "Bot"]
+
+
+def report(hub, event, **fields):
+    deliver(hub, event, "acknowledge")
+    store_run(hub, event, **fields)
+    return notified(hub, lambda: deliver(hub, event, "publish"))
+
+
+def test_a_question_and_a_result_each_arrive_as_a_new_comment(hub, issue):
+    blocked = {"status": Status.BLOCKED, "reason": "no_example", "done_test": None}
+    (asked,) = report(hub, hub.labelled(issue), **blocked, question="Which call goes wrong?")
+    assert "Which call goes wrong?" in asked
+    assert "@maintainer" in asked  # whom the label did not subscribe
+    assert hub.bot_comments(issue) == [asked]
+
+    event = hub.commented(issue, "/traceback expect discounted(100) == 90")
+    (answered,) = report(hub, event)
+    assert "Verified within scope" in answered
+    earlier, latest = hub.bot_comments(issue)
+    assert (latest, "at work" in earlier) == (answered, False)
+    assert "Which call goes wrong?" in earlier.partition("<details>")[2]
+    assert notified(hub, lambda: deliver(hub, event, "publish")) == []
+    assert report(hub, hub.labelled(issue), status=Status.STOPPED, reason="stopped") == []
+
+
+def test_a_hint_is_a_new_comment_and_a_status_is_not(hub, issue):
+    report(hub, hub.labelled(issue))
+    (hint,) = notified(hub, lambda: say(hub, issue, "expect more"))
+    assert hub.bot_comments(issue) == [hint]
+    assert "Verified within scope" in hint
+    assert notified(hub, lambda: say(hub, issue, "status")) == []
+
+
+def test_a_push_notifies_only_of_something_new_to_act_on(hub):
+    def push(*findings, status=Status.GAP, reason="behaviour_changed"):
+        found = [Finding(id=name * 8, kind="behaviour_change", message=name) for name in findings]
+        fields = {"job": "verify", "status": status, "reason": reason, "findings": tuple(found)}
+        return len(report(hub, hub.pushed(number), **fields))
+
+    number = hub.open_pull({"a": "b"})
+    assert [push("a"), push("a"), push("a", "b"), push("b")] == [1, 0, 1, 0]
+    assert push(status=Status.VERIFIED, reason="verified") == 0
+    assert "Verified within scope" in hub.comment_on(number)
+    assert push(reason="weak_tests") == 1
+
+
+def test_stop_and_status_find_the_check_of_a_push_that_no_comment_lists(hub):
+    number = hub.open_pull({"a": "b"})
+    ours, other = (hub.runs[hub.pushed(number).run_id] for _ in range(2))
+    other["workflow_id"] = 2
+    say(hub, number, "status")
+    assert "1 job is running" in hub.comment_on(number)
+    say(hub, number, "stop")
+    assert (ours["conclusion"], other["conclusion"]) == ("cancelled", None)

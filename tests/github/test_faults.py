@@ -29,7 +29,7 @@ def test_a_write_whose_reply_is_lost_happens_once(hub, issue):
 def test_a_request_that_never_arrived_is_sent_again(hub, issue):
     event = hub.labelled(issue)
     deliver(hub, event, "acknowledge")
-    patterns = ("get .*/permission", "get .*/info/refs", "post .*/pulls", "patch .*/comments")
+    patterns = ("get .*/permission", "get .*/info/refs", "post .*/pulls", "delete .*/comments")
     hub.server.faults += [Fault(pattern, 503) for pattern in patterns]
     store_run(hub, event, patch=REPAIR)
     assert deliver(hub, event, "publish").code == 0
@@ -93,10 +93,10 @@ def test_a_reply_that_is_not_the_apis_ends_in_one_error(hub, issue):
 
 
 def test_a_comment_that_was_just_deleted_is_posted_anew(hub, issue):
-    deliver(hub, hub.commented(issue, "/traceback status"))
-    hub.server.faults.append(Fault("patch", meanwhile=hub.comments.clear))
     deliver(hub, hub.commented(issue, "/traceback help"))
-    assert "Shows this table" in hub.comment_on(issue)
+    hub.server.faults.append(Fault("patch", meanwhile=hub.comments.clear))
+    deliver(hub, hub.commented(issue, "/traceback status"))
+    assert "no job is running" in hub.comment_on(issue)
 
 
 def test_two_jobs_that_post_at_once_leave_one_comment(hub, issue):

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.github.hub import BOT
+from tests.support.github.hub import APP_TOKEN, BOT, PERSONAL_TOKEN, WRITE_TOKEN
 from tests.support.github.runner import deliver, diff_of, store_run
 from tests.support.github.shop import OTHER_REPAIR, PRICING, REPAIR, SOURCE, TEST_SOURCE, TESTS
 from tests.support.projects import git, write_files
@@ -100,6 +100,49 @@ def test_a_persons_commit_is_never_overwritten(hub, issue, how):
     hub.pulls[2]["state"] = "closed"
     publish(hub, hub.labelled(issue), OTHER_REPAIR)
     assert (hub.branches()[BRANCH], hub.pull(3)["head"]["ref"]) == (theirs, f"{BRANCH}.2")
+
+
+@pytest.mark.parametrize("token", [WRITE_TOKEN, APP_TOKEN], ids=["actions", "app"])
+def test_github_signs_a_bots_commit_and_a_later_run_may_replace_it(hub, issue, token):
+    hub.push(
+        "main", {".github/traceback.yml": "sign-off: true", "shop/old.py": "", "shop/x.py": ""}
+    )
+    (hub.desk / "shop/x.py").chmod(0o755)
+    hub.push("main", {})
+    changes = {"shop/old.py": None, "shop/x.py": b"# \xff\r\n", "shop/né w.py": "x = 1\n"}
+    for patch in (REPAIR, REPAIR | changes):
+        store_run(hub, event := hub.labelled(issue), patch=patch)
+        deliver(hub, event, "publish", token=token)
+        assert hub.branches()[BRANCH] in hub.signed
+    listing = git(hub.bare, "-c", "core.quotePath=false", "diff", "--summary", "main", BRANCH)
+    assert listing == " create mode 100644 shop/né w.py\n delete mode 100644 shop/old.py\n"
+    author, signer = git(
+        hub.bare, "log", "-1", "--format=%an <%ae>%n%(trailers:key=Signed-off-by,valueonly)", BRANCH
+    ).split("\n")[:2]
+    assert (author, len(hub.pulls)) == (signer, 1)
+
+
+@pytest.mark.parametrize("why", ["personal token", "signs", "has_git_api"])
+def test_where_github_will_not_sign_the_commit_is_made_here(hub, issue, why):
+    token = PERSONAL_TOKEN if why == "personal token" else WRITE_TOKEN
+    if token == WRITE_TOKEN:
+        setattr(hub, why, False)
+    for patch in (REPAIR, OTHER_REPAIR):
+        store_run(hub, event := hub.labelled(issue), patch=patch)
+        ended = deliver(hub, event, "publish", token=token)
+        assert hub.file(BRANCH, PRICING) == patch[PRICING]
+    assert git(hub.bare, "log", "--format=%cn", "-1", BRANCH) == f"{BOT}\n"
+    assert ("The commit is not signed" in ended.log) == (token == WRITE_TOKEN)
+
+
+def test_a_signed_commit_that_a_person_merged_in_does_not_free_the_branch(hub, issue):
+    publish(hub, hub.labelled(issue))
+    theirs = hub.push(BRANCH, {"NOTES": "mine"})
+    publish(hub, hub.commented(2, "/traceback fix"), OTHER_REPAIR, commit=theirs)
+    merged = hub.pull(3)["head"]["sha"]
+    git(hub.bare, "update-ref", f"refs/heads/{BRANCH}", merged)
+    publish(hub, hub.labelled(issue))
+    assert (hub.branches()[BRANCH], merged in hub.signed) == (merged, True)
 
 
 def test_a_change_that_was_turned_down_is_not_proposed_again(hub, issue):

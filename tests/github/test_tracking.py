@@ -41,6 +41,8 @@ def test_one_issue_holds_the_score_its_trend_and_what_is_new(hub):
     assert "1 new survivor; 2 gone." in new
     assert "`id0`" in new
     assert audit(hub, "skkk", day=7, event=event) == second
+    audit(hub, "skkk", day=14)
+    assert "1 survivor that is new" in hub.comment_on(1)  # and nothing for the other audits
 
 
 def test_an_incomplete_audit_is_shown_and_stays_out_of_the_trend(hub):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from traceback_bot.github.commits import read_file
+from traceback_bot.github.commits import ABSENT, changes, read_file
 from traceback_bot.github.remote import Remote
 from traceback_bot.workspace.allowed import AllowedFiles
 from traceback_bot.workspace.encoding import decode
 from traceback_bot.workspace.git.command import fields
 
-_ABSENT, _PLAIN, _EXECUTABLE, _LINK = "000000", "100644", "100755", "120000"
+_PLAIN, _EXECUTABLE, _LINK = "100644", "100755", "120000"
 
 
 def refusals(
@@ -17,21 +17,19 @@ def refusals(
     """Judges the tree that git built, not the patch's text. With `allow` None, only tests pass."""
     prefix = f"{subfolder}/" if subfolder else ""
     rule = _rule(remote, commit, prefix, allow or ())
-    changes = iter(fields(remote.git("diff-tree", "-r", "-z", "--no-renames", commit, tree)))
-    for change, path in zip(changes, changes, strict=True):
-        old_mode, new_mode, old_blob, new_blob, _ = change.removeprefix(":").split()
+    for path, old_mode, new_mode, old_blob, new_blob in changes(remote, commit, tree):
         file = path.removeprefix(prefix)
         kept = old_mode == new_mode and old_mode in (_PLAIN, _EXECUTABLE)
-        made_or_removed = {old_mode, new_mode} == {_ABSENT, _PLAIN}
+        made_or_removed = {old_mode, new_mode} == {ABSENT, _PLAIN}
         if not path.startswith(prefix):
             yield f"{path} is outside the project's folder."
-        elif not (kept or made_or_removed or (old_mode, new_mode) == (_EXECUTABLE, _ABSENT)):
+        elif not (kept or made_or_removed or (old_mode, new_mode) == (_EXECUTABLE, ABSENT)):
             yield f"{file} would be a link or a submodule, or would change its mode."
         elif allow is not None and not rule.refuse_repair(file):
             continue
         elif refusal := rule.refuse_test(file):
             yield refusal if allow is None else rule.refuse_repair(file) or refusal
-        elif new_mode == _ABSENT or (kept and not _only_adds(remote, old_blob, new_blob)):
+        elif new_mode == ABSENT or (kept and not _only_adds(remote, old_blob, new_blob)):
             yield f"{file} would lose part of its tests."
 
 

@@ -1,4 +1,4 @@
-"""The one comment that the bot keeps on an issue or a pull request."""
+"""The comment that holds the bot's latest report on an issue or a pull request."""
 
 from contextlib import suppress
 
@@ -7,6 +7,7 @@ from traceback_bot.github.client import Refused
 from traceback_bot.github.markers import Stored, has_marker, marker, read_state
 from traceback_bot.github.records import Comment
 from traceback_bot.github.session import Session
+from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
 
 _REPORT_STARTS = "\n\n<!-- traceback:report -->\n"
@@ -16,6 +17,7 @@ _MOST_RUNS = 10
 class CommentState(Stored):
     running: tuple[int, ...] = ()  # workflow runs, for `stop` and `status`
     job: Job | None = None  # of the report, for `retry` and `expect`
+    asks: tuple[str, ...] = ()  # hashes of what the report needs a person for
 
 
 class StatusComment:
@@ -25,11 +27,13 @@ class StatusComment:
         self._session = session
         self._number = number
         self._name = f"status{session.inputs.scope}"
-        self._posted: Comment | None = None
         self.running: tuple[int, ...] = ()
         self.job: Job | None = None
+        self.asks: tuple[str, ...] = ()
         self.report = ""
-        self._adopt(self._find())
+        self._posted = next(reversed(self._marked()), None)
+        if self._posted:
+            self._adopt(self._posted)
 
     @property
     def exists(self) -> bool:
@@ -46,51 +50,75 @@ class StatusComment:
         """A runner that is lost never reports."""
         self.running = tuple(filter(self._is_running, self.running))
 
-    def save(self, message: str = "") -> None:
-        client, path = self._session.forge.client, self._session.forge.path
-        body = {"body": self._body(message)}
-        if self._posted is not None:
+    def save(self, message: str = "", *, notify: bool = False) -> None:
+        """Edits the comment. An edit notifies nobody, so with `notify` a new one replaces it."""
+        if self._posted is not None and not notify:
             try:
-                client.write("PATCH", f"{path}/issues/comments/{self._posted.id}", body)
+                self._edit(self._posted, self._body(message))
                 return
             except Refused as refusal:
                 if refusal.code != 404:  # else someone has just deleted it
                     raise
-        address = f"{path}/issues/{self._number}/comments"
-        ours = self._posted = client.create(address, body, Comment.model_validate, self._find)
-        first = self._find()
-        if first and first.id < ours.id:  # another job was posting too; the older comment stays
+        self._post(message)
+
+    def _post(self, message: str) -> None:
+        forge, last = self._session.forge, self._posted.id if self._posted else 0
+        ours = forge.client.create(
+            f"{forge.path}/issues/{self._number}/comments",
+            {"body": self._body(message)},
+            Comment.model_validate,
+            lambda: next((comment for comment in self._marked() if comment.id > last), None),
+        )
+        marked = {comment.id: comment for comment in (*self._marked(), ours)}
+        rivals = [comment for comment in marked.values() if last < comment.id != ours.id]
+        for rival in rivals:  # another job was posting too
+            self._adopt(rival)
+        self._posted = marked.pop(max(marked))
+        if rivals:
+            self._edit(self._posted, self._body(message))
+        for older in marked.values():
             with suppress(Refused):
-                client.write("DELETE", f"{path}/issues/comments/{ours.id}")
-            self._adopt(first)
-            client.write(
-                "PATCH", f"{path}/issues/comments/{first.id}", {"body": self._body(message)}
-            )
+                self._retire(older)
+
+    def _retire(self, older: Comment) -> None:
+        """An earlier report stays, folded, since the replies below it may answer it."""
+        forge, report = self._session.forge, _report_in(older)
+        if report and report != self._session.secrets.redact(self.report):
+            folded = notice("earlier_report", report=Markdown(report))
+            self._edit(older, f"{marker('earlier', Stored())}\n\n{folded}")
+        else:
+            forge.client.write("DELETE", f"{forge.path}/issues/comments/{older.id}")
+
+    def _edit(self, comment: Comment, body: str) -> None:
+        forge = self._session.forge
+        forge.client.write("PATCH", f"{forge.path}/issues/comments/{comment.id}", {"body": body})
 
     def _body(self, message: str) -> str:
         urls = [self._session.inputs.run_url(run) for run in self.running]
         working = notice("working", urls=urls, has_report=bool(self.report)) if urls else ""
         top = [
-            marker(self._name, CommentState(running=self.running, job=self.job)),
+            marker(self._name, CommentState(running=self.running, job=self.job, asks=self.asks)),
             message,
             working,
         ]
         body = "\n\n".join(filter(None, top)) + (self.report and _REPORT_STARTS + self.report)
         return self._session.secrets.redact(body)
 
-    def _adopt(self, posted: Comment | None) -> None:
-        self._posted = posted
-        body = posted.body.replace("\r\n", "\n") if posted else ""
-        state = read_state(body, CommentState)
+    def _adopt(self, posted: Comment) -> None:
+        state = read_state(posted.body, CommentState)
         self.running = tuple(dict.fromkeys(state.running + self.running))
-        self.job = self.job or state.job
-        self.report = self.report or body.partition(_REPORT_STARTS)[2]
+        if not self.report:
+            self.job, self.asks, self.report = state.job, state.asks, _report_in(posted)
 
-    def _find(self) -> Comment | None:
-        """Anyone can paste the marker, so the author counts too."""
+    def _marked(self) -> list[Comment]:
+        """Oldest first. Anyone can paste the marker, so the author counts too."""
         forge = self._session.forge
         marked = (c for c in forge.comments(self._number) if has_marker(self._name, c.body))
-        return next((comment for comment in marked if forge.is_me(comment.user)), None)
+        return [comment for comment in marked if forge.is_me(comment.user)]
 
     def _is_running(self, run_id: int) -> bool:
         return bool(run_id) and self._session.forge.is_running(run_id)
+
+
+def _report_in(comment: Comment) -> str:
+    return comment.body.replace("\r\n", "\n").partition(_REPORT_STARTS)[2]

@@ -1,11 +1,17 @@
 """Builds a commit from a patch with no work tree, so that no file of the project's can run."""
 
+import base64
 import os
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from traceback_bot.domain.errors import Broken
+from traceback_bot.github.forge import Forge
 from traceback_bot.github.remote import Remote
-from traceback_bot.workspace.git.command import GitError, line
+from traceback_bot.github.session import Session
+from traceback_bot.workspace.git.command import GitError, fields, line
 
 BOT_NAME = "github-actions[bot]"
 BOT_EMAIL = "41898282+github-actions[bot]@users.noreply.github.com"
@@ -14,7 +20,9 @@ _IDENTITY = {
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", BOT_NAME), ("EMAIL", BOT_EMAIL))
 }
-_SEAL = "Traceback-Tree"
+_BOT = f"{BOT_NAME} <{BOT_EMAIL}>"
+_SEAL, _BRANCH = "Traceback-Tree", "Traceback-Branch"
+ABSENT = "000000"  # the mode of a file on the side of a diff that lacks it
 
 
 def tree_with_patch(remote: Remote, commit: str, patch: bytes) -> str:
@@ -53,18 +61,75 @@ def tree_of(remote: Remote, commit: str) -> str:
     return line(remote.git("rev-parse", f"{commit}^{{tree}}"))
 
 
-def make_commit(
-    remote: Remote, tree: str, parent: str, message: str, *, sealed: bool, sign_off: bool
-) -> str:
-    """`sealed` marks it as the only commit of its branch, which the bot may later replace."""
-    trailers = [f"{_SEAL}: {tree}"] if sealed else []
-    trailers += [f"Signed-off-by: {BOT_NAME} <{BOT_EMAIL}>"] if sign_off else []
-    text = "\n".join([message, "", *trailers]).strip() + "\n"
-    return line(remote.git("commit-tree", tree, "-p", parent, stdin=text.encode(), env=_IDENTITY))
+def changes(remote: Remote, commit: str, tree: str) -> Iterator[tuple[str, ...]]:
+    """Each changed path, then its old and new mode, and its old and new blob."""
+    parts = iter(fields(remote.git("diff-tree", "-r", "-z", "--no-renames", commit, tree)))
+    for change, path in zip(parts, parts, strict=True):
+        yield path, *change.removeprefix(":").split()[:4]
 
 
-def is_untouched(remote: Remote, tip: str) -> bool:
+@dataclass(frozen=True)
+class NewCommit:
+    tree: str
+    parent: str
+    message: str
+    sign_off: bool
+    sealed_for: str  # the branch whose only commit it is, which the bot may later replace; or none
+
+    def text(self, author: str = _BOT, *, name_branch: bool = False) -> str:
+        trailers = [f"{_SEAL}: {self.tree}"] if self.sealed_for else []
+        trailers += [f"{_BRANCH}: {self.sealed_for}"] if self.sealed_for and name_branch else []
+        trailers += [f"Signed-off-by: {author}"] if self.sign_off else []
+        return "\n".join([self.message, "", *trailers]).strip() + "\n"
+
+
+def make_commit(session: Session, remote: Remote, new: NewCommit) -> str:
+    """Has GitHub make and sign the commit where it will, which is only for a bot's token."""
+    if session.forge.login.endswith("[bot]"):
+        try:
+            return _signed_commit(session.forge, remote, new)
+        except Broken as error:
+            session.runner.log(f"The commit is not signed. {error.message}")
+    text = new.text().encode()
+    return line(remote.git("commit-tree", new.tree, "-p", new.parent, stdin=text, env=_IDENTITY))
+
+
+def _signed_commit(forge: Forge, remote: Remote, new: NewCommit) -> str:
+    """Makes it through the API and fetches it, so that git can push it with a lease as ever."""
+
+    def post(kind: str, **body: object) -> Any:  # a second copy of an object does no harm
+        return forge.client.write("POST", f"{forge.path}/git/{kind}", body)
+
+    def commit(author: str) -> Any:  # GitHub signs it only if no author or committer is given
+        message = new.text(author, name_branch=True)
+        return post("commits", message=message, tree=new.tree, parents=[new.parent])
+
+    entries = []
+    for path, old_mode, mode, _, blob in changes(remote, new.parent, new.tree):
+        entry = {"path": path, "type": "blob", "mode": old_mode, "sha": None}  # deletes it
+        if mode != ABSENT:
+            content = base64.b64encode(remote.git("cat-file", "blob", blob)).decode()
+            entry |= {"mode": mode, "sha": post("blobs", content=content, encoding="base64")["sha"]}
+        entries.append(entry)
+    if post("trees", base_tree=tree_of(remote, new.parent), tree=entries)["sha"] != new.tree:
+        raise Broken("other_tree", "GitHub built a tree other than the one that was checked.")
+    made = commit(_BOT)
+    if new.sign_off and (author := "{name} <{email}>".format_map(made["author"])) != _BOT:
+        made = commit(author)  # an app's address is known only now
+    if not made["verification"]["verified"]:
+        raise Broken("unsigned", "This server does not sign what is made through its API.")
+    remote.fetch(made["sha"], depth=2)  # a commit that is cut off from its parent cannot be pushed
+    return str(made["sha"])
+
+
+def is_untouched(remote: Remote, branch: str, tip: str) -> bool:
     """Whether a branch is as the bot left it. To amend, rebase or add to it breaks the seal."""
-    commit = os.fsdecode(remote.git("cat-file", "commit", tip))
-    by_the_bot = re.search(rf"(?m)^committer [^<\n]*<{re.escape(BOT_EMAIL)}>", commit)
-    return bool(by_the_bot) and f"\n{_SEAL}: {tree_of(remote, tip)}\n" in commit
+    header, _, message = os.fsdecode(remote.git("cat-file", "commit", tip)).partition("\n\n")
+    trailers = message.split("\n")
+    if f"{_SEAL}: {tree_of(remote, tip)}" not in trailers:
+        return False
+    if re.search(rf"(?m)^committer [^<\n]*<{re.escape(BOT_EMAIL)}>", header):
+        return True
+    # GitHub also commits when a person squashes another of the bot's branches into this one.
+    through_the_api = re.search(r"(?m)^author .*\[bot\] <.*\ncommitter [^<\n]*<noreply@", header)
+    return bool(through_the_api) and f"{_BRANCH}: {branch}" in trailers

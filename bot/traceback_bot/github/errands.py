@@ -31,14 +31,16 @@ def run_errand(session: Session, errand: Errand) -> Pull | None:
     try:
         message, pull = _answer(session, errand)
     except (Halt, UsageError) as error:
-        StatusComment(session, number).save(notice("trouble", message=str(error)))
+        StatusComment(session, number).save(notice("trouble", message=str(error)), notify=True)
         raise
     comment = StatusComment(session, number)  # read last, so that another job's edit is not undone
     comment.ended(session.inputs.run_id)  # an earlier step may have taken the event for a job
     comment.forget_dead_runs()
     if not message:
-        message = notice("status", running=len(comment.running), has_report=bool(comment.report))
-    comment.save(message)
+        running = {*comment.running, *_checks_of_pushes(session, errand)}
+        message = notice("status", running=len(running), has_report=bool(comment.report))
+    # `stop` and `status` ask nothing of anyone.
+    comment.save(message, notify=errand.command.verb not in ("stop", "status"))
     return pull
 
 
@@ -50,11 +52,18 @@ def _answer(session: Session, errand: Errand) -> tuple[str, Pull | None]:
         case "accept":
             return accept(session, errand)
         case "stop":
-            running = StatusComment(session, errand.place.number or 0).running
+            known = StatusComment(session, errand.place.number or 0).running
+            running = {*known, *_checks_of_pushes(session, errand)}
             return notice("stopping", cancelled=sum(map(session.forge.cancel, running))), None
         case "help":
             return notice("help"), None
     return "", None
+
+
+def _checks_of_pushes(session: Session, errand: Errand) -> list[int]:
+    """The comment does not list them, since a push is not acknowledged."""
+    pull = errand.place.pull
+    return session.forge.runs_on(pull.head.sha, like=session.inputs.run_id) if pull else []
 
 
 def _react(session: Session, number: int, reaction: str) -> None:

@@ -119,6 +119,22 @@ def _pushed(session: Session, pull: Pull) -> Order:
     return order
 
 
+def on_the_newest_commit(session: Session, order: Order) -> Order:
+    """The check of a push, moved on to the pull request's head if that is no longer the event's.
+
+    GitHub may start the runs of two pushes in either order, and the one that starts last cancels
+    the other. So the one that is left checks the head, whichever push it came from.
+    """
+    if session.inputs.event != "pull_request" or order.place.pull is None:
+        return order
+    with suppress(Refused):
+        pull = session.forge.pull(order.place.pull.number)
+        # The API can lag behind the event.
+        if pull.head.sha not in (order.place.commit, session.inputs.payload.before):
+            return replace(order, place=_on_pull(session, pull))
+    return order
+
+
 def _run_completed(session: Session, run: WorkflowRun) -> Intent:
     """The event lists no pull requests for a fork, and the fork wrote the artifact."""
     if run.conclusion in ("action_required", "skipped", "startup_failure"):

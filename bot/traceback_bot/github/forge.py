@@ -82,6 +82,16 @@ class Forge:
             return refusal.code != 404  # without `actions: read`, the comment's word stands
         return bool(run["status"] != "completed")
 
+    def runs_on(self, commit: str, like: int) -> list[int]:
+        """The unfinished runs for a pull request's commit, in the same workflow as run `like`."""
+        try:
+            workflow = self.client.get(f"{self.path}/actions/runs/{like}")["workflow_id"]
+            path = f"{self.path}/actions/workflows/{workflow}/runs"
+            runs = self.client.get(path, event="pull_request", head_sha=commit)["workflow_runs"]
+        except (Refused, KeyError):  # without `actions: read`, or on Gitea
+            return []
+        return [run["id"] for run in runs if run["status"] != "completed"]
+
     def cancel(self, run_id: int) -> bool:
         """False if the run has ended already."""
         try:

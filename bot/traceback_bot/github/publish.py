@@ -1,7 +1,10 @@
 """The step that writes to GitHub. It runs no project code."""
 
 from dataclasses import replace
+from hashlib import sha256
 
+from traceback_bot.domain.result import Result
+from traceback_bot.domain.status import Status
 from traceback_bot.github.check_run import annotations, post_check
 from traceback_bot.github.client import Refused
 from traceback_bot.github.comment import StatusComment
@@ -15,6 +18,8 @@ from traceback_bot.github.tracking import update_tracking_issue
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
 from traceback_bot.report.markdown.report import Context, report
+
+_MOST_ASKS = 100  # so that the comment's marker stays short
 
 
 def publish(session: Session, order: Order, outcome: Outcome) -> tuple[Outcome, Proposed]:
@@ -71,6 +76,7 @@ def _comment(
     comment = StatusComment(session, place.number or 0)
     comment.ended(session.inputs.run_id)
     unwanted = outdated or (result.reason == "nothing_to_check" and not comment.exists)
+    notify = False
     if order.asked or not unwanted:
         notes = [*context.notes, *([notice("head_moved_since")] if outdated else [])]
         shown = session.secrets.redact(proposed.diff) == proposed.diff
@@ -80,15 +86,37 @@ def _comment(
             patch=proposed.diff if shown else "",
             brief=proposed.pull is not None,
         )
-        comment.job, comment.report = order.job, report(result, outcome.sources, context)
+        text, asks = report(result, outcome.sources, context), _asks(result)
+        if order.asked:  # someone is waiting, unless they cancelled it or have this very report
+            is_news = session.secrets.redact(text) != comment.report
+            notify = is_news and result.status is not Status.STOPPED
+        else:
+            notify = not set(asks) <= set(comment.asks)
+        comment.job, comment.asks, comment.report = order.job, asks, text
     elif not comment.exists:
         return
     try:
-        comment.save()
+        comment.save(_mention(session, result), notify=notify)
     except Refused as refusal:
         if refusal.code != 403 or session.inputs.event != "pull_request":
             raise
         session.runner.log("The token is read-only, as for a fork; the job summary has the report.")
+
+
+def _asks(result: Result) -> tuple[str, ...]:
+    """What needs a person, as hashes by which the next push can tell whether any of it is new."""
+    if result.status in (Status.VERIFIED, Status.STOPPED):
+        return ()
+    alarms = (each.id for each in result.findings if each.is_alarm)
+    asks = [*filter(None, (result.reason, result.question, *alarms))][:_MOST_ASKS]
+    return tuple(sha256(ask.encode(errors="replace")).hexdigest()[:8] for ask in asks)
+
+
+def _mention(session: Session, result: Result) -> str:
+    """Commenting on an issue subscribes a person to it, but labelling it does not."""
+    sender = session.inputs.payload.sender
+    is_waiting = session.inputs.event == "issues" and result.status is not Status.STOPPED
+    return f"For @{sender.login}:" if sender and is_waiting else ""
 
 
 def _track(session: Session, outcome: Outcome, context: Context) -> list[Markdown]:

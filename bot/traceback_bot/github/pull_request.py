@@ -57,7 +57,9 @@ class Branch:
         in_use = (name for name in tips if any(pull.state == "open" for pull in pulls[name]))
         names = itertools.chain([first], (f"{first}.{number}" for number in itertools.count(2)))
         free = (
-            name for name in names if name not in tips or commits.is_untouched(remote, tips[name])
+            name
+            for name in names
+            if name not in tips or commits.is_untouched(remote, name, tips[name])
         )
         self.name = next(in_use, None) or next(free)
         self.tip = tips.get(self.name, "")
@@ -76,7 +78,7 @@ class Branch:
             if (
                 self.pull
                 and not offer.adds_to_branch
-                and not commits.is_untouched(remote, self.tip)
+                and not commits.is_untouched(remote, self.name, self.tip)
             ):
                 return Delivery(notice("branch_taken_over", pull=self.pull))
             try:
@@ -89,7 +91,7 @@ class Branch:
 
     def withdraw(self) -> Markdown | None:
         """Makes a draft of an earlier proposal that the latest run does not bear out."""
-        if self.pull is None or not commits.is_untouched(self._remote, self.tip):
+        if self.pull is None or not commits.is_untouched(self._remote, self.name, self.tip):
             return None
         warning, body = notice("superseded"), self.pull.body or ""
         if not body.startswith(warning):
@@ -98,14 +100,14 @@ class Branch:
         return notice("withdrawn", pull=self.pull)
 
     def _push(self, offer: Offer) -> str:
-        commit = commits.make_commit(
-            self._remote,
+        new = commits.NewCommit(
             offer.tree,
             offer.parent,
             self._session.secrets.redact(offer.message),
-            sealed=not offer.adds_to_branch,
             sign_off=self._settings.sign_off,
+            sealed_for="" if offer.adds_to_branch else self.name,
         )
+        commit = commits.make_commit(self._session, self._remote, new)
         self._remote.push(commit, self.name, replacing=self.tip)
         return commit
 

@@ -34,6 +34,7 @@ class Issue(Frozen):
     user: User | None = None  # None for a deleted account
     pull_request: dict[str, Any] | None = None
     html_url: str = ""
+    state: str = "open"
 
 
 class Comment(Frozen):
@@ -51,7 +52,6 @@ class Tip(Frozen):
 
 
 class Pull(Issue):
-    state: str = "open"
     draft: bool = False
     node_id: str = ""
     closed_at: datetime | None = None
@@ -81,6 +81,7 @@ class WorkflowRun(Frozen):
 
 class Payload(Frozen):
     action: str = ""
+    before: str = ""  # the commit that a push to a pull request replaced
     sender: User | None = None
     repository: Repository | None = None  # a schedule may lack it
     label: Label | None = None

@@ -1,7 +1,5 @@
 """The step that runs the job. It reads from GitHub, and writes only to the evidence folder."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +8,7 @@ from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Stopped, UsageError
 from traceback_bot.domain.event import Event
+from traceback_bot.domain.project import Snapshot
 from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
@@ -19,13 +18,12 @@ from traceback_bot.github.halts import as_halt
 from traceback_bot.github.order import Order
 from traceback_bot.github.posts import as_shown
 from traceback_bot.github.remote import open_remote
-from traceback_bot.github.session import Session
+from traceback_bot.github.session import Session, Stopping
 from traceback_bot.issues import ticket_from_goal
 from traceback_bot.jobs.settling import ticket_against
 from traceback_bot.sandbox.backends import choose_sandbox
 from traceback_bot.store.runs import RunFolder
 
-Stopping = Callable[[Clock], AbstractContextManager[Clock]]
 _TIME_LIMIT = 5.5 * 3600  # a hosted job is killed after six hours, with nothing to show
 
 
@@ -35,7 +33,10 @@ def run_order(session: Session, order: Order, stopping: Stopping) -> evidence.Ou
         result = _carry_out(session, order, stopping)
         evidence.export(RunFolder.named(result.run), target, session.secrets)
     except Exception as error:
+        # It names its commit, as that need not be the event's.
+        about = Snapshot(head=order.place.commit, commit=order.place.commit)
         result = evidence.halted(order, as_halt(error, session.runner))
+        result = result.model_copy(update={"snapshot": about})
     if result.status is Status.STOPPED:  # `traceback resume` is no remedy on a runner
         result = result.model_copy(update={"message": "The job was cancelled before it finished."})
     return evidence.finish(target, result, session.secrets)

@@ -1,15 +1,19 @@
 """All that one step of the Action works with."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
 
 from traceback_bot.config import Settings
 from traceback_bot.config.load import CONFIG_FILE, load_settings
+from traceback_bot.domain.clock import Clock
 from traceback_bot.github.client import Client
 from traceback_bot.github.forge import Forge
 from traceback_bot.github.inputs import Inputs
 from traceback_bot.github.runner import Runner
 from traceback_bot.github.secrets import Secrets
+
+Stopping = Callable[[Clock], AbstractContextManager[Clock]]  # ties signals to a job's clock
 
 
 class Session:

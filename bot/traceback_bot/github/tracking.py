@@ -12,8 +12,9 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.github.evidence import Outcome
 from traceback_bot.github.markers import Stored, has_marker, marker, read_state
-from traceback_bot.github.records import Issue
+from traceback_bot.github.records import Comment, Issue
 from traceback_bot.github.session import Session
+from traceback_bot.report.markdown.pages import notice
 from traceback_bot.report.markdown.report import Context
 from traceback_bot.report.markdown.tracking import Point, Progress, tracking_report
 
@@ -48,10 +49,24 @@ def update_tracking_issue(session: Session, outcome: Outcome, context: Context) 
     body = f"{top}\n\n{session.secrets.redact(text)}"
     if issue:
         forge.client.write("PATCH", f"{forge.path}/issues/{issue.number}", {"body": body})
+        if progress.new and issue.state == "open":
+            _announce(session, issue, len(progress.new))
         return issue
     title = "Traceback: mutation audit" + (f" of {inputs.subfolder}" if inputs.subfolder else "")
     new = {"title": title, "body": body}
     return forge.client.create(f"{forge.path}/issues", new, Issue.model_validate, find)
+
+
+def _announce(session: Session, issue: Issue, new: int) -> None:
+    """In a comment, since an edit of the issue notifies nobody."""
+    forge, top = session.forge, marker("news", TrackingState(run_id=session.inputs.run_id))
+
+    def find() -> Comment | None:
+        return next((c for c in forge.comments(issue.number) if c.body.startswith(top)), None)
+
+    body = {"body": f"{top}\n\n{notice('new_survivors', count=new)}"}
+    address = f"{forge.path}/issues/{issue.number}/comments"
+    forge.client.create(address, body, Comment.model_validate, find)
 
 
 def _advance(before: TrackingState, result: Result, run_id: int) -> tuple[TrackingState, Progress]:
