@@ -20,11 +20,15 @@ inputs:
     description: The names of the variables that the agent gets, separated by commas.
   python:
     description: The interpreter for the tests. By default the project's environment, else `python`.
+  bot-python:
+    description: The interpreter for Traceback itself. By default the first Python 3.11+ on PATH, else a download.
   working-directory:
     description: The project's folder in the repository.
     default: .
   step:
-    description: "`all`, or one of `acknowledge`, `run` and `publish` to give each its own job."
+    description: >-
+      `all`, or one of `acknowledge`, `run` and `publish` to give each its own job. `keep-cache`
+      only keeps the audit's cache from expiring.
     default: all
   shard:
     description: Run only part I of N of an audit, written I/N. The `publish` step merges the parts.
@@ -61,45 +65,58 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Find a Python for Traceback
+    - name: Install Traceback apart from the project
+      id: install
+      if: inputs.step != 'keep-cache'
+      shell: bash
+      env:
+        BOT_PYTHON: ${{ inputs.bot-python }}
+        MUST_SUCCEED: ${{ inputs.bot-python }}
+        STEP: ${{ inputs.step }}
+      run: |
+        case "$STEP" in
+          all | acknowledge | publish) exec bash "$GITHUB_ACTION_PATH/action/install.sh" ;;
+          run) exec bash "$GITHUB_ACTION_PATH/action/install.sh" --to-run ;;
+        esac
+        echo "::error::The step input must be all, acknowledge, run, publish or keep-cache."
+        exit 2
+
+    # It fails in containers and on many self-hosted runners; the next step then says what to do.
+    - name: Download a Python, as none on PATH will do
       id: python
-      uses: actions/setup-python@v7
+      if: inputs.step != 'keep-cache' && !steps.install.outputs.ready
+      continue-on-error: true
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.13"
         update-environment: false
 
-    - name: Install Traceback apart from the project
-      id: install
+    - name: Install Traceback with that Python
+      id: again
+      if: inputs.step != 'keep-cache' && !steps.install.outputs.ready
       shell: bash
       env:
         BOT_PYTHON: ${{ steps.python.outputs.python-path }}
-        STEP: ${{ inputs.step }}
-      run: |
-        case "$STEP" in
-          all | acknowledge | run | publish) ;;
-          *) echo "::error::The step input must be all, acknowledge, run or publish."; exit 2 ;;
-        esac
-        # Outside a hosted runner's tool cache, setup-python's builds do not find their library.
-        "$BOT_PYTHON" -I -c '' 2>/dev/null ||
-          export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${BOT_PYTHON%/bin/*}/lib"
-        bot="$RUNNER_TEMP/traceback-bot"
-        if [ ! -x "$bot/bin/traceback" ]; then
-          "$BOT_PYTHON" -I -m venv "$bot"
-          "$bot/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
-            --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
-        fi
-        echo "libraries=${LD_LIBRARY_PATH:-}" >> "$GITHUB_OUTPUT"
+        MUST_SUCCEED: "true"
+      run: exec bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - name: Acknowledge
       id: acknowledge
       if: inputs.step == 'all' || inputs.step == 'acknowledge'
       shell: bash
       env:
-        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries || steps.again.outputs.libraries }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
       run: exec "$RUNNER_TEMP/traceback-bot/bin/python" -I -m traceback_bot github acknowledge
+
+    - name: Install what only a run needs
+      if: inputs.step == 'run' || (inputs.step == 'all' && steps.acknowledge.outputs.proceed == 'true')
+      shell: bash
+      env:
+        MUST_SUCCEED: "true"
+      run: exec bash "$GITHUB_ACTION_PATH/action/install.sh" --to-run
 
     # Only on GitHub's throw-away machines. If this fails, Landlock is used.
     - name: Set up bubblewrap
@@ -114,12 +131,12 @@ runs:
         starts || sudo -n sysctl -qw kernel.apparmor_restrict_unprivileged_userns=0 || true
         starts || echo "bubblewrap does not start here."
 
-    # Only these events may save a cache that later runs can read.
+    # Only these events may save a cache that later runs can read. One unused for a week is dropped.
     - name: Keep mutant verdicts between audits
       if: >-
         (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') &&
-        (inputs.step == 'run' || inputs.step == 'all')
-      uses: actions/cache@v6
+        (inputs.step == 'run' || inputs.step == 'all' || inputs.step == 'keep-cache')
+      uses: actions/cache@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/traceback-home/cache
         key: traceback-${{ inputs.working-directory }}-${{ inputs.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -131,7 +148,7 @@ runs:
       shell: bash
       env:
         TRACEBACK_HOME: ${{ runner.temp }}/traceback-home
-        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries || steps.again.outputs.libraries }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_API_KEY: ${{ inputs.api-key }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
@@ -143,11 +160,16 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FAIL_ON: ${{ inputs.step == 'run' && inputs.fail-on || '' }}
         INPUT_EVIDENCE: ${{ inputs.evidence }}
-      run: exec "$RUNNER_TEMP/traceback-bot/bin/python" -I -m traceback_bot github run
+      run: |
+        # In a container, the checkout belongs to another user, and git would refuse it.
+        n=${GIT_CONFIG_COUNT:-0}
+        export GIT_CONFIG_COUNT=$((n + 1))
+        export "GIT_CONFIG_KEY_$n=safe.directory" "GIT_CONFIG_VALUE_$n=$GITHUB_WORKSPACE"
+        exec "$RUNNER_TEMP/traceback-bot/bin/python" -I -m traceback_bot github run
 
     - name: Upload the evidence
       if: always() && steps.run.outputs.artifact && !inputs.evidence
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
       with:
         name: ${{ steps.run.outputs.artifact }}
         path: ${{ runner.temp }}/traceback-evidence
@@ -155,7 +177,7 @@ runs:
 
     - name: Download the evidence
       if: inputs.step == 'publish' && !inputs.evidence
-      uses: actions/download-artifact@v8
+      uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
       with:
         pattern: traceback*.evidence*
         merge-multiple: true
@@ -166,12 +188,12 @@ runs:
     - name: Publish
       id: publish
       if: >-
-        always() && steps.install.outcome == 'success' &&
+        always() && (steps.install.outputs.ready || steps.again.outputs.ready) &&
         (inputs.step == 'publish' || (inputs.step == 'all' && steps.acknowledge.outputs.proceed == 'true'))
       shell: bash
       env:
         TRACEBACK_HOME: ${{ runner.temp }}/traceback-home
-        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries || steps.again.outputs.libraries }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}

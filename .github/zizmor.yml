@@ -5,7 +5,7 @@ rules:
     config:
       policies:
         # People copy the examples, and a hash in them would go stale. Only GitHub's own actions
-        # and this one are used, and a test holds that; docs/github.md says how to pin them.
+        # and this one are used. A test holds that, and that action.yml has hashes.
         "*": ref-pin
   dangerous-triggers:
     ignore:

@@ -4,7 +4,8 @@ name: Traceback audit
 
 on:
   schedule:
-    - cron: "17 3 * * 1"
+    - cron: "17 3 * * 1" # the audit
+    - cron: "47 4 * * 2,5" # only keep-cache
   workflow_dispatch:
 
 permissions: {}
@@ -14,6 +15,7 @@ concurrency:
 
 jobs:
   run:
+    if: github.event.schedule != '47 4 * * 2,5'
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
@@ -25,6 +27,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          lfs: true
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
@@ -36,7 +39,7 @@ jobs:
 
   publish:
     needs: run
-    if: always()
+    if: always() && needs.run.result != 'skipped'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -49,3 +52,17 @@ jobs:
         with:
           step: publish
           run-outcome: ${{ needs.run.result }}
+
+  # GitHub drops a cache that is unused for seven days, which is the time between two audits.
+  keep-cache:
+    if: github.event.schedule == '47 4 * * 2,5'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    strategy:
+      matrix:
+        shard: [1/4, 2/4, 3/4, 4/4]
+    steps:
+      - uses: OWNER/traceback@v1
+        with:
+          step: keep-cache
+          shard: ${{ matrix.shard }}

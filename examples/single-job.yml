@@ -3,16 +3,14 @@
 name: Traceback
 
 on:
-  issues:
-    types: [labeled]
-  issue_comment:
-    types: [created]
-
-permissions: {}
+  issues: { types: [labeled] }
+  issue_comment: { types: [created] }
 
 jobs:
   traceback:
-    if: github.event.label.name == 'traceback' || contains(github.event.comment.body, '/traceback')
+    if: >-
+      github.event.label.name == 'traceback' ||
+      (contains(github.event.comment.body, '/traceback') && github.event.sender.type != 'Bot')
     runs-on: ubuntu-latest
     permissions:
       actions: write # /traceback stop
@@ -22,10 +20,8 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
+        with: { persist-credentials: false, lfs: true }
       - uses: actions/setup-python@v7
-        with:
-          python-version: "3.13"
+        with: { python-version: "3.13" }
       - run: python -m pip install --editable . pytest
       - uses: OWNER/traceback@v1

@@ -5,6 +5,7 @@ import sys
 import pytest
 import yaml
 
+from tests.support import lfs
 from tests.support.projects import git, traceback, traceback_json, write_files
 from traceback_bot.cli.scaffold import scaffold
 from traceback_bot.config.load import CONFIG_FILE, load_settings
@@ -69,6 +70,18 @@ def test_a_project_in_a_subfolder_with_its_own_label_and_action(make_project):
     assert steps(repo)[-1]["uses"] == "acme/traceback@v2"
     assert "label.name == 'needs fix'" in (repo / WORKFLOW_FILE).read_text()
     assert (done.kept, len(done.left_to_do)) == ([CONFIG_FILE], 3)
+
+
+@pytest.mark.parametrize(("python", "image"), [("3.9", "ubuntu-24.04"), ("3.10", "ubuntu-latest")])
+def test_the_tests_run_on_an_image_that_has_the_projects_python(make_project, python, image):
+    scaffold(repo := make_project({".python-version": python}), None, None, False)
+    assert yaml.safe_load((repo / WORKFLOW_FILE).read_text())["jobs"]["run"]["runs-on"] == image
+
+
+@pytest.mark.parametrize("files", [{}, {"data.bin": ""}])
+def test_the_checkout_gets_lfs_content_if_there_is_any(make_project, files):
+    scaffold(repo := make_project(lfs.ATTRIBUTES | files), sys.executable, None, False)
+    assert steps(repo)[0]["with"]["lfs"] == bool(files)
 
 
 def test_an_edited_workflow_is_replaced_only_by_force(make_project):

@@ -1,10 +1,13 @@
 """`traceback github`."""
 
 import os
+from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import Annotated
 
 import typer
+
+from traceback_bot.domain.clock import Clock
 
 
 class Step(StrEnum):
@@ -46,8 +49,13 @@ def github(
 ) -> None:
     """Act on the event that started a GitHub Actions workflow."""
     given = {"repo": repo, "python": python, "shard": shard, "fail-on": fail_on}
-    from traceback_bot.cli.output import stopping_on_signals
     from traceback_bot.github.steps import take_step
 
     options = given | {"evidence": evidence}
-    raise typer.Exit(take_step(step.value, os.environ, options, stopping_on_signals))
+    raise typer.Exit(take_step(step.value, os.environ, options, _stopping))
+
+
+def _stopping(clock: Clock) -> AbstractContextManager[Clock]:
+    from traceback_bot.cli.output import stopping_on_signals  # only a job needs what that imports
+
+    return stopping_on_signals(clock)

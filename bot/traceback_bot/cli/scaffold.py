@@ -10,6 +10,7 @@ from traceback_bot.config.load import CONFIG_FILE, find_config, load_settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.github import workflow
 from traceback_bot.workspace.checkout import writing
+from traceback_bot.workspace.git import lfs
 from traceback_bot.workspace.project import find_project
 
 _CONFIG = """\
@@ -46,6 +47,7 @@ def scaffold(repo: Path, python: str | None, action: str | None, force: bool) ->
         install=installation.commands(),
         action=action or workflow.ACTION,
         working_directory=project.subfolder,
+        lfs=bool(lfs.tracked(project.checkout)),
     ).encode()
 
     files, kept = {workflow.WORKFLOW_FILE: text}, []

@@ -8,17 +8,24 @@ on:
     types: [created]
   pull_request:
   schedule:
-    - cron: "17 3 * * 1"
+    - cron: "17 3 * * 1" # the audit
+    - cron: "47 4 * * 2,5" # only keep-cache
   workflow_dispatch:
 
 permissions: {}
 
+# A push replaces the check of the one before. Nothing displaces a label, a command or a re-run.
+concurrency:
+  group: >-
+    ${{ github.workflow }}-${{ github.run_attempt == 1 && github.event.pull_request.number ||
+    format('run-{0}', github.run_id) }}
+  cancel-in-progress: true
+
 jobs:
   acknowledge:
     if: >-
-      (github.event_name != 'issues' || github.event.label.name == '<label>') &&
-      (github.event_name != 'issue_comment' ||
-        (contains(github.event.comment.body, '/traceback') && github.event.sender.type != 'Bot'))
+      github.event.label.name == '<label>' ||
+      (contains(github.event.comment.body, '/traceback') && github.event.sender.type != 'Bot')
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -36,21 +43,21 @@ jobs:
 
   run:
     needs: acknowledge
-    if: needs.acknowledge.outputs.proceed == 'true'
-    runs-on: ubuntu-latest
+    # Only a label or a comment is acknowledged first.
+    if: >-
+      !cancelled() && github.event.schedule != '47 4 * * 2,5' &&
+      (needs.acknowledge.outputs.proceed == 'true' || !github.event.issue)
+    runs-on: <image>
     permissions:
       contents: read
       issues: read
       pull-requests: read
-    concurrency:
-      # A push replaces the check of the one before. Nothing displaces a label or a command.
-      group: traceback-${{ github.event.pull_request.number || format('run-{0}', github.run_id) }}
-      cancel-in-progress: true
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@<checkout>
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v7
+          lfs: <lfs>
+      - uses: actions/setup-python@<setup-python>
         with:
           python-version: "<python>"
       - name: Install the project and its test dependencies
@@ -66,7 +73,10 @@ jobs:
 
   publish:
     needs: [acknowledge, run]
-    if: always() && needs.acknowledge.outputs.proceed == 'true'
+    # Whoever asked gets an answer in any case. A push that was replaced needs none.
+    if: >-
+      always() && (needs.acknowledge.outputs.proceed == 'true' ||
+      needs.run.result == 'success' || needs.run.result == 'failure')
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -79,3 +89,13 @@ jobs:
         with:
           step: publish
           run-outcome: ${{ needs.run.result }}
+
+  # GitHub drops a cache that is unused for seven days, which is the time between two audits.
+  keep-cache:
+    if: github.event.schedule == '47 4 * * 2,5'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: <action>
+        with:
+          step: keep-cache
