@@ -5,10 +5,14 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from tests.support.github.hub import APP_TOKEN, BOT, PERSONAL_TOKEN, WRITE_TOKEN
-from tests.support.github.runner import deliver, diff_of, store_run
+from tests.support.github.runner import deliver, diff_of, environment, store_run
 from tests.support.github.shop import OTHER_REPAIR, PRICING, REPAIR, SOURCE, TEST_SOURCE, TESTS
 from tests.support.projects import git, write_files
 from traceback_bot.domain.status import Status
+from traceback_bot.github import commits
+from traceback_bot.github.inputs import read_inputs
+from traceback_bot.github.remote import open_remote
+from traceback_bot.github.secrets import Secrets
 
 BRANCH = "traceback/fix-1"
 WEAK = {"status": Status.GAP, "reason": "weak_tests"}
@@ -143,6 +147,26 @@ def test_a_signed_commit_that_a_person_merged_in_does_not_free_the_branch(hub, i
     git(hub.bare, "update-ref", f"refs/heads/{BRANCH}", merged)
     publish(hub, hub.labelled(issue))
     assert (hub.branches()[BRANCH], merged in hub.signed) == (merged, True)
+
+
+def test_gits_variables_and_the_systems_hooks_do_not_reach_the_push(hub, issue, monkeypatch):
+    planted, event = hub.folder / "planted", hub.labelled(issue)
+    write_files(planted, {"pre-push": f"#!/bin/sh\ntouch {planted}/ran\n"})
+    (planted / "pre-push").chmod(0o755)
+    write_files(planted, {"config": f"[core]\nhooksPath = {planted}\n"})
+    with monkeypatch.context() as inside:
+        inside.setenv("GIT_CONFIG_SYSTEM", str(planted / "config"))
+        for name in ("DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY"):
+            inside.setenv(f"GIT_{name}", str(planted / name))
+        environ = environment(hub, event)
+        with open_remote(read_inputs(environ, {})) as remote:
+            remote.fetch(event.sha)
+            assert commits.tree_with_file(remote, event.sha, "new", b"")
+            remote.push(event.sha, "copy", replacing="")
+            stored = b"".join(p.read_bytes() for p in remote.folder.rglob("*") if p.is_file())
+    assert hub.branches()["copy"] == event.sha
+    assert sorted(path.name for path in planted.iterdir()) == ["config", "pre-push"]
+    assert not Secrets({}, also=[WRITE_TOKEN]).are_in(stored.decode(errors="replace"))
 
 
 def test_a_change_that_was_turned_down_is_not_proposed_again(hub, issue):

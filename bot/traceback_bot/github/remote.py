@@ -1,27 +1,38 @@
-"""Fetches and pushes from a fresh bare repository.
+"""Fetches, commits and pushes in a fresh bare repository, through GitPython.
 
 No hook, setting or credential that a test planted in the checkout or the home folder is in reach,
-and the token is never written to disk.
+and the token is never written to disk. Only GitPython's commands are used, since its objects
+cannot hold a SHA-256 hash.
 """
 
 import os
 import re
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from traceback_bot.domain.errors import Blocked, Broken
+from traceback_bot.domain.errors import Blocked, Broken, UsageError
 from traceback_bot.github.client import BACKOFF
 from traceback_bot.github.inputs import Inputs
 from traceback_bot.github.secrets import basic_credentials
-from traceback_bot.workspace.git.command import GitError, git, line
+from traceback_bot.workspace.git.command import (
+    GUARDS,
+    MISLEADING,
+    NO_GIT,
+    VARIABLES,
+    GitError,
+    line,
+)
 
 _PASSING_FAULT = re.compile(
     r"(error:|HTTP) (5\d\d|429)|Empty reply|Failed to connect|Couldn't connect|Could not resolve"
     r"|Connection reset|timed out|too slow|early EOF|unexpected disconnect"
 )
+# GitPython passes on the whole environment, and can only add to it.
+_WITHOUT_MISLEADING = ("env", *(f"-u{name}" for name in sorted(MISLEADING - {"GIT_DIR"})))
 _DEPTHS = (32, 256, 2048, 2**31 - 1)
 
 
@@ -33,7 +44,13 @@ class PushRefused(Broken):
 
 class Remote:
     def __init__(self, inputs: Inputs, folder: Path) -> None:
+        if not shutil.which("git"):
+            raise UsageError(NO_GIT)
+        from git import Git  # slow to import, and most commands need no repository
+
         self.folder = folder
+        self._git = Git(folder)
+        self._git.update_environment(**VARIABLES, GIT_CONFIG_GLOBAL=os.devnull, GIT_DIR=str(folder))
         self._url = f"{inputs.web_url}.git"
         self._credentials = {
             "GIT_CONFIG_COUNT": "1",
@@ -50,8 +67,22 @@ class Remote:
         env: Mapping[str, str] = {},
         accept: tuple[int, ...] = (0,),
     ) -> bytes:
-        private = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_DIR": str(self.folder), **env}
-        return git(self.folder, *arguments, stdin=stdin, env=private, accept=accept)
+        """The command's output, byte for byte. Raises GitError for a code not in `accept`."""
+        with tempfile.TemporaryFile() as given:
+            given.write(stdin)
+            given.seek(0)
+            code, output, errors = self._git.execute(
+                [*_WITHOUT_MISLEADING, "git", *GUARDS, *arguments],
+                istream=given,
+                env=env,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        if code not in accept:
+            raise GitError(arguments[0], errors.encode(errors="replace").decode())
+        return output
 
     def branches(self, pattern: str) -> dict[str, str]:
         """The tip of each branch on the server that matches."""

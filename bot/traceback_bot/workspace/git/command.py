@@ -16,8 +16,11 @@ _SETTINGS = (
     "diff.suppressBlankEmpty=false",
     "gc.auto=0",
 )
+GUARDS = tuple(word for setting in _SETTINGS for word in ("-c", setting))
+VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+NO_GIT = "git is not installed; install it and put it on PATH."
 # Set inside a hook, these would point git at another repository or index.
-_MISLEADING = {
+MISLEADING = {
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -41,18 +44,16 @@ def git(
     accept: Collection[int] = (0,),
 ) -> bytes:
     """The command's output, byte for byte. Raises GitError for an exit code not in `accept`."""
-    environment = {name: value for name, value in os.environ.items() if name not in _MISLEADING}
-    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-    options = [word for setting in _SETTINGS for word in ("-c", setting)]
+    environment = {name: value for name, value in os.environ.items() if name not in MISLEADING}
     try:
         ended = subprocess.run(
-            ["git", "-C", str(folder), *options, *arguments],
+            ["git", "-C", str(folder), *GUARDS, *arguments],
             input=stdin,
             capture_output=True,
-            env={**environment, **(env or {})},
+            env={**environment, **VARIABLES, **(env or {})},
         )
     except FileNotFoundError:
-        raise UsageError("git is not installed; install it and put it on PATH.") from None
+        raise UsageError(NO_GIT) from None
     if ended.returncode not in accept:
         raise GitError(arguments[0], ended.stderr.decode(errors="replace"))
     return ended.stdout
