@@ -206,3 +206,11 @@ def test_a_sharded_audit_ends_in_one_issue(hub):
     assert "Mutation score" in hub.issues[1]["body"]
     assert f"of {total} mutants killed" in hub.issues[1]["body"]
     assert list(hub.folder.glob("store/cache/*/*.json"))
+
+
+def test_where_uv_is_not_to_be_had_pip_installs(hub):
+    wheels = hub.folder / "wheels"
+    shutil.copytree(TOOLS / "wheels", wheels, ignore=shutil.ignore_patterns("uv-*"))
+    event = hub.commented(issue := hub.open_issue(shop.TITLE), "/traceback help")
+    assert "uv did not work" in act(hub, "traceback.yml", event, PIP_FIND_LINKS=wheels)
+    assert "`/traceback fix [goal]`" in hub.comment_on(issue)
