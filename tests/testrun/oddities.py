@@ -185,6 +185,46 @@ ODDITIES = {
         """,
         "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
     },
+    "a decorator that compiles its function again": {
+        "calc.py": """
+            from tests.checks import checked
+
+            @checked
+            def add(a):
+                return a + 2
+        """,
+        "tests/__init__.py": "",
+        "tests/checks.py": """
+            import inspect
+
+            def checked(function):
+                made = {}
+                exec(inspect.getsource(function).partition("\\n")[2], made)
+                return made[function.__name__]
+        """,
+        "tests/test_calc.py": "import calc\n\ndef test_add():\n    assert calc.add(1) == 3\n",
+    },
+    "state that one test module sets on import, and another asserts": {
+        "calc.py": """
+            KNOWN = []
+
+            def add(a):
+                KNOWN.append(a + 2)
+        """,
+        "tests/test_a.py": "import calc\n\ncalc.add(1)\n\ndef test_it():\n    assert calc\n",
+        "tests/test_b.py": "import calc\n\ndef test_known():\n    assert calc.KNOWN == [3]\n",
+    },
+    "a cache that one test module fills on import": {
+        "calc.py": """
+            from functools import cache
+
+            @cache
+            def add(a):
+                return a + 2
+        """,
+        "tests/test_a.py": "import calc\n\ncalc.add(1)\n\ndef test_it():\n    assert calc\n",
+        "tests/test_b.py": "import calc\n\ndef test_add():\n    assert calc.add(1) == 3\n",
+    },
     "tests that write into the project": {
         "calc.py": CALC,
         "tests/test_calc.py": """

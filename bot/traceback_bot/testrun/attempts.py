@@ -1,13 +1,12 @@
 """Single tries of a candidate, each of whose failures is checked against the original code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Literal
 
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import SuiteRun, Trial
 from traceback_bot.testrun.candidate import Candidate
-from traceback_bot.testrun.choice import QUICK_SECONDS
 from traceback_bot.testrun.forks import PATIENT, Forks, Limits, Unavailable
 from traceback_bot.testrun.suite import Message, run_suite
 from traceback_bot.testrun.trace import Trace
@@ -17,7 +16,7 @@ _SHORT_PREFIX = 8
 
 
 class Attempts:
-    """A try gives None when the same tests, run in the same way, fail on the original code too.
+    """A try gives None if it proves nothing, as when its tests fail on the original code too.
 
     Tests that failed when they were traced need no such control: they are what a repair must mend.
     """
@@ -25,13 +24,35 @@ class Attempts:
     def __init__(self, trace: Trace, forks: Forks) -> None:
         self._trace, self._forks = trace, forks
         self.failing = frozenset(trace.suite.failed)
-        self._controls: dict[object, bool] = {}
+        self._controls: dict[object, tuple[bool, Collection[str]]] = {}
         self._fresh_controls: dict[object, SuiteRun] = {}
 
-    def warm(self, candidate: Candidate, tests: Sequence[str], limits: Limits) -> Trial | None:
-        is_cheap = self._forks.durations.get(tests[0], 0.0) < QUICK_SECONDS or len(tests) > 1
-        run = partial(self._forks.warm, control=is_cheap and self.failing.isdisjoint(tests))
-        return self._attempt("warm", run, candidate, tests, limits)
+    def warm(
+        self,
+        candidate: Candidate,
+        tests: Sequence[str],
+        limits: Limits,
+        as_in_suite: frozenset[int] = frozenset(),
+    ) -> Trial | None:
+        """`as_in_suite` are the statements of the edited function, if the tests are only a part.
+
+        Without those that usually come before it, a test may go another way. So its failure counts
+        only if its control runs the same of these statements as the suite does. A pass counts only
+        if each test that reaches the edit in the suite has done so here.
+        """
+        coverage = self._trace.coverage
+
+        def run(edit: Message | None, tests: Sequence[str], limits: Limits) -> Message:
+            watched = candidate.marks & as_in_suite if edit else as_in_suite
+            answer = self._forks.warm(edit, tests, limits, watched)
+            astray = {
+                test
+                for test, path in zip(tests, answer.get("paths", ()), strict=False)
+                if not (edit and path) and set(path) != coverage.path_of(test, watched)
+            }
+            return answer | {"astray": astray}
+
+        return self._attempt(("warm", as_in_suite), run, candidate, tests, limits)
 
     def cold(
         self, candidate: Candidate, tests: Sequence[str], limits: Limits, *, prune: bool
@@ -46,11 +67,13 @@ class Attempts:
             answer = run(candidate.edit, tests, limits)
             outcome, test = answer["outcome"], answer.get("test")
             if outcome in ("passed", "unswappable"):
-                return trial("passed", tests) if outcome == "passed" else None
+                is_sound = outcome == "passed" and not answer.get("astray")
+                return trial("passed", tests) if is_sound else None
             ran = tests[: tests.index(test) + 1] if test in tests else tests
             # One control of a long list serves for all of its beginnings.
-            control = partial(self._holds, way, run, ran if len(ran) <= _SHORT_PREFIX else tests)
-            if test in self.failing or answer.get("controlled"):
+            listed = ran if len(ran) <= _SHORT_PREFIX else tests
+            control = partial(self._holds, way, run, listed, test)
+            if test in self.failing:
                 is_believed = True
             elif outcome == "timeout" and limits != PATIENT:
                 if not control(limits.tightened()):
@@ -62,7 +85,9 @@ class Attempts:
             return None
         return trial(outcome, ran, test, answer.get("failure", "")) if is_believed else None
 
-    def _holds(self, way: object, run: _Run, tests: Sequence[str], limits: Limits) -> bool:
+    def _holds(
+        self, way: object, run: _Run, tests: Sequence[str], witness: str | None, limits: Limits
+    ) -> bool:
         passing = tuple(test for test in tests if test not in self.failing)
         key = way, hash(passing), limits
         if key not in self._controls:
@@ -71,8 +96,9 @@ class Attempts:
             if answer["outcome"] == "failed" and culprit and culprit not in forks.needs_protocol:
                 forks.needs_protocol.add(culprit)  # a shortcut may be to blame
                 return False
-            self._controls[key] = answer["outcome"] == "passed"
-        return self._controls[key]
+            self._controls[key] = answer["outcome"] == "passed", answer.get("astray", ())
+        is_passed, astray = self._controls[key]
+        return is_passed and witness not in astray
 
     def fresh(self, patch: Patch, tests: Sequence[str] | None, skip: frozenset[str]) -> Trial:
         """The last word. Tests that fail without the candidate are passed over."""

@@ -105,6 +105,11 @@ class Coverage:
         while (bit := digits.find("1", bit + 1)) >= 0:
             yield self._tests[bit]
 
+    def path_of(self, test: str, among: Iterable[int]) -> frozenset[int]:
+        """Those of some statements that a test ran."""
+        bit = 1 << self._bits[test] if test in self._bits else 0
+        return frozenset(mark for mark in among if self._reached.get(mark, 0) & bit)
+
     def lines_of(self, test: str) -> dict[str, frozenset[int]]:
         bit = self._bits.get(test)
         if bit is None:

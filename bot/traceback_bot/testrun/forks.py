@@ -1,6 +1,6 @@
 """Requests to the warm and cold parents of one traced version of the code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -60,18 +60,23 @@ class Forks:
         self._doubted.update(reply["unreliable"])
         return list(reply["answers"])
 
-    def repeat(self, tests: Sequence[str]) -> list[Message]:
+    def repeat(self, tests: Sequence[str], paths: bool) -> list[Message]:
         """One answer for each test, up to any that hangs or crashes."""
-        return list(self._ask_warm({"do": "repeat", "tests": tests}, tests, PATIENT)["answers"])
+        request = {"do": "repeat", "tests": tests, "paths": paths}
+        return list(self._ask_warm(request, tests, PATIENT)["answers"])
 
     def weigh(self, tests: Sequence[str]) -> list[Message]:
         """Each test's number of calls and its seconds, up to any that hangs or crashes."""
         return list(self._ask_warm({"do": "weigh", "tests": tests}, tests, PATIENT)["answers"])
 
     def warm(
-        self, edit: Message | None, tests: Sequence[str], limits: Limits, control: bool = False
+        self,
+        edit: Message | None,
+        tests: Sequence[str],
+        limits: Limits,
+        watched: Collection[int] = (),
     ) -> Message:
-        job = {"do": "run", "control": control, **self._job(edit, tests)}
+        job = {"do": "run", "watched": list(watched), **self._job(edit, tests)}
         answer = self._ask_warm(job, tests, limits)
         if "position" in answer:
             answer["test"] = tests[max(answer["position"], 0)]

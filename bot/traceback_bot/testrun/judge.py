@@ -55,16 +55,19 @@ class Judge:
         decided: list[Numbered] = []
         later: list[Task[Numbered]] = []
         answers = self._screen(batch)
-        self._repeats.look_at([a["test"] for a in answers if a["outcome"] == "failed"])
+        self._repeats.look_at([a["test"] for a in answers if a["outcome"] == "failed"], paths=True)
         for candidate, answer in zip(batch, answers, strict=True):
             test = answer.get("test", "")
             is_failure = answer["outcome"] == "failed" and answer["is_complete"]
             # Its earlier runs in that child may have opened a path that the suite never takes.
-            if is_failure and self._repeats.runs_alike(test, candidate.file):
+            if is_failure and self._repeats.runs_alike(test, candidate.file, self._body(candidate)):
                 decided.append((candidate.number, trial("failed", [test], test, answer["failure"])))
                 continue
             later.append(partial(self._finish, candidate, answer))
         return decided, later
+
+    def _body(self, candidate: Candidate) -> frozenset[int]:
+        return self._trace.coverage.whole_functions(candidate.marks)
 
     def _screen(self, batch: list[Candidate]) -> list[Message]:
         jobs, blind = {}, {}
@@ -126,9 +129,10 @@ class Judge:
             screened = chooser.quick(likely)
             if 2 * len(screened) < len(likely):
                 suspects = [test for test in likely if test not in screened][:_TRIED_FIRST]
-        if 0 < len(suspects) < len(tests) and (early := _failure(attempt(candidate, suspects))):
+        some = partial(attempt, candidate, as_in_suite=self._body(candidate))
+        if 0 < len(suspects) < len(tests) and (early := _failure(some(suspects))):
             return early
-        result = attempt(candidate, tests)
+        result = some(tests) if len(tests) < len(chooser.everything) else attempt(candidate, tests)
         if result and (result.outcome != "passed" or self._is_final(candidate.marks, tests)):
             return result
         return attempt(candidate, chooser.everything)

@@ -17,6 +17,7 @@ class Repeats:
         self._forks, self._coverage = forks, coverage
         self._remembering: dict[str, set[str]] = {}  # the files that a test runs otherwise then
         self._cached: set[int] = set()
+        self._paths: dict[str, frozenset[int]] = {}  # the statements of a test's second run
         self._signatures: dict[str, str | None] = {}  # of the tests that ended alike both times
         self._seen: set[str] = set()
         self._unknown: set[str] = set()
@@ -25,9 +26,15 @@ class Repeats:
         self.look_at(tests)
         return not self._cached.isdisjoint(marks) or not self._unknown.isdisjoint(tests)
 
-    def runs_alike(self, test: str, file: str) -> bool:
-        """Whether a test's second run goes through a file as its first does, if that is known."""
-        return test in self._remembering and file not in self._remembering[test]
+    def runs_alike(self, test: str, file: str, function: frozenset[int]) -> bool:
+        """Whether a test is known to go its usual way, whatever ran before it.
+
+        Its second run must go through the file as its first does, and through the function's
+        statements as it does in the suite.
+        """
+        if test not in self._paths or file in self._remembering[test]:
+            return False
+        return self._paths[test] & function == self._coverage.path_of(test, function)
 
     def signatures(self, tests: Sequence[str]) -> dict[str, str] | None:
         """How each fails on the original code, or None if some cannot run twice."""
@@ -36,17 +43,21 @@ class Repeats:
             return None
         return {test: failure for test in tests if (failure := self._signatures[test])}
 
-    def look_at(self, tests: Sequence[str]) -> None:
-        new = [test for test in dict.fromkeys(tests) if test not in self._seen]
+    def look_at(self, tests: Sequence[str], paths: bool = False) -> None:
+        """`paths` also keeps their statements, for `runs_alike`."""
+        known = self._unknown.union(self._paths) if paths else self._seen
+        new = [test for test in dict.fromkeys(tests) if test not in known]
         if not new:
             return
         try:
-            answers = self._forks.repeat(new)
+            answers = self._forks.repeat(new, paths)
         except Unavailable:
             answers = []
         for test, answer in zip(new, answers, strict=False):
             self._cached.update(answer["cached"])
             self._remembering[test] = set(map(self._coverage.file_of, answer["other"]))
+            if paths:
+                self._paths[test] = frozenset(answer["path"])
             if answer["first"] == answer["second"]:
                 self._signatures[test] = answer["first"]
         self._unknown.update(new[len(answers) :])

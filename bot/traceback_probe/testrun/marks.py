@@ -18,7 +18,9 @@ _LOAD, _STORE, _ADD = ast.Load(), ast.Store(), ast.Add()
 Span = tuple[int, int, int]  # first line, last line, and the first line of its outermost function
 
 
-def compile_marked(source: bytes, path: str, first_mark: int) -> tuple[CodeType, list[Span]]:
+def compile_marked(
+    source: bytes, path: str, first_mark: int, flags: int = 0
+) -> tuple[CodeType, list[Span]]:
     """The code, and the marked statements, each before those inside it.
 
     A statement's mark is `first_mark` plus its line.
@@ -26,7 +28,7 @@ def compile_marked(source: bytes, path: str, first_mark: int) -> tuple[CodeType,
     tree = ast.parse(source, path)
     marker = _Marker(source.splitlines(), first_mark)
     marker.mark_module(tree)
-    return compile(tree, path, "exec", dont_inherit=True), marker.spans
+    return compile(tree, path, "exec", flags, dont_inherit=True), marker.spans
 
 
 class _Marker:

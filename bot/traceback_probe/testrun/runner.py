@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import unittest
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import pytest
@@ -49,7 +49,13 @@ class Runner:
         watch_logging(self._config)
         Node._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign, assignment]
 
-    def first_failure(self, job: Message, link: Link, durations: dict[str, float]) -> Message:
+    def first_failure(
+        self,
+        job: Message,
+        link: Link,
+        durations: dict[str, float],
+        after_each: Callable[[], None] | None = None,
+    ) -> Message:
         """Runs the job's tests in order. Tearing down after the last counts as part of it."""
         tests, patience = job["tests"], Patience(self._files)
         for position, test in enumerate(tests):
@@ -59,6 +65,8 @@ class Runner:
             failure = self.run(test) or (self.finish() if position == len(tests) - 1 else None)
             if failure:
                 return {"outcome": "failed", "position": position, "failure": failure}
+            if after_each:
+                after_each()
         return {"outcome": "passed"}
 
     def run(self, test: str) -> str | None:

@@ -6,6 +6,7 @@ import __future__
 import ast
 import gc
 import inspect
+import warnings
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from typing import Any, Callable, NamedTuple
 
 from traceback_probe.testrun import sources
 from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.marks import compile_marked
 from traceback_probe.testrun.processes import Message
 
 Swap = list[Callable[[], object]]
@@ -67,8 +69,10 @@ class Swapper:
             text, starts = sources.text_of(file), sources.line_starts(file)
             self._functions[file] = list(_functions(sources.tree_of(file).body, text, starts, ""))
 
-    def plan(self, edit: Message) -> tuple[Swap, Swap]:
+    def plan(self, edit: Message, first_mark: int | None = None) -> tuple[Swap, Swap]:
         """The swap that makes the edit, and the one that undoes it.
+
+        With a `first_mark`, the edited function counts its statements.
 
         The second holds the original text compiled in the same way. A control run on it therefore
         also fails when it is swapping itself that a test minds.
@@ -86,7 +90,8 @@ class Swapper:
             old = text[function.start : function.end]
             self._originals[file, at] = _compile(function, old, model)
         new = text[function.start : edit["start"]] + edit["text"] + text[edit["end"] : function.end]
-        return self._pair(file, self._originals[file, at], _compile(function, new, model))
+        edited = _compile(function, new, model, first_mark)
+        return self._pair(file, self._originals[file, at], edited)
 
     def _pair(self, file: str, olds: list[CodeType], news: list[CodeType]) -> tuple[Swap, Swap]:
         """Closures made at import hold inner code of their own, so they are swapped too."""
@@ -118,14 +123,20 @@ def _shape(code: CodeType) -> tuple[object, ...]:
     return code.co_freevars, code.co_flags & ~inspect.CO_NOFREE, code.co_varnames[:count]
 
 
-def _compile(function: _Function, text: str, model: CodeType) -> list[CodeType]:
+def _compile(
+    function: _Function, text: str, model: CodeType, first_mark: int | None = None
+) -> list[CodeType]:
     """The function's code, then all code inside it."""
     if "__class__" in model.co_freevars:  # it keeps the cell even if the edit drops `super()`
         text += f"\n{function.indent}if 0: __class__"
+    text, path, flags = function.preamble + text, model.co_filename, model.co_flags & _FUTURES
     try:
-        code = sources.compile_quietly(
-            function.preamble + text, model.co_filename, model.co_flags & _FUTURES
-        )
+        if first_mark is None:
+            code = sources.compile_quietly(text, path, flags)
+        else:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                code = compile_marked(text.encode(), path, first_mark, flags)[0]
     except (SyntaxError, ValueError, RecursionError):
         raise Unswappable from None
     while (code.co_name, code.co_firstlineno) != (function.name, function.line):

@@ -5,42 +5,58 @@ from __future__ import annotations
 import builtins
 import contextlib
 import hashlib
+import inspect
 import marshal
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
+from traceback import walk_stack
 from types import CodeType, ModuleType
+from typing import Any
 
 import pytest
 
 from traceback_probe.testrun.data_files import DataReads
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.launch import test_id
-from traceback_probe.testrun.loader import Loader
+from traceback_probe.testrun.loader import Loader, module_paths
 from traceback_probe.testrun.marks import COUNTER, Span, compile_marked
 from traceback_probe.testrun.processes import Message
+from traceback_probe.testrun.shared_state import SharedState
 
 EVERYWHERE = ""  # the owner of what ran while a module that any test may use was imported
 
 
 class Tracer:
-    """A plug-in. What runs while a test module is imported belongs to that module alone."""
+    """A plug-in. What runs while a test module is imported belongs to that module alone.
+
+    That does not hold if it leaves something behind in another module, where any test may see it.
+    """
 
     def __init__(self, setup: Message) -> None:
         self.files = ProjectFiles(setup["files"])
         self.loader = Loader(list(setup["sources"]), self._marked)
         self.watched: list[str] = setup.get("watched", [])
         self.data = DataReads(self.watched, self.files, self.loader.sources)
-        self.hits: defaultdict[int, int] = defaultdict(int)
+        self.hits: defaultdict[int, int] = defaultdict(self._first_hit)
         self.at_import: defaultdict[str, set[int]] = defaultdict(set)
-        self._first_marks: dict[str, int] = setup["sources"]
+        self.first_marks: dict[str, int] = setup["sources"]
         self._store = os.path.join(setup["scratch"], "marked")
         self._new_spans: dict[str, list[Span]] = {}
         self._owner = EVERYWHERE
         self._is_collecting = True
+        self._state_before: SharedState | None = None
+        self._leaving_state: set[str] = set()  # test modules
+        self._recompiled: set[str] = set()
         setattr(builtins, COUNTER, self.hits)
         self._watch_imports()
+        self._watch_source_reads()
+
+    def bypassed(self) -> list[str]:
+        """The source files with code that may run without being counted."""
+        return sorted({*self.loader.bypassed(), *self._recompiled})
 
     def take_hits(self) -> dict[int, int]:
         hits = dict(self.hits)
@@ -54,7 +70,7 @@ class Tracer:
     def _marked(self, file: str, path: str) -> CodeType | None:
         with open(path, "rb") as stream:
             source = stream.read()
-        first_mark = self._first_marks[file]
+        first_mark = self.first_marks[file]
         name = hashlib.sha256(
             f"{first_mark} {path}\n".encode(errors="replace") + source
         ).hexdigest()
@@ -76,15 +92,42 @@ class Tracer:
         self._new_spans[file] = spans
         return code
 
+    def _first_hit(self) -> int:
+        """A statement's count before it has run. Only now is the state worth a look."""
+        if self._owner != EVERYWHERE and self._state_before is None:
+            files = {name: self.files.find(path) for name, path in module_paths().items()}
+            others = {name for name, file in files.items() if file not in (None, self._owner)}
+            self._state_before = SharedState(others)
+        return 0
+
     @contextlib.contextmanager
     def _owned_by(self, owner: str) -> Iterator[None]:
-        self.at_import[self._owner].update(self.take_hits())
-        earlier, self._owner = self._owner, owner
+        earlier = self._owner
+        self._hand_over(owner)
         try:
             yield
         finally:
-            self.at_import[owner].update(self.take_hits())
-            self._owner = earlier
+            self._hand_over(earlier)
+
+    def _hand_over(self, owner: str) -> None:
+        self.at_import[self._owner].update(self.take_hits())
+        if self._state_before and self._state_before.has_changed():
+            self._leaving_state.add(self._owner)
+        self._owner, self._state_before = owner, None
+
+    def _watch_source_reads(self) -> None:
+        """A decorator that reads its function's text may compile it again, without the counts."""
+        usual = inspect.getsourcelines
+
+        def getsourcelines(target: Any) -> tuple[list[str], int]:
+            found = usual(target)
+            file = self.loader.sources.find(inspect.getfile(inspect.unwrap(target)))
+            callers = (frame.f_code for frame, _ in walk_stack(sys._getframe()))
+            if file and any(self.loader.sources.find(code.co_filename) for code in callers):
+                self._recompiled.add(file)
+            return found
+
+        inspect.getsourcelines = getsourcelines  # type: ignore[assignment]
 
     def _watch_imports(self) -> None:
         usual = SourceFileLoader.exec_module
@@ -102,14 +145,14 @@ class Tracer:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Iterator[None]:
         file = test_id(collector.config, collector.nodeid).partition("::")[0]
-        is_test_module = file.endswith(".py") and file not in self._first_marks
+        is_test_module = file.endswith(".py") and file not in self.first_marks
         with self._owned_by(file if is_test_module else EVERYWHERE):
             yield
 
     def end_collection(self) -> None:
         self.at_import[EVERYWHERE].update(self.take_hits())
         self._is_collecting = False
-        for file in self._shared_test_modules():
+        for file in self._leaving_state.union(self._shared_test_modules()):
             self.at_import[EVERYWHERE].update(self.at_import.pop(file))
 
     def _shared_test_modules(self) -> list[str]:

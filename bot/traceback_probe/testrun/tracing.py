@@ -71,7 +71,7 @@ def fold_hits(messages: Iterator[Message]) -> Iterator[Message]:
 
 def _project_modules(tracer: Tracer) -> Message:
     imported = set(filter(None, map(tracer.files.find, module_paths().values())))
-    return {"imported": sorted(imported), "bypassed": tracer.loader.bypassed()}
+    return {"imported": sorted(imported), "bypassed": tracer.bypassed()}
 
 
 def _libraries(tracer: Tracer) -> dict[str, str]:

@@ -98,35 +98,36 @@ class _Warm:
         return (self._rebinder if "rebinds" in edit else self._swapper).plan(edit)
 
     def run(self, job: Message) -> Message:
-        """One edit, or none, in a child of its own."""
-        edit, loader = job["edit"], self._tracer.loader
+        """One edit, or none, in a child of its own.
+
+        The answer's `paths` tell which of the job's `watched` statements each test ran.
+        """
+        edit, loader, watched = job["edit"], self._tracer.loader, set(job["watched"])
         do: swap.Swap = []
-        undo: swap.Swap = []
+        paths: list[list[int]] = []
         if edit and edit["file"] in loader.loaded:
             self._swapper.prepare(edit["file"])
             try:
-                do, undo = self._swapper.plan(edit)
+                do = self._swapper.plan(edit, self._tracer.first_marks[edit["file"]])[0]
             except swap.Unswappable:
                 return {"outcome": "unswappable"}
+
+        def note_path() -> None:
+            paths.append(list(watched.intersection(self._tracer.take_hits())))
 
         def work(link: Link) -> None:
             loader.edit = edit
             swap.apply(do)
-            answer = self._runner.first_failure(job, link, self._durations)
-            link.send(answer)
-            if answer["outcome"] == "failed" and undo and job["control"]:
-                loader.edit = None
-                swap.apply(undo)
-                again = {**job, "tests": [job["tests"][answer["position"]]]}
-                link.send(self._runner.first_failure(again, link, self._durations))
-            else:
-                self._runner.finish()
-                link.send({"outcome": "not_run"})
+            after_each = note_path if watched and (do or not edit) else None
+            answer = self._runner.first_failure(job, link, self._durations, after_each)
+            link.send({**answer, "paths": paths})
+            self._runner.finish()
+            link.send({"outcome": "not_run"})
 
         with sources.on_disk(edit if job["disk"] else None), self._start(job, work) as child:
             answer = await_answer(child)
-            if answer["outcome"] == "failed" and "failure" in answer:
-                answer["controlled"] = await_answer(child)["outcome"] == "passed"
+            if "failure" in answer:
+                await_answer(child)  # its fixtures are torn down
         return answer
 
     def repeat(self, job: Message) -> Message:
@@ -140,7 +141,8 @@ class _Warm:
                 second, after = self._runner.run(test), self._tracer.take_hits()
                 cached = [mark for mark, count in before.items() if after.get(mark, 0) < count]
                 other = list({mark for mark, _ in before.items() ^ after.items()})
-                link.send({"first": first, "second": second, "cached": cached, "other": other})
+                found = {"first": first, "second": second, "cached": cached, "other": other}
+                link.send({**found, "path": list(after)} if job["paths"] else found)
 
         return self._answers(job, work)
 
