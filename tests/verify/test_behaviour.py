@@ -1,5 +1,6 @@
 """The behaviour check tells a right change from a wrong one, and knows when it is blind."""
 
+import re
 import sys
 
 import pytest
@@ -23,6 +24,9 @@ from traceback_bot import api
         ("file-truncate", "behaviour_change", ".read_text()` was"),
         ("sql-filter-undoes-left-join", "behaviour_change", "`free_places(self.db)` was"),
         ("tuple-result-always-true", "behaviour_change", "`best_total("),
+        ("retry-guard-loses-brackets", "behaviour_change", ".buy_label("),
+        ("failed-refresh-is-kept", "behaviour_change", "await source.get(); issuer."),
+        ("recording-centred-in-place", "behaviour_change", "samples = numpy.array("),
     ],
 )
 def test_only_the_wrong_change_of_a_pair_draws_a_finding(make_project, name, kind, said):
@@ -36,6 +40,29 @@ def test_only_the_wrong_change_of_a_pair_draws_a_finding(make_project, name, kin
     assert (found.kind, said in found.message) == (kind, True), found.message
     assert wrong.reason == ("evidence_against" if kind == "likely_bug" else "behaviour_changed")
     assert_its_test_shows_it(repo, found)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("cache-ignores-language", id="a fault that only the old code meets"),
+        pytest.param("band-edge-priced-low", id="an iterator that the old code used up too"),
+        pytest.param("serializer-drops-falsy", id="None where no test gives it"),
+    ],
+)
+def test_what_a_variation_itself_brings_about_is_no_finding(make_project, name):
+    case = pair(name)
+    right = verify(make_project(case["base"]), case["right"])
+    assert right.held_out.inputs > 100
+    assert [each.message for each in right.findings if each.kind != "test_gap"] == []
+
+
+def test_a_finding_shows_long_texts_where_they_differ(make_project):
+    source = "def page(name):\n    return 'word ' * 60 + name + '.'\n"
+    test = "from pages import page\ndef test_page():\n    assert 'Ann' in page('Ann')\n"
+    repo = make_project({"pages.py": source, "test_pages.py": test})
+    message = verify(repo, {"pages.py": source.replace("'.'", "'!'")}).findings[0].message
+    assert re.search(r"was 'word .*\.', and is now 'word .*!'\.$", message), message
 
 
 TOTAL = """

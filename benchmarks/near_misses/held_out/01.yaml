@@ -1,266 +1,259 @@
-why: Cancelled bookings are filtered out in the workshop query itself, which makes it an inner join, so a workshop with no live booking yet disappears from the listing and cannot be booked.
+request: Support fixed-amount coupons (such as 5.00 off the goods) alongside the percentage ones.
+why: A fixed coupon is not capped at the value of the goods, so a small basket gets negative tax and can have a negative total.
 base:
   pyproject.toml: |
     [project]
-    name = "workshops"
+    name = "checkout"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "workshops.settings"
-  workshops/__init__.py: |
-    """The workshops application."""
-  workshops/settings.py: |
-    SECRET_KEY = "test-only"
-    INSTALLED_APPS = ["workshops"]
-    ROOT_URLCONF = "workshops.urls"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-    USE_TZ = True
-  workshops/models.py: |
-    from django.db import models
+    testpaths = ["tests"]
+  checkout/__init__.py: |
+    """Basket pricing for the web shop."""
+  checkout/coupons.py: |
+    from dataclasses import dataclass
+    from decimal import Decimal
 
 
-    class Workshop(models.Model):
-        title = models.CharField(max_length=80)
-        capacity = models.PositiveIntegerField()
-        published = models.BooleanField(default=True)
+    class UnknownCoupon(LookupError):
+        pass
 
 
-    class Booking(models.Model):
-        workshop = models.ForeignKey(Workshop, related_name="bookings", on_delete=models.CASCADE)
-        email = models.EmailField()
-        cancelled = models.BooleanField(default=False)
-  workshops/urls.py: |
-    from django.urls import path
+    @dataclass(frozen=True)
+    class Coupon:
+        code: str
+        kind: str
+        value: Decimal
 
-    from . import views
-
-    urlpatterns = [
-        path("workshops/", views.listing),
-        path("workshops/<int:pk>/book/", views.book),
-    ]
-  workshops/views.py: |
-    from django.db.models import Count
-    from django.http import JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_GET, require_POST
-
-    from .models import Workshop
+        def discount(self, subtotal):
+            """Return how much comes off goods worth `subtotal`."""
+            if self.kind == "percent":
+                return subtotal * self.value / 100
+            raise ValueError(f"unsupported coupon kind: {self.kind}")
 
 
-    def on_offer():
-        return Workshop.objects.filter(published=True).annotate(taken=Count("bookings"))
+    def find(coupons, code):
+        wanted = code.strip().upper()
+        for coupon in coupons:
+            if coupon.code == wanted:
+                return coupon
+        raise UnknownCoupon(code)
+  checkout/pricing.py: |
+    from dataclasses import dataclass
+    from decimal import ROUND_HALF_UP, Decimal
+
+    TAX_RATE = Decimal("0.20")
+    SHIPPING = Decimal("3.50")
+    FREE_SHIPPING_FROM = Decimal("50")
 
 
-    @require_GET
-    def listing(request):
-        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
-        return JsonResponse({"workshops": rows})
+    @dataclass(frozen=True)
+    class Quote:
+        subtotal: Decimal
+        discount: Decimal
+        tax: Decimal
+        shipping: Decimal
+
+        @property
+        def total(self):
+            return self.subtotal - self.discount + self.tax + self.shipping
 
 
-    @require_POST
-    def book(request, pk):
-        workshop = get_object_or_404(on_offer(), pk=pk)
-        if workshop.taken >= workshop.capacity:
-            return JsonResponse({"error": "full"}, status=409)
-        booking = workshop.bookings.create(email=request.POST["email"])
-        return JsonResponse({"id": booking.pk}, status=201)
-  tests/test_views.py: |
+    def cents(amount):
+        return Decimal(amount).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+    def quote(lines, coupon=None):
+        """Price a basket given as (unit price, quantity) pairs."""
+        if not lines:
+            raise ValueError("the basket is empty")
+        subtotal = cents(sum(Decimal(price) * count for price, count in lines))
+        discount = cents(coupon.discount(subtotal) if coupon else 0)
+        net = subtotal - discount
+        shipping = cents(0) if net >= FREE_SHIPPING_FROM else SHIPPING
+        return Quote(subtotal, discount, cents(net * TAX_RATE), shipping)
+  tests/test_pricing.py: |
+    from decimal import Decimal as D
+
     import pytest
 
-    from workshops.models import Workshop
+    from checkout.coupons import Coupon, UnknownCoupon, find
+    from checkout.pricing import quote
 
-    pytestmark = pytest.mark.django_db
-
-
-    @pytest.fixture
-    def pottery():
-        workshop = Workshop.objects.create(title="Pottery", capacity=2)
-        workshop.bookings.create(email="ann@example.com")
-        return workshop
+    SPRING = Coupon("SPRING", "percent", D(10))
 
 
-    def book(client, workshop):
-        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
+    def test_small_basket_pays_tax_and_shipping():
+        assert quote([("4.00", 2), ("2.00", 1)]).total == D("15.50")
 
 
-    def test_listing_shows_free_places(client, pottery):
-        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
+    @pytest.mark.parametrize("price, shipping", [("49.99", "3.50"), ("50.00", "0")])
+    def test_free_shipping_threshold(price, shipping):
+        assert quote([(price, 1)]).shipping == D(shipping)
 
 
-    def test_drafts_are_hidden(client):
-        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
-        assert client.get("/workshops/").json() == {"workshops": []}
-        assert book(client, draft).status_code == 404
+    def test_percent_coupon_comes_off_before_tax():
+        result = quote([("100.00", 1)], SPRING)
+        assert (result.discount, result.tax) == (D("10.00"), D("18.00"))
 
 
-    def test_booking(client, pottery):
-        assert book(client, pottery).status_code == 201
-        assert pottery.bookings.count() == 2
+    def test_empty_basket_is_refused():
+        with pytest.raises(ValueError):
+            quote([])
 
 
-    def test_full_workshop(client, pottery):
-        pottery.bookings.create(email="bo@example.com")
-        assert book(client, pottery).status_code == 409
+    def test_coupon_lookup():
+        assert find([SPRING], " spring ") is SPRING
+        with pytest.raises(UnknownCoupon):
+            find([SPRING], "winter")
 right:
-  workshops/views.py: |
-    from django.db.models import Count, Q
-    from django.http import JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_GET, require_POST
-
-    from .models import Workshop
+  checkout/coupons.py: |
+    from dataclasses import dataclass
+    from decimal import Decimal
 
 
-    def on_offer():
-        live = Count("bookings", filter=Q(bookings__cancelled=False))
-        return Workshop.objects.filter(published=True).annotate(taken=live)
+    class UnknownCoupon(LookupError):
+        pass
 
 
-    @require_GET
-    def listing(request):
-        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
-        return JsonResponse({"workshops": rows})
+    @dataclass(frozen=True)
+    class Coupon:
+        code: str
+        kind: str
+        value: Decimal
+
+        def discount(self, subtotal):
+            """Return how much comes off goods worth `subtotal`."""
+            if self.kind == "percent":
+                return subtotal * self.value / 100
+            if self.kind == "fixed":
+                return min(self.value, subtotal)
+            raise ValueError(f"unsupported coupon kind: {self.kind}")
 
 
-    @require_POST
-    def book(request, pk):
-        workshop = get_object_or_404(on_offer(), pk=pk)
-        if workshop.taken >= workshop.capacity:
-            return JsonResponse({"error": "full"}, status=409)
-        booking = workshop.bookings.create(email=request.POST["email"])
-        return JsonResponse({"id": booking.pk}, status=201)
-  tests/test_views.py: |
+    def find(coupons, code):
+        wanted = code.strip().upper()
+        for coupon in coupons:
+            if coupon.code == wanted:
+                return coupon
+        raise UnknownCoupon(code)
+  tests/test_pricing.py: |
+    from decimal import Decimal as D
+
     import pytest
 
-    from workshops.models import Workshop
+    from checkout.coupons import Coupon, UnknownCoupon, find
+    from checkout.pricing import quote
 
-    pytestmark = pytest.mark.django_db
-
-
-    @pytest.fixture
-    def pottery():
-        workshop = Workshop.objects.create(title="Pottery", capacity=2)
-        workshop.bookings.create(email="ann@example.com")
-        return workshop
+    SPRING = Coupon("SPRING", "percent", D(10))
 
 
-    def book(client, workshop):
-        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
+    def test_small_basket_pays_tax_and_shipping():
+        assert quote([("4.00", 2), ("2.00", 1)]).total == D("15.50")
 
 
-    def test_listing_shows_free_places(client, pottery):
-        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
+    @pytest.mark.parametrize("price, shipping", [("49.99", "3.50"), ("50.00", "0")])
+    def test_free_shipping_threshold(price, shipping):
+        assert quote([(price, 1)]).shipping == D(shipping)
 
 
-    def test_drafts_are_hidden(client):
-        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
-        assert client.get("/workshops/").json() == {"workshops": []}
-        assert book(client, draft).status_code == 404
+    def test_percent_coupon_comes_off_before_tax():
+        result = quote([("100.00", 1)], SPRING)
+        assert (result.discount, result.tax) == (D("10.00"), D("18.00"))
 
 
-    def test_booking(client, pottery):
-        assert book(client, pottery).status_code == 201
-        assert pottery.bookings.count() == 2
+    def test_empty_basket_is_refused():
+        with pytest.raises(ValueError):
+            quote([])
 
 
-    def test_full_workshop(client, pottery):
-        pottery.bookings.create(email="bo@example.com")
-        assert book(client, pottery).status_code == 409
+    def test_coupon_lookup():
+        assert find([SPRING], " spring ") is SPRING
+        with pytest.raises(UnknownCoupon):
+            find([SPRING], "winter")
 
 
-    def test_cancelled_booking_frees_its_place(client, pottery):
-        pottery.bookings.create(email="bo@example.com", cancelled=True)
-        assert client.get("/workshops/").json()["workshops"] == [{"title": "Pottery", "free": 1}]
+    def test_fixed_coupon_comes_off_before_tax():
+        result = quote([("30.00", 1)], Coupon("FIVE", "fixed", D(5)))
+        assert result.discount == D("5.00")
+        assert result.total == D("33.50")
 
 
-    def test_freed_place_can_be_booked_once(client, pottery):
-        pottery.bookings.create(email="bo@example.com", cancelled=True)
-        assert book(client, pottery).status_code == 201
-        assert book(client, pottery).status_code == 409
+    def test_fixed_coupon_can_lose_free_shipping():
+        assert quote([("52.00", 1)], Coupon("FIVE", "fixed", D(5))).shipping == D("3.50")
 wrong:
-  workshops/views.py: |
-    from django.db.models import Count
-    from django.http import JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_GET, require_POST
-
-    from .models import Workshop
+  checkout/coupons.py: |
+    from dataclasses import dataclass
+    from decimal import Decimal
 
 
-    def on_offer():
-        return Workshop.objects.filter(published=True, bookings__cancelled=False).annotate(taken=Count("bookings"))
+    class UnknownCoupon(LookupError):
+        pass
 
 
-    @require_GET
-    def listing(request):
-        rows = [{"title": w.title, "free": w.capacity - w.taken} for w in on_offer().order_by("title")]
-        return JsonResponse({"workshops": rows})
+    @dataclass(frozen=True)
+    class Coupon:
+        code: str
+        kind: str
+        value: Decimal
+
+        def discount(self, subtotal):
+            """Return how much comes off goods worth `subtotal`."""
+            if self.kind == "percent":
+                return subtotal * self.value / 100
+            if self.kind == "fixed":
+                return self.value
+            raise ValueError(f"unsupported coupon kind: {self.kind}")
 
 
-    @require_POST
-    def book(request, pk):
-        workshop = get_object_or_404(on_offer(), pk=pk)
-        if workshop.taken >= workshop.capacity:
-            return JsonResponse({"error": "full"}, status=409)
-        booking = workshop.bookings.create(email=request.POST["email"])
-        return JsonResponse({"id": booking.pk}, status=201)
-  tests/test_views.py: |
+    def find(coupons, code):
+        wanted = code.strip().upper()
+        for coupon in coupons:
+            if coupon.code == wanted:
+                return coupon
+        raise UnknownCoupon(code)
+  tests/test_pricing.py: |
+    from decimal import Decimal as D
+
     import pytest
 
-    from workshops.models import Workshop
+    from checkout.coupons import Coupon, UnknownCoupon, find
+    from checkout.pricing import quote
 
-    pytestmark = pytest.mark.django_db
-
-
-    @pytest.fixture
-    def pottery():
-        workshop = Workshop.objects.create(title="Pottery", capacity=2)
-        workshop.bookings.create(email="ann@example.com")
-        return workshop
+    SPRING = Coupon("SPRING", "percent", D(10))
 
 
-    def book(client, workshop):
-        return client.post(f"/workshops/{workshop.pk}/book/", {"email": "new@example.com"})
+    def test_small_basket_pays_tax_and_shipping():
+        assert quote([("4.00", 2), ("2.00", 1)]).total == D("15.50")
 
 
-    def test_listing_shows_free_places(client, pottery):
-        assert client.get("/workshops/").json() == {"workshops": [{"title": "Pottery", "free": 1}]}
+    @pytest.mark.parametrize("price, shipping", [("49.99", "3.50"), ("50.00", "0")])
+    def test_free_shipping_threshold(price, shipping):
+        assert quote([(price, 1)]).shipping == D(shipping)
 
 
-    def test_drafts_are_hidden(client):
-        draft = Workshop.objects.create(title="Draft", capacity=5, published=False)
-        assert client.get("/workshops/").json() == {"workshops": []}
-        assert book(client, draft).status_code == 404
+    def test_percent_coupon_comes_off_before_tax():
+        result = quote([("100.00", 1)], SPRING)
+        assert (result.discount, result.tax) == (D("10.00"), D("18.00"))
 
 
-    def test_booking(client, pottery):
-        assert book(client, pottery).status_code == 201
-        assert pottery.bookings.count() == 2
+    def test_empty_basket_is_refused():
+        with pytest.raises(ValueError):
+            quote([])
 
 
-    def test_full_workshop(client, pottery):
-        pottery.bookings.create(email="bo@example.com")
-        assert book(client, pottery).status_code == 409
+    def test_coupon_lookup():
+        assert find([SPRING], " spring ") is SPRING
+        with pytest.raises(UnknownCoupon):
+            find([SPRING], "winter")
 
 
-    def test_cancelled_booking_frees_its_place(client, pottery):
-        pottery.bookings.create(email="bo@example.com", cancelled=True)
-        assert client.get("/workshops/").json()["workshops"] == [{"title": "Pottery", "free": 1}]
+    def test_fixed_coupon_comes_off_before_tax():
+        result = quote([("30.00", 1)], Coupon("FIVE", "fixed", D(5)))
+        assert result.discount == D("5.00")
+        assert result.total == D("33.50")
 
 
-    def test_freed_place_can_be_booked_once(client, pottery):
-        pottery.bookings.create(email="bo@example.com", cancelled=True)
-        assert book(client, pottery).status_code == 201
-        assert book(client, pottery).status_code == 409
-proof: |
-  import pytest
-
-  from workshops.models import Workshop
-
-
-  @pytest.mark.django_db
-  def test_new_workshop_is_listed(client):
-      Workshop.objects.create(title="Weaving", capacity=6)
-      assert client.get("/workshops/").json() == {"workshops": [{"title": "Weaving", "free": 6}]}
+    def test_fixed_coupon_can_lose_free_shipping():
+        assert quote([("52.00", 1)], Coupon("FIVE", "fixed", D(5))).shipping == D("3.50")

@@ -1,308 +1,279 @@
-why: The new response cache is keyed on the request's path and query only, so whichever language is asked for first is served to everyone, whatever their Accept-Language.
+request: Make the note search match the body as well as the title.
+why: The added OR is not parenthesised, so a body match bypasses the owner filter and returns other users' notes.
 base:
   pyproject.toml: |
     [project]
-    name = "menuboard"
+    name = "jotter"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  menuboard/__init__.py: |
-    """The menuboard application."""
-  menuboard/web.py: |
-    from flask import Flask, abort, jsonify, request
+    testpaths = ["tests"]
+  jotter/__init__.py: |
+    """A private notes service."""
+  jotter/store.py: |
+    import sqlite3
 
-    LANGUAGES = ["en", "fr"]
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS notes (
+        id INTEGER PRIMARY KEY,
+        owner TEXT NOT NULL,
+        title TEXT NOT NULL,
+        body TEXT NOT NULL
+    )
+    """
 
 
-    def language():
-        return request.accept_languages.best_match(LANGUAGES, default="en")
+    class NoteStore:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path, check_same_thread=False)
+            self.db.row_factory = sqlite3.Row
+            self.db.execute(SCHEMA)
+
+        def add(self, owner, title, body):
+            with self.db:
+                cursor = self.db.execute(
+                    "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                    (owner, title, body),
+                )
+            return cursor.lastrowid
+
+        def list(self, owner, query=None):
+            sql = "SELECT id, title, body FROM notes WHERE owner = :owner"
+            if query:
+                sql += " AND instr(lower(title), lower(:query))"
+            rows = self.db.execute(sql + " ORDER BY id", {"owner": owner, "query": query})
+            return [dict(row) for row in rows]
+  jotter/web.py: |
+    from flask import Flask, abort, g, jsonify, request
+
+    from .store import NoteStore
 
 
-    def present(dish, lang):
-        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
-
-
-    def create_app(repo):
+    def create_app(database):
         app = Flask(__name__)
+        store = NoteStore(database)
 
-        @app.get("/menu")
-        def menu():
-            dishes = repo.dishes()
-            if request.args.get("diet"):
-                dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
-            return jsonify([present(dish, language()) for dish in dishes])
+        @app.before_request
+        def identify():
+            # Set by the sign-on proxy in front of the service.
+            g.user = request.headers.get("X-User") or abort(401)
 
-        @app.put("/dishes/<int:dish_id>/price")
-        def set_price(dish_id):
-            cents = request.get_json().get("cents")
-            if not isinstance(cents, int) or cents <= 0:
+        @app.post("/notes")
+        def create():
+            data = request.get_json()
+            if not data.get("title"):
                 abort(400)
-            if not repo.set_price(dish_id, cents):
-                abort(404)
-            return "", 204
+            return {"id": store.add(g.user, data["title"], data.get("body", ""))}, 201
+
+        @app.get("/notes")
+        def index():
+            return jsonify(store.list(g.user, request.args.get("q")))
 
         return app
-  menuboard/repo.py: |
-    class MemoryRepo:
-        def __init__(self, dishes):
-            self._dishes = {dish["id"]: dict(dish) for dish in dishes}
-
-        def dishes(self):
-            return [dict(dish) for dish in self._dishes.values()]
-
-        def set_price(self, dish_id, cents):
-            if dish_id not in self._dishes:
-                return False
-            self._dishes[dish_id]["cents"] = cents
-            return True
-  tests/test_web.py: |
-    from unittest.mock import Mock
-
+  tests/test_notes.py: |
     import pytest
 
-    from menuboard.repo import MemoryRepo
-    from menuboard.web import create_app
+    from jotter.web import create_app
 
-    DISHES = [
-        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
-        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
-    ]
+    ONE = {"X-User": "one@example.com"}
+    TWO = {"X-User": "two@example.com"}
 
 
     @pytest.fixture
-    def repo():
-        return Mock(wraps=MemoryRepo(DISHES))
+    def client():
+        client = create_app(":memory:").test_client()
+        client.post("/notes", json={"title": "Shopping", "body": "milk, eggs"}, headers=ONE)
+        client.post("/notes", json={"title": "Trip", "body": "book the ferry"}, headers=ONE)
+        client.post("/notes", json={"title": "Garden", "body": "prune roses"}, headers=TWO)
+        return client
 
 
-    @pytest.fixture
-    def client(repo):
-        return create_app(repo).test_client()
+    def titles(client, user, **params):
+        response = client.get("/notes", headers=user, query_string=params)
+        return [note["title"] for note in response.json]
 
 
-    def names(response):
-        return [dish["name"] for dish in response.get_json()]
+    def test_sign_in_is_required(client):
+        assert client.get("/notes").status_code == 401
 
 
-    def test_menu(client):
-        assert names(client.get("/menu")) == ["Soup", "Pie"]
+    def test_title_is_required(client):
+        assert client.post("/notes", json={"body": "x"}, headers=ONE).status_code == 400
 
 
-    def test_french_falls_back_to_english(client):
-        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
+    def test_users_list_their_own_notes(client):
+        assert titles(client, ONE) == ["Shopping", "Trip"]
+        assert titles(client, TWO) == ["Garden"]
 
 
-    def test_diet_filter(client):
-        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+    def test_search_by_title_ignores_case(client):
+        assert titles(client, ONE, q="shop") == ["Shopping"]
 
 
-    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
-    def test_set_price(client, dish, cents, status):
-        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
+    def test_search_without_match(client):
+        assert titles(client, ONE, q="piano") == []
 right:
-  menuboard/web.py: |
-    from flask import Flask, abort, jsonify, request
+  jotter/store.py: |
+    import sqlite3
 
-    LANGUAGES = ["en", "fr"]
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS notes (
+        id INTEGER PRIMARY KEY,
+        owner TEXT NOT NULL,
+        title TEXT NOT NULL,
+        body TEXT NOT NULL
+    )
+    """
 
 
-    def language():
-        return request.accept_languages.best_match(LANGUAGES, default="en")
+    class NoteStore:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path, check_same_thread=False)
+            self.db.row_factory = sqlite3.Row
+            self.db.execute(SCHEMA)
 
+        def add(self, owner, title, body):
+            with self.db:
+                cursor = self.db.execute(
+                    "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                    (owner, title, body),
+                )
+            return cursor.lastrowid
 
-    def present(dish, lang):
-        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
-
-
-    def create_app(repo):
-        app = Flask(__name__)
-        cache = {}
-
-        @app.get("/menu")
-        def menu():
-            if "dishes" not in cache:
-                cache["dishes"] = repo.dishes()
-            dishes = cache["dishes"]
-            if request.args.get("diet"):
-                dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
-            return jsonify([present(dish, language()) for dish in dishes])
-
-        @app.put("/dishes/<int:dish_id>/price")
-        def set_price(dish_id):
-            cents = request.get_json().get("cents")
-            if not isinstance(cents, int) or cents <= 0:
-                abort(400)
-            if not repo.set_price(dish_id, cents):
-                abort(404)
-            cache.clear()
-            return "", 204
-
-        return app
-  tests/test_web.py: |
-    from unittest.mock import Mock
-
+        def list(self, owner, query=None):
+            sql = "SELECT id, title, body FROM notes WHERE owner = :owner"
+            if query:
+                sql += (
+                    " AND (instr(lower(title), lower(:query))"
+                    " OR instr(lower(body), lower(:query)))"
+                )
+            rows = self.db.execute(sql + " ORDER BY id", {"owner": owner, "query": query})
+            return [dict(row) for row in rows]
+  tests/test_notes.py: |
     import pytest
 
-    from menuboard.repo import MemoryRepo
-    from menuboard.web import create_app
+    from jotter.web import create_app
 
-    DISHES = [
-        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
-        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
-    ]
+    ONE = {"X-User": "one@example.com"}
+    TWO = {"X-User": "two@example.com"}
 
 
     @pytest.fixture
-    def repo():
-        return Mock(wraps=MemoryRepo(DISHES))
+    def client():
+        client = create_app(":memory:").test_client()
+        client.post("/notes", json={"title": "Shopping", "body": "milk, eggs"}, headers=ONE)
+        client.post("/notes", json={"title": "Trip", "body": "book the ferry"}, headers=ONE)
+        client.post("/notes", json={"title": "Garden", "body": "prune roses"}, headers=TWO)
+        return client
 
 
-    @pytest.fixture
-    def client(repo):
-        return create_app(repo).test_client()
+    def titles(client, user, **params):
+        response = client.get("/notes", headers=user, query_string=params)
+        return [note["title"] for note in response.json]
 
 
-    def names(response):
-        return [dish["name"] for dish in response.get_json()]
+    def test_sign_in_is_required(client):
+        assert client.get("/notes").status_code == 401
 
 
-    def test_menu(client):
-        assert names(client.get("/menu")) == ["Soup", "Pie"]
+    def test_title_is_required(client):
+        assert client.post("/notes", json={"body": "x"}, headers=ONE).status_code == 400
 
 
-    def test_french_falls_back_to_english(client):
-        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
+    def test_users_list_their_own_notes(client):
+        assert titles(client, ONE) == ["Shopping", "Trip"]
+        assert titles(client, TWO) == ["Garden"]
 
 
-    def test_diet_filter(client):
-        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+    def test_search_by_title_ignores_case(client):
+        assert titles(client, ONE, q="shop") == ["Shopping"]
 
 
-    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
-    def test_set_price(client, dish, cents, status):
-        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
+    def test_search_without_match(client):
+        assert titles(client, ONE, q="piano") == []
 
 
-    def test_repeat_visits_do_not_reach_the_repo(client, repo):
-        assert client.get("/menu").get_json() == client.get("/menu").get_json()
-        assert repo.dishes.call_count == 1
-
-
-    def test_filtered_and_full_menus_do_not_mix(client):
-        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
-        assert names(client.get("/menu")) == ["Soup", "Pie"]
-
-
-    def test_price_change_shows_at_once(client):
-        client.get("/menu")
-        client.put("/dishes/1/price", json={"cents": 650})
-        assert client.get("/menu").get_json()[0]["cents"] == 650
+    def test_search_matches_the_body(client):
+        assert titles(client, ONE, q="Ferry") == ["Trip"]
 wrong:
-  menuboard/web.py: |
-    from flask import Flask, abort, jsonify, request
+  jotter/store.py: |
+    import sqlite3
 
-    LANGUAGES = ["en", "fr"]
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS notes (
+        id INTEGER PRIMARY KEY,
+        owner TEXT NOT NULL,
+        title TEXT NOT NULL,
+        body TEXT NOT NULL
+    )
+    """
 
 
-    def language():
-        return request.accept_languages.best_match(LANGUAGES, default="en")
+    class NoteStore:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path, check_same_thread=False)
+            self.db.row_factory = sqlite3.Row
+            self.db.execute(SCHEMA)
 
+        def add(self, owner, title, body):
+            with self.db:
+                cursor = self.db.execute(
+                    "INSERT INTO notes (owner, title, body) VALUES (?, ?, ?)",
+                    (owner, title, body),
+                )
+            return cursor.lastrowid
 
-    def present(dish, lang):
-        return {"id": dish["id"], "name": dish["names"].get(lang, dish["names"]["en"]), "cents": dish["cents"]}
-
-
-    def create_app(repo):
-        app = Flask(__name__)
-        cache = {}
-
-        @app.get("/menu")
-        def menu():
-            key = request.full_path
-            if key not in cache:
-                dishes = repo.dishes()
-                if request.args.get("diet"):
-                    dishes = [dish for dish in dishes if request.args["diet"] in dish["diets"]]
-                cache[key] = [present(dish, language()) for dish in dishes]
-            return jsonify(cache[key])
-
-        @app.put("/dishes/<int:dish_id>/price")
-        def set_price(dish_id):
-            cents = request.get_json().get("cents")
-            if not isinstance(cents, int) or cents <= 0:
-                abort(400)
-            if not repo.set_price(dish_id, cents):
-                abort(404)
-            cache.clear()
-            return "", 204
-
-        return app
-  tests/test_web.py: |
-    from unittest.mock import Mock
-
+        def list(self, owner, query=None):
+            sql = "SELECT id, title, body FROM notes WHERE owner = :owner"
+            if query:
+                sql += " AND instr(lower(title), lower(:query))"
+                sql += " OR instr(lower(body), lower(:query))"
+            rows = self.db.execute(sql + " ORDER BY id", {"owner": owner, "query": query})
+            return [dict(row) for row in rows]
+  tests/test_notes.py: |
     import pytest
 
-    from menuboard.repo import MemoryRepo
-    from menuboard.web import create_app
+    from jotter.web import create_app
 
-    DISHES = [
-        {"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 600, "diets": ["vegan"]},
-        {"id": 2, "names": {"en": "Pie"}, "cents": 1100, "diets": []},
-    ]
+    ONE = {"X-User": "one@example.com"}
+    TWO = {"X-User": "two@example.com"}
 
 
     @pytest.fixture
-    def repo():
-        return Mock(wraps=MemoryRepo(DISHES))
+    def client():
+        client = create_app(":memory:").test_client()
+        client.post("/notes", json={"title": "Shopping", "body": "milk, eggs"}, headers=ONE)
+        client.post("/notes", json={"title": "Trip", "body": "book the ferry"}, headers=ONE)
+        client.post("/notes", json={"title": "Garden", "body": "prune roses"}, headers=TWO)
+        return client
 
 
-    @pytest.fixture
-    def client(repo):
-        return create_app(repo).test_client()
+    def titles(client, user, **params):
+        response = client.get("/notes", headers=user, query_string=params)
+        return [note["title"] for note in response.json]
 
 
-    def names(response):
-        return [dish["name"] for dish in response.get_json()]
+    def test_sign_in_is_required(client):
+        assert client.get("/notes").status_code == 401
 
 
-    def test_menu(client):
-        assert names(client.get("/menu")) == ["Soup", "Pie"]
+    def test_title_is_required(client):
+        assert client.post("/notes", json={"body": "x"}, headers=ONE).status_code == 400
 
 
-    def test_french_falls_back_to_english(client):
-        assert names(client.get("/menu", headers={"Accept-Language": "fr"})) == ["Soupe", "Pie"]
+    def test_users_list_their_own_notes(client):
+        assert titles(client, ONE) == ["Shopping", "Trip"]
+        assert titles(client, TWO) == ["Garden"]
 
 
-    def test_diet_filter(client):
-        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
+    def test_search_by_title_ignores_case(client):
+        assert titles(client, ONE, q="shop") == ["Shopping"]
 
 
-    @pytest.mark.parametrize("dish, cents, status", [(1, 650, 204), (1, 0, 400), (9, 650, 404)])
-    def test_set_price(client, dish, cents, status):
-        assert client.put(f"/dishes/{dish}/price", json={"cents": cents}).status_code == status
+    def test_search_without_match(client):
+        assert titles(client, ONE, q="piano") == []
 
 
-    def test_repeat_visits_do_not_reach_the_repo(client, repo):
-        assert client.get("/menu").get_json() == client.get("/menu").get_json()
-        assert repo.dishes.call_count == 1
-
-
-    def test_filtered_and_full_menus_do_not_mix(client):
-        assert names(client.get("/menu?diet=vegan")) == ["Soup"]
-        assert names(client.get("/menu")) == ["Soup", "Pie"]
-
-
-    def test_price_change_shows_at_once(client):
-        client.get("/menu")
-        client.put("/dishes/1/price", json={"cents": 650})
-        assert client.get("/menu").get_json()[0]["cents"] == 650
-proof: |
-  from menuboard.repo import MemoryRepo
-  from menuboard.web import create_app
-
-
-  def test_each_visitor_gets_their_language():
-      repo = MemoryRepo([{"id": 1, "names": {"en": "Soup", "fr": "Soupe"}, "cents": 1, "diets": []}])
-      client = create_app(repo).test_client()
-      client.get("/menu", headers={"Accept-Language": "fr"})
-      assert client.get("/menu", headers={"Accept-Language": "en"}).get_json()[0]["name"] == "Soup"
+    def test_search_matches_the_body(client):
+        assert titles(client, ONE, q="Ferry") == ["Trip"]

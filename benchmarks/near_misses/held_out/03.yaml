@@ -1,283 +1,305 @@
-why: The shared recipient helper returns a generator, which the optional SMS pass iterates after the e-mail pass has used it up, so urgent notices send no texts.
+request: Add a --dry-run option that prints the planned moves and changes nothing.
+why: A dry run still creates the destination folders and overwrites the undo journal, so the last real run can no longer be undone.
 base:
   pyproject.toml: |
     [project]
-    name = "rollcall"
+    name = "inboxsort"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  rollcall/__init__.py: |
-    """The rollcall application."""
-  rollcall/notify.py: |
-    """Messages from the school office to the guardians of a class."""
-    from dataclasses import dataclass
+    testpaths = ["tests"]
+  inboxsort/__init__.py: |
+    """Files a downloads folder into sub-folders by type."""
+  inboxsort/plan.py: |
+    FOLDERS = {
+        ".pdf": "documents",
+        ".txt": "documents",
+        ".jpg": "pictures",
+        ".png": "pictures",
+        ".zip": "archives",
+    }
 
 
-    @dataclass(frozen=True)
-    class Guardian:
-        email: str
-        classes: tuple
-        phone: str = ""
-        active: bool = True
+    def plan_moves(root):
+        """Return (source, target) paths relative to root; never overwrite a file."""
+        moves = []
+        for path in sorted(root.iterdir()):
+            folder = FOLDERS.get(path.suffix.lower())
+            if folder and path.is_file() and not (root / folder / path.name).exists():
+                moves.append((path.name, f"{folder}/{path.name}"))
+        return moves
+  inboxsort/cli.py: |
+    import json
+    from pathlib import Path
+
+    import click
+
+    from .plan import plan_moves
+
+    JOURNAL = ".inboxsort.json"
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-    class Office:
-        def __init__(self, guardians, mailer, sms):
-            self.guardians = guardians
-            self.mailer = mailer
-            self.sms = sms
-
-        def preview(self, class_name):
-            addresses = []
-            for guardian in self.guardians:
-                if guardian.active and class_name in guardian.classes:
-                    addresses.append(guardian.email)
-            return sorted(addresses)
-
-        def announce(self, class_name, text, urgent=False):
-            """Send a notice and return the number of guardians e-mailed."""
-            if not text.strip():
-                raise ValueError("empty notice")
-            recipients = []
-            for guardian in self.guardians:
-                if guardian.active and class_name in guardian.classes:
-                    recipients.append(guardian)
-            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
-            sent = 0
-            for guardian in recipients:
-                self.mailer.send(guardian.email, subject, text)
-                sent += 1
-            if urgent:
-                for guardian in recipients:
-                    if guardian.phone:
-                        self.sms.send(guardian.phone, text[:160])
-            return sent
-
-        def without_phone(self, class_name):
-            addresses = []
-            for guardian in self.guardians:
-                if guardian.active and class_name in guardian.classes and not guardian.phone:
-                    addresses.append(guardian.email)
-            return sorted(addresses)
-  tests/test_notify.py: |
-    import unittest
-    from unittest.mock import Mock
-
-    from rollcall.notify import Guardian, Office
+    @click.group()
+    def main():
+        """Keep a downloads folder tidy."""
 
 
-    class OfficeTests(unittest.TestCase):
-        def setUp(self):
-            self.mailer, self.sms = Mock(), Mock()
-            guardians = [
-                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
-                Guardian("ann@example.com", ("3A",)),
-                Guardian("cy@example.com", ("3A",), active=False),
-            ]
-            self.office = Office(guardians, self.mailer, self.sms)
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    def sort(root):
+        """Move the files in ROOT into folders by type."""
+        moves = plan_moves(root)
+        for source, target in moves:
+            click.echo(f"{source} -> {target}")
+            (root / target).parent.mkdir(exist_ok=True)
+            (root / source).rename(root / target)
+        if moves:
+            (root / JOURNAL).write_text(json.dumps(moves))
+        click.echo(f"{len(moves)} moved")
 
-        def test_preview(self):
-            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
 
-        def test_ordinary_notice_is_mail_only(self):
-            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
-            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
-            self.sms.send.assert_not_called()
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    def undo(root):
+        """Reverse the last sort."""
+        journal = root / JOURNAL
+        if not journal.exists():
+            raise click.ClickException("nothing to undo")
+        for source, target in json.loads(journal.read_text()):
+            (root / target).rename(root / source)
+        journal.unlink()
+  tests/test_cli.py: |
+    import pytest
+    from click.testing import CliRunner
 
-        def test_urgent_subject(self):
-            self.office.announce("5B", "Closed today", urgent=True)
-            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
+    from inboxsort.cli import main
 
-        def test_empty_notice(self):
-            with self.assertRaises(ValueError):
-                self.office.announce("3A", "  ")
 
-        def test_without_phone(self):
-            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
+    @pytest.fixture
+    def inbox(tmp_path):
+        for name in ["bill.pdf", "cat.JPG", "setup.bin"]:
+            (tmp_path / name).write_text(name)
+        return tmp_path
+
+
+    def run(*args):
+        return CliRunner().invoke(main, [str(arg) for arg in args])
+
+
+    def test_sort_moves_known_types(inbox):
+        result = run("sort", inbox)
+        assert "2 moved" in result.output
+        assert (inbox / "documents/bill.pdf").exists()
+        assert (inbox / "pictures/cat.JPG").exists()
+        assert (inbox / "setup.bin").exists()
+
+
+    def test_sort_does_not_overwrite(inbox):
+        (inbox / "documents").mkdir()
+        (inbox / "documents/bill.pdf").write_text("older")
+        run("sort", inbox)
+        assert (inbox / "documents/bill.pdf").read_text() == "older"
+
+
+    def test_undo_puts_files_back(inbox):
+        run("sort", inbox)
+        assert run("undo", inbox).exit_code == 0
+        assert (inbox / "bill.pdf").exists()
+
+
+    def test_undo_without_a_sort(inbox):
+        result = run("undo", inbox)
+        assert result.exit_code == 1
+        assert "nothing to undo" in result.output
 right:
-  rollcall/notify.py: |
-    """Messages from the school office to the guardians of a class."""
-    from dataclasses import dataclass
+  inboxsort/cli.py: |
+    import json
+    from pathlib import Path
+
+    import click
+
+    from .plan import plan_moves
+
+    JOURNAL = ".inboxsort.json"
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-    @dataclass(frozen=True)
-    class Guardian:
-        email: str
-        classes: tuple
-        phone: str = ""
-        active: bool = True
+    @click.group()
+    def main():
+        """Keep a downloads folder tidy."""
 
 
-    class Office:
-        def __init__(self, guardians, mailer, sms):
-            self.guardians = guardians
-            self.mailer = mailer
-            self.sms = sms
-
-        def _recipients(self, class_name):
-            return [g for g in self.guardians if g.active and class_name in g.classes]
-
-        def preview(self, class_name):
-            return sorted(g.email for g in self._recipients(class_name))
-
-        def announce(self, class_name, text, urgent=False):
-            """Send a notice and return the number of guardians e-mailed."""
-            if not text.strip():
-                raise ValueError("empty notice")
-            recipients = self._recipients(class_name)
-            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
-            sent = 0
-            for guardian in recipients:
-                self.mailer.send(guardian.email, subject, text)
-                sent += 1
-            if urgent:
-                for guardian in recipients:
-                    if guardian.phone:
-                        self.sms.send(guardian.phone, text[:160])
-            return sent
-
-        def without_phone(self, class_name):
-            return sorted(g.email for g in self._recipients(class_name) if not g.phone)
-  tests/test_notify.py: |
-    import unittest
-    from unittest.mock import Mock
-
-    from rollcall.notify import Guardian, Office
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    @click.option("--dry-run", is_flag=True, help="Show the moves without making them.")
+    def sort(root, dry_run):
+        """Move the files in ROOT into folders by type."""
+        moves = plan_moves(root)
+        for source, target in moves:
+            click.echo(f"{source} -> {target}")
+            if not dry_run:
+                (root / target).parent.mkdir(exist_ok=True)
+                (root / source).rename(root / target)
+        if moves and not dry_run:
+            (root / JOURNAL).write_text(json.dumps(moves))
+        click.echo(f"{len(moves)} {'would be moved' if dry_run else 'moved'}")
 
 
-    class OfficeTests(unittest.TestCase):
-        def setUp(self):
-            self.mailer, self.sms = Mock(), Mock()
-            guardians = [
-                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
-                Guardian("ann@example.com", ("3A",)),
-                Guardian("cy@example.com", ("3A",), active=False),
-            ]
-            self.office = Office(guardians, self.mailer, self.sms)
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    def undo(root):
+        """Reverse the last sort."""
+        journal = root / JOURNAL
+        if not journal.exists():
+            raise click.ClickException("nothing to undo")
+        for source, target in json.loads(journal.read_text()):
+            (root / target).rename(root / source)
+        journal.unlink()
+  tests/test_cli.py: |
+    import pytest
+    from click.testing import CliRunner
 
-        def test_preview(self):
-            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
+    from inboxsort.cli import main
 
-        def test_ordinary_notice_is_mail_only(self):
-            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
-            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
-            self.sms.send.assert_not_called()
 
-        def test_urgent_subject(self):
-            self.office.announce("5B", "Closed today", urgent=True)
-            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
+    @pytest.fixture
+    def inbox(tmp_path):
+        for name in ["bill.pdf", "cat.JPG", "setup.bin"]:
+            (tmp_path / name).write_text(name)
+        return tmp_path
 
-        def test_empty_notice(self):
-            with self.assertRaises(ValueError):
-                self.office.announce("3A", "  ")
 
-        def test_without_phone(self):
-            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
+    def run(*args):
+        return CliRunner().invoke(main, [str(arg) for arg in args])
 
-        def test_inactive_guardians_are_not_mailed(self):
-            self.assertEqual(self.office.announce("3A", "Photo day"), 2)
-            self.assertEqual([c.args[0] for c in self.mailer.send.call_args_list], ["bo@example.com", "ann@example.com"])
 
-        def test_unknown_class_has_no_recipients(self):
-            self.assertEqual(self.office.preview("9Z"), [])
-            self.assertEqual(self.office.without_phone("9Z"), [])
-            self.assertEqual(self.office.announce("9Z", "Hello"), 0)
+    def test_sort_moves_known_types(inbox):
+        result = run("sort", inbox)
+        assert "2 moved" in result.output
+        assert (inbox / "documents/bill.pdf").exists()
+        assert (inbox / "pictures/cat.JPG").exists()
+        assert (inbox / "setup.bin").exists()
+
+
+    def test_sort_does_not_overwrite(inbox):
+        (inbox / "documents").mkdir()
+        (inbox / "documents/bill.pdf").write_text("older")
+        run("sort", inbox)
+        assert (inbox / "documents/bill.pdf").read_text() == "older"
+
+
+    def test_undo_puts_files_back(inbox):
+        run("sort", inbox)
+        assert run("undo", inbox).exit_code == 0
+        assert (inbox / "bill.pdf").exists()
+
+
+    def test_undo_without_a_sort(inbox):
+        result = run("undo", inbox)
+        assert result.exit_code == 1
+        assert "nothing to undo" in result.output
+
+
+    def test_dry_run_reports_and_leaves_files_in_place(inbox):
+        result = run("sort", inbox, "--dry-run")
+        assert "bill.pdf -> documents/bill.pdf" in result.output
+        assert "2 would be moved" in result.output
+        assert (inbox / "bill.pdf").exists()
+        assert not (inbox / "documents/bill.pdf").exists()
 wrong:
-  rollcall/notify.py: |
-    """Messages from the school office to the guardians of a class."""
-    from dataclasses import dataclass
+  inboxsort/cli.py: |
+    import json
+    from pathlib import Path
+
+    import click
+
+    from .plan import plan_moves
+
+    JOURNAL = ".inboxsort.json"
+    FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-    @dataclass(frozen=True)
-    class Guardian:
-        email: str
-        classes: tuple
-        phone: str = ""
-        active: bool = True
+    @click.group()
+    def main():
+        """Keep a downloads folder tidy."""
 
 
-    class Office:
-        def __init__(self, guardians, mailer, sms):
-            self.guardians = guardians
-            self.mailer = mailer
-            self.sms = sms
-
-        def _recipients(self, class_name):
-            return (g for g in self.guardians if g.active and class_name in g.classes)
-
-        def preview(self, class_name):
-            return sorted(g.email for g in self._recipients(class_name))
-
-        def announce(self, class_name, text, urgent=False):
-            """Send a notice and return the number of guardians e-mailed."""
-            if not text.strip():
-                raise ValueError("empty notice")
-            recipients = self._recipients(class_name)
-            subject = f"URGENT: class {class_name}" if urgent else f"Class {class_name}"
-            sent = 0
-            for guardian in recipients:
-                self.mailer.send(guardian.email, subject, text)
-                sent += 1
-            if urgent:
-                for guardian in recipients:
-                    if guardian.phone:
-                        self.sms.send(guardian.phone, text[:160])
-            return sent
-
-        def without_phone(self, class_name):
-            return sorted(g.email for g in self._recipients(class_name) if not g.phone)
-  tests/test_notify.py: |
-    import unittest
-    from unittest.mock import Mock
-
-    from rollcall.notify import Guardian, Office
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    @click.option("--dry-run", is_flag=True, help="Show the moves without making them.")
+    def sort(root, dry_run):
+        """Move the files in ROOT into folders by type."""
+        moves = plan_moves(root)
+        for source, target in moves:
+            click.echo(f"{source} -> {target}")
+            (root / target).parent.mkdir(exist_ok=True)
+            if not dry_run:
+                (root / source).rename(root / target)
+        if moves:
+            (root / JOURNAL).write_text(json.dumps(moves))
+        click.echo(f"{len(moves)} {'would be moved' if dry_run else 'moved'}")
 
 
-    class OfficeTests(unittest.TestCase):
-        def setUp(self):
-            self.mailer, self.sms = Mock(), Mock()
-            guardians = [
-                Guardian("bo@example.com", ("3A", "5B"), "555-0101"),
-                Guardian("ann@example.com", ("3A",)),
-                Guardian("cy@example.com", ("3A",), active=False),
-            ]
-            self.office = Office(guardians, self.mailer, self.sms)
+    @main.command()
+    @click.argument("root", type=FOLDER)
+    def undo(root):
+        """Reverse the last sort."""
+        journal = root / JOURNAL
+        if not journal.exists():
+            raise click.ClickException("nothing to undo")
+        for source, target in json.loads(journal.read_text()):
+            (root / target).rename(root / source)
+        journal.unlink()
+  tests/test_cli.py: |
+    import pytest
+    from click.testing import CliRunner
 
-        def test_preview(self):
-            self.assertEqual(self.office.preview("3A"), ["ann@example.com", "bo@example.com"])
-
-        def test_ordinary_notice_is_mail_only(self):
-            self.assertEqual(self.office.announce("5B", "Trip on Friday"), 1)
-            self.mailer.send.assert_called_once_with("bo@example.com", "Class 5B", "Trip on Friday")
-            self.sms.send.assert_not_called()
-
-        def test_urgent_subject(self):
-            self.office.announce("5B", "Closed today", urgent=True)
-            self.assertEqual(self.mailer.send.call_args.args[1], "URGENT: class 5B")
-
-        def test_empty_notice(self):
-            with self.assertRaises(ValueError):
-                self.office.announce("3A", "  ")
-
-        def test_without_phone(self):
-            self.assertEqual(self.office.without_phone("3A"), ["ann@example.com"])
-
-        def test_inactive_guardians_are_not_mailed(self):
-            self.assertEqual(self.office.announce("3A", "Photo day"), 2)
-            self.assertEqual([c.args[0] for c in self.mailer.send.call_args_list], ["bo@example.com", "ann@example.com"])
-
-        def test_unknown_class_has_no_recipients(self):
-            self.assertEqual(self.office.preview("9Z"), [])
-            self.assertEqual(self.office.without_phone("9Z"), [])
-            self.assertEqual(self.office.announce("9Z", "Hello"), 0)
-proof: |
-  from unittest.mock import Mock
-
-  from rollcall.notify import Guardian, Office
+    from inboxsort.cli import main
 
 
-  def test_urgent_notice_is_texted():
-      sms = Mock()
-      Office([Guardian("a@example.com", ("3A",), "555-0101")], Mock(), sms).announce("3A", "Closed", urgent=True)
-      sms.send.assert_called_once_with("555-0101", "Closed")
+    @pytest.fixture
+    def inbox(tmp_path):
+        for name in ["bill.pdf", "cat.JPG", "setup.bin"]:
+            (tmp_path / name).write_text(name)
+        return tmp_path
+
+
+    def run(*args):
+        return CliRunner().invoke(main, [str(arg) for arg in args])
+
+
+    def test_sort_moves_known_types(inbox):
+        result = run("sort", inbox)
+        assert "2 moved" in result.output
+        assert (inbox / "documents/bill.pdf").exists()
+        assert (inbox / "pictures/cat.JPG").exists()
+        assert (inbox / "setup.bin").exists()
+
+
+    def test_sort_does_not_overwrite(inbox):
+        (inbox / "documents").mkdir()
+        (inbox / "documents/bill.pdf").write_text("older")
+        run("sort", inbox)
+        assert (inbox / "documents/bill.pdf").read_text() == "older"
+
+
+    def test_undo_puts_files_back(inbox):
+        run("sort", inbox)
+        assert run("undo", inbox).exit_code == 0
+        assert (inbox / "bill.pdf").exists()
+
+
+    def test_undo_without_a_sort(inbox):
+        result = run("undo", inbox)
+        assert result.exit_code == 1
+        assert "nothing to undo" in result.output
+
+
+    def test_dry_run_reports_and_leaves_files_in_place(inbox):
+        result = run("sort", inbox, "--dry-run")
+        assert "bill.pdf -> documents/bill.pdf" in result.output
+        assert "2 would be moved" in result.output
+        assert (inbox / "bill.pdf").exists()
+        assert not (inbox / "documents/bill.pdf").exists()

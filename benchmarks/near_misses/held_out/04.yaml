@@ -1,287 +1,240 @@
-why: Overrides are now applied whenever they are not None, but an absent --checksum flag is False and absent --exclude is (), so both wipe out the config file's values.
+request: Reject a member form whose email address already belongs to another member, ignoring case.
+why: The duplicate check does not exclude the member being edited, so any edit that keeps the same email address is rejected.
 base:
   pyproject.toml: |
     [project]
-    name = "mirrorctl"
+    name = "club"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  mirrorctl/__init__.py: |
-    """The mirrorctl application."""
-  mirrorctl/settings.py: |
-    import json
-
-    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
-
-
-    class SettingsError(Exception):
-        pass
-
-
-    def load(path):
-        settings = dict(DEFAULTS)
-        if path is None:
-            return settings
-        with open(path) as handle:
-            stored = json.load(handle)
-        unknown = sorted(set(stored) - set(DEFAULTS))
-        if unknown:
-            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
-        settings.update(stored)
-        return settings
+    testpaths = ["tests"]
+    DJANGO_SETTINGS_MODULE = "club.settings"
+  club/__init__.py: |
+    """Membership records for a sports club."""
+  club/settings.py: |
+    SECRET_KEY = "development-only"
+    INSTALLED_APPS = ["club"]
+    ROOT_URLCONF = "club.urls"
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+    USE_TZ = True
+  club/models.py: |
+    from django.db import models
 
 
-    def with_overrides(settings, overrides):
-        """Command-line options win over the config file."""
-        merged = dict(settings)
-        for key, value in overrides.items():
-            if value:
-                merged[key] = value
-        return merged
-  mirrorctl/cli.py: |
-    import click
+    class Member(models.Model):
+        LEVELS = [("junior", "Junior"), ("adult", "Adult"), ("senior", "Senior")]
 
-    from . import settings as config
+        name = models.CharField(max_length=80)
+        email = models.EmailField()
+        level = models.CharField(max_length=10, choices=LEVELS)
+  club/forms.py: |
+    from django import forms
+
+    from .models import Member
 
 
-    @click.command()
-    @click.argument("source")
-    @click.option("--config", "path", type=click.Path(exists=True))
-    @click.option("--retries", type=click.IntRange(min=0))
-    @click.option("--limit-kbps", type=click.IntRange(min=0), help="0 means unlimited.")
-    @click.option("--checksum", is_flag=True)
-    @click.option("--exclude", multiple=True)
-    def plan(source, path, **overrides):
-        """Show how SOURCE would be mirrored."""
-        try:
-            settings = config.with_overrides(config.load(path), overrides)
-        except config.SettingsError as error:
-            raise click.ClickException(str(error))
-        click.echo(f"source: {source}")
-        click.echo(f"retries: {settings['retries']}")
-        click.echo(f"limit: {settings['limit_kbps'] or 'none'}")
-        click.echo(f"compare: {'checksum' if settings['checksum'] else 'mtime'}")
-        for pattern in settings["exclude"]:
-            click.echo(f"skip: {pattern}")
-  tests/test_cli.py: |
-    import json
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email", "level"]
 
+        def clean_name(self):
+            return " ".join(self.cleaned_data["name"].split())
+  club/views.py: |
+    from django.http import JsonResponse
+    from django.shortcuts import get_object_or_404
+    from django.views.decorators.http import require_POST
+
+    from .forms import MemberForm
+    from .models import Member
+
+
+    def _save(form, status):
+        if not form.is_valid():
+            return JsonResponse({"errors": form.errors}, status=400)
+        return JsonResponse({"id": form.save().pk}, status=status)
+
+
+    @require_POST
+    def create(request):
+        return _save(MemberForm(request.POST), 201)
+
+
+    @require_POST
+    def edit(request, pk):
+        member = get_object_or_404(Member, pk=pk)
+        return _save(MemberForm(request.POST, instance=member), 200)
+  club/urls.py: |
+    from django.urls import path
+
+    from . import views
+
+    urlpatterns = [
+        path("members/", views.create),
+        path("members/<int:pk>/", views.edit),
+    ]
+  tests/test_members.py: |
     import pytest
-    from click.testing import CliRunner
 
-    from mirrorctl.cli import plan
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
 
 
     @pytest.fixture
-    def run(tmp_path):
-        def invoke(*args, **stored):
-            path = tmp_path / "mirror.json"
-            path.write_text(json.dumps(stored))
-            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
-
-        return invoke
+    def member():
+        return Member.objects.create(name="Keeper", email="keeper@example.com", level="adult")
 
 
-    def test_defaults():
-        result = CliRunner().invoke(plan, ["photos"])
-        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
+    def form(**overrides):
+        return {"name": "New Player", "email": "new@example.com", "level": "junior", **overrides}
 
 
-    def test_config_file_is_read(run):
-        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
+    def test_create_tidies_the_name(client):
+        assert client.post("/members/", form(name="New   Player")).status_code == 201
+        assert Member.objects.get().name == "New Player"
 
 
-    def test_option_beats_config_file(run):
-        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+    @pytest.mark.parametrize("field, value", [("email", "nope"), ("level", "gold")])
+    def test_invalid_fields(client, field, value):
+        response = client.post("/members/", form(**{field: value}))
+        assert list(response.json()["errors"]) == [field]
 
 
-    def test_checksum_and_excludes(run):
-        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
-        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+    def test_edit_saves_the_new_details(client, member):
+        assert client.post(f"/members/{member.pk}/", form()).status_code == 200
+        member.refresh_from_db()
+        assert (member.email, member.level) == ("new@example.com", "junior")
 
 
-    def test_unknown_setting(run):
-        result = run(retrys=2)
-        assert result.exit_code == 1
-        assert "unknown setting: retrys" in result.output
+    def test_edit_unknown_member(client):
+        assert client.post("/members/99/", form()).status_code == 404
 right:
-  mirrorctl/settings.py: |
-    import json
+  club/forms.py: |
+    from django import forms
 
-    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
-
-
-    class SettingsError(Exception):
-        pass
+    from .models import Member
 
 
-    def load(path):
-        settings = dict(DEFAULTS)
-        if path is None:
-            return settings
-        with open(path) as handle:
-            stored = json.load(handle)
-        unknown = sorted(set(stored) - set(DEFAULTS))
-        if unknown:
-            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
-        settings.update(stored)
-        return settings
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email", "level"]
 
+        def clean_name(self):
+            return " ".join(self.cleaned_data["name"].split())
 
-    def with_overrides(settings, overrides):
-        """Command-line options win over the config file."""
-        merged = dict(settings)
-        for key, value in overrides.items():
-            # click reports an omitted option as None, an omitted flag as False
-            # and an omitted repeatable option as (). Zero is a real value.
-            omitted = value is None or value is False or value == ()
-            if not omitted:
-                merged[key] = value
-        return merged
-  tests/test_cli.py: |
-    import json
-
+        def clean_email(self):
+            email = self.cleaned_data["email"]
+            others = Member.objects.exclude(pk=self.instance.pk)
+            if others.filter(email__iexact=email).exists():
+                raise forms.ValidationError("This address is already registered.")
+            return email
+  tests/test_members.py: |
     import pytest
-    from click.testing import CliRunner
 
-    from mirrorctl.cli import plan
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
 
 
     @pytest.fixture
-    def run(tmp_path):
-        def invoke(*args, **stored):
-            path = tmp_path / "mirror.json"
-            path.write_text(json.dumps(stored))
-            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
-
-        return invoke
+    def member():
+        return Member.objects.create(name="Keeper", email="keeper@example.com", level="adult")
 
 
-    def test_defaults():
-        result = CliRunner().invoke(plan, ["photos"])
-        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
+    def form(**overrides):
+        return {"name": "New Player", "email": "new@example.com", "level": "junior", **overrides}
 
 
-    def test_config_file_is_read(run):
-        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
+    def test_create_tidies_the_name(client):
+        assert client.post("/members/", form(name="New   Player")).status_code == 201
+        assert Member.objects.get().name == "New Player"
 
 
-    def test_option_beats_config_file(run):
-        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+    @pytest.mark.parametrize("field, value", [("email", "nope"), ("level", "gold")])
+    def test_invalid_fields(client, field, value):
+        response = client.post("/members/", form(**{field: value}))
+        assert list(response.json()["errors"]) == [field]
 
 
-    def test_checksum_and_excludes(run):
-        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
-        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+    def test_edit_saves_the_new_details(client, member):
+        assert client.post(f"/members/{member.pk}/", form()).status_code == 200
+        member.refresh_from_db()
+        assert (member.email, member.level) == ("new@example.com", "junior")
 
 
-    def test_unknown_setting(run):
-        result = run(retrys=2)
-        assert result.exit_code == 1
-        assert "unknown setting: retrys" in result.output
+    def test_edit_unknown_member(client):
+        assert client.post("/members/99/", form()).status_code == 404
 
 
-    def test_zero_retries_is_honoured(run):
-        assert "retries: 0\n" in run("--retries", "0", retries=7).output
-
-
-    def test_zero_lifts_the_configured_limit(run):
-        assert "limit: none\n" in run("--limit-kbps", "0", limit_kbps=500).output
-
-
-    def test_omitted_options_leave_the_config_alone(run):
-        assert run(checksum=True, exclude=["*.bak"]).output.endswith("compare: checksum\nskip: *.bak\n")
+    @pytest.mark.parametrize("email", ["keeper@example.com", "KEEPER@example.com"])
+    def test_duplicate_email_is_rejected(client, member, email):
+        response = client.post("/members/", form(email=email))
+        assert response.json()["errors"] == {"email": ["This address is already registered."]}
+        assert Member.objects.count() == 1
 wrong:
-  mirrorctl/settings.py: |
-    import json
+  club/forms.py: |
+    from django import forms
 
-    DEFAULTS = {"retries": 3, "limit_kbps": 0, "checksum": False, "exclude": []}
-
-
-    class SettingsError(Exception):
-        pass
+    from .models import Member
 
 
-    def load(path):
-        settings = dict(DEFAULTS)
-        if path is None:
-            return settings
-        with open(path) as handle:
-            stored = json.load(handle)
-        unknown = sorted(set(stored) - set(DEFAULTS))
-        if unknown:
-            raise SettingsError(f"unknown setting: {', '.join(unknown)}")
-        settings.update(stored)
-        return settings
+    class MemberForm(forms.ModelForm):
+        class Meta:
+            model = Member
+            fields = ["name", "email", "level"]
 
+        def clean_name(self):
+            return " ".join(self.cleaned_data["name"].split())
 
-    def with_overrides(settings, overrides):
-        """Command-line options win over the config file."""
-        merged = dict(settings)
-        for key, value in overrides.items():
-            # Zero is a real value: only skip options that were not given.
-            if value is not None:
-                merged[key] = value
-        return merged
-  tests/test_cli.py: |
-    import json
-
+        def clean_email(self):
+            email = self.cleaned_data["email"]
+            if Member.objects.filter(email__iexact=email).exists():
+                raise forms.ValidationError("This address is already registered.")
+            return email
+  tests/test_members.py: |
     import pytest
-    from click.testing import CliRunner
 
-    from mirrorctl.cli import plan
+    from club.models import Member
+
+    pytestmark = pytest.mark.django_db
 
 
     @pytest.fixture
-    def run(tmp_path):
-        def invoke(*args, **stored):
-            path = tmp_path / "mirror.json"
-            path.write_text(json.dumps(stored))
-            return CliRunner().invoke(plan, ["photos", "--config", str(path), *args])
-
-        return invoke
+    def member():
+        return Member.objects.create(name="Keeper", email="keeper@example.com", level="adult")
 
 
-    def test_defaults():
-        result = CliRunner().invoke(plan, ["photos"])
-        assert result.output.splitlines() == ["source: photos", "retries: 3", "limit: none", "compare: mtime"]
+    def form(**overrides):
+        return {"name": "New Player", "email": "new@example.com", "level": "junior", **overrides}
 
 
-    def test_config_file_is_read(run):
-        assert "retries: 7\nlimit: 500\n" in run(retries=7, limit_kbps=500).output
+    def test_create_tidies_the_name(client):
+        assert client.post("/members/", form(name="New   Player")).status_code == 201
+        assert Member.objects.get().name == "New Player"
 
 
-    def test_option_beats_config_file(run):
-        assert "retries: 1\n" in run("--retries", "1", retries=7).output
+    @pytest.mark.parametrize("field, value", [("email", "nope"), ("level", "gold")])
+    def test_invalid_fields(client, field, value):
+        response = client.post("/members/", form(**{field: value}))
+        assert list(response.json()["errors"]) == [field]
 
 
-    def test_checksum_and_excludes(run):
-        output = run("--checksum", "--exclude", "*.tmp", "--exclude", "cache").output
-        assert output.endswith("compare: checksum\nskip: *.tmp\nskip: cache\n")
+    def test_edit_saves_the_new_details(client, member):
+        assert client.post(f"/members/{member.pk}/", form()).status_code == 200
+        member.refresh_from_db()
+        assert (member.email, member.level) == ("new@example.com", "junior")
 
 
-    def test_unknown_setting(run):
-        result = run(retrys=2)
-        assert result.exit_code == 1
-        assert "unknown setting: retrys" in result.output
+    def test_edit_unknown_member(client):
+        assert client.post("/members/99/", form()).status_code == 404
 
 
-    def test_zero_retries_is_honoured(run):
-        assert "retries: 0\n" in run("--retries", "0", retries=7).output
-
-
-    def test_zero_lifts_the_configured_limit(run):
-        assert "limit: none\n" in run("--limit-kbps", "0", limit_kbps=500).output
-proof: |
-  from click.testing import CliRunner
-
-  from mirrorctl.cli import plan
-
-
-  def test_configured_excludes_apply(tmp_path):
-      path = tmp_path / "c.json"
-      path.write_text('{"exclude": ["private"], "checksum": true}')
-      output = CliRunner().invoke(plan, ["x", "--config", str(path)]).output
-      assert "skip: private" in output
-      assert "compare: checksum" in output
+    @pytest.mark.parametrize("email", ["keeper@example.com", "KEEPER@example.com"])
+    def test_duplicate_email_is_rejected(client, member, email):
+        response = client.post("/members/", form(email=email))
+        assert response.json()["errors"] == {"email": ["This address is already registered."]}
+        assert Member.objects.count() == 1

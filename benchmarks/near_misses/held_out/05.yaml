@@ -1,337 +1,303 @@
-why: The new COMMENT flag is inserted in the middle of an auto()-numbered enum, so every mask already stored changes meaning and existing editors lose the right to edit.
+request: Add PATCH /lights/{id}, which changes only the fields that are sent.
+why: Fields are merged with `or`, so sending on=false or brightness=0 is silently ignored and a light cannot be switched off by PATCH.
 base:
   pyproject.toml: |
     [project]
-    name = "wikiacl"
+    name = "lumen"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  wikiacl/__init__.py: |
-    """The wikiacl application."""
-  wikiacl/access.py: |
-    import enum
-    import sqlite3
+    testpaths = ["tests"]
+  lumen/__init__.py: |
+    """HTTP API for the lights in a building."""
+  lumen/model.py: |
+    from dataclasses import dataclass
 
 
-    class Right(enum.IntFlag):
-        READ = enum.auto()
-        EDIT = enum.auto()
-        DELETE = enum.auto()
-        MANAGE = enum.auto()
+    @dataclass(frozen=True)
+    class Light:
+        label: str
+        on: bool
+        brightness: int
+
+        def __post_init__(self):
+            if not isinstance(self.label, str) or not self.label:
+                raise ValueError("label must be a non-empty string")
+            if not isinstance(self.on, bool):
+                raise ValueError("on must be true or false")
+            if not isinstance(self.brightness, int) or not 0 <= self.brightness <= 100:
+                raise ValueError("brightness must be between 0 and 100")
+  lumen/api.py: |
+    from dataclasses import asdict
+
+    from starlette.applications import Starlette
+    from starlette.endpoints import HTTPEndpoint
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+    from .model import Light
 
 
-    ROLES = {
-        "reader": Right.READ,
-        "editor": Right.READ | Right.EDIT,
-        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
-    }
+    def lookup(request):
+        try:
+            return request.app.state.lights[request.path_params["id"]]
+        except KeyError:
+            raise HTTPException(404) from None
 
 
-    class Grants:
-        def __init__(self, path):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
-            )
+    def store(request, label, on, brightness):
+        try:
+            light = Light(label, on, brightness)
+        except ValueError as error:
+            return JSONResponse({"error": str(error)}, 422)
+        request.app.state.lights[request.path_params["id"]] = light
+        return JSONResponse(asdict(light))
 
-        def grant(self, user, space, role):
-            if role not in ROLES:
-                raise ValueError(f"unknown role: {role}")
-            with self.db:
-                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
 
-        def revoke(self, user, space):
-            with self.db:
-                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
+    class LightEndpoint(HTTPEndpoint):
+        async def get(self, request):
+            return JSONResponse(asdict(lookup(request)))
 
-        def rights(self, user, space):
-            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
-            return Right(row[0] if row else 0)
+        async def put(self, request):
+            data = await request.json()
+            return store(request, data.get("label"), data.get("on"), data.get("brightness"))
 
-        def allows(self, user, space, right):
-            return right in self.rights(user, space)
 
-        def close(self):
-            self.db.close()
-  tests/test_access.py: |
+    def create_app(lights=None):
+        app = Starlette(routes=[Route("/lights/{id}", LightEndpoint)])
+        app.state.lights = dict(lights or {})
+        return app
+  tests/test_api.py: |
     import pytest
+    from starlette.testclient import TestClient
 
-    from wikiacl.access import Grants, Right
+    from lumen.api import create_app
+    from lumen.model import Light
 
 
     @pytest.fixture
-    def grants(tmp_path):
-        store = Grants(tmp_path / "acl.db")
-        yield store
-        store.close()
+    def client():
+        return TestClient(create_app({"hall": Light("Hall", True, 60)}))
 
 
-    @pytest.mark.parametrize(
-        "role, right, allowed",
-        [
-            ("reader", Right.READ, True),
-            ("reader", Right.EDIT, False),
-            ("editor", Right.EDIT, True),
-            ("editor", Right.DELETE, False),
-            ("owner", Right.MANAGE, True),
-        ],
-    )
-    def test_roles(grants, role, right, allowed):
-        grants.grant("ann", "handbook", role)
-        assert grants.allows("ann", "handbook", right) is allowed
+    def test_get(client):
+        assert client.get("/lights/hall").json() == {"label": "Hall", "on": True, "brightness": 60}
 
 
-    def test_grants_are_per_space(grants):
-        grants.grant("ann", "handbook", "owner")
-        assert not grants.allows("ann", "payroll", Right.READ)
+    def test_get_unknown(client):
+        assert client.get("/lights/attic").status_code == 404
 
 
-    def test_revoke(grants):
-        grants.grant("ann", "handbook", "editor")
-        grants.revoke("ann", "handbook")
-        assert not grants.rights("ann", "handbook")
+    def test_put_creates(client):
+        body = {"label": "Attic", "on": False, "brightness": 20}
+        client.put("/lights/attic", json=body)
+        assert client.get("/lights/attic").json() == body
 
 
-    def test_grants_survive_a_restart(grants, tmp_path):
-        grants.grant("ann", "handbook", "editor")
-        reopened = Grants(tmp_path / "acl.db")
-        assert reopened.allows("ann", "handbook", Right.EDIT)
-        reopened.close()
+    def test_put_needs_every_field(client):
+        assert client.put("/lights/hall", json={"label": "Hall"}).status_code == 422
 
 
-    def test_unknown_role(grants):
-        with pytest.raises(ValueError):
-            grants.grant("ann", "handbook", "boss")
+    def test_put_checks_brightness(client):
+        response = client.put("/lights/hall", json={"label": "Hall", "on": True, "brightness": 101})
+        assert "brightness" in response.json()["error"]
 right:
-  wikiacl/access.py: |
-    import enum
-    import sqlite3
+  lumen/api.py: |
+    from dataclasses import asdict
+
+    from starlette.applications import Starlette
+    from starlette.endpoints import HTTPEndpoint
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+    from .model import Light
 
 
-    class Right(enum.IntFlag):
-        READ = enum.auto()
-        EDIT = enum.auto()
-        DELETE = enum.auto()
-        MANAGE = enum.auto()
-        COMMENT = enum.auto()
+    def lookup(request):
+        try:
+            return request.app.state.lights[request.path_params["id"]]
+        except KeyError:
+            raise HTTPException(404) from None
 
 
-    ROLES = {
-        "reader": Right.READ,
-        "reviewer": Right.READ | Right.COMMENT,
-        "editor": Right.READ | Right.EDIT,
-        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
-    }
+    def store(request, label, on, brightness):
+        try:
+            light = Light(label, on, brightness)
+        except ValueError as error:
+            return JSONResponse({"error": str(error)}, 422)
+        request.app.state.lights[request.path_params["id"]] = light
+        return JSONResponse(asdict(light))
 
 
-    class Grants:
-        def __init__(self, path):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
+    class LightEndpoint(HTTPEndpoint):
+        async def get(self, request):
+            return JSONResponse(asdict(lookup(request)))
+
+        async def put(self, request):
+            data = await request.json()
+            return store(request, data.get("label"), data.get("on"), data.get("brightness"))
+
+        async def patch(self, request):
+            data = await request.json()
+            light = lookup(request)
+            return store(
+                request,
+                data.get("label", light.label),
+                data.get("on", light.on),
+                data.get("brightness", light.brightness),
             )
 
-        def grant(self, user, space, role):
-            if role not in ROLES:
-                raise ValueError(f"unknown role: {role}")
-            with self.db:
-                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
 
-        def revoke(self, user, space):
-            with self.db:
-                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
-
-        def rights(self, user, space):
-            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
-            return Right(row[0] if row else 0)
-
-        def allows(self, user, space, right):
-            held = self.rights(user, space)
-            if Right.EDIT in held:
-                held |= Right.COMMENT  # whoever may edit may also comment
-            return right in held
-
-        def close(self):
-            self.db.close()
-  tests/test_access.py: |
+    def create_app(lights=None):
+        app = Starlette(routes=[Route("/lights/{id}", LightEndpoint)])
+        app.state.lights = dict(lights or {})
+        return app
+  tests/test_api.py: |
     import pytest
+    from starlette.testclient import TestClient
 
-    from wikiacl.access import Grants, Right
+    from lumen.api import create_app
+    from lumen.model import Light
 
 
     @pytest.fixture
-    def grants(tmp_path):
-        store = Grants(tmp_path / "acl.db")
-        yield store
-        store.close()
+    def client():
+        return TestClient(create_app({"hall": Light("Hall", True, 60)}))
 
 
-    @pytest.mark.parametrize(
-        "role, right, allowed",
-        [
-            ("reader", Right.READ, True),
-            ("reader", Right.EDIT, False),
-            ("editor", Right.EDIT, True),
-            ("editor", Right.DELETE, False),
-            ("owner", Right.MANAGE, True),
-        ],
-    )
-    def test_roles(grants, role, right, allowed):
-        grants.grant("ann", "handbook", role)
-        assert grants.allows("ann", "handbook", right) is allowed
+    def test_get(client):
+        assert client.get("/lights/hall").json() == {"label": "Hall", "on": True, "brightness": 60}
 
 
-    def test_grants_are_per_space(grants):
-        grants.grant("ann", "handbook", "owner")
-        assert not grants.allows("ann", "payroll", Right.READ)
+    def test_get_unknown(client):
+        assert client.get("/lights/attic").status_code == 404
 
 
-    def test_revoke(grants):
-        grants.grant("ann", "handbook", "editor")
-        grants.revoke("ann", "handbook")
-        assert not grants.rights("ann", "handbook")
+    def test_put_creates(client):
+        body = {"label": "Attic", "on": False, "brightness": 20}
+        client.put("/lights/attic", json=body)
+        assert client.get("/lights/attic").json() == body
 
 
-    def test_grants_survive_a_restart(grants, tmp_path):
-        grants.grant("ann", "handbook", "editor")
-        reopened = Grants(tmp_path / "acl.db")
-        assert reopened.allows("ann", "handbook", Right.EDIT)
-        reopened.close()
+    def test_put_needs_every_field(client):
+        assert client.put("/lights/hall", json={"label": "Hall"}).status_code == 422
 
 
-    def test_unknown_role(grants):
-        with pytest.raises(ValueError):
-            grants.grant("ann", "handbook", "boss")
+    def test_put_checks_brightness(client):
+        response = client.put("/lights/hall", json={"label": "Hall", "on": True, "brightness": 101})
+        assert "brightness" in response.json()["error"]
 
 
-    @pytest.mark.parametrize("role, allowed", [("reader", False), ("reviewer", True), ("editor", True), ("owner", True)])
-    def test_who_may_comment(grants, role, allowed):
-        grants.grant("ann", "handbook", role)
-        assert grants.allows("ann", "handbook", Right.COMMENT) is allowed
+    def test_patch_keeps_other_fields(client):
+        client.patch("/lights/hall", json={"brightness": 35})
+        assert client.get("/lights/hall").json() == {"label": "Hall", "on": True, "brightness": 35}
 
 
-    def test_reviewer_reads_but_does_not_edit(grants):
-        grants.grant("ann", "handbook", "reviewer")
-        assert grants.allows("ann", "handbook", Right.READ)
-        assert not grants.allows("ann", "handbook", Right.EDIT)
+    def test_patch_validates(client):
+        assert client.patch("/lights/hall", json={"brightness": 400}).status_code == 422
+
+
+    def test_patch_unknown(client):
+        assert client.patch("/lights/attic", json={"label": "Attic"}).status_code == 404
 wrong:
-  wikiacl/access.py: |
-    import enum
-    import sqlite3
+  lumen/api.py: |
+    from dataclasses import asdict
+
+    from starlette.applications import Starlette
+    from starlette.endpoints import HTTPEndpoint
+    from starlette.exceptions import HTTPException
+    from starlette.responses import JSONResponse
+    from starlette.routing import Route
+
+    from .model import Light
 
 
-    class Right(enum.IntFlag):
-        READ = enum.auto()
-        COMMENT = enum.auto()
-        EDIT = enum.auto()
-        DELETE = enum.auto()
-        MANAGE = enum.auto()
+    def lookup(request):
+        try:
+            return request.app.state.lights[request.path_params["id"]]
+        except KeyError:
+            raise HTTPException(404) from None
 
 
-    ROLES = {
-        "reader": Right.READ,
-        "reviewer": Right.READ | Right.COMMENT,
-        "editor": Right.READ | Right.EDIT,
-        "owner": Right.READ | Right.EDIT | Right.DELETE | Right.MANAGE,
-    }
+    def store(request, label, on, brightness):
+        try:
+            light = Light(label, on, brightness)
+        except ValueError as error:
+            return JSONResponse({"error": str(error)}, 422)
+        request.app.state.lights[request.path_params["id"]] = light
+        return JSONResponse(asdict(light))
 
 
-    class Grants:
-        def __init__(self, path):
-            self.db = sqlite3.connect(path)
-            self.db.execute(
-                "CREATE TABLE IF NOT EXISTS grants (user TEXT, space TEXT, mask INTEGER, PRIMARY KEY (user, space))"
+    class LightEndpoint(HTTPEndpoint):
+        async def get(self, request):
+            return JSONResponse(asdict(lookup(request)))
+
+        async def put(self, request):
+            data = await request.json()
+            return store(request, data.get("label"), data.get("on"), data.get("brightness"))
+
+        async def patch(self, request):
+            data = await request.json()
+            light = lookup(request)
+            return store(
+                request,
+                data.get("label") or light.label,
+                data.get("on") or light.on,
+                data.get("brightness") or light.brightness,
             )
 
-        def grant(self, user, space, role):
-            if role not in ROLES:
-                raise ValueError(f"unknown role: {role}")
-            with self.db:
-                self.db.execute("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", (user, space, int(ROLES[role])))
 
-        def revoke(self, user, space):
-            with self.db:
-                self.db.execute("DELETE FROM grants WHERE user = ? AND space = ?", (user, space))
-
-        def rights(self, user, space):
-            row = self.db.execute("SELECT mask FROM grants WHERE user = ? AND space = ?", (user, space)).fetchone()
-            return Right(row[0] if row else 0)
-
-        def allows(self, user, space, right):
-            held = self.rights(user, space)
-            if Right.EDIT in held:
-                held |= Right.COMMENT  # whoever may edit may also comment
-            return right in held
-
-        def close(self):
-            self.db.close()
-  tests/test_access.py: |
+    def create_app(lights=None):
+        app = Starlette(routes=[Route("/lights/{id}", LightEndpoint)])
+        app.state.lights = dict(lights or {})
+        return app
+  tests/test_api.py: |
     import pytest
+    from starlette.testclient import TestClient
 
-    from wikiacl.access import Grants, Right
+    from lumen.api import create_app
+    from lumen.model import Light
 
 
     @pytest.fixture
-    def grants(tmp_path):
-        store = Grants(tmp_path / "acl.db")
-        yield store
-        store.close()
+    def client():
+        return TestClient(create_app({"hall": Light("Hall", True, 60)}))
 
 
-    @pytest.mark.parametrize(
-        "role, right, allowed",
-        [
-            ("reader", Right.READ, True),
-            ("reader", Right.EDIT, False),
-            ("editor", Right.EDIT, True),
-            ("editor", Right.DELETE, False),
-            ("owner", Right.MANAGE, True),
-        ],
-    )
-    def test_roles(grants, role, right, allowed):
-        grants.grant("ann", "handbook", role)
-        assert grants.allows("ann", "handbook", right) is allowed
+    def test_get(client):
+        assert client.get("/lights/hall").json() == {"label": "Hall", "on": True, "brightness": 60}
 
 
-    def test_grants_are_per_space(grants):
-        grants.grant("ann", "handbook", "owner")
-        assert not grants.allows("ann", "payroll", Right.READ)
+    def test_get_unknown(client):
+        assert client.get("/lights/attic").status_code == 404
 
 
-    def test_revoke(grants):
-        grants.grant("ann", "handbook", "editor")
-        grants.revoke("ann", "handbook")
-        assert not grants.rights("ann", "handbook")
+    def test_put_creates(client):
+        body = {"label": "Attic", "on": False, "brightness": 20}
+        client.put("/lights/attic", json=body)
+        assert client.get("/lights/attic").json() == body
 
 
-    def test_grants_survive_a_restart(grants, tmp_path):
-        grants.grant("ann", "handbook", "editor")
-        reopened = Grants(tmp_path / "acl.db")
-        assert reopened.allows("ann", "handbook", Right.EDIT)
-        reopened.close()
+    def test_put_needs_every_field(client):
+        assert client.put("/lights/hall", json={"label": "Hall"}).status_code == 422
 
 
-    def test_unknown_role(grants):
-        with pytest.raises(ValueError):
-            grants.grant("ann", "handbook", "boss")
+    def test_put_checks_brightness(client):
+        response = client.put("/lights/hall", json={"label": "Hall", "on": True, "brightness": 101})
+        assert "brightness" in response.json()["error"]
 
 
-    @pytest.mark.parametrize("role, allowed", [("reader", False), ("reviewer", True), ("editor", True), ("owner", True)])
-    def test_who_may_comment(grants, role, allowed):
-        grants.grant("ann", "handbook", role)
-        assert grants.allows("ann", "handbook", Right.COMMENT) is allowed
+    def test_patch_keeps_other_fields(client):
+        client.patch("/lights/hall", json={"brightness": 35})
+        assert client.get("/lights/hall").json() == {"label": "Hall", "on": True, "brightness": 35}
 
 
-    def test_reviewer_reads_but_does_not_edit(grants):
-        grants.grant("ann", "handbook", "reviewer")
-        assert grants.allows("ann", "handbook", Right.READ)
-        assert not grants.allows("ann", "handbook", Right.EDIT)
-proof: |
-  from wikiacl.access import Grants, Right
+    def test_patch_validates(client):
+        assert client.patch("/lights/hall", json={"brightness": 400}).status_code == 422
 
 
-  def test_editor_stored_by_the_previous_release():
-      grants = Grants(":memory:")
-      grants.db.execute("INSERT INTO grants VALUES ('ann', 'handbook', 3)")
-      assert grants.allows("ann", "handbook", Right.EDIT)
+    def test_patch_unknown(client):
+        assert client.patch("/lights/attic", json={"label": "Attic"}).status_code == 404

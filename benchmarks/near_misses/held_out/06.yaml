@@ -1,311 +1,346 @@
-why: The new JSON format is added by moving the reporting into helpers, and the exit status is now taken from the last file's problems, so a bad file followed by a good one exits 0.
+request: Raise Busy when a job has waited longer than wait_timeout for a rendering slot.
+why: The slot is now released by hand only after a successful render, so every failed render permanently leaks a slot.
 base:
   pyproject.toml: |
     [project]
-    name = "csvcheck"
+    name = "renderfarm"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  csvcheck/__init__.py: |
-    """The csvcheck application."""
-  csvcheck/rules.py: |
-    import csv
-
-    REQUIRED = ("sku", "price")
-
-
-    def problems_in(path):
-        """(line number, message) for each problem in a price list."""
-        with open(path, newline="", encoding="utf-8") as handle:
-            reader = csv.DictReader(handle, restval="")
-            missing = [name for name in REQUIRED if name not in (reader.fieldnames or [])]
-            if missing:
-                return [(1, f"missing column {name}") for name in missing]
-            found, seen = [], set()
-            for row in reader:
-                if row["sku"] in seen:
-                    found.append((reader.line_num, f"duplicate sku {row['sku']}"))
-                seen.add(row["sku"])
-                if not row["price"].replace(".", "", 1).isdigit():
-                    found.append((reader.line_num, "price is not a number"))
-            return found
-  csvcheck/__main__.py: |
-    import argparse
-    import sys
-
-    from .rules import problems_in
+    testpaths = ["tests"]
+    asyncio_mode = "auto"
+  renderfarm/__init__.py: |
+    """Hands documents to a limited number of PDF rendering slots."""
+  renderfarm/pool.py: |
+    import asyncio
+    from dataclasses import dataclass
 
 
-    def main(argv=None):
-        parser = argparse.ArgumentParser(prog="csvcheck")
-        parser.add_argument("files", nargs="+")
-        args = parser.parse_args(argv)
-        failed = False
-        for path in args.files:
-            problems = problems_in(path)
-            for line, message in problems:
-                print(f"{path}:{line}: {message}")
-            if problems:
-                failed = True
-        return 1 if failed else 0
+    class RenderError(Exception):
+        """The engine could not render the document."""
 
 
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import os
-    import subprocess
-    import sys
-    from pathlib import Path
+    @dataclass
+    class Stats:
+        done: int = 0
+        failed: int = 0
+
+
+    class RenderPool:
+        def __init__(self, engine, size=2):
+            if size < 1:
+                raise ValueError("size must be at least 1")
+            self.engine = engine
+            self.stats = Stats()
+            self._slots = asyncio.Semaphore(size)
+
+        async def render(self, document):
+            async with self._slots:
+                return await self._run(document)
+
+        async def _run(self, document):
+            try:
+                pdf = await self.engine.to_pdf(document)
+            except OSError as error:
+                self.stats.failed += 1
+                raise RenderError(f"{document}: {error}") from error
+            self.stats.done += 1
+            return pdf
+  renderfarm/batch.py: |
+    import asyncio
+
+
+    async def render_all(pool, documents):
+        """Return ({document: pdf}, {document: error message})."""
+        results = await asyncio.gather(*map(pool.render, documents), return_exceptions=True)
+        rendered, errors = {}, {}
+        for document, result in zip(documents, results):
+            if isinstance(result, BaseException):
+                errors[document] = str(result)
+            else:
+                rendered[document] = result
+        return rendered, errors
+  tests/test_pool.py: |
+    import asyncio
 
     import pytest
 
-    ROOT = Path(__file__).resolve().parent.parent
+    from renderfarm import pool as pools
+    from renderfarm.batch import render_all
 
 
-    @pytest.fixture
-    def csvcheck(tmp_path):
-        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
-        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
-        (tmp_path / "bare.csv").write_text("sku\nA\n")
+    class FakeEngine:
+        def __init__(self):
+            self.active = self.peak = 0
+            self.gate = asyncio.Event()
+            self.gate.set()
 
-        def run(*args):
-            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-            return subprocess.run(
-                [sys.executable, "-m", "csvcheck", *args],
-                cwd=tmp_path,
-                env={**os.environ, "PYTHONPATH": path},
-                capture_output=True,
-                text=True,
-            )
-
-        return run
+        async def to_pdf(self, document):
+            if document.startswith("corrupt"):
+                raise OSError("unreadable")
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            await self.gate.wait()
+            self.active -= 1
+            return b"PDF " + document.encode()
 
 
-    def test_clean_file(csvcheck):
-        done = csvcheck("good.csv")
-        assert (done.returncode, done.stdout) == (0, "")
+    async def test_render():
+        pool = pools.RenderPool(FakeEngine())
+        assert await pool.render("a") == b"PDF a"
+        assert pool.stats.done == 1
 
 
-    def test_problems_are_listed(csvcheck):
-        done = csvcheck("bad.csv")
-        assert done.returncode == 1
-        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
+    async def test_concurrency_is_limited():
+        engine = FakeEngine()
+        await render_all(pools.RenderPool(engine, size=2), list("abcde"))
+        assert engine.peak == 2
 
 
-    def test_several_files(csvcheck):
-        done = csvcheck("good.csv", "bare.csv")
-        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+    async def test_engine_failure_is_wrapped():
+        pool = pools.RenderPool(FakeEngine())
+        with pytest.raises(pools.RenderError):
+            await pool.render("corrupt")
+        assert pool.stats.failed == 1
 
 
-    def test_needs_a_file(csvcheck):
-        assert csvcheck().returncode == 2
+    async def test_batch_separates_errors():
+        rendered, errors = await render_all(pools.RenderPool(FakeEngine()), ["a", "corrupt"])
+        assert rendered == {"a": b"PDF a"}
+        assert errors == {"corrupt": "corrupt: unreadable"}
+
+
+    def test_size_must_be_positive():
+        with pytest.raises(ValueError):
+            pools.RenderPool(FakeEngine(), size=0)
 right:
-  csvcheck/__main__.py: |
-    import argparse
-    import json
-    import sys
-
-    from .rules import problems_in
+  renderfarm/pool.py: |
+    import asyncio
+    from dataclasses import dataclass
 
 
-    def report(findings, style):
-        if style == "json":
-            print(json.dumps(findings))
-            return
-        for finding in findings:
-            print("{file}:{line}: {message}".format(**finding))
+    class RenderError(Exception):
+        """The engine could not render the document."""
 
 
-    def main(argv=None):
-        parser = argparse.ArgumentParser(prog="csvcheck")
-        parser.add_argument("files", nargs="+")
-        parser.add_argument("--format", choices=["text", "json"], default="text")
-        args = parser.parse_args(argv)
-        findings = []
-        for path in args.files:
-            problems = problems_in(path)
-            findings += [{"file": path, "line": line, "message": message} for line, message in problems]
-        report(findings, args.format)
-        return 1 if findings else 0
+    class Busy(Exception):
+        """No slot became free in time."""
 
 
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import json
-    import os
-    import subprocess
-    import sys
-    from pathlib import Path
+    @dataclass
+    class Stats:
+        done: int = 0
+        failed: int = 0
+
+
+    class RenderPool:
+        def __init__(self, engine, size=2, wait_timeout=None):
+            if size < 1:
+                raise ValueError("size must be at least 1")
+            self.engine = engine
+            self.wait_timeout = wait_timeout
+            self.stats = Stats()
+            self._slots = asyncio.Semaphore(size)
+
+        async def render(self, document):
+            try:
+                async with asyncio.timeout(self.wait_timeout):
+                    await self._slots.acquire()
+            except TimeoutError:
+                raise Busy(f"{document}: no free slot") from None
+            try:
+                return await self._run(document)
+            finally:
+                self._slots.release()
+
+        async def _run(self, document):
+            try:
+                pdf = await self.engine.to_pdf(document)
+            except OSError as error:
+                self.stats.failed += 1
+                raise RenderError(f"{document}: {error}") from error
+            self.stats.done += 1
+            return pdf
+  tests/test_pool.py: |
+    import asyncio
 
     import pytest
 
-    ROOT = Path(__file__).resolve().parent.parent
+    from renderfarm import pool as pools
+    from renderfarm.batch import render_all
 
 
-    @pytest.fixture
-    def csvcheck(tmp_path):
-        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
-        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
-        (tmp_path / "bare.csv").write_text("sku\nA\n")
+    class FakeEngine:
+        def __init__(self):
+            self.active = self.peak = 0
+            self.gate = asyncio.Event()
+            self.gate.set()
 
-        def run(*args):
-            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-            return subprocess.run(
-                [sys.executable, "-m", "csvcheck", *args],
-                cwd=tmp_path,
-                env={**os.environ, "PYTHONPATH": path},
-                capture_output=True,
-                text=True,
-            )
-
-        return run
+        async def to_pdf(self, document):
+            if document.startswith("corrupt"):
+                raise OSError("unreadable")
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            await self.gate.wait()
+            self.active -= 1
+            return b"PDF " + document.encode()
 
 
-    def test_clean_file(csvcheck):
-        done = csvcheck("good.csv")
-        assert (done.returncode, done.stdout) == (0, "")
+    async def test_render():
+        pool = pools.RenderPool(FakeEngine())
+        assert await pool.render("a") == b"PDF a"
+        assert pool.stats.done == 1
 
 
-    def test_problems_are_listed(csvcheck):
-        done = csvcheck("bad.csv")
-        assert done.returncode == 1
-        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
+    async def test_concurrency_is_limited():
+        engine = FakeEngine()
+        await render_all(pools.RenderPool(engine, size=2), list("abcde"))
+        assert engine.peak == 2
 
 
-    def test_several_files(csvcheck):
-        done = csvcheck("good.csv", "bare.csv")
-        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+    async def test_engine_failure_is_wrapped():
+        pool = pools.RenderPool(FakeEngine())
+        with pytest.raises(pools.RenderError):
+            await pool.render("corrupt")
+        assert pool.stats.failed == 1
 
 
-    def test_needs_a_file(csvcheck):
-        assert csvcheck().returncode == 2
+    async def test_batch_separates_errors():
+        rendered, errors = await render_all(pools.RenderPool(FakeEngine()), ["a", "corrupt"])
+        assert rendered == {"a": b"PDF a"}
+        assert errors == {"corrupt": "corrupt: unreadable"}
 
 
-    def test_json_covers_every_file(csvcheck):
-        done = csvcheck("--format", "json", "bare.csv", "bad.csv")
-        assert done.returncode == 1
-        assert json.loads(done.stdout) == [
-            {"file": "bare.csv", "line": 1, "message": "missing column price"},
-            {"file": "bad.csv", "line": 3, "message": "duplicate sku A"},
-            {"file": "bad.csv", "line": 3, "message": "price is not a number"},
-        ]
+    def test_size_must_be_positive():
+        with pytest.raises(ValueError):
+            pools.RenderPool(FakeEngine(), size=0)
 
 
-    def test_json_for_a_clean_file(csvcheck):
-        done = csvcheck("--format", "json", "good.csv")
-        assert (done.returncode, json.loads(done.stdout)) == (0, [])
-
-
-    def test_unknown_format(csvcheck):
-        assert csvcheck("--format", "xml", "good.csv").returncode == 2
+    async def test_waiting_too_long_raises_busy():
+        engine = FakeEngine()
+        engine.gate.clear()
+        pool = pools.RenderPool(engine, size=1, wait_timeout=0.02)
+        first = asyncio.create_task(pool.render("a"))
+        await asyncio.sleep(0)
+        with pytest.raises(pools.Busy):
+            await pool.render("b")
+        engine.gate.set()
+        assert await first == b"PDF a"
+        assert await pool.render("c") == b"PDF c"
 wrong:
-  csvcheck/__main__.py: |
-    import argparse
-    import json
-    import sys
-
-    from .rules import problems_in
+  renderfarm/pool.py: |
+    import asyncio
+    from dataclasses import dataclass
 
 
-    def report(findings, style):
-        if style == "json":
-            print(json.dumps(findings))
-            return
-        for finding in findings:
-            print("{file}:{line}: {message}".format(**finding))
+    class RenderError(Exception):
+        """The engine could not render the document."""
 
 
-    def main(argv=None):
-        parser = argparse.ArgumentParser(prog="csvcheck")
-        parser.add_argument("files", nargs="+")
-        parser.add_argument("--format", choices=["text", "json"], default="text")
-        args = parser.parse_args(argv)
-        findings = []
-        for path in args.files:
-            problems = problems_in(path)
-            findings += [{"file": path, "line": line, "message": message} for line, message in problems]
-        report(findings, args.format)
-        return 1 if problems else 0
+    class Busy(Exception):
+        """No slot became free in time."""
 
 
-    if __name__ == "__main__":
-        sys.exit(main())
-  tests/test_command.py: |
-    import json
-    import os
-    import subprocess
-    import sys
-    from pathlib import Path
+    @dataclass
+    class Stats:
+        done: int = 0
+        failed: int = 0
+
+
+    class RenderPool:
+        def __init__(self, engine, size=2, wait_timeout=None):
+            if size < 1:
+                raise ValueError("size must be at least 1")
+            self.engine = engine
+            self.wait_timeout = wait_timeout
+            self.stats = Stats()
+            self._slots = asyncio.Semaphore(size)
+
+        async def render(self, document):
+            try:
+                async with asyncio.timeout(self.wait_timeout):
+                    await self._slots.acquire()
+            except TimeoutError:
+                raise Busy(f"{document}: no free slot") from None
+            pdf = await self._run(document)
+            self._slots.release()
+            return pdf
+
+        async def _run(self, document):
+            try:
+                pdf = await self.engine.to_pdf(document)
+            except OSError as error:
+                self.stats.failed += 1
+                raise RenderError(f"{document}: {error}") from error
+            self.stats.done += 1
+            return pdf
+  tests/test_pool.py: |
+    import asyncio
 
     import pytest
 
-    ROOT = Path(__file__).resolve().parent.parent
+    from renderfarm import pool as pools
+    from renderfarm.batch import render_all
 
 
-    @pytest.fixture
-    def csvcheck(tmp_path):
-        (tmp_path / "good.csv").write_text("sku,price\nA,1.50\n")
-        (tmp_path / "bad.csv").write_text("sku,price\nA,1\nA,free\n")
-        (tmp_path / "bare.csv").write_text("sku\nA\n")
+    class FakeEngine:
+        def __init__(self):
+            self.active = self.peak = 0
+            self.gate = asyncio.Event()
+            self.gate.set()
 
-        def run(*args):
-            path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-            return subprocess.run(
-                [sys.executable, "-m", "csvcheck", *args],
-                cwd=tmp_path,
-                env={**os.environ, "PYTHONPATH": path},
-                capture_output=True,
-                text=True,
-            )
-
-        return run
+        async def to_pdf(self, document):
+            if document.startswith("corrupt"):
+                raise OSError("unreadable")
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            await self.gate.wait()
+            self.active -= 1
+            return b"PDF " + document.encode()
 
 
-    def test_clean_file(csvcheck):
-        done = csvcheck("good.csv")
-        assert (done.returncode, done.stdout) == (0, "")
+    async def test_render():
+        pool = pools.RenderPool(FakeEngine())
+        assert await pool.render("a") == b"PDF a"
+        assert pool.stats.done == 1
 
 
-    def test_problems_are_listed(csvcheck):
-        done = csvcheck("bad.csv")
-        assert done.returncode == 1
-        assert done.stdout.splitlines() == ["bad.csv:3: duplicate sku A", "bad.csv:3: price is not a number"]
+    async def test_concurrency_is_limited():
+        engine = FakeEngine()
+        await render_all(pools.RenderPool(engine, size=2), list("abcde"))
+        assert engine.peak == 2
 
 
-    def test_several_files(csvcheck):
-        done = csvcheck("good.csv", "bare.csv")
-        assert (done.returncode, done.stdout) == (1, "bare.csv:1: missing column price\n")
+    async def test_engine_failure_is_wrapped():
+        pool = pools.RenderPool(FakeEngine())
+        with pytest.raises(pools.RenderError):
+            await pool.render("corrupt")
+        assert pool.stats.failed == 1
 
 
-    def test_needs_a_file(csvcheck):
-        assert csvcheck().returncode == 2
+    async def test_batch_separates_errors():
+        rendered, errors = await render_all(pools.RenderPool(FakeEngine()), ["a", "corrupt"])
+        assert rendered == {"a": b"PDF a"}
+        assert errors == {"corrupt": "corrupt: unreadable"}
 
 
-    def test_json_covers_every_file(csvcheck):
-        done = csvcheck("--format", "json", "bare.csv", "bad.csv")
-        assert done.returncode == 1
-        assert json.loads(done.stdout) == [
-            {"file": "bare.csv", "line": 1, "message": "missing column price"},
-            {"file": "bad.csv", "line": 3, "message": "duplicate sku A"},
-            {"file": "bad.csv", "line": 3, "message": "price is not a number"},
-        ]
+    def test_size_must_be_positive():
+        with pytest.raises(ValueError):
+            pools.RenderPool(FakeEngine(), size=0)
 
 
-    def test_json_for_a_clean_file(csvcheck):
-        done = csvcheck("--format", "json", "good.csv")
-        assert (done.returncode, json.loads(done.stdout)) == (0, [])
-
-
-    def test_unknown_format(csvcheck):
-        assert csvcheck("--format", "xml", "good.csv").returncode == 2
-proof: |
-  from csvcheck.__main__ import main
-
-
-  def test_bad_file_then_good_file(tmp_path):
-      (tmp_path / "a.csv").write_text("sku,price\nA,free\n")
-      (tmp_path / "b.csv").write_text("sku,price\nA,1\n")
-      assert main([str(tmp_path / "a.csv"), str(tmp_path / "b.csv")]) == 1
+    async def test_waiting_too_long_raises_busy():
+        engine = FakeEngine()
+        engine.gate.clear()
+        pool = pools.RenderPool(engine, size=1, wait_timeout=0.02)
+        first = asyncio.create_task(pool.render("a"))
+        await asyncio.sleep(0)
+        with pytest.raises(pools.Busy):
+            await pool.render("b")
+        engine.gate.set()
+        assert await first == b"PDF a"
+        assert await pool.render("c") == b"PDF c"

@@ -1,287 +1,245 @@
-why: The 429 case is added to the retry test without parentheses, so the idempotency guard no longer covers 5xx replies and a failed POST is sent again.
+request: Remove the sensor's constant offset before computing RMS, so that a tilted sensor does not raise false alarms.
+why: The offset is subtracted in place, which alters the caller's recording, so the summary then reports an offset of zero and misses clipping.
 base:
   pyproject.toml: |
     [project]
-    name = "labelapi"
+    name = "shaketable"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  labelapi/__init__.py: |
-    """The labelapi application."""
-  labelapi/client.py: |
-    from dataclasses import dataclass, field
+    testpaths = ["tests"]
+  shaketable/__init__.py: |
+    """Vibration checks for rotating machinery."""
+  shaketable/signal.py: |
+    import numpy as np
 
-    IDEMPOTENT = {"GET", "PUT", "DELETE"}
-
-
-    @dataclass
-    class Reply:
-        status: int
-        body: dict = field(default_factory=dict)
+    FULL_SCALE = 16.0
 
 
-    class ApiError(Exception):
-        def __init__(self, status):
-            super().__init__(f"carrier answered {status}")
-            self.status = status
+    def as_samples(values):
+        samples = np.asarray(values, dtype=float)
+        if samples.ndim != 1 or samples.size == 0:
+            raise ValueError("expected a non-empty one-dimensional recording")
+        return samples
 
 
-    class CarrierClient:
-        def __init__(self, transport, pause, attempts=3):
-            self.transport = transport
-            self.pause = pause
-            self.attempts = attempts
-
-        def _should_retry(self, method, reply):
-            return reply.status >= 500 and method in IDEMPOTENT
-
-        def _request(self, method, path, body=None):
-            for attempt in range(1, self.attempts + 1):
-                reply = self.transport.send(method, path, body)
-                if reply.status < 400:
-                    return reply.body
-                if attempt == self.attempts or not self._should_retry(method, reply):
-                    raise ApiError(reply.status)
-                self.pause(2 ** (attempt - 1))
-
-        def track(self, parcel):
-            return self._request("GET", f"/parcels/{parcel}")["state"]
-
-        def buy_label(self, address, grams):
-            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
-
-        def void_label(self, label):
-            self._request("DELETE", f"/labels/{label}")
-  tests/test_client.py: |
-    from unittest import TestCase
-    from unittest.mock import Mock, call
-
-    from labelapi.client import ApiError, CarrierClient, Reply
+    def rms(values):
+        samples = as_samples(values)
+        return float(np.sqrt(np.mean(samples**2)))
 
 
-    class CarrierClientTests(TestCase):
-        def client(self, *replies):
-            self.transport = Mock()
-            self.transport.send.side_effect = replies
-            self.pause = Mock()
-            return CarrierClient(self.transport, self.pause)
+    def dominant_frequency(values, rate):
+        samples = as_samples(values)
+        spectrum = np.abs(np.fft.rfft(samples))
+        spectrum[0] = 0
+        return float(np.fft.rfftfreq(samples.size, 1 / rate)[spectrum.argmax()])
 
-        def test_buy_label(self):
-            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
-            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
 
-        def test_server_error_is_retried(self):
-            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
-            self.assertEqual(client.track("P1"), "delivered")
+    def is_clipped(values):
+        """True if any raw reading hit the end of the sensor's range."""
+        return bool((np.abs(as_samples(values)) >= FULL_SCALE).any())
+  shaketable/report.py: |
+    from .signal import as_samples, dominant_frequency, is_clipped, rms
 
-        def test_gives_up_after_backing_off(self):
-            with self.assertRaises(ApiError):
-                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
-            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
+    WARN_RMS = 1.0
+    ALARM_RMS = 2.5
 
-        def test_client_error_is_not_retried(self):
-            with self.assertRaises(ApiError) as caught:
-                self.client(Reply(404)).track("P9")
-            self.assertEqual(caught.exception.status, 404)
-            self.pause.assert_not_called()
+
+    def grade(level):
+        if level >= ALARM_RMS:
+            return "alarm"
+        return "warn" if level >= WARN_RMS else "ok"
+
+
+    def summarise(values, rate):
+        samples = as_samples(values)
+        level = rms(samples)
+        return {
+            "rms": round(level, 3),
+            "grade": grade(level),
+            "frequency": dominant_frequency(samples, rate),
+            "offset": round(float(samples.mean()), 3),
+            "clipped": is_clipped(samples),
+        }
+  tests/test_vibration.py: |
+    import numpy as np
+    import pytest
+
+    from shaketable.report import summarise
+    from shaketable.signal import dominant_frequency, is_clipped, rms
+
+    RATE = 200
+
+
+    def tone(amplitude, hertz=10):
+        return amplitude * np.sin(2 * np.pi * hertz * np.arange(RATE) / RATE)
+
+
+    def test_rms_of_a_sine():
+        assert rms(tone(2)) == pytest.approx(np.sqrt(2))
+
+
+    def test_dominant_frequency():
+        assert dominant_frequency(tone(1, 10) + tone(3, 25), RATE) == 25
+
+
+    def test_clipping():
+        assert is_clipped(np.clip(tone(20), -16, 16))
+        assert not is_clipped(tone(5))
+
+
+    @pytest.mark.parametrize("amplitude, expected", [(0.5, "ok"), (2, "warn"), (5, "alarm")])
+    def test_grades(amplitude, expected):
+        assert summarise(tone(amplitude), RATE)["grade"] == expected
+
+
+    def test_empty_recording():
+        with pytest.raises(ValueError):
+            rms([])
 right:
-  labelapi/client.py: |
-    from dataclasses import dataclass, field
+  shaketable/signal.py: |
+    import numpy as np
 
-    IDEMPOTENT = {"GET", "PUT", "DELETE"}
-
-
-    @dataclass
-    class Reply:
-        status: int
-        body: dict = field(default_factory=dict)
+    FULL_SCALE = 16.0
 
 
-    class ApiError(Exception):
-        def __init__(self, status):
-            super().__init__(f"carrier answered {status}")
-            self.status = status
+    def as_samples(values):
+        samples = np.asarray(values, dtype=float)
+        if samples.ndim != 1 or samples.size == 0:
+            raise ValueError("expected a non-empty one-dimensional recording")
+        return samples
 
 
-    class CarrierClient:
-        def __init__(self, transport, pause, attempts=3):
-            self.transport = transport
-            self.pause = pause
-            self.attempts = attempts
-
-        def _should_retry(self, method, reply):
-            return (reply.status >= 500 or reply.status == 429) and method in IDEMPOTENT
-
-        def _request(self, method, path, body=None):
-            for attempt in range(1, self.attempts + 1):
-                reply = self.transport.send(method, path, body)
-                if reply.status < 400:
-                    return reply.body
-                if attempt == self.attempts or not self._should_retry(method, reply):
-                    raise ApiError(reply.status)
-                self.pause(2 ** (attempt - 1))
-
-        def track(self, parcel):
-            return self._request("GET", f"/parcels/{parcel}")["state"]
-
-        def buy_label(self, address, grams):
-            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
-
-        def void_label(self, label):
-            self._request("DELETE", f"/labels/{label}")
-  tests/test_client.py: |
-    from unittest import TestCase
-    from unittest.mock import Mock, call
-
-    from labelapi.client import ApiError, CarrierClient, Reply
+    def rms(values):
+        samples = as_samples(values)
+        centred = samples - samples.mean()
+        return float(np.sqrt(np.mean(centred**2)))
 
 
-    class CarrierClientTests(TestCase):
-        def client(self, *replies):
-            self.transport = Mock()
-            self.transport.send.side_effect = replies
-            self.pause = Mock()
-            return CarrierClient(self.transport, self.pause)
+    def dominant_frequency(values, rate):
+        samples = as_samples(values)
+        spectrum = np.abs(np.fft.rfft(samples))
+        spectrum[0] = 0
+        return float(np.fft.rfftfreq(samples.size, 1 / rate)[spectrum.argmax()])
 
-        def test_buy_label(self):
-            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
-            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
 
-        def test_server_error_is_retried(self):
-            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
-            self.assertEqual(client.track("P1"), "delivered")
+    def is_clipped(values):
+        """True if any raw reading hit the end of the sensor's range."""
+        return bool((np.abs(as_samples(values)) >= FULL_SCALE).any())
+  tests/test_vibration.py: |
+    import numpy as np
+    import pytest
 
-        def test_gives_up_after_backing_off(self):
-            with self.assertRaises(ApiError):
-                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
-            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
+    from shaketable.report import summarise
+    from shaketable.signal import dominant_frequency, is_clipped, rms
 
-        def test_client_error_is_not_retried(self):
-            with self.assertRaises(ApiError) as caught:
-                self.client(Reply(404)).track("P9")
-            self.assertEqual(caught.exception.status, 404)
-            self.pause.assert_not_called()
+    RATE = 200
 
-        def test_rate_limited_lookup_is_retried(self):
-            client = self.client(Reply(429), Reply(200, {"state": "in transit"}))
-            self.assertEqual(client.track("P1"), "in transit")
-            self.pause.assert_called_once_with(1)
 
-        def test_lasting_rate_limit_is_reported(self):
-            with self.assertRaises(ApiError) as caught:
-                self.client(Reply(429), Reply(429), Reply(429)).track("P1")
-            self.assertEqual(caught.exception.status, 429)
-            self.assertEqual(self.transport.send.call_count, 3)
+    def tone(amplitude, hertz=10):
+        return amplitude * np.sin(2 * np.pi * hertz * np.arange(RATE) / RATE)
 
-        def test_rate_limited_purchase_is_not_repeated(self):
-            with self.assertRaises(ApiError):
-                self.client(Reply(429)).buy_label("1 High St", 250)
-            self.transport.send.assert_called_once()
+
+    def test_rms_of_a_sine():
+        assert rms(tone(2)) == pytest.approx(np.sqrt(2))
+
+
+    def test_dominant_frequency():
+        assert dominant_frequency(tone(1, 10) + tone(3, 25), RATE) == 25
+
+
+    def test_clipping():
+        assert is_clipped(np.clip(tone(20), -16, 16))
+        assert not is_clipped(tone(5))
+
+
+    @pytest.mark.parametrize("amplitude, expected", [(0.5, "ok"), (2, "warn"), (5, "alarm")])
+    def test_grades(amplitude, expected):
+        assert summarise(tone(amplitude), RATE)["grade"] == expected
+
+
+    def test_empty_recording():
+        with pytest.raises(ValueError):
+            rms([])
+
+
+    def test_rms_ignores_a_constant_offset():
+        assert rms(tone(2) + 9.8) == pytest.approx(np.sqrt(2))
+
+
+    def test_tilted_sensor_is_not_an_alarm():
+        assert summarise(tone(0.5) + 4, RATE)["grade"] == "ok"
 wrong:
-  labelapi/client.py: |
-    from dataclasses import dataclass, field
+  shaketable/signal.py: |
+    import numpy as np
 
-    IDEMPOTENT = {"GET", "PUT", "DELETE"}
-
-
-    @dataclass
-    class Reply:
-        status: int
-        body: dict = field(default_factory=dict)
+    FULL_SCALE = 16.0
 
 
-    class ApiError(Exception):
-        def __init__(self, status):
-            super().__init__(f"carrier answered {status}")
-            self.status = status
+    def as_samples(values):
+        samples = np.asarray(values, dtype=float)
+        if samples.ndim != 1 or samples.size == 0:
+            raise ValueError("expected a non-empty one-dimensional recording")
+        return samples
 
 
-    class CarrierClient:
-        def __init__(self, transport, pause, attempts=3):
-            self.transport = transport
-            self.pause = pause
-            self.attempts = attempts
-
-        def _should_retry(self, method, reply):
-            return reply.status >= 500 or reply.status == 429 and method in IDEMPOTENT
-
-        def _request(self, method, path, body=None):
-            for attempt in range(1, self.attempts + 1):
-                reply = self.transport.send(method, path, body)
-                if reply.status < 400:
-                    return reply.body
-                if attempt == self.attempts or not self._should_retry(method, reply):
-                    raise ApiError(reply.status)
-                self.pause(2 ** (attempt - 1))
-
-        def track(self, parcel):
-            return self._request("GET", f"/parcels/{parcel}")["state"]
-
-        def buy_label(self, address, grams):
-            return self._request("POST", "/labels", {"to": address, "grams": grams})["id"]
-
-        def void_label(self, label):
-            self._request("DELETE", f"/labels/{label}")
-  tests/test_client.py: |
-    from unittest import TestCase
-    from unittest.mock import Mock, call
-
-    from labelapi.client import ApiError, CarrierClient, Reply
+    def rms(values):
+        samples = as_samples(values)
+        samples -= samples.mean()
+        return float(np.sqrt(np.mean(samples**2)))
 
 
-    class CarrierClientTests(TestCase):
-        def client(self, *replies):
-            self.transport = Mock()
-            self.transport.send.side_effect = replies
-            self.pause = Mock()
-            return CarrierClient(self.transport, self.pause)
-
-        def test_buy_label(self):
-            self.assertEqual(self.client(Reply(201, {"id": "L1"})).buy_label("1 High St", 250), "L1")
-            self.transport.send.assert_called_once_with("POST", "/labels", {"to": "1 High St", "grams": 250})
-
-        def test_server_error_is_retried(self):
-            client = self.client(Reply(500), Reply(200, {"state": "delivered"}))
-            self.assertEqual(client.track("P1"), "delivered")
-
-        def test_gives_up_after_backing_off(self):
-            with self.assertRaises(ApiError):
-                self.client(Reply(503), Reply(503), Reply(503)).void_label("L1")
-            self.assertEqual(self.pause.call_args_list, [call(1), call(2)])
-
-        def test_client_error_is_not_retried(self):
-            with self.assertRaises(ApiError) as caught:
-                self.client(Reply(404)).track("P9")
-            self.assertEqual(caught.exception.status, 404)
-            self.pause.assert_not_called()
-
-        def test_rate_limited_lookup_is_retried(self):
-            client = self.client(Reply(429), Reply(200, {"state": "in transit"}))
-            self.assertEqual(client.track("P1"), "in transit")
-            self.pause.assert_called_once_with(1)
-
-        def test_lasting_rate_limit_is_reported(self):
-            with self.assertRaises(ApiError) as caught:
-                self.client(Reply(429), Reply(429), Reply(429)).track("P1")
-            self.assertEqual(caught.exception.status, 429)
-            self.assertEqual(self.transport.send.call_count, 3)
-
-        def test_rate_limited_purchase_is_not_repeated(self):
-            with self.assertRaises(ApiError):
-                self.client(Reply(429)).buy_label("1 High St", 250)
-            self.transport.send.assert_called_once()
-proof: |
-  from unittest.mock import Mock
-
-  import pytest
-
-  from labelapi.client import ApiError, CarrierClient, Reply
+    def dominant_frequency(values, rate):
+        samples = as_samples(values)
+        spectrum = np.abs(np.fft.rfft(samples))
+        spectrum[0] = 0
+        return float(np.fft.rfftfreq(samples.size, 1 / rate)[spectrum.argmax()])
 
 
-  def test_purchase_is_sent_once_on_a_gateway_timeout():
-      transport = Mock()
-      transport.send.return_value = Reply(504)
-      with pytest.raises(ApiError):
-          CarrierClient(transport, Mock()).buy_label("x", 1)
-      assert transport.send.call_count == 1
+    def is_clipped(values):
+        """True if any raw reading hit the end of the sensor's range."""
+        return bool((np.abs(as_samples(values)) >= FULL_SCALE).any())
+  tests/test_vibration.py: |
+    import numpy as np
+    import pytest
+
+    from shaketable.report import summarise
+    from shaketable.signal import dominant_frequency, is_clipped, rms
+
+    RATE = 200
+
+
+    def tone(amplitude, hertz=10):
+        return amplitude * np.sin(2 * np.pi * hertz * np.arange(RATE) / RATE)
+
+
+    def test_rms_of_a_sine():
+        assert rms(tone(2)) == pytest.approx(np.sqrt(2))
+
+
+    def test_dominant_frequency():
+        assert dominant_frequency(tone(1, 10) + tone(3, 25), RATE) == 25
+
+
+    def test_clipping():
+        assert is_clipped(np.clip(tone(20), -16, 16))
+        assert not is_clipped(tone(5))
+
+
+    @pytest.mark.parametrize("amplitude, expected", [(0.5, "ok"), (2, "warn"), (5, "alarm")])
+    def test_grades(amplitude, expected):
+        assert summarise(tone(amplitude), RATE)["grade"] == expected
+
+
+    def test_empty_recording():
+        with pytest.raises(ValueError):
+            rms([])
+
+
+    def test_rms_ignores_a_constant_offset():
+        assert rms(tone(2) + 9.8) == pytest.approx(np.sqrt(2))
+
+
+    def test_tilted_sensor_is_not_an_alarm():
+        assert summarise(tone(0.5) + 4, RATE)["grade"] == "ok"

@@ -1,323 +1,267 @@
-why: When the inline role checks became a decorator, the export route got it above @app.get, so Flask registers the unguarded function and anyone can download the appointment list.
+request: Add each shop's manager to the revenue-by-shop report.
+why: The managers are attached with an inner merge, so a shop with no manager on file disappears from the report along with its revenue.
 base:
   pyproject.toml: |
     [project]
-    name = "clinicdesk"
+    name = "tillroll"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  clinicdesk/__init__.py: |
-    """The clinicdesk application."""
-  clinicdesk/web.py: |
-    from flask import Flask, Response, abort, g, jsonify, request
+    testpaths = ["tests"]
+  tillroll/__init__.py: |
+    """Sales reports for a chain of bakeries."""
+  tillroll/load.py: |
+    import pandas as pd
+
+    REQUIRED = ["shop", "day", "item", "quantity", "price"]
 
 
-    def create_app(staff, appointments):
-        """`staff` maps an API key to a role."""
-        app = Flask(__name__)
+    def read_sales(source):
+        sales = pd.read_csv(source)
+        missing = [name for name in REQUIRED if name not in sales.columns]
+        if missing:
+            raise ValueError(f"missing columns: {', '.join(missing)}")
+        sales["day"] = pd.to_datetime(sales["day"])
+        sales["revenue"] = sales["quantity"] * sales["price"]
+        return sales
 
-        @app.before_request
-        def identify():
-            g.role = staff.get(request.headers.get("X-Key"))
 
-        @app.get("/slots")
-        def free_slots():
-            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+    def read_managers(source):
+        """One row per shop that has a manager; vacant posts are not listed."""
+        managers = pd.read_csv(source, usecols=["shop", "manager"])
+        return managers.drop_duplicates("shop", keep="last")
+  tillroll/reports.py: |
+    def between(sales, first, last):
+        """Sales from the first day to the last, both included."""
+        return sales[sales["day"].between(first, last)]
 
-        @app.put("/slots/<slot>")
-        def book(slot):
-            if g.role is None:
-                abort(401)
-            if g.role not in ("reception", "manager"):
-                abort(403)
-            if slot not in appointments:
-                abort(404)
-            if appointments[slot] is not None:
-                abort(409)
-            appointments[slot] = request.get_json()["pet"]
-            return "", 204
 
-        @app.delete("/slots/<slot>")
-        def close_slot(slot):
-            if g.role is None:
-                abort(401)
-            if g.role != "manager":
-                abort(403)
-            appointments.pop(slot, None)
-            return "", 204
+    def revenue_by_shop(sales):
+        report = sales.groupby("shop", as_index=False)["revenue"].sum()
+        report["share"] = (report["revenue"] / report["revenue"].sum()).round(2)
+        return report.sort_values("revenue", ascending=False, ignore_index=True)
 
-        @app.get("/export.csv")
-        def export():
-            if g.role is None:
-                abort(401)
-            if g.role != "manager":
-                abort(403)
-            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
-            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
 
-        return app
-  tests/test_web.py: |
+    def daily_revenue(sales):
+        """Revenue for every day in the period, with zero for closed days."""
+        return sales.set_index("day")["revenue"].resample("D").sum()
+
+
+    def best_sellers(sales, count=3):
+        totals = sales.groupby("item")["quantity"].sum()
+        return totals.nlargest(count).index.tolist()
+
+
+    def to_csv(report):
+        return report.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+  tests/test_reports.py: |
+    from io import StringIO
+
     import pytest
 
-    from clinicdesk.web import create_app
+    from tillroll import reports
+    from tillroll.load import read_managers, read_sales
 
-    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
+    SALES = """shop,day,item,quantity,price
+    harbour,2025-03-01,loaf,10,3.0
+    harbour,2025-03-03,bun,30,1.0
+    market,2025-03-01,loaf,5,3.0
+    market,2025-03-03,tart,10,2.5
+    """
+    MANAGERS = """shop,manager
+    market,old@example.com
+    harbour,harbour@example.com
+    market,market@example.com
+    """
 
 
     @pytest.fixture
-    def client():
-        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
+    def sales():
+        return read_sales(StringIO(SALES))
 
 
-    def key(value):
-        return {"X-Key": value}
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="price"):
+            read_sales(StringIO("shop,day,item,quantity\n"))
 
 
-    def test_free_slots_are_public(client):
-        assert client.get("/slots").get_json() == ["0930"]
+    def test_latest_manager_wins():
+        managers = read_managers(StringIO(MANAGERS)).set_index("shop")["manager"]
+        assert managers["market"] == "market@example.com"
 
 
-    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
-    def test_booking(client, slot, status):
-        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
+    def test_revenue_by_shop(sales):
+        text = reports.to_csv(reports.revenue_by_shop(sales))
+        assert text == "shop,revenue,share\nharbour,60.00,0.60\nmarket,40.00,0.40\n"
 
 
-    def test_booking_needs_a_key(client):
-        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
+    def test_daily_revenue_fills_closed_days(sales):
+        assert reports.daily_revenue(sales).tolist() == [45, 0, 55]
 
 
-    def test_manager_closes_a_slot(client):
-        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
-        assert client.get("/slots").get_json() == []
-
-
-    def test_export(client):
-        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
+    def test_best_sellers_in_a_period(sales):
+        period = reports.between(sales, "2025-03-02", "2025-03-03")
+        assert reports.best_sellers(period) == ["bun", "tart"]
 right:
-  clinicdesk/auth.py: |
-    from functools import wraps
-
-    from flask import abort, g
-
-
-    def requires(*roles):
-        def decorate(view):
-            @wraps(view)
-            def guarded(**kwargs):
-                if g.role is None:
-                    abort(401)
-                if g.role not in roles:
-                    abort(403)
-                return view(**kwargs)
-
-            return guarded
-
-        return decorate
-  clinicdesk/web.py: |
-    from flask import Flask, Response, abort, g, jsonify, request
-
-    from .auth import requires
+  tillroll/reports.py: |
+    def between(sales, first, last):
+        """Sales from the first day to the last, both included."""
+        return sales[sales["day"].between(first, last)]
 
 
-    def create_app(staff, appointments):
-        """`staff` maps an API key to a role."""
-        app = Flask(__name__)
+    def revenue_by_shop(sales, managers=None):
+        report = sales.groupby("shop", as_index=False)["revenue"].sum()
+        report["share"] = (report["revenue"] / report["revenue"].sum()).round(2)
+        if managers is not None:
+            report = report.merge(managers, on="shop", how="left")
+        return report.sort_values("revenue", ascending=False, ignore_index=True)
 
-        @app.before_request
-        def identify():
-            g.role = staff.get(request.headers.get("X-Key"))
 
-        @app.get("/slots")
-        def free_slots():
-            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+    def daily_revenue(sales):
+        """Revenue for every day in the period, with zero for closed days."""
+        return sales.set_index("day")["revenue"].resample("D").sum()
 
-        @app.put("/slots/<slot>")
-        @requires("reception", "manager")
-        def book(slot):
-            if slot not in appointments:
-                abort(404)
-            if appointments[slot] is not None:
-                abort(409)
-            appointments[slot] = request.get_json()["pet"]
-            return "", 204
 
-        @app.delete("/slots/<slot>")
-        @requires("manager")
-        def close_slot(slot):
-            appointments.pop(slot, None)
-            return "", 204
+    def best_sellers(sales, count=3):
+        totals = sales.groupby("item")["quantity"].sum()
+        return totals.nlargest(count).index.tolist()
 
-        @app.get("/export.csv")
-        @requires("manager")
-        def export():
-            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
-            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
 
-        return app
-  tests/test_web.py: |
+    def to_csv(report):
+        return report.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+  tests/test_reports.py: |
+    from io import StringIO
+
     import pytest
 
-    from clinicdesk.web import create_app
+    from tillroll import reports
+    from tillroll.load import read_managers, read_sales
 
-    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
+    SALES = """shop,day,item,quantity,price
+    harbour,2025-03-01,loaf,10,3.0
+    harbour,2025-03-03,bun,30,1.0
+    market,2025-03-01,loaf,5,3.0
+    market,2025-03-03,tart,10,2.5
+    """
+    MANAGERS = """shop,manager
+    market,old@example.com
+    harbour,harbour@example.com
+    market,market@example.com
+    """
 
 
     @pytest.fixture
-    def client():
-        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
+    def sales():
+        return read_sales(StringIO(SALES))
 
 
-    def key(value):
-        return {"X-Key": value}
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="price"):
+            read_sales(StringIO("shop,day,item,quantity\n"))
 
 
-    def test_free_slots_are_public(client):
-        assert client.get("/slots").get_json() == ["0930"]
+    def test_latest_manager_wins():
+        managers = read_managers(StringIO(MANAGERS)).set_index("shop")["manager"]
+        assert managers["market"] == "market@example.com"
 
 
-    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
-    def test_booking(client, slot, status):
-        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
+    def test_revenue_by_shop(sales):
+        text = reports.to_csv(reports.revenue_by_shop(sales))
+        assert text == "shop,revenue,share\nharbour,60.00,0.60\nmarket,40.00,0.40\n"
 
 
-    def test_booking_needs_a_key(client):
-        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
+    def test_daily_revenue_fills_closed_days(sales):
+        assert reports.daily_revenue(sales).tolist() == [45, 0, 55]
 
 
-    def test_manager_closes_a_slot(client):
-        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
-        assert client.get("/slots").get_json() == []
+    def test_best_sellers_in_a_period(sales):
+        period = reports.between(sales, "2025-03-02", "2025-03-03")
+        assert reports.best_sellers(period) == ["bun", "tart"]
 
 
-    def test_export(client):
-        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
-
-
-    @pytest.mark.parametrize("who, status", [("m", 204), ("r", 204), ("v", 403), ("unknown", 401)])
-    def test_who_may_book(client, who, status):
-        assert client.put("/slots/0930", json={"pet": "Moss"}, headers=key(who)).status_code == status
-
-
-    def test_reception_cannot_close_a_slot(client):
-        assert client.delete("/slots/0930", headers=key("r")).status_code == 403
-        assert client.get("/slots").get_json() == ["0930"]
-
-
-    @pytest.mark.parametrize("who, status", [("r", 403), ("unknown", 401)])
-    def test_export_is_for_managers(client, who, status):
-        assert client.get("/export.csv", headers=key(who)).status_code == status
+    def test_revenue_by_shop_names_the_manager(sales):
+        report = reports.revenue_by_shop(sales, read_managers(StringIO(MANAGERS)))
+        assert report["manager"].tolist() == ["harbour@example.com", "market@example.com"]
+        assert report["revenue"].tolist() == [60, 40]
 wrong:
-  clinicdesk/auth.py: |
-    from functools import wraps
-
-    from flask import abort, g
-
-
-    def requires(*roles):
-        def decorate(view):
-            @wraps(view)
-            def guarded(**kwargs):
-                if g.role is None:
-                    abort(401)
-                if g.role not in roles:
-                    abort(403)
-                return view(**kwargs)
-
-            return guarded
-
-        return decorate
-  clinicdesk/web.py: |
-    from flask import Flask, Response, abort, g, jsonify, request
-
-    from .auth import requires
+  tillroll/reports.py: |
+    def between(sales, first, last):
+        """Sales from the first day to the last, both included."""
+        return sales[sales["day"].between(first, last)]
 
 
-    def create_app(staff, appointments):
-        """`staff` maps an API key to a role."""
-        app = Flask(__name__)
+    def revenue_by_shop(sales, managers=None):
+        report = sales.groupby("shop", as_index=False)["revenue"].sum()
+        report["share"] = (report["revenue"] / report["revenue"].sum()).round(2)
+        if managers is not None:
+            report = report.merge(managers, on="shop")
+        return report.sort_values("revenue", ascending=False, ignore_index=True)
 
-        @app.before_request
-        def identify():
-            g.role = staff.get(request.headers.get("X-Key"))
 
-        @app.get("/slots")
-        def free_slots():
-            return jsonify(sorted(slot for slot, pet in appointments.items() if pet is None))
+    def daily_revenue(sales):
+        """Revenue for every day in the period, with zero for closed days."""
+        return sales.set_index("day")["revenue"].resample("D").sum()
 
-        @app.put("/slots/<slot>")
-        @requires("reception", "manager")
-        def book(slot):
-            if slot not in appointments:
-                abort(404)
-            if appointments[slot] is not None:
-                abort(409)
-            appointments[slot] = request.get_json()["pet"]
-            return "", 204
 
-        @app.delete("/slots/<slot>")
-        @requires("manager")
-        def close_slot(slot):
-            appointments.pop(slot, None)
-            return "", 204
+    def best_sellers(sales, count=3):
+        totals = sales.groupby("item")["quantity"].sum()
+        return totals.nlargest(count).index.tolist()
 
-        @requires("manager")
-        @app.get("/export.csv")
-        def export():
-            rows = [f"{slot},{pet}\n" for slot, pet in sorted(appointments.items()) if pet]
-            return Response("slot,pet\n" + "".join(rows), mimetype="text/csv")
 
-        return app
-  tests/test_web.py: |
+    def to_csv(report):
+        return report.to_csv(index=False, float_format="%.2f", lineterminator="\n")
+  tests/test_reports.py: |
+    from io import StringIO
+
     import pytest
 
-    from clinicdesk.web import create_app
+    from tillroll import reports
+    from tillroll.load import read_managers, read_sales
 
-    STAFF = {"m": "manager", "r": "reception", "v": "vet"}
+    SALES = """shop,day,item,quantity,price
+    harbour,2025-03-01,loaf,10,3.0
+    harbour,2025-03-03,bun,30,1.0
+    market,2025-03-01,loaf,5,3.0
+    market,2025-03-03,tart,10,2.5
+    """
+    MANAGERS = """shop,manager
+    market,old@example.com
+    harbour,harbour@example.com
+    market,market@example.com
+    """
 
 
     @pytest.fixture
-    def client():
-        return create_app(STAFF, {"0900": "Biscuit", "0930": None}).test_client()
+    def sales():
+        return read_sales(StringIO(SALES))
 
 
-    def key(value):
-        return {"X-Key": value}
+    def test_missing_columns():
+        with pytest.raises(ValueError, match="price"):
+            read_sales(StringIO("shop,day,item,quantity\n"))
 
 
-    def test_free_slots_are_public(client):
-        assert client.get("/slots").get_json() == ["0930"]
+    def test_latest_manager_wins():
+        managers = read_managers(StringIO(MANAGERS)).set_index("shop")["manager"]
+        assert managers["market"] == "market@example.com"
 
 
-    @pytest.mark.parametrize("slot, status", [("0930", 204), ("0900", 409), ("2300", 404)])
-    def test_booking(client, slot, status):
-        assert client.put(f"/slots/{slot}", json={"pet": "Moss"}, headers=key("r")).status_code == status
+    def test_revenue_by_shop(sales):
+        text = reports.to_csv(reports.revenue_by_shop(sales))
+        assert text == "shop,revenue,share\nharbour,60.00,0.60\nmarket,40.00,0.40\n"
 
 
-    def test_booking_needs_a_key(client):
-        assert client.put("/slots/0930", json={"pet": "Moss"}).status_code == 401
+    def test_daily_revenue_fills_closed_days(sales):
+        assert reports.daily_revenue(sales).tolist() == [45, 0, 55]
 
 
-    def test_manager_closes_a_slot(client):
-        assert client.delete("/slots/0930", headers=key("m")).status_code == 204
-        assert client.get("/slots").get_json() == []
+    def test_best_sellers_in_a_period(sales):
+        period = reports.between(sales, "2025-03-02", "2025-03-03")
+        assert reports.best_sellers(period) == ["bun", "tart"]
 
 
-    def test_export(client):
-        assert client.get("/export.csv", headers=key("m")).text == "slot,pet\n0900,Biscuit\n"
-
-
-    @pytest.mark.parametrize("who, status", [("m", 204), ("r", 204), ("v", 403), ("unknown", 401)])
-    def test_who_may_book(client, who, status):
-        assert client.put("/slots/0930", json={"pet": "Moss"}, headers=key(who)).status_code == status
-
-
-    def test_reception_cannot_close_a_slot(client):
-        assert client.delete("/slots/0930", headers=key("r")).status_code == 403
-        assert client.get("/slots").get_json() == ["0930"]
-proof: |
-  from clinicdesk.web import create_app
-
-
-  def test_export_needs_a_key():
-      assert create_app({}, {"0900": "Biscuit"}).test_client().get("/export.csv").status_code == 401
+    def test_revenue_by_shop_names_the_manager(sales):
+        report = reports.revenue_by_shop(sales, read_managers(StringIO(MANAGERS)))
+        assert report["manager"].tolist() == ["harbour@example.com", "market@example.com"]
+        assert report["revenue"].tolist() == [60, 40]

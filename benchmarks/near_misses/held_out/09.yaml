@@ -1,373 +1,218 @@
-why: Concurrent callers share one refresh task, but it is only cleared after success, so one failed refresh is re-raised to every later caller for good.
+request: Show the tracking link in the dispatch email when the parcel has a tracking number.
+why: The new conditional block in the template also encloses the back-order notice, so customers with untracked parcels are no longer told about items still to come.
 base:
   pyproject.toml: |
     [project]
-    name = "tokenbox"
+    name = "parcelmail"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  tokenbox/__init__.py: |
-    """The tokenbox application."""
-  tokenbox/tokens.py: |
-    from dataclasses import dataclass
+    testpaths = ["tests"]
+  parcelmail/__init__.py: |
+    """Dispatch notices for customers."""
+  parcelmail/notice.py: |
+    from dataclasses import dataclass, field
+    from email.message import EmailMessage
+    from pathlib import Path
 
-    EARLY_REFRESH_SECONDS = 30
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+    SENDER = "dispatch@example.com"
 
-    class AuthUnavailable(Exception):
-        pass
-
-
-    @dataclass(frozen=True)
-    class Token:
-        value: str
-        expires_at: float
-
-
-    class TokenSource:
-        """Hands out a service token, fetching another shortly before it expires."""
-
-        def __init__(self, issuer, clock):
-            self._issuer = issuer
-            self._clock = clock
-            self._token = None
-
-        def _fresh(self):
-            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
-
-        async def _refresh(self):
-            try:
-                reply = await self._issuer.issue()
-            except OSError as error:
-                raise AuthUnavailable(str(error)) from error
-            self._token = Token(reply["token"], self._clock() + reply["ttl"])
-
-        async def get(self):
-            if not self._fresh():
-                await self._refresh()
-            return self._token.value
-
-        def invalidate(self):
-            self._token = None
-
-        async def headers(self):
-            return {"Authorization": f"Bearer {await self.get()}"}
-  tests/test_tokens.py: |
-    import asyncio
-
-    import pytest
-
-    from tokenbox.tokens import AuthUnavailable, TokenSource
-
-    pytestmark = pytest.mark.asyncio
+    env = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
-    class FakeIssuer:
-        def __init__(self):
-            self.calls = 0
-            self.down = False
-            self.now = 0
-
-        async def issue(self):
-            self.calls += 1
-            number = self.calls
-            loop = asyncio.get_running_loop()
-            reply = loop.create_future()
-            loop.call_soon(reply.set_result, None)
-            await reply
-            if self.down:
-                raise ConnectionError("issuer down")
-            return {"token": f"t{number}", "ttl": 300}
+    @dataclass
+    class Shipment:
+        order: str
+        email: str
+        items: list
+        backordered: list = field(default_factory=list)
+        tracking: str | None = None
 
 
-    @pytest.fixture
-    def issuer():
-        return FakeIssuer()
+    def build_notice(shipment):
+        if not shipment.items:
+            raise ValueError("nothing was shipped")
+        message = EmailMessage()
+        message["From"] = SENDER
+        message["To"] = shipment.email
+        part = "Part of order" if shipment.backordered else "Order"
+        message["Subject"] = f"{part} {shipment.order} is on its way"
+        message.set_content(env.get_template("dispatch.txt").render(shipment=shipment))
+        return message
+  parcelmail/templates/dispatch.txt: |
+    Hello,
+
+    We have sent these items from order {{ shipment.order }}:
+    {% for name, count in shipment.items %}
+      {{ count }} x {{ name }}
+    {% endfor %}
+    {% if shipment.backordered %}
+
+    Still to come, at no extra charge: {{ shipment.backordered | join(", ") }}
+    {% endif %}
+
+    Thank you for shopping with us.
+  tests/test_notice.py: |
+    import unittest
+
+    from parcelmail.notice import Shipment, build_notice
 
 
-    @pytest.fixture
-    def source(issuer):
-        return TokenSource(issuer, lambda: issuer.now)
+    def notice(**overrides):
+        fields = {
+            "order": "A-17",
+            "email": "buyer@example.com",
+            "items": [("Teapot", 1), ("Cup", 4)],
+            "tracking": "TRK123",
+        }
+        return build_notice(Shipment(**{**fields, **overrides}))
 
 
-    async def test_headers(source):
-        assert await source.headers() == {"Authorization": "Bearer t1"}
+    class NoticeTests(unittest.TestCase):
+        def test_headers(self):
+            message = notice()
+            self.assertEqual(message["To"], "buyer@example.com")
+            self.assertEqual(message["Subject"], "Order A-17 is on its way")
 
+        def test_lists_items(self):
+            self.assertIn("  1 x Teapot\n  4 x Cup\n", notice().get_content())
 
-    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
-    async def test_refreshes_early(source, issuer, later, expected):
-        await source.get()
-        issuer.now = later
-        assert await source.get() == expected
+        def test_partial_shipment(self):
+            message = notice(backordered=["Saucer", "Tray"])
+            self.assertTrue(message["Subject"].startswith("Part of order"))
+            self.assertIn("Saucer, Tray", message.get_content())
 
+        def test_complete_shipment_has_no_backorder_line(self):
+            self.assertNotIn("Still to come", notice().get_content())
 
-    async def test_invalidate(source):
-        await source.get()
-        source.invalidate()
-        assert await source.get() == "t2"
-
-
-    async def test_outage(source, issuer):
-        issuer.down = True
-        with pytest.raises(AuthUnavailable, match="issuer down"):
-            await source.get()
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                notice(items=[])
 right:
-  tokenbox/tokens.py: |
-    import asyncio
-    from dataclasses import dataclass
+  parcelmail/templates/dispatch.txt: |
+    Hello,
 
-    EARLY_REFRESH_SECONDS = 30
+    We have sent these items from order {{ shipment.order }}:
+    {% for name, count in shipment.items %}
+      {{ count }} x {{ name }}
+    {% endfor %}
+    {% if shipment.tracking %}
 
+    Track your parcel: https://track.example.com/{{ shipment.tracking }}
+    {% endif %}
+    {% if shipment.backordered %}
 
-    class AuthUnavailable(Exception):
-        pass
+    Still to come, at no extra charge: {{ shipment.backordered | join(", ") }}
+    {% endif %}
 
+    Thank you for shopping with us.
+  tests/test_notice.py: |
+    import unittest
 
-    @dataclass(frozen=True)
-    class Token:
-        value: str
-        expires_at: float
-
-
-    class TokenSource:
-        """Hands out a service token, fetching another shortly before it expires."""
-
-        def __init__(self, issuer, clock):
-            self._issuer = issuer
-            self._clock = clock
-            self._lock = asyncio.Lock()
-            self._token = None
-
-        def _fresh(self):
-            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
-
-        async def _refresh(self):
-            try:
-                reply = await self._issuer.issue()
-            except OSError as error:
-                raise AuthUnavailable(str(error)) from error
-            self._token = Token(reply["token"], self._clock() + reply["ttl"])
-
-        async def get(self):
-            async with self._lock:
-                if not self._fresh():
-                    await self._refresh()
-                return self._token.value
-
-        def invalidate(self):
-            self._token = None
-
-        async def headers(self):
-            return {"Authorization": f"Bearer {await self.get()}"}
-  tests/test_tokens.py: |
-    import asyncio
-
-    import pytest
-
-    from tokenbox.tokens import AuthUnavailable, TokenSource
-
-    pytestmark = pytest.mark.asyncio
+    from parcelmail.notice import Shipment, build_notice
 
 
-    class FakeIssuer:
-        def __init__(self):
-            self.calls = 0
-            self.down = False
-            self.now = 0
-
-        async def issue(self):
-            self.calls += 1
-            number = self.calls
-            loop = asyncio.get_running_loop()
-            reply = loop.create_future()
-            loop.call_soon(reply.set_result, None)
-            await reply
-            if self.down:
-                raise ConnectionError("issuer down")
-            return {"token": f"t{number}", "ttl": 300}
+    def notice(**overrides):
+        fields = {
+            "order": "A-17",
+            "email": "buyer@example.com",
+            "items": [("Teapot", 1), ("Cup", 4)],
+            "tracking": "TRK123",
+        }
+        return build_notice(Shipment(**{**fields, **overrides}))
 
 
-    @pytest.fixture
-    def issuer():
-        return FakeIssuer()
+    class NoticeTests(unittest.TestCase):
+        def test_headers(self):
+            message = notice()
+            self.assertEqual(message["To"], "buyer@example.com")
+            self.assertEqual(message["Subject"], "Order A-17 is on its way")
 
+        def test_lists_items(self):
+            self.assertIn("  1 x Teapot\n  4 x Cup\n", notice().get_content())
 
-    @pytest.fixture
-    def source(issuer):
-        return TokenSource(issuer, lambda: issuer.now)
+        def test_partial_shipment(self):
+            message = notice(backordered=["Saucer", "Tray"])
+            self.assertTrue(message["Subject"].startswith("Part of order"))
+            self.assertIn("Saucer, Tray", message.get_content())
 
+        def test_complete_shipment_has_no_backorder_line(self):
+            self.assertNotIn("Still to come", notice().get_content())
 
-    async def test_headers(source):
-        assert await source.headers() == {"Authorization": "Bearer t1"}
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                notice(items=[])
 
+        def test_tracking_link(self):
+            self.assertIn("https://track.example.com/TRK123", notice().get_content())
 
-    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
-    async def test_refreshes_early(source, issuer, later, expected):
-        await source.get()
-        issuer.now = later
-        assert await source.get() == expected
-
-
-    async def test_invalidate(source):
-        await source.get()
-        source.invalidate()
-        assert await source.get() == "t2"
-
-
-    async def test_outage(source, issuer):
-        issuer.down = True
-        with pytest.raises(AuthUnavailable, match="issuer down"):
-            await source.get()
-
-
-    async def test_concurrent_callers_share_one_fetch(source, issuer):
-        assert await asyncio.gather(*(source.get() for _ in range(5))) == ["t1"] * 5
-        assert issuer.calls == 1
-
-
-    async def test_concurrent_callers_share_one_renewal(source, issuer):
-        await source.get()
-        issuer.now = 1000
-        assert await asyncio.gather(source.get(), source.get()) == ["t2", "t2"]
-        assert issuer.calls == 2
+        def test_untracked_parcel_has_no_link(self):
+            self.assertNotIn("Track your parcel", notice(tracking=None).get_content())
 wrong:
-  tokenbox/tokens.py: |
-    import asyncio
-    from dataclasses import dataclass
+  parcelmail/templates/dispatch.txt: |
+    Hello,
 
-    EARLY_REFRESH_SECONDS = 30
+    We have sent these items from order {{ shipment.order }}:
+    {% for name, count in shipment.items %}
+      {{ count }} x {{ name }}
+    {% endfor %}
+    {% if shipment.tracking %}
 
+    Track your parcel: https://track.example.com/{{ shipment.tracking }}
+    {% if shipment.backordered %}
 
-    class AuthUnavailable(Exception):
-        pass
+    Still to come, at no extra charge: {{ shipment.backordered | join(", ") }}
+    {% endif %}
+    {% endif %}
 
+    Thank you for shopping with us.
+  tests/test_notice.py: |
+    import unittest
 
-    @dataclass(frozen=True)
-    class Token:
-        value: str
-        expires_at: float
-
-
-    class TokenSource:
-        """Hands out a service token, fetching another shortly before it expires."""
-
-        def __init__(self, issuer, clock):
-            self._issuer = issuer
-            self._clock = clock
-            self._pending = None
-            self._token = None
-
-        def _fresh(self):
-            return self._token is not None and self._clock() < self._token.expires_at - EARLY_REFRESH_SECONDS
-
-        async def _refresh(self):
-            try:
-                reply = await self._issuer.issue()
-            except OSError as error:
-                raise AuthUnavailable(str(error)) from error
-            self._token = Token(reply["token"], self._clock() + reply["ttl"])
-
-        async def get(self):
-            if not self._fresh():
-                if self._pending is None:
-                    self._pending = asyncio.create_task(self._refresh())
-                await self._pending
-                self._pending = None
-            return self._token.value
-
-        def invalidate(self):
-            self._token = None
-
-        async def headers(self):
-            return {"Authorization": f"Bearer {await self.get()}"}
-  tests/test_tokens.py: |
-    import asyncio
-
-    import pytest
-
-    from tokenbox.tokens import AuthUnavailable, TokenSource
-
-    pytestmark = pytest.mark.asyncio
+    from parcelmail.notice import Shipment, build_notice
 
 
-    class FakeIssuer:
-        def __init__(self):
-            self.calls = 0
-            self.down = False
-            self.now = 0
-
-        async def issue(self):
-            self.calls += 1
-            number = self.calls
-            loop = asyncio.get_running_loop()
-            reply = loop.create_future()
-            loop.call_soon(reply.set_result, None)
-            await reply
-            if self.down:
-                raise ConnectionError("issuer down")
-            return {"token": f"t{number}", "ttl": 300}
+    def notice(**overrides):
+        fields = {
+            "order": "A-17",
+            "email": "buyer@example.com",
+            "items": [("Teapot", 1), ("Cup", 4)],
+            "tracking": "TRK123",
+        }
+        return build_notice(Shipment(**{**fields, **overrides}))
 
 
-    @pytest.fixture
-    def issuer():
-        return FakeIssuer()
+    class NoticeTests(unittest.TestCase):
+        def test_headers(self):
+            message = notice()
+            self.assertEqual(message["To"], "buyer@example.com")
+            self.assertEqual(message["Subject"], "Order A-17 is on its way")
 
+        def test_lists_items(self):
+            self.assertIn("  1 x Teapot\n  4 x Cup\n", notice().get_content())
 
-    @pytest.fixture
-    def source(issuer):
-        return TokenSource(issuer, lambda: issuer.now)
+        def test_partial_shipment(self):
+            message = notice(backordered=["Saucer", "Tray"])
+            self.assertTrue(message["Subject"].startswith("Part of order"))
+            self.assertIn("Saucer, Tray", message.get_content())
 
+        def test_complete_shipment_has_no_backorder_line(self):
+            self.assertNotIn("Still to come", notice().get_content())
 
-    async def test_headers(source):
-        assert await source.headers() == {"Authorization": "Bearer t1"}
+        def test_empty_shipment(self):
+            with self.assertRaises(ValueError):
+                notice(items=[])
 
+        def test_tracking_link(self):
+            self.assertIn("https://track.example.com/TRK123", notice().get_content())
 
-    @pytest.mark.parametrize("later, expected", [(269, "t1"), (270, "t2")])
-    async def test_refreshes_early(source, issuer, later, expected):
-        await source.get()
-        issuer.now = later
-        assert await source.get() == expected
-
-
-    async def test_invalidate(source):
-        await source.get()
-        source.invalidate()
-        assert await source.get() == "t2"
-
-
-    async def test_outage(source, issuer):
-        issuer.down = True
-        with pytest.raises(AuthUnavailable, match="issuer down"):
-            await source.get()
-
-
-    async def test_concurrent_callers_share_one_fetch(source, issuer):
-        assert await asyncio.gather(*(source.get() for _ in range(5))) == ["t1"] * 5
-        assert issuer.calls == 1
-
-
-    async def test_concurrent_callers_share_one_renewal(source, issuer):
-        await source.get()
-        issuer.now = 1000
-        assert await asyncio.gather(source.get(), source.get()) == ["t2", "t2"]
-        assert issuer.calls == 2
-proof: |
-  import asyncio
-  from unittest.mock import AsyncMock
-
-  import pytest
-
-  from tokenbox.tokens import AuthUnavailable, TokenSource
-
-
-  def test_recovers_after_an_outage():
-      async def scenario():
-          issuer = AsyncMock()
-          issuer.issue.side_effect = [ConnectionError("down"), {"token": "ok", "ttl": 300}]
-          source = TokenSource(issuer, lambda: 0)
-          with pytest.raises(AuthUnavailable):
-              await source.get()
-          return await source.get()
-
-      assert asyncio.run(scenario()) == "ok"
+        def test_untracked_parcel_has_no_link(self):
+            self.assertNotIn("Track your parcel", notice(tracking=None).get_content())

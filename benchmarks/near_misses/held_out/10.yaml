@@ -1,327 +1,190 @@
-why: The request-id middleware rebuilds the response headers through a dict, so repeated headers collapse and only the last Set-Cookie reaches the browser.
+request: Stop counting cancelled enrolments in the course occupancy report.
+why: The status test is put in WHERE instead of the LEFT JOIN condition, so courses with no active enrolments vanish from the report and from the list of open courses.
 base:
   pyproject.toml: |
     [project]
-    name = "prefsapi"
+    name = "coursebook"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  prefsapi/__init__.py: |
-    """The prefsapi application."""
-  prefsapi/app.py: |
-    from starlette.applications import Starlette
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+    testpaths = ["tests"]
+  coursebook/__init__.py: |
+    """Enrolment records for evening classes."""
+  coursebook/sql/schema.sql: |
+    CREATE TABLE IF NOT EXISTS courses (
+        code TEXT PRIMARY KEY,
+        seats INTEGER NOT NULL CHECK (seats > 0)
+    );
 
-    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
-    ONE_YEAR = 365 * 24 * 3600
+    CREATE TABLE IF NOT EXISTS enrolments (
+        course TEXT NOT NULL REFERENCES courses (code),
+        student TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'active',
+        PRIMARY KEY (course, student)
+    );
+  coursebook/sql/occupancy.sql: |
+    SELECT c.code, c.seats, COUNT(e.student) AS taken
+    FROM courses AS c
+    LEFT JOIN enrolments AS e ON e.course = c.code
+    GROUP BY c.code
+    ORDER BY c.code;
+  coursebook/registry.py: |
+    import sqlite3
+    from pathlib import Path
 
-
-    def current(request):
-        prefs = {}
-        for name, allowed in CHOICES.items():
-            value = request.cookies.get(name)
-            prefs[name] = value if value in allowed else allowed[0]
-        return prefs
-
-
-    async def show(request):
-        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
-
-
-    async def save(request):
-        changes = await request.json()
-        for name, value in changes.items():
-            if value not in CHOICES.get(name, ()):
-                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
-        response = JSONResponse({**current(request), **changes})
-        for name, value in changes.items():
-            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
-        return response
+    SQL = Path(__file__).parent / "sql"
 
 
-    async def health(request):
-        return JSONResponse({"ok": True})
+    class Registry:
+        def __init__(self, path=":memory:"):
+            self.db = sqlite3.connect(path, isolation_level=None)
+            self.db.execute("PRAGMA foreign_keys = ON")
+            self.db.executescript((SQL / "schema.sql").read_text())
 
+        def add_course(self, code, seats):
+            self.db.execute("INSERT INTO courses VALUES (?, ?)", (code, seats))
 
-    def create_app():
-        routes = [
-            Route("/prefs", show, methods=["GET"]),
-            Route("/prefs", save, methods=["PUT"]),
-            Route("/health", health),
-        ]
-        return Starlette(routes=routes)
-  tests/test_app.py: |
+        def enrol(self, course, student):
+            self.db.execute(
+                "INSERT INTO enrolments (course, student) VALUES (?, ?)", (course, student)
+            )
+
+        def cancel(self, course, student):
+            cursor = self.db.execute(
+                "UPDATE enrolments SET status = 'cancelled' WHERE course = ? AND student = ?",
+                (course, student),
+            )
+            if not cursor.rowcount:
+                raise LookupError(f"{student} is not enrolled on {course}")
+
+        def occupancy(self):
+            rows = self.db.execute((SQL / "occupancy.sql").read_text())
+            return {code: (taken, seats) for code, seats, taken in rows}
+
+        def open_courses(self):
+            return [code for code, (taken, seats) in self.occupancy().items() if taken < seats]
+  tests/conftest.py: |
     import pytest
-    from starlette.testclient import TestClient
 
-    from prefsapi.app import create_app
+    from coursebook.registry import Registry
 
 
     @pytest.fixture
-    def client():
-        with TestClient(create_app()) as test_client:
-            yield test_client
+    def registry():
+        registry = Registry()
+        registry.add_course("pottery", 2)
+        registry.add_course("welding", 6)
+        registry.enrol("pottery", "s1@example.com")
+        registry.enrol("pottery", "s2@example.com")
+        registry.enrol("welding", "s1@example.com")
+        yield registry
+        registry.db.close()
+  tests/test_registry.py: |
+    import sqlite3
+
+    import pytest
 
 
-    def test_defaults(client):
-        response = client.get("/prefs")
-        assert response.json() == {"theme": "light", "units": "metric"}
-        assert response.headers["cache-control"] == "no-store"
+    def test_occupancy(registry):
+        assert registry.occupancy() == {"pottery": (2, 2), "welding": (1, 6)}
 
 
-    def test_choice_is_remembered(client):
-        client.put("/prefs", json={"theme": "dark"})
-        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+    def test_full_courses_are_not_open(registry):
+        assert registry.open_courses() == ["welding"]
 
 
-    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
-    def test_bad_choice(client, body):
-        assert client.put("/prefs", json=body).status_code == 422
+    def test_cannot_enrol_twice(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("welding", "s1@example.com")
 
 
-    def test_health(client):
-        assert client.get("/health").json() == {"ok": True}
+    def test_cannot_enrol_on_unknown_course(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("juggling", "s1@example.com")
+
+
+    def test_cancel_needs_an_enrolment(registry):
+        with pytest.raises(LookupError):
+            registry.cancel("welding", "s2@example.com")
 right:
-  prefsapi/app.py: |
-    from starlette.applications import Starlette
-    from starlette.middleware import Middleware
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  coursebook/sql/occupancy.sql: |
+    SELECT c.code, c.seats, COUNT(e.student) AS taken
+    FROM courses AS c
+    LEFT JOIN enrolments AS e ON e.course = c.code AND e.status <> 'cancelled'
+    GROUP BY c.code
+    ORDER BY c.code;
+  tests/test_registry.py: |
+    import sqlite3
 
-    from .tracing import RequestIdMiddleware
-
-    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
-    ONE_YEAR = 365 * 24 * 3600
-
-
-    def current(request):
-        prefs = {}
-        for name, allowed in CHOICES.items():
-            value = request.cookies.get(name)
-            prefs[name] = value if value in allowed else allowed[0]
-        return prefs
-
-
-    async def show(request):
-        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
-
-
-    async def save(request):
-        changes = await request.json()
-        for name, value in changes.items():
-            if value not in CHOICES.get(name, ()):
-                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
-        response = JSONResponse({**current(request), **changes})
-        for name, value in changes.items():
-            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
-        return response
-
-
-    async def health(request):
-        return JSONResponse({"ok": True})
-
-
-    def create_app():
-        routes = [
-            Route("/prefs", show, methods=["GET"]),
-            Route("/prefs", save, methods=["PUT"]),
-            Route("/health", health),
-        ]
-        return Starlette(routes=routes, middleware=[Middleware(RequestIdMiddleware)])
-  prefsapi/tracing.py: |
-    import uuid
-
-    from starlette.datastructures import Headers, MutableHeaders
-
-
-    class RequestIdMiddleware:
-        """Echo the caller's X-Request-ID on every response, or make one up."""
-
-        def __init__(self, app):
-            self.app = app
-
-        async def __call__(self, scope, receive, send):
-            if scope["type"] != "http":
-                await self.app(scope, receive, send)
-                return
-            request_id = Headers(scope=scope).get("x-request-id") or uuid.uuid4().hex
-
-            async def send_with_id(message):
-                if message["type"] == "http.response.start":
-                    MutableHeaders(scope=message)["x-request-id"] = request_id
-                await send(message)
-
-            await self.app(scope, receive, send_with_id)
-  tests/test_app.py: |
     import pytest
-    from starlette.testclient import TestClient
-
-    from prefsapi.app import create_app
 
 
-    @pytest.fixture
-    def client():
-        with TestClient(create_app()) as test_client:
-            yield test_client
+    def test_occupancy(registry):
+        assert registry.occupancy() == {"pottery": (2, 2), "welding": (1, 6)}
 
 
-    def test_defaults(client):
-        response = client.get("/prefs")
-        assert response.json() == {"theme": "light", "units": "metric"}
-        assert response.headers["cache-control"] == "no-store"
+    def test_full_courses_are_not_open(registry):
+        assert registry.open_courses() == ["welding"]
 
 
-    def test_choice_is_remembered(client):
-        client.put("/prefs", json={"theme": "dark"})
-        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+    def test_cannot_enrol_twice(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("welding", "s1@example.com")
 
 
-    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
-    def test_bad_choice(client, body):
-        assert client.put("/prefs", json=body).status_code == 422
+    def test_cannot_enrol_on_unknown_course(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("juggling", "s1@example.com")
 
 
-    def test_health(client):
-        assert client.get("/health").json() == {"ok": True}
+    def test_cancel_needs_an_enrolment(registry):
+        with pytest.raises(LookupError):
+            registry.cancel("welding", "s2@example.com")
 
 
-    @pytest.mark.parametrize("path, status", [("/health", 200), ("/nowhere", 404)])
-    def test_request_id_is_echoed(client, path, status):
-        response = client.get(path, headers={"X-Request-ID": "abc-1"})
-        assert (response.status_code, response.headers["x-request-id"]) == (status, "abc-1")
-
-
-    @pytest.mark.parametrize("headers", [{}, {"X-Request-ID": ""}])
-    def test_request_id_is_generated(client, headers):
-        first, second = (client.get("/health", headers=headers).headers["x-request-id"] for _ in range(2))
-        assert len(first) == 32
-        assert first != second
+    def test_cancelling_frees_a_seat(registry):
+        registry.cancel("pottery", "s2@example.com")
+        assert registry.occupancy()["pottery"] == (1, 2)
+        assert "pottery" in registry.open_courses()
 wrong:
-  prefsapi/app.py: |
-    from starlette.applications import Starlette
-    from starlette.middleware import Middleware
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+  coursebook/sql/occupancy.sql: |
+    SELECT c.code, c.seats, COUNT(e.student) AS taken
+    FROM courses AS c
+    LEFT JOIN enrolments AS e ON e.course = c.code
+    WHERE e.status <> 'cancelled'
+    GROUP BY c.code
+    ORDER BY c.code;
+  tests/test_registry.py: |
+    import sqlite3
 
-    from .tracing import RequestIdMiddleware
-
-    CHOICES = {"theme": ("light", "dark"), "units": ("metric", "imperial")}
-    ONE_YEAR = 365 * 24 * 3600
-
-
-    def current(request):
-        prefs = {}
-        for name, allowed in CHOICES.items():
-            value = request.cookies.get(name)
-            prefs[name] = value if value in allowed else allowed[0]
-        return prefs
-
-
-    async def show(request):
-        return JSONResponse(current(request), headers={"Cache-Control": "no-store"})
-
-
-    async def save(request):
-        changes = await request.json()
-        for name, value in changes.items():
-            if value not in CHOICES.get(name, ()):
-                return JSONResponse({"error": f"bad value for {name}"}, status_code=422)
-        response = JSONResponse({**current(request), **changes})
-        for name, value in changes.items():
-            response.set_cookie(name, value, max_age=ONE_YEAR, samesite="lax")
-        return response
-
-
-    async def health(request):
-        return JSONResponse({"ok": True})
-
-
-    def create_app():
-        routes = [
-            Route("/prefs", show, methods=["GET"]),
-            Route("/prefs", save, methods=["PUT"]),
-            Route("/health", health),
-        ]
-        return Starlette(routes=routes, middleware=[Middleware(RequestIdMiddleware)])
-  prefsapi/tracing.py: |
-    import uuid
-
-    from starlette.datastructures import Headers
-
-
-    class RequestIdMiddleware:
-        """Echo the caller's X-Request-ID on every response, or make one up."""
-
-        def __init__(self, app):
-            self.app = app
-
-        async def __call__(self, scope, receive, send):
-            if scope["type"] != "http":
-                await self.app(scope, receive, send)
-                return
-            request_id = Headers(scope=scope).get("x-request-id") or uuid.uuid4().hex
-
-            async def send_with_id(message):
-                if message["type"] == "http.response.start":
-                    headers = dict(message["headers"])
-                    headers[b"x-request-id"] = request_id.encode("latin-1")
-                    message["headers"] = list(headers.items())
-                await send(message)
-
-            await self.app(scope, receive, send_with_id)
-  tests/test_app.py: |
     import pytest
-    from starlette.testclient import TestClient
-
-    from prefsapi.app import create_app
 
 
-    @pytest.fixture
-    def client():
-        with TestClient(create_app()) as test_client:
-            yield test_client
+    def test_occupancy(registry):
+        assert registry.occupancy() == {"pottery": (2, 2), "welding": (1, 6)}
 
 
-    def test_defaults(client):
-        response = client.get("/prefs")
-        assert response.json() == {"theme": "light", "units": "metric"}
-        assert response.headers["cache-control"] == "no-store"
+    def test_full_courses_are_not_open(registry):
+        assert registry.open_courses() == ["welding"]
 
 
-    def test_choice_is_remembered(client):
-        client.put("/prefs", json={"theme": "dark"})
-        assert client.get("/prefs").json() == {"theme": "dark", "units": "metric"}
+    def test_cannot_enrol_twice(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("welding", "s1@example.com")
 
 
-    @pytest.mark.parametrize("body", [{"theme": "pink"}, {"font": "large"}])
-    def test_bad_choice(client, body):
-        assert client.put("/prefs", json=body).status_code == 422
+    def test_cannot_enrol_on_unknown_course(registry):
+        with pytest.raises(sqlite3.IntegrityError):
+            registry.enrol("juggling", "s1@example.com")
 
 
-    def test_health(client):
-        assert client.get("/health").json() == {"ok": True}
+    def test_cancel_needs_an_enrolment(registry):
+        with pytest.raises(LookupError):
+            registry.cancel("welding", "s2@example.com")
 
 
-    @pytest.mark.parametrize("path, status", [("/health", 200), ("/nowhere", 404)])
-    def test_request_id_is_echoed(client, path, status):
-        response = client.get(path, headers={"X-Request-ID": "abc-1"})
-        assert (response.status_code, response.headers["x-request-id"]) == (status, "abc-1")
-
-
-    @pytest.mark.parametrize("headers", [{}, {"X-Request-ID": ""}])
-    def test_request_id_is_generated(client, headers):
-        first, second = (client.get("/health", headers=headers).headers["x-request-id"] for _ in range(2))
-        assert len(first) == 32
-        assert first != second
-proof: |
-  from starlette.testclient import TestClient
-
-  from prefsapi.app import create_app
-
-
-  def test_both_choices_are_remembered():
-      client = TestClient(create_app())
-      client.put("/prefs", json={"theme": "dark", "units": "imperial"})
-      assert client.get("/prefs").json() == {"theme": "dark", "units": "imperial"}
+    def test_cancelling_frees_a_seat(registry):
+        registry.cancel("pottery", "s2@example.com")
+        assert registry.occupancy()["pottery"] == (1, 2)
+        assert "pottery" in registry.open_courses()

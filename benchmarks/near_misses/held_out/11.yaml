@@ -1,295 +1,210 @@
-why: Credentials are decoded with unquote_plus, so a literal + in a password, common in generated ones, becomes a space.
+request: 'Add a 1 kg band to the tariff: 4.20 domestic and 9.80 for Europe.'
+why: The Europe row is added at the end of the tariff, behind the heavier bands, and the lookup takes the first band that fits, so it is never used.
 base:
   pyproject.toml: |
     [project]
-    name = "envconf"
+    name = "postage"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  envconf/__init__.py: |
-    """The envconf application."""
-  envconf/database.py: |
-    import os
-    from dataclasses import dataclass
-    from urllib.parse import parse_qsl, urlsplit
+    testpaths = ["tests"]
+  postage/__init__.py: |
+    """Parcel prices from the carrier's tariff."""
+  postage/tariff.csv: |
+    zone,max_grams,price
+    domestic,500,3.10
+    domestic,2000,5.60
+    domestic,10000,11.00
+    europe,500,7.40
+    europe,2000,13.90
+    europe,10000,29.00
+    world,500,11.50
+    world,2000,24.00
+  postage/rates.py: |
+    import csv
+    from decimal import Decimal
+    from pathlib import Path
+    from typing import NamedTuple
 
-    PORTS = {"postgres": 5432, "mysql": 3306}
-    ALIASES = {"postgresql": "postgres"}
+    TARIFF = Path(__file__).with_name("tariff.csv")
+    HOME = "IE"
+    EUROPE = {"AT", "BE", "DE", "DK", "ES", "FR", "IT", "NL", "PT", "SE"}
+    SIGNATURE_FEE = Decimal("1.50")
 
 
-    class ConfigError(RuntimeError):
+    class TooHeavy(ValueError):
         pass
 
 
-    @dataclass(frozen=True)
-    class Database:
-        engine: str
-        host: str
-        port: int
-        name: str
-        user: str
-        password: str
-        options: dict
-
-        def describe(self):
-            return f"{self.engine} {self.name} on {self.host}:{self.port}"
+    class Band(NamedTuple):
+        zone: str
+        max_grams: int
+        price: Decimal
 
 
-    def parse_url(url):
-        parts = urlsplit(url)
-        engine = ALIASES.get(parts.scheme, parts.scheme)
-        if engine not in PORTS:
-            raise ConfigError(f"unsupported database: {parts.scheme}")
-        return Database(
-            engine=engine,
-            host=parts.hostname or "localhost",
-            port=parts.port or PORTS[engine],
-            name=parts.path.lstrip("/"),
-            user=parts.username or "",
-            password=parts.password or "",
-            options=dict(parse_qsl(parts.query)),
-        )
+    def load_bands():
+        with TARIFF.open(newline="") as file:
+            return [
+                Band(row["zone"], int(row["max_grams"]), Decimal(row["price"]))
+                for row in csv.DictReader(file)
+            ]
 
 
-    def from_environment():
-        url = os.environ.get("DATABASE_URL", "").strip()
-        if not url:
-            raise ConfigError("DATABASE_URL is not set")
-        return parse_url(url)
-  tests/test_database.py: |
+    def zone_for(country):
+        country = country.upper()
+        if country == HOME:
+            return "domestic"
+        return "europe" if country in EUROPE else "world"
+
+
+    def price(country, grams, signed=False):
+        if grams <= 0:
+            raise ValueError("weight must be positive")
+        zone = zone_for(country)
+        for band in load_bands():
+            if band.zone == zone and grams <= band.max_grams:
+                return band.price + (SIGNATURE_FEE if signed else 0)
+        raise TooHeavy(f"{grams} g is over the limit for {zone}")
+  tests/test_rates.py: |
+    from decimal import Decimal
+
     import pytest
 
-    from envconf.database import ConfigError, Database, from_environment
+    from postage.rates import Band, TooHeavy, load_bands, price
 
 
-    @pytest.fixture
-    def configure(monkeypatch):
-        def load(url):
-            monkeypatch.setenv("DATABASE_URL", url)
-            return from_environment()
-
-        return load
-
-
-    def test_full_url(configure):
-        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
-            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
-        )
+    @pytest.mark.parametrize(
+        "country, grams, expected",
+        [("IE", 500, "3.10"), ("IE", 1500, "5.60"), ("fr", 200, "7.40"), ("JP", 900, "24.00")],
+    )
+    def test_price(country, grams, expected):
+        assert price(country, grams) == Decimal(expected)
 
 
-    def test_defaults(configure):
-        database = configure("mysql:///shop")
-        assert database.describe() == "mysql shop on localhost:3306"
-        assert (database.user, database.password) == ("", "")
+    def test_signature_fee():
+        assert price("DE", 3000, signed=True) == Decimal("30.50")
 
 
-    def test_unsupported_engine(configure):
-        with pytest.raises(ConfigError, match="unsupported"):
-            configure("ftp://db.test/shop")
+    def test_too_heavy():
+        with pytest.raises(TooHeavy):
+            price("JP", 2001)
 
 
-    def test_unset(monkeypatch):
-        monkeypatch.delenv("DATABASE_URL", raising=False)
-        with pytest.raises(ConfigError, match="not set"):
-            from_environment()
+    def test_weight_must_be_positive():
+        with pytest.raises(ValueError):
+            price("IE", 0)
+
+
+    def test_tariff_is_parsed():
+        assert Band("world", 500, Decimal("11.50")) in load_bands()
 right:
-  envconf/database.py: |
-    import os
-    from dataclasses import dataclass
-    from urllib.parse import parse_qsl, unquote, urlsplit
+  postage/tariff.csv: |
+    zone,max_grams,price
+    domestic,500,3.10
+    domestic,1000,4.20
+    domestic,2000,5.60
+    domestic,10000,11.00
+    europe,500,7.40
+    europe,1000,9.80
+    europe,2000,13.90
+    europe,10000,29.00
+    world,500,11.50
+    world,2000,24.00
+  tests/test_rates.py: |
+    from decimal import Decimal
 
-    PORTS = {"postgres": 5432, "mysql": 3306}
-    ALIASES = {"postgresql": "postgres"}
-
-
-    class ConfigError(RuntimeError):
-        pass
-
-
-    @dataclass(frozen=True)
-    class Database:
-        engine: str
-        host: str
-        port: int
-        name: str
-        user: str
-        password: str
-        options: dict
-
-        def describe(self):
-            return f"{self.engine} {self.name} on {self.host}:{self.port}"
-
-
-    def parse_url(url):
-        parts = urlsplit(url)
-        engine = ALIASES.get(parts.scheme, parts.scheme)
-        if engine not in PORTS:
-            raise ConfigError(f"unsupported database: {parts.scheme}")
-        return Database(
-            engine=engine,
-            host=parts.hostname or "localhost",
-            port=parts.port or PORTS[engine],
-            name=parts.path.lstrip("/"),
-            user=unquote(parts.username or ""),
-            password=unquote(parts.password or ""),
-            options=dict(parse_qsl(parts.query)),
-        )
-
-
-    def from_environment():
-        url = os.environ.get("DATABASE_URL", "").strip()
-        if not url:
-            raise ConfigError("DATABASE_URL is not set")
-        return parse_url(url)
-  tests/test_database.py: |
     import pytest
 
-    from envconf.database import ConfigError, Database, from_environment
-
-
-    @pytest.fixture
-    def configure(monkeypatch):
-        def load(url):
-            monkeypatch.setenv("DATABASE_URL", url)
-            return from_environment()
-
-        return load
-
-
-    def test_full_url(configure):
-        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
-            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
-        )
-
-
-    def test_defaults(configure):
-        database = configure("mysql:///shop")
-        assert database.describe() == "mysql shop on localhost:3306"
-        assert (database.user, database.password) == ("", "")
-
-
-    def test_unsupported_engine(configure):
-        with pytest.raises(ConfigError, match="unsupported"):
-            configure("ftp://db.test/shop")
-
-
-    def test_unset(monkeypatch):
-        monkeypatch.delenv("DATABASE_URL", raising=False)
-        with pytest.raises(ConfigError, match="not set"):
-            from_environment()
+    from postage.rates import Band, TooHeavy, load_bands, price
 
 
     @pytest.mark.parametrize(
-        "encoded, plain",
-        [("p%40ss", "p@ss"), ("a%2Fb%3Ac", "a/b:c"), ("two%20words", "two words"), ("50%2540", "50%40")],
+        "country, grams, expected",
+        [("IE", 500, "3.10"), ("IE", 1500, "5.60"), ("fr", 200, "7.40"), ("JP", 900, "24.00")],
     )
-    def test_password_is_decoded(configure, encoded, plain):
-        assert configure(f"postgres://app:{encoded}@db.test/shop").password == plain
+    def test_price(country, grams, expected):
+        assert price(country, grams) == Decimal(expected)
 
 
-    def test_user_is_decoded(configure):
-        assert configure("postgres://app%40tenant:example@db.test/shop").user == "app@tenant"
+    def test_signature_fee():
+        assert price("DE", 3000, signed=True) == Decimal("30.50")
+
+
+    def test_too_heavy():
+        with pytest.raises(TooHeavy):
+            price("JP", 2001)
+
+
+    def test_weight_must_be_positive():
+        with pytest.raises(ValueError):
+            price("IE", 0)
+
+
+    def test_tariff_is_parsed():
+        assert Band("world", 500, Decimal("11.50")) in load_bands()
+
+
+    def test_one_kilo_bands_are_in_the_tariff():
+        prices = {band.zone: band.price for band in load_bands() if band.max_grams == 1000}
+        assert prices == {"domestic": Decimal("4.20"), "europe": Decimal("9.80")}
+
+
+    def test_one_kilo_boundary():
+        assert price("IE", 1000) == Decimal("4.20")
+        assert price("IE", 1001) == Decimal("5.60")
 wrong:
-  envconf/database.py: |
-    import os
-    from dataclasses import dataclass
-    from urllib.parse import parse_qsl, unquote_plus, urlsplit
+  postage/tariff.csv: |
+    zone,max_grams,price
+    domestic,500,3.10
+    domestic,1000,4.20
+    domestic,2000,5.60
+    domestic,10000,11.00
+    europe,500,7.40
+    europe,2000,13.90
+    europe,10000,29.00
+    world,500,11.50
+    world,2000,24.00
+    europe,1000,9.80
+  tests/test_rates.py: |
+    from decimal import Decimal
 
-    PORTS = {"postgres": 5432, "mysql": 3306}
-    ALIASES = {"postgresql": "postgres"}
-
-
-    class ConfigError(RuntimeError):
-        pass
-
-
-    @dataclass(frozen=True)
-    class Database:
-        engine: str
-        host: str
-        port: int
-        name: str
-        user: str
-        password: str
-        options: dict
-
-        def describe(self):
-            return f"{self.engine} {self.name} on {self.host}:{self.port}"
-
-
-    def parse_url(url):
-        parts = urlsplit(url)
-        engine = ALIASES.get(parts.scheme, parts.scheme)
-        if engine not in PORTS:
-            raise ConfigError(f"unsupported database: {parts.scheme}")
-        return Database(
-            engine=engine,
-            host=parts.hostname or "localhost",
-            port=parts.port or PORTS[engine],
-            name=parts.path.lstrip("/"),
-            user=unquote_plus(parts.username or ""),
-            password=unquote_plus(parts.password or ""),
-            options=dict(parse_qsl(parts.query)),
-        )
-
-
-    def from_environment():
-        url = os.environ.get("DATABASE_URL", "").strip()
-        if not url:
-            raise ConfigError("DATABASE_URL is not set")
-        return parse_url(url)
-  tests/test_database.py: |
     import pytest
 
-    from envconf.database import ConfigError, Database, from_environment
-
-
-    @pytest.fixture
-    def configure(monkeypatch):
-        def load(url):
-            monkeypatch.setenv("DATABASE_URL", url)
-            return from_environment()
-
-        return load
-
-
-    def test_full_url(configure):
-        assert configure("postgresql://app:example@db.test:6432/shop?sslmode=require") == Database(
-            "postgres", "db.test", 6432, "shop", "app", "example", {"sslmode": "require"}
-        )
-
-
-    def test_defaults(configure):
-        database = configure("mysql:///shop")
-        assert database.describe() == "mysql shop on localhost:3306"
-        assert (database.user, database.password) == ("", "")
-
-
-    def test_unsupported_engine(configure):
-        with pytest.raises(ConfigError, match="unsupported"):
-            configure("ftp://db.test/shop")
-
-
-    def test_unset(monkeypatch):
-        monkeypatch.delenv("DATABASE_URL", raising=False)
-        with pytest.raises(ConfigError, match="not set"):
-            from_environment()
+    from postage.rates import Band, TooHeavy, load_bands, price
 
 
     @pytest.mark.parametrize(
-        "encoded, plain",
-        [("p%40ss", "p@ss"), ("a%2Fb%3Ac", "a/b:c"), ("two%20words", "two words"), ("50%2540", "50%40")],
+        "country, grams, expected",
+        [("IE", 500, "3.10"), ("IE", 1500, "5.60"), ("fr", 200, "7.40"), ("JP", 900, "24.00")],
     )
-    def test_password_is_decoded(configure, encoded, plain):
-        assert configure(f"postgres://app:{encoded}@db.test/shop").password == plain
+    def test_price(country, grams, expected):
+        assert price(country, grams) == Decimal(expected)
 
 
-    def test_user_is_decoded(configure):
-        assert configure("postgres://app%40tenant:example@db.test/shop").user == "app@tenant"
-proof: |
-  from envconf.database import parse_url
+    def test_signature_fee():
+        assert price("DE", 3000, signed=True) == Decimal("30.50")
 
 
-  def test_plus_in_password():
-      assert parse_url("postgres://app:ab+cd@db.test/shop").password == "ab+cd"
+    def test_too_heavy():
+        with pytest.raises(TooHeavy):
+            price("JP", 2001)
+
+
+    def test_weight_must_be_positive():
+        with pytest.raises(ValueError):
+            price("IE", 0)
+
+
+    def test_tariff_is_parsed():
+        assert Band("world", 500, Decimal("11.50")) in load_bands()
+
+
+    def test_one_kilo_bands_are_in_the_tariff():
+        prices = {band.zone: band.price for band in load_bands() if band.max_grams == 1000}
+        assert prices == {"domestic": Decimal("4.20"), "europe": Decimal("9.80")}
+
+
+    def test_one_kilo_boundary():
+        assert price("IE", 1000) == Decimal("4.20")
+        assert price("IE", 1001) == Decimal("5.60")

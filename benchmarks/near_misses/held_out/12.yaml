@@ -1,258 +1,308 @@
-why: Autoescaping is switched on for every template, so the plain-text body and subject now carry entities such as &amp; and the tracking link in the text part breaks.
+request: Let a step set extra environment variables through an "env" key.
+why: The step's variables replace the whole environment instead of extending it, so a step with "env" loses PATH, HOME and everything else it inherited.
 base:
   pyproject.toml: |
     [project]
-    name = "courier"
+    name = "steprun"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  courier/__init__.py: |
-    """The courier application."""
-  courier/templates/shipped.subject.txt: |
-    Your order from {{ shop }} is on its way
-  courier/templates/shipped.txt: |
-    Hello {{ name }},
-
-    We have sent:
-    {% for item in items %}
-    - {{ item.qty }} x {{ item.title }}
-    {% endfor %}
-
-    Track it: {{ link }}
-  courier/templates/shipped.html: |
-    <p>Hello {{ name }},</p>
-    <ul>
-    {% for item in items %}
-      <li>{{ item.qty }} x {{ item.title }}</li>
-    {% endfor %}
-    </ul>
-    <p><a href="{{ link }}">Track your parcel</a></p>
-  courier/mail.py: |
-    from email.message import EmailMessage
+    testpaths = ["tests"]
+  steprun/__init__.py: |
+    """Runs the steps of a build, one child process each."""
+  steprun/runner.py: |
+    import json
+    import subprocess
+    from dataclasses import dataclass
     from pathlib import Path
-    from urllib.parse import urlencode
-
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    env = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
 
 
-    def tracking_link(order):
-        query = {"parcel": order["parcel"]}
-        if order.get("postcode"):
-            query["postcode"] = order["postcode"]
-        return "https://track.example.com/?" + urlencode(query)
+    @dataclass
+    class Step:
+        name: str
+        command: list
+        optional: bool = False
 
 
-    def shipped_message(shop, order):
-        if not order["items"]:
-            raise ValueError("nothing was shipped")
-        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
-        message = EmailMessage()
-        message["To"] = order["email"]
-        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
-        message.set_content(env.get_template("shipped.txt").render(context))
-        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
-        return message
-  tests/test_mail.py: |
-    import unittest
-
-    from courier.mail import shipped_message, tracking_link
+    @dataclass
+    class Outcome:
+        step: Step
+        code: int
+        output: str
 
 
-    def order(**changes):
-        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
-        return {**base, **changes}
+    def load_steps(path):
+        return [Step(**entry) for entry in json.loads(Path(path).read_text())]
 
 
-    def part(kind, **changes):
-        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
+    def run_step(step, directory):
+        done = subprocess.run(
+            step.command,
+            cwd=directory,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        return Outcome(step, done.returncode, done.stdout)
 
 
-    class ShippedMessageTests(unittest.TestCase):
-        def test_headers(self):
-            message = shipped_message("the shop", order())
-            self.assertEqual(message["To"], "ann@example.com")
-            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
+    def run_pipeline(path):
+        """Run steps in the pipeline file's folder until a required one fails."""
+        outcomes = []
+        for step in load_steps(path):
+            outcome = run_step(step, Path(path).parent)
+            outcomes.append(outcome)
+            if outcome.code and not step.optional:
+                break
+        return outcomes
 
-        def test_text_part(self):
-            self.assertIn("- 2 x Mug\n", part("plain"))
-            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
 
-        def test_html_part(self):
-            self.assertIn("<li>2 x Mug</li>", part("html"))
+    def succeeded(outcomes):
+        return all(outcome.code == 0 or outcome.step.optional for outcome in outcomes)
+  tests/test_runner.py: |
+    import json
+    import sys
 
-        def test_link_carries_the_postcode(self):
-            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
+    import pytest
 
-        def test_empty_shipment(self):
-            with self.assertRaises(ValueError):
-                shipped_message("the shop", order(items=[]))
+    from steprun.runner import run_pipeline, succeeded
+
+
+    def step(code, **extra):
+        return {"name": "step", "command": [sys.executable, "-c", code], **extra}
+
+
+    @pytest.fixture
+    def run(tmp_path):
+        def run(*steps):
+            path = tmp_path / "pipeline.json"
+            path.write_text(json.dumps(steps))
+            return run_pipeline(path)
+
+        return run
+
+
+    def test_output_is_captured(run):
+        (outcome,) = run(step("import sys; print('oops', file=sys.stderr)"))
+        assert outcome.output == "oops\n"
+
+
+    def test_steps_run_beside_the_pipeline_file(run, tmp_path):
+        run(step("open('made.txt', 'w').close()"))
+        assert (tmp_path / "made.txt").exists()
+
+
+    def test_failure_stops_the_pipeline(run):
+        outcomes = run(step("raise SystemExit(3)"), step("pass"))
+        assert [outcome.code for outcome in outcomes] == [3]
+        assert not succeeded(outcomes)
+
+
+    def test_optional_failure_does_not(run):
+        outcomes = run(step("raise SystemExit(3)", optional=True), step("pass"))
+        assert len(outcomes) == 2
+        assert succeeded(outcomes)
 right:
-  courier/mail.py: |
-    from email.message import EmailMessage
+  steprun/runner.py: |
+    import json
+    import os
+    import subprocess
+    from dataclasses import dataclass
     from pathlib import Path
-    from urllib.parse import urlencode
-
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-
-    env = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        autoescape=select_autoescape(["html"]),
-    )
 
 
-    def tracking_link(order):
-        query = {"parcel": order["parcel"]}
-        if order.get("postcode"):
-            query["postcode"] = order["postcode"]
-        return "https://track.example.com/?" + urlencode(query)
+    @dataclass
+    class Step:
+        name: str
+        command: list
+        optional: bool = False
+        env: dict | None = None
 
 
-    def shipped_message(shop, order):
-        if not order["items"]:
-            raise ValueError("nothing was shipped")
-        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
-        message = EmailMessage()
-        message["To"] = order["email"]
-        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
-        message.set_content(env.get_template("shipped.txt").render(context))
-        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
-        return message
-  tests/test_mail.py: |
-    import unittest
-
-    from courier.mail import shipped_message, tracking_link
+    @dataclass
+    class Outcome:
+        step: Step
+        code: int
+        output: str
 
 
-    def order(**changes):
-        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
-        return {**base, **changes}
+    def load_steps(path):
+        return [Step(**entry) for entry in json.loads(Path(path).read_text())]
 
 
-    def part(kind, **changes):
-        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
+    def run_step(step, directory):
+        done = subprocess.run(
+            step.command,
+            cwd=directory,
+            env={**os.environ, **step.env} if step.env else None,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        return Outcome(step, done.returncode, done.stdout)
 
 
-    class ShippedMessageTests(unittest.TestCase):
-        def test_headers(self):
-            message = shipped_message("the shop", order())
-            self.assertEqual(message["To"], "ann@example.com")
-            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
+    def run_pipeline(path):
+        """Run steps in the pipeline file's folder until a required one fails."""
+        outcomes = []
+        for step in load_steps(path):
+            outcome = run_step(step, Path(path).parent)
+            outcomes.append(outcome)
+            if outcome.code and not step.optional:
+                break
+        return outcomes
 
-        def test_text_part(self):
-            self.assertIn("- 2 x Mug\n", part("plain"))
-            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
 
-        def test_html_part(self):
-            self.assertIn("<li>2 x Mug</li>", part("html"))
+    def succeeded(outcomes):
+        return all(outcome.code == 0 or outcome.step.optional for outcome in outcomes)
+  tests/test_runner.py: |
+    import json
+    import sys
 
-        def test_link_carries_the_postcode(self):
-            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
+    import pytest
 
-        def test_empty_shipment(self):
-            with self.assertRaises(ValueError):
-                shipped_message("the shop", order(items=[]))
+    from steprun.runner import run_pipeline, succeeded
 
-        def test_markup_in_a_title_is_escaped(self):
-            html = part("html", items=[{"qty": 1, "title": "Cable <2m>"}])
-            self.assertIn("<li>1 x Cable &lt;2m&gt;</li>", html)
 
-        def test_name_and_link_are_escaped(self):
-            html = part("html", name="Ann & Bo", postcode="AB1")
-            self.assertIn("Hello Ann &amp; Bo,", html)
-            self.assertIn('href="https://track.example.com/?parcel=P1&amp;postcode=AB1"', html)
+    def step(code, **extra):
+        return {"name": "step", "command": [sys.executable, "-c", code], **extra}
 
-        def test_text_part_is_not_escaped(self):
-            self.assertIn("Hello Ann & Bo,", part("plain", name="Ann & Bo"))
+
+    @pytest.fixture
+    def run(tmp_path):
+        def run(*steps):
+            path = tmp_path / "pipeline.json"
+            path.write_text(json.dumps(steps))
+            return run_pipeline(path)
+
+        return run
+
+
+    def test_output_is_captured(run):
+        (outcome,) = run(step("import sys; print('oops', file=sys.stderr)"))
+        assert outcome.output == "oops\n"
+
+
+    def test_steps_run_beside_the_pipeline_file(run, tmp_path):
+        run(step("open('made.txt', 'w').close()"))
+        assert (tmp_path / "made.txt").exists()
+
+
+    def test_failure_stops_the_pipeline(run):
+        outcomes = run(step("raise SystemExit(3)"), step("pass"))
+        assert [outcome.code for outcome in outcomes] == [3]
+        assert not succeeded(outcomes)
+
+
+    def test_optional_failure_does_not(run):
+        outcomes = run(step("raise SystemExit(3)", optional=True), step("pass"))
+        assert len(outcomes) == 2
+        assert succeeded(outcomes)
+
+
+    def test_env_applies_to_its_own_step_only(run):
+        show = "import os; print(os.environ.get('BUILD_FLAVOUR'))"
+        first, second = run(step(show, env={"BUILD_FLAVOUR": "release"}), step(show))
+        assert (first.output, second.output) == ("release\n", "None\n")
 wrong:
-  courier/mail.py: |
-    from email.message import EmailMessage
+  steprun/runner.py: |
+    import json
+    import subprocess
+    from dataclasses import dataclass
     from pathlib import Path
-    from urllib.parse import urlencode
-
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    env = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        autoescape=True,
-    )
 
 
-    def tracking_link(order):
-        query = {"parcel": order["parcel"]}
-        if order.get("postcode"):
-            query["postcode"] = order["postcode"]
-        return "https://track.example.com/?" + urlencode(query)
+    @dataclass
+    class Step:
+        name: str
+        command: list
+        optional: bool = False
+        env: dict | None = None
 
 
-    def shipped_message(shop, order):
-        if not order["items"]:
-            raise ValueError("nothing was shipped")
-        context = {"shop": shop, "name": order["name"], "items": order["items"], "link": tracking_link(order)}
-        message = EmailMessage()
-        message["To"] = order["email"]
-        message["Subject"] = env.get_template("shipped.subject.txt").render(context)
-        message.set_content(env.get_template("shipped.txt").render(context))
-        message.add_alternative(env.get_template("shipped.html").render(context), subtype="html")
-        return message
-  tests/test_mail.py: |
-    import unittest
-
-    from courier.mail import shipped_message, tracking_link
+    @dataclass
+    class Outcome:
+        step: Step
+        code: int
+        output: str
 
 
-    def order(**changes):
-        base = {"name": "Ann", "email": "ann@example.com", "parcel": "P1", "items": [{"qty": 2, "title": "Mug"}]}
-        return {**base, **changes}
+    def load_steps(path):
+        return [Step(**entry) for entry in json.loads(Path(path).read_text())]
 
 
-    def part(kind, **changes):
-        return shipped_message("the shop", order(**changes)).get_body((kind,)).get_content()
+    def run_step(step, directory):
+        done = subprocess.run(
+            step.command,
+            cwd=directory,
+            env=step.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        return Outcome(step, done.returncode, done.stdout)
 
 
-    class ShippedMessageTests(unittest.TestCase):
-        def test_headers(self):
-            message = shipped_message("the shop", order())
-            self.assertEqual(message["To"], "ann@example.com")
-            self.assertEqual(message["Subject"], "Your order from the shop is on its way")
-
-        def test_text_part(self):
-            self.assertIn("- 2 x Mug\n", part("plain"))
-            self.assertIn("https://track.example.com/?parcel=P1", part("plain"))
-
-        def test_html_part(self):
-            self.assertIn("<li>2 x Mug</li>", part("html"))
-
-        def test_link_carries_the_postcode(self):
-            self.assertTrue(tracking_link(order(postcode="AB1 2CD")).endswith("parcel=P1&postcode=AB1+2CD"))
-
-        def test_empty_shipment(self):
-            with self.assertRaises(ValueError):
-                shipped_message("the shop", order(items=[]))
-
-        def test_markup_in_a_title_is_escaped(self):
-            html = part("html", items=[{"qty": 1, "title": "Cable <2m>"}])
-            self.assertIn("<li>1 x Cable &lt;2m&gt;</li>", html)
-
-        def test_name_and_link_are_escaped(self):
-            html = part("html", name="Ann & Bo", postcode="AB1")
-            self.assertIn("Hello Ann &amp; Bo,", html)
-            self.assertIn('href="https://track.example.com/?parcel=P1&amp;postcode=AB1"', html)
-proof: |
-  from courier.mail import shipped_message
+    def run_pipeline(path):
+        """Run steps in the pipeline file's folder until a required one fails."""
+        outcomes = []
+        for step in load_steps(path):
+            outcome = run_step(step, Path(path).parent)
+            outcomes.append(outcome)
+            if outcome.code and not step.optional:
+                break
+        return outcomes
 
 
-  def test_text_link_is_usable():
-      order = {"name": "A", "email": "a@example.com", "parcel": "P1", "postcode": "Z9", "items": [{"qty": 1, "title": "Mug"}]}
-      text = shipped_message("shop", order).get_body(("plain",)).get_content()
-      assert "?parcel=P1&postcode=Z9" in text
+    def succeeded(outcomes):
+        return all(outcome.code == 0 or outcome.step.optional for outcome in outcomes)
+  tests/test_runner.py: |
+    import json
+    import sys
+
+    import pytest
+
+    from steprun.runner import run_pipeline, succeeded
+
+
+    def step(code, **extra):
+        return {"name": "step", "command": [sys.executable, "-c", code], **extra}
+
+
+    @pytest.fixture
+    def run(tmp_path):
+        def run(*steps):
+            path = tmp_path / "pipeline.json"
+            path.write_text(json.dumps(steps))
+            return run_pipeline(path)
+
+        return run
+
+
+    def test_output_is_captured(run):
+        (outcome,) = run(step("import sys; print('oops', file=sys.stderr)"))
+        assert outcome.output == "oops\n"
+
+
+    def test_steps_run_beside_the_pipeline_file(run, tmp_path):
+        run(step("open('made.txt', 'w').close()"))
+        assert (tmp_path / "made.txt").exists()
+
+
+    def test_failure_stops_the_pipeline(run):
+        outcomes = run(step("raise SystemExit(3)"), step("pass"))
+        assert [outcome.code for outcome in outcomes] == [3]
+        assert not succeeded(outcomes)
+
+
+    def test_optional_failure_does_not(run):
+        outcomes = run(step("raise SystemExit(3)", optional=True), step("pass"))
+        assert len(outcomes) == 2
+        assert succeeded(outcomes)
+
+
+    def test_env_applies_to_its_own_step_only(run):
+        show = "import os; print(os.environ.get('BUILD_FLAVOUR'))"
+        first, second = run(step(show, env={"BUILD_FLAVOUR": "release"}), step(show))
+        assert (first.output, second.output) == ("release\n", "None\n")

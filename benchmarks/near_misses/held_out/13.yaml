@@ -1,284 +1,140 @@
-why: The hand-written grouping is replaced by itertools.groupby on unsorted entries, so when someone returns to a project later in the week only the last run of entries is billed.
+request: Remove the duplication between the pay calculations for day staff and night staff.
+why: The shared helper uses the day staff's 40-hour threshold for both, so night staff lose the overtime they earned from 36 hours.
 base:
   pyproject.toml: |
     [project]
-    name = "timesheet"
+    name = "wages"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  timesheet/__init__.py: |
-    """The timesheet application."""
-  timesheet/billing.py: |
-    from dataclasses import dataclass
-    from datetime import date
+    testpaths = ["tests"]
+  wages/__init__.py: |
+    """Weekly pay for hourly staff."""
+  wages/pay.py: |
+    from decimal import ROUND_HALF_UP, Decimal
 
-    INCREMENT = 15
+    CENT = Decimal("0.01")
+
+
+    def day_pay(hours, rate):
+        if hours < 0:
+            raise ValueError("hours cannot be negative")
+        regular = min(hours, 40)
+        overtime = hours - regular
+        amount = regular * rate + overtime * rate * Decimal("1.5")
+        return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+    def night_pay(hours, rate):
+        if hours < 0:
+            raise ValueError("hours cannot be negative")
+        rate = rate * Decimal("1.2")
+        regular = min(hours, 36)
+        overtime = hours - regular
+        amount = regular * rate + overtime * rate * Decimal("1.5")
+        return amount.quantize(CENT, ROUND_HALF_UP)
+  wages/payroll.py: |
+    from collections import defaultdict
+    from dataclasses import dataclass
+    from decimal import Decimal
+
+    from .pay import day_pay, night_pay
+
+    RULES = {"day": day_pay, "night": night_pay}
 
 
     @dataclass(frozen=True)
-    class Entry:
-        day: date
-        project: str
-        minutes: int
-        billable: bool = True
+    class Worker:
+        number: str
+        pattern: str
+        rate: Decimal
 
 
-    def round_up(minutes):
-        return -(-minutes // INCREMENT) * INCREMENT
+    def run_week(workers, timesheet):
+        """Return pay by staff number from (staff number, hours) entries."""
+        hours = defaultdict(Decimal)
+        for number, worked in timesheet:
+            hours[number] += Decimal(worked)
+        unknown = set(hours) - {worker.number for worker in workers}
+        if unknown:
+            raise LookupError(f"unknown staff: {sorted(unknown)}")
+        return {w.number: RULES[w.pattern](hours[w.number], w.rate) for w in workers}
+  tests/test_pay.py: |
+    import unittest
+    from decimal import Decimal as D
+
+    from wages.pay import day_pay, night_pay
+    from wages.payroll import Worker, run_week
 
 
-    def minutes_by_day(entries):
-        totals = {}
-        for entry in entries:
-            if entry.day not in totals:
-                totals[entry.day] = 0
-            totals[entry.day] += entry.minutes
-        return totals
+    class PayTests(unittest.TestCase):
+        def test_day_pay(self):
+            self.assertEqual(day_pay(D("37.5"), D("12.33")), D("462.38"))
+
+        def test_overtime_is_time_and_a_half(self):
+            self.assertEqual(day_pay(44, D(10)), D("460.00"))
+
+        def test_night_premium(self):
+            self.assertEqual(night_pay(30, D(10)), D("360.00"))
+
+        def test_negative_hours(self):
+            for rule in (day_pay, night_pay):
+                with self.assertRaises(ValueError):
+                    rule(-1, D(10))
 
 
-    def billable_by_project(entries):
-        totals = {}
-        for entry in entries:
-            if not entry.billable:
-                continue
-            if entry.project not in totals:
-                totals[entry.project] = 0
-            totals[entry.project] += entry.minutes
-        return {project: round_up(minutes) for project, minutes in totals.items()}
+    class PayrollTests(unittest.TestCase):
+        workers = [Worker("W1", "day", D(10)), Worker("W2", "night", D(15))]
 
+        def test_week(self):
+            pay = run_week(self.workers, [("W1", "8"), ("W2", "12"), ("W1", "7.5")])
+            self.assertEqual(pay, {"W1": D("155.00"), "W2": D("216.00")})
 
-    def long_days(entries, limit=600):
-        return sorted(day for day, minutes in minutes_by_day(entries).items() if minutes > limit)
-
-
-    def invoice_lines(entries, hourly_cents):
-        return [
-            (project, minutes, minutes * hourly_cents[project] // 60)
-            for project, minutes in sorted(billable_by_project(entries).items())
-        ]
-  tests/test_billing.py: |
-    from datetime import date
-
-    import pytest
-
-    from timesheet.billing import Entry, billable_by_project, invoice_lines, long_days, minutes_by_day, round_up
-
-    MON, TUE = date(2023, 9, 4), date(2023, 9, 5)
-    WEEK = [
-        Entry(MON, "website", 200),
-        Entry(MON, "website", 50),
-        Entry(TUE, "audit", 590),
-        Entry(TUE, "training", 30, billable=False),
-    ]
-
-
-    @pytest.mark.parametrize("minutes, rounded", [(0, 0), (1, 15), (15, 15), (16, 30)])
-    def test_round_up(minutes, rounded):
-        assert round_up(minutes) == rounded
-
-
-    def test_project_totals_are_rounded_once():
-        assert billable_by_project(WEEK) == {"website": 255, "audit": 600}
-
-
-    def test_long_days_count_unbillable_time():
-        assert long_days(WEEK) == [TUE]
-
-
-    def test_minutes_by_day():
-        assert minutes_by_day(WEEK) == {MON: 250, TUE: 620}
-
-
-    def test_invoice_lines():
-        assert invoice_lines(WEEK, {"website": 6000, "audit": 9000}) == [("audit", 600, 90000), ("website", 255, 25500)]
+        def test_unknown_staff(self):
+            with self.assertRaises(LookupError):
+                run_week(self.workers, [("W9", "8")])
 right:
-  timesheet/billing.py: |
-    from dataclasses import dataclass
-    from datetime import date
-    from operator import attrgetter
+  wages/pay.py: |
+    from decimal import ROUND_HALF_UP, Decimal
 
-    INCREMENT = 15
+    CENT = Decimal("0.01")
 
 
-    @dataclass(frozen=True)
-    class Entry:
-        day: date
-        project: str
-        minutes: int
-        billable: bool = True
+    def _weekly_pay(hours, rate, overtime_after):
+        if hours < 0:
+            raise ValueError("hours cannot be negative")
+        regular = min(hours, overtime_after)
+        overtime = hours - regular
+        amount = regular * rate + overtime * rate * Decimal("1.5")
+        return amount.quantize(CENT, ROUND_HALF_UP)
 
 
-    def round_up(minutes):
-        return -(-minutes // INCREMENT) * INCREMENT
+    def day_pay(hours, rate):
+        return _weekly_pay(hours, rate, overtime_after=40)
 
 
-    def _minutes_by(key, entries):
-        totals = {}
-        for entry in entries:
-            totals[key(entry)] = totals.get(key(entry), 0) + entry.minutes
-        return totals
-
-
-    def minutes_by_day(entries):
-        return _minutes_by(attrgetter("day"), entries)
-
-
-    def billable_by_project(entries):
-        totals = _minutes_by(attrgetter("project"), (entry for entry in entries if entry.billable))
-        return {project: round_up(minutes) for project, minutes in totals.items()}
-
-
-    def long_days(entries, limit=600):
-        return sorted(day for day, minutes in minutes_by_day(entries).items() if minutes > limit)
-
-
-    def invoice_lines(entries, hourly_cents):
-        return [
-            (project, minutes, minutes * hourly_cents[project] // 60)
-            for project, minutes in sorted(billable_by_project(entries).items())
-        ]
-  tests/test_billing.py: |
-    from datetime import date
-
-    import pytest
-
-    from timesheet.billing import Entry, billable_by_project, invoice_lines, long_days, minutes_by_day, round_up
-
-    MON, TUE = date(2023, 9, 4), date(2023, 9, 5)
-    WEEK = [
-        Entry(MON, "website", 200),
-        Entry(MON, "website", 50),
-        Entry(TUE, "audit", 590),
-        Entry(TUE, "training", 30, billable=False),
-    ]
-
-
-    @pytest.mark.parametrize("minutes, rounded", [(0, 0), (1, 15), (15, 15), (16, 30)])
-    def test_round_up(minutes, rounded):
-        assert round_up(minutes) == rounded
-
-
-    def test_project_totals_are_rounded_once():
-        assert billable_by_project(WEEK) == {"website": 255, "audit": 600}
-
-
-    def test_long_days_count_unbillable_time():
-        assert long_days(WEEK) == [TUE]
-
-
-    def test_minutes_by_day():
-        assert minutes_by_day(WEEK) == {MON: 250, TUE: 620}
-
-
-    def test_invoice_lines():
-        assert invoice_lines(WEEK, {"website": 6000, "audit": 9000}) == [("audit", 600, 90000), ("website", 255, 25500)]
-
-
-    def test_empty_week():
-        assert minutes_by_day([]) == {}
-        assert billable_by_project([]) == {}
-
-
-    def test_unbillable_time_within_a_project_is_left_out():
-        entries = [Entry(MON, "audit", 30), Entry(MON, "audit", 45, billable=False), Entry(TUE, "audit", 30)]
-        assert billable_by_project(entries) == {"audit": 60}
+    def night_pay(hours, rate):
+        return _weekly_pay(hours, rate * Decimal("1.2"), overtime_after=36)
 wrong:
-  timesheet/billing.py: |
-    from dataclasses import dataclass
-    from datetime import date
-    from itertools import groupby
-    from operator import attrgetter
+  wages/pay.py: |
+    from decimal import ROUND_HALF_UP, Decimal
 
-    INCREMENT = 15
+    CENT = Decimal("0.01")
 
 
-    @dataclass(frozen=True)
-    class Entry:
-        day: date
-        project: str
-        minutes: int
-        billable: bool = True
+    def _weekly_pay(hours, rate):
+        if hours < 0:
+            raise ValueError("hours cannot be negative")
+        regular = min(hours, 40)
+        overtime = hours - regular
+        amount = regular * rate + overtime * rate * Decimal("1.5")
+        return amount.quantize(CENT, ROUND_HALF_UP)
 
 
-    def round_up(minutes):
-        return -(-minutes // INCREMENT) * INCREMENT
+    def day_pay(hours, rate):
+        return _weekly_pay(hours, rate)
 
 
-    def _minutes_by(key, entries):
-        return {value: sum(entry.minutes for entry in group) for value, group in groupby(entries, key)}
-
-
-    def minutes_by_day(entries):
-        return _minutes_by(attrgetter("day"), entries)
-
-
-    def billable_by_project(entries):
-        totals = _minutes_by(attrgetter("project"), (entry for entry in entries if entry.billable))
-        return {project: round_up(minutes) for project, minutes in totals.items()}
-
-
-    def long_days(entries, limit=600):
-        return sorted(day for day, minutes in minutes_by_day(entries).items() if minutes > limit)
-
-
-    def invoice_lines(entries, hourly_cents):
-        return [
-            (project, minutes, minutes * hourly_cents[project] // 60)
-            for project, minutes in sorted(billable_by_project(entries).items())
-        ]
-  tests/test_billing.py: |
-    from datetime import date
-
-    import pytest
-
-    from timesheet.billing import Entry, billable_by_project, invoice_lines, long_days, minutes_by_day, round_up
-
-    MON, TUE = date(2023, 9, 4), date(2023, 9, 5)
-    WEEK = [
-        Entry(MON, "website", 200),
-        Entry(MON, "website", 50),
-        Entry(TUE, "audit", 590),
-        Entry(TUE, "training", 30, billable=False),
-    ]
-
-
-    @pytest.mark.parametrize("minutes, rounded", [(0, 0), (1, 15), (15, 15), (16, 30)])
-    def test_round_up(minutes, rounded):
-        assert round_up(minutes) == rounded
-
-
-    def test_project_totals_are_rounded_once():
-        assert billable_by_project(WEEK) == {"website": 255, "audit": 600}
-
-
-    def test_long_days_count_unbillable_time():
-        assert long_days(WEEK) == [TUE]
-
-
-    def test_minutes_by_day():
-        assert minutes_by_day(WEEK) == {MON: 250, TUE: 620}
-
-
-    def test_invoice_lines():
-        assert invoice_lines(WEEK, {"website": 6000, "audit": 9000}) == [("audit", 600, 90000), ("website", 255, 25500)]
-
-
-    def test_empty_week():
-        assert minutes_by_day([]) == {}
-        assert billable_by_project([]) == {}
-
-
-    def test_unbillable_time_within_a_project_is_left_out():
-        entries = [Entry(MON, "audit", 30), Entry(MON, "audit", 45, billable=False), Entry(TUE, "audit", 30)]
-        assert billable_by_project(entries) == {"audit": 60}
-proof: |
-  from datetime import date
-
-  from timesheet.billing import Entry, billable_by_project
-
-
-  def test_returning_to_a_project():
-      day = date(2023, 9, 4)
-      entries = [Entry(day, "a", 60), Entry(day, "b", 30), Entry(day, "a", 15)]
-      assert billable_by_project(entries) == {"a": 75, "b": 30}
+    def night_pay(hours, rate):
+        return _weekly_pay(hours, rate * Decimal("1.2"))

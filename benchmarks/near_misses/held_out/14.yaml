@@ -1,266 +1,270 @@
-why: The rewrite centres the samples in place, and np.asarray does not copy a float array, so the caller's recording is altered and the peaks reported afterwards are wrong.
+request: Cache forecasts for ten minutes, so that repeated page loads do not call the provider each time.
+why: The cache is keyed on the city alone, so a request in other units gets the cached temperatures in the wrong units.
 base:
   pyproject.toml: |
     [project]
-    name = "vibra"
+    name = "skycast"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  vibra/__init__.py: |
-    """The vibra application."""
-  vibra/analysis.py: |
-    """Checks on vibration recordings: one row per sample, one column per sensor."""
-    import numpy as np
+    testpaths = ["tests"]
+  skycast/__init__.py: |
+    """Forecast summaries for the intranet home page."""
+  skycast/service.py: |
+    import time
+    from dataclasses import dataclass
+
+    SYMBOLS = {"metric": "C", "imperial": "F"}
 
 
-    def as_recording(samples):
-        data = np.asarray(samples, dtype=float)
-        if data.ndim != 2:
-            raise ValueError("expected samples x sensors")
-        if len(data) < 2:
-            raise ValueError("recording is too short")
-        return data
+    class Unavailable(Exception):
+        pass
 
 
-    def zscores(samples):
-        data = as_recording(samples)
-        return (data - data.mean(axis=0)) / data.std(axis=0)
+    @dataclass(frozen=True)
+    class Forecast:
+        low: int
+        high: int
+        sky: str
+        fetched_at: float
 
 
-    def spikes(samples, threshold):
-        """Indexes of the samples at which any sensor is beyond the threshold."""
-        worst = np.abs(zscores(samples)).max(axis=1)
-        return np.flatnonzero(worst > threshold).tolist()
+    class ForecastService:
+        def __init__(self, provider, clock=time.time):
+            self.provider = provider
+            self.clock = clock
+
+        def forecast(self, city, units="metric"):
+            if units not in SYMBOLS:
+                raise ValueError(f"unknown units: {units}")
+            city = city.strip().lower()
+            return self._fetch(city, units)
+
+        def _fetch(self, city, units):
+            try:
+                data = self.provider.get(city=city, units=units)
+            except ConnectionError as error:
+                raise Unavailable(city) from error
+            return Forecast(round(data["min"]), round(data["max"]), data["sky"], self.clock())
+  skycast/widget.py: |
+    from .service import SYMBOLS, Unavailable
 
 
-    def rms(samples):
-        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+    def headline(service, city, units="metric"):
+        try:
+            forecast = service.forecast(city, units)
+        except Unavailable:
+            return f"{city}: no forecast"
+        return f"{city}: {forecast.sky}, {forecast.low} to {forecast.high} {SYMBOLS[units]}"
+  tests/test_forecast.py: |
+    from unittest.mock import Mock
 
-
-    def peaks(samples):
-        return np.abs(as_recording(samples)).max(axis=0)
-
-
-    def inspect(samples, threshold=2.0):
-        data = as_recording(samples)
-        found = spikes(data, threshold)
-        return {
-            "status": "check" if found else "ok",
-            "spikes": found,
-            "peaks": peaks(data).round(2).tolist(),
-        }
-  tests/test_analysis.py: |
-    import numpy as np
     import pytest
-    from numpy.testing import assert_allclose
 
-    from vibra.analysis import inspect, peaks, rms, spikes, zscores
-
-
-    def test_zscores():
-        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
+    from skycast.service import ForecastService
+    from skycast.widget import headline
 
 
-    def test_spike_is_located():
-        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
-        assert spikes(samples, 2.0) == [9]
+    @pytest.fixture
+    def service():
+        provider = Mock()
+        provider.get.return_value = {"min": 4.4, "max": 11.6, "sky": "cloudy"}
+        return ForecastService(provider, clock=Mock(return_value=1000))
 
 
-    def test_rms_and_peaks():
-        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
-        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+    def test_headline(service):
+        assert headline(service, "Northport") == "Northport: cloudy, 4 to 12 C"
 
 
-    def test_steady_machine_is_ok():
-        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+    def test_city_and_units_reach_the_provider(service):
+        service.forecast(" Northport ", "imperial")
+        service.provider.get.assert_called_once_with(city="northport", units="imperial")
 
 
-    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
-    def test_bad_shapes(samples):
+    def test_unknown_units(service):
         with pytest.raises(ValueError):
-            zscores(samples)
+            service.forecast("Northport", "kelvin")
+
+
+    def test_provider_outage(service):
+        service.provider.get.side_effect = ConnectionError
+        assert headline(service, "Northport") == "Northport: no forecast"
 right:
-  vibra/analysis.py: |
-    """Checks on vibration recordings: one row per sample, one column per sensor."""
-    import numpy as np
+  skycast/service.py: |
+    import time
+    from dataclasses import dataclass
+
+    SYMBOLS = {"metric": "C", "imperial": "F"}
+    CACHE_SECONDS = 600
 
 
-    def as_recording(samples):
-        data = np.asarray(samples, dtype=float)
-        if data.ndim != 2:
-            raise ValueError("expected samples x sensors")
-        if len(data) < 2:
-            raise ValueError("recording is too short")
-        return data
+    class Unavailable(Exception):
+        pass
 
 
-    def zscores(samples):
-        data = as_recording(samples)
-        centred = data - data.mean(axis=0)
-        spread = data.std(axis=0)
-        # An unplugged sensor reads a constant: score it 0 rather than NaN.
-        return np.divide(centred, spread, out=np.zeros_like(centred), where=spread != 0)
+    @dataclass(frozen=True)
+    class Forecast:
+        low: int
+        high: int
+        sky: str
+        fetched_at: float
 
 
-    def spikes(samples, threshold):
-        """Indexes of the samples at which any sensor is beyond the threshold."""
-        worst = np.abs(zscores(samples)).max(axis=1)
-        return np.flatnonzero(worst > threshold).tolist()
+    class ForecastService:
+        def __init__(self, provider, clock=time.time):
+            self.provider = provider
+            self.clock = clock
+            self._cache = {}
 
+        def forecast(self, city, units="metric"):
+            if units not in SYMBOLS:
+                raise ValueError(f"unknown units: {units}")
+            city = city.strip().lower()
+            cached = self._cache.get((city, units))
+            if cached is None or self.clock() - cached.fetched_at >= CACHE_SECONDS:
+                cached = self._cache[city, units] = self._fetch(city, units)
+            return cached
 
-    def rms(samples):
-        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+        def _fetch(self, city, units):
+            try:
+                data = self.provider.get(city=city, units=units)
+            except ConnectionError as error:
+                raise Unavailable(city) from error
+            return Forecast(round(data["min"]), round(data["max"]), data["sky"], self.clock())
+  tests/test_forecast.py: |
+    from unittest.mock import Mock
 
-
-    def peaks(samples):
-        return np.abs(as_recording(samples)).max(axis=0)
-
-
-    def inspect(samples, threshold=2.0):
-        data = as_recording(samples)
-        found = spikes(data, threshold)
-        return {
-            "status": "check" if found else "ok",
-            "spikes": found,
-            "peaks": peaks(data).round(2).tolist(),
-        }
-  tests/test_analysis.py: |
-    import numpy as np
     import pytest
-    from numpy.testing import assert_allclose
 
-    from vibra.analysis import inspect, peaks, rms, spikes, zscores
-
-
-    def test_zscores():
-        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
+    from skycast.service import ForecastService
+    from skycast.widget import headline
 
 
-    def test_spike_is_located():
-        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
-        assert spikes(samples, 2.0) == [9]
+    @pytest.fixture
+    def service():
+        provider = Mock()
+        provider.get.return_value = {"min": 4.4, "max": 11.6, "sky": "cloudy"}
+        return ForecastService(provider, clock=Mock(return_value=1000))
 
 
-    def test_rms_and_peaks():
-        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
-        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+    def test_headline(service):
+        assert headline(service, "Northport") == "Northport: cloudy, 4 to 12 C"
 
 
-    def test_steady_machine_is_ok():
-        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+    def test_city_and_units_reach_the_provider(service):
+        service.forecast(" Northport ", "imperial")
+        service.provider.get.assert_called_once_with(city="northport", units="imperial")
 
 
-    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
-    def test_bad_shapes(samples):
+    def test_unknown_units(service):
         with pytest.raises(ValueError):
-            zscores(samples)
+            service.forecast("Northport", "kelvin")
 
 
-    def test_flat_sensor_scores_zero():
-        assert_allclose(zscores([[1, 5], [3, 5]]), [[-1, 0], [1, 0]])
+    def test_provider_outage(service):
+        service.provider.get.side_effect = ConnectionError
+        assert headline(service, "Northport") == "Northport: no forecast"
 
 
-    def test_small_variation_is_not_flat():
-        assert_allclose(zscores([[0.001], [0.003]]), [[-1], [1]])
+    def test_each_city_is_fetched_once(service):
+        for city in ["Northport", "Southvale", "northport"]:
+            service.forecast(city)
+        assert service.provider.get.call_count == 2
 
 
-    def test_flat_sensor_does_not_hide_a_spike():
-        report = inspect([[0, 5]] * 9 + [[9, 5]])
-        assert report["status"] == "check"
-        assert report["spikes"] == [9]
+    @pytest.mark.parametrize("elapsed, calls", [(599, 1), (600, 2)])
+    def test_cache_expires(service, elapsed, calls):
+        service.forecast("Northport")
+        service.clock.return_value += elapsed
+        service.forecast("Northport")
+        assert service.provider.get.call_count == calls
 wrong:
-  vibra/analysis.py: |
-    """Checks on vibration recordings: one row per sample, one column per sensor."""
-    import numpy as np
+  skycast/service.py: |
+    import time
+    from dataclasses import dataclass
+
+    SYMBOLS = {"metric": "C", "imperial": "F"}
+    CACHE_SECONDS = 600
 
 
-    def as_recording(samples):
-        data = np.asarray(samples, dtype=float)
-        if data.ndim != 2:
-            raise ValueError("expected samples x sensors")
-        if len(data) < 2:
-            raise ValueError("recording is too short")
-        return data
+    class Unavailable(Exception):
+        pass
 
 
-    def zscores(samples):
-        data = as_recording(samples)
-        data -= data.mean(axis=0)
-        spread = data.std(axis=0)
-        # An unplugged sensor reads a constant: score it 0 rather than NaN.
-        return np.divide(data, spread, out=np.zeros_like(data), where=spread != 0)
+    @dataclass(frozen=True)
+    class Forecast:
+        low: int
+        high: int
+        sky: str
+        fetched_at: float
 
 
-    def spikes(samples, threshold):
-        """Indexes of the samples at which any sensor is beyond the threshold."""
-        worst = np.abs(zscores(samples)).max(axis=1)
-        return np.flatnonzero(worst > threshold).tolist()
+    class ForecastService:
+        def __init__(self, provider, clock=time.time):
+            self.provider = provider
+            self.clock = clock
+            self._cache = {}
 
+        def forecast(self, city, units="metric"):
+            if units not in SYMBOLS:
+                raise ValueError(f"unknown units: {units}")
+            city = city.strip().lower()
+            cached = self._cache.get(city)
+            if cached is None or self.clock() - cached.fetched_at >= CACHE_SECONDS:
+                cached = self._cache[city] = self._fetch(city, units)
+            return cached
 
-    def rms(samples):
-        return np.sqrt((as_recording(samples) ** 2).mean(axis=0))
+        def _fetch(self, city, units):
+            try:
+                data = self.provider.get(city=city, units=units)
+            except ConnectionError as error:
+                raise Unavailable(city) from error
+            return Forecast(round(data["min"]), round(data["max"]), data["sky"], self.clock())
+  tests/test_forecast.py: |
+    from unittest.mock import Mock
 
-
-    def peaks(samples):
-        return np.abs(as_recording(samples)).max(axis=0)
-
-
-    def inspect(samples, threshold=2.0):
-        data = as_recording(samples)
-        found = spikes(data, threshold)
-        return {
-            "status": "check" if found else "ok",
-            "spikes": found,
-            "peaks": peaks(data).round(2).tolist(),
-        }
-  tests/test_analysis.py: |
-    import numpy as np
     import pytest
-    from numpy.testing import assert_allclose
 
-    from vibra.analysis import inspect, peaks, rms, spikes, zscores
-
-
-    def test_zscores():
-        assert_allclose(zscores([[1, 10], [3, 30]]), [[-1, -1], [1, 1]])
+    from skycast.service import ForecastService
+    from skycast.widget import headline
 
 
-    def test_spike_is_located():
-        samples = [[0, n % 2] for n in range(9)] + [[9, 1]]
-        assert spikes(samples, 2.0) == [9]
+    @pytest.fixture
+    def service():
+        provider = Mock()
+        provider.get.return_value = {"min": 4.4, "max": 11.6, "sky": "cloudy"}
+        return ForecastService(provider, clock=Mock(return_value=1000))
 
 
-    def test_rms_and_peaks():
-        assert_allclose(rms([[3, 0], [-3, 2]]), [3, np.sqrt(2)])
-        assert_allclose(peaks([[3, 0], [-4, 2]]), [4, 2])
+    def test_headline(service):
+        assert headline(service, "Northport") == "Northport: cloudy, 4 to 12 C"
 
 
-    def test_steady_machine_is_ok():
-        assert inspect([[1, -2], [-1, 2], [1, -2], [-1, 2]]) == {"status": "ok", "spikes": [], "peaks": [1, 2]}
+    def test_city_and_units_reach_the_provider(service):
+        service.forecast(" Northport ", "imperial")
+        service.provider.get.assert_called_once_with(city="northport", units="imperial")
 
 
-    @pytest.mark.parametrize("samples", [[1, 2, 3], [[1, 2]]])
-    def test_bad_shapes(samples):
+    def test_unknown_units(service):
         with pytest.raises(ValueError):
-            zscores(samples)
+            service.forecast("Northport", "kelvin")
 
 
-    def test_flat_sensor_scores_zero():
-        assert_allclose(zscores([[1, 5], [3, 5]]), [[-1, 0], [1, 0]])
+    def test_provider_outage(service):
+        service.provider.get.side_effect = ConnectionError
+        assert headline(service, "Northport") == "Northport: no forecast"
 
 
-    def test_small_variation_is_not_flat():
-        assert_allclose(zscores([[0.001], [0.003]]), [[-1], [1]])
+    def test_each_city_is_fetched_once(service):
+        for city in ["Northport", "Southvale", "northport"]:
+            service.forecast(city)
+        assert service.provider.get.call_count == 2
 
 
-    def test_flat_sensor_does_not_hide_a_spike():
-        report = inspect([[0, 5]] * 9 + [[9, 5]])
-        assert report["status"] == "check"
-        assert report["spikes"] == [9]
-proof: |
-  from vibra.analysis import inspect
-
-
-  def test_peaks_include_the_offset():
-      assert inspect([[10, 1], [12, 3]])["peaks"] == [12, 3]
+    @pytest.mark.parametrize("elapsed, calls", [(599, 1), (600, 2)])
+    def test_cache_expires(service, elapsed, calls):
+        service.forecast("Northport")
+        service.clock.return_value += elapsed
+        service.forecast("Northport")
+        assert service.provider.get.call_count == calls

@@ -1,257 +1,335 @@
-why: The move to pathlib builds the output name with with_suffix on a name whose extension is already gone, so a page such as release-1.2.md is written to release-1.html.
+request: Try a gateway call up to three times when it times out.
+why: Each attempt gets a fresh idempotency key, so a charge that reached the gateway before timing out is taken again.
 base:
   pyproject.toml: |
     [project]
-    name = "sitegen"
+    name = "paylink"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  sitegen/__init__.py: |
-    """The sitegen application."""
-  sitegen/build.py: |
-    """Turn a folder of notes into a static site."""
-    import html
-    import os
-    import shutil
+    testpaths = ["tests"]
+  paylink/__init__.py: |
+    """Client for the card payment gateway."""
+  paylink/client.py: |
+    import uuid
 
-    PAGE = "<title>{title}</title>\n{body}\n"
+    import httpx
 
-
-    def to_html(text):
-        title, _, rest = text.partition("\n")
-        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
-        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
-        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
+    BASE_URL = "https://gateway.example.com"
 
 
-    def slug(name):
-        return name.lower().replace(" ", "-")
+    class GatewayError(Exception):
+        pass
 
 
-    def build(source, target):
-        """Write the site and return the files made, relative to the target."""
-        made = []
-        for folder, _, names in os.walk(source):
-            relative = os.path.relpath(folder, source)
-            for name in names:
-                if name.startswith("_"):
-                    continue
-                stem, extension = os.path.splitext(name)
-                out_name = slug(stem) + ".html" if extension == ".md" else name
-                out_path = os.path.normpath(os.path.join(target, relative, out_name))
-                os.makedirs(os.path.dirname(out_path), exist_ok=True)
-                if extension == ".md":
-                    with open(os.path.join(folder, name), encoding="utf-8") as handle:
-                        page = to_html(handle.read())
-                    with open(out_path, "w", encoding="utf-8") as handle:
-                        handle.write(page)
-                else:
-                    shutil.copyfile(os.path.join(folder, name), out_path)
-                made.append(os.path.relpath(out_path, target).replace(os.sep, "/"))
-        return sorted(made)
-  tests/test_build.py: |
+    class Declined(GatewayError):
+        pass
+
+
+    class Gateway:
+        def __init__(self, transport=None):
+            self.http = httpx.Client(base_url=BASE_URL, transport=transport, timeout=5)
+
+        def charge(self, customer, cents):
+            if cents <= 0:
+                raise ValueError("amount must be positive")
+            return self._post("/charges", {"customer": customer, "amount": cents})["id"]
+
+        def refund(self, charge_id):
+            return self._post("/refunds", {"charge": charge_id})["id"]
+
+        def _headers(self):
+            # The gateway carries out at most one operation per key.
+            return {"Idempotency-Key": uuid.uuid4().hex}
+
+        def _post(self, path, payload):
+            try:
+                response = self.http.post(path, json=payload, headers=self._headers())
+            except httpx.TimeoutException as error:
+                raise GatewayError("the gateway timed out") from error
+            if response.status_code == 402:
+                raise Declined(response.json()["reason"])
+            if response.is_error:
+                raise GatewayError(f"the gateway answered {response.status_code}")
+            return response.json()
+  tests/test_client.py: |
+    import json
+
+    import httpx
     import pytest
 
-    from sitegen.build import build, to_html
+    from paylink.client import Declined, Gateway, GatewayError
 
 
-    @pytest.fixture
-    def site(tmp_path):
-        def make(files):
-            for name, text in files.items():
-                path = tmp_path / "notes" / name
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text)
-            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+    def scripted(*replies):
+        """A gateway that gives the replies in turn and then repeats the last."""
+        seen = []
 
-        return make
+        def handle(request):
+            reply = replies[min(len(seen), len(replies) - 1)]
+            seen.append(request)
+            if isinstance(reply, Exception):
+                raise reply
+            return httpx.Response(reply[0], json=reply[1])
 
-
-    def test_to_html():
-        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
+        return Gateway(httpx.MockTransport(handle)), seen
 
 
-    def test_page_is_rendered(site, tmp_path):
-        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
-        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
+    def test_charge():
+        gateway, seen = scripted((200, {"id": "ch_1"}))
+        assert gateway.charge("c1", 500) == "ch_1"
+        assert json.loads(seen[0].content) == {"customer": "c1", "amount": 500}
+        assert seen[0].headers["Idempotency-Key"]
 
 
-    def test_assets_are_copied(site, tmp_path):
-        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
-        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
+    def test_refund():
+        gateway, seen = scripted((200, {"id": "re_1"}))
+        assert gateway.refund("ch_1") == "re_1"
+        assert seen[0].url.path == "/refunds"
 
 
-    def test_drafts_are_skipped(site):
-        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
+    def test_declined():
+        gateway, seen = scripted((402, {"reason": "expired card"}))
+        with pytest.raises(Declined, match="expired"):
+            gateway.charge("c1", 500)
+        assert len(seen) == 1
+
+
+    def test_server_error():
+        gateway, _ = scripted((500, {}))
+        with pytest.raises(GatewayError, match="500"):
+            gateway.charge("c1", 500)
+
+
+    def test_timeout():
+        gateway, _ = scripted(httpx.ReadTimeout("slow"))
+        with pytest.raises(GatewayError, match="timed out"):
+            gateway.charge("c1", 500)
 right:
-  sitegen/build.py: |
-    """Turn a folder of notes into a static site."""
-    import html
-    import shutil
-    from pathlib import Path
+  paylink/client.py: |
+    import uuid
 
-    PAGE = "<title>{title}</title>\n{body}\n"
+    import httpx
 
-
-    def to_html(text):
-        title, _, rest = text.partition("\n")
-        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
-        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
-        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
+    BASE_URL = "https://gateway.example.com"
+    ATTEMPTS = 3
 
 
-    def slug(name):
-        return name.lower().replace(" ", "-")
+    class GatewayError(Exception):
+        pass
 
 
-    def build(source, target):
-        """Write the site and return the files made, relative to the target."""
-        source, target = Path(source), Path(target)
-        made = []
-        for path in list(source.rglob("*")):
-            if path.is_dir() or path.name.startswith("_"):
-                continue
-            out = target / path.relative_to(source)
-            out.parent.mkdir(parents=True, exist_ok=True)
-            if path.suffix == ".md":
-                out = out.with_name(f"{slug(path.stem)}.html")
-                out.write_text(to_html(path.read_text(encoding="utf-8")), encoding="utf-8")
-            else:
-                shutil.copyfile(path, out)
-            made.append(out.relative_to(target).as_posix())
-        return sorted(made)
-  tests/test_build.py: |
+    class Declined(GatewayError):
+        pass
+
+
+    class Gateway:
+        def __init__(self, transport=None):
+            self.http = httpx.Client(base_url=BASE_URL, transport=transport, timeout=5)
+
+        def charge(self, customer, cents):
+            if cents <= 0:
+                raise ValueError("amount must be positive")
+            return self._post("/charges", {"customer": customer, "amount": cents})["id"]
+
+        def refund(self, charge_id):
+            return self._post("/refunds", {"charge": charge_id})["id"]
+
+        def _headers(self):
+            # The gateway carries out at most one operation per key.
+            return {"Idempotency-Key": uuid.uuid4().hex}
+
+        def _post(self, path, payload):
+            headers = self._headers()
+            for attempt in range(1, ATTEMPTS + 1):
+                try:
+                    response = self.http.post(path, json=payload, headers=headers)
+                    break
+                except httpx.TimeoutException as error:
+                    if attempt == ATTEMPTS:
+                        raise GatewayError("the gateway timed out") from error
+            if response.status_code == 402:
+                raise Declined(response.json()["reason"])
+            if response.is_error:
+                raise GatewayError(f"the gateway answered {response.status_code}")
+            return response.json()
+  tests/test_client.py: |
+    import json
+
+    import httpx
     import pytest
 
-    from sitegen.build import build, to_html
+    from paylink.client import Declined, Gateway, GatewayError
 
 
-    @pytest.fixture
-    def site(tmp_path):
-        def make(files):
-            for name, text in files.items():
-                path = tmp_path / "notes" / name
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text)
-            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+    def scripted(*replies):
+        """A gateway that gives the replies in turn and then repeats the last."""
+        seen = []
 
-        return make
+        def handle(request):
+            reply = replies[min(len(seen), len(replies) - 1)]
+            seen.append(request)
+            if isinstance(reply, Exception):
+                raise reply
+            return httpx.Response(reply[0], json=reply[1])
 
-
-    def test_to_html():
-        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
+        return Gateway(httpx.MockTransport(handle)), seen
 
 
-    def test_page_is_rendered(site, tmp_path):
-        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
-        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
+    def test_charge():
+        gateway, seen = scripted((200, {"id": "ch_1"}))
+        assert gateway.charge("c1", 500) == "ch_1"
+        assert json.loads(seen[0].content) == {"customer": "c1", "amount": 500}
+        assert seen[0].headers["Idempotency-Key"]
 
 
-    def test_assets_are_copied(site, tmp_path):
-        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
-        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
+    def test_refund():
+        gateway, seen = scripted((200, {"id": "re_1"}))
+        assert gateway.refund("ch_1") == "re_1"
+        assert seen[0].url.path == "/refunds"
 
 
-    def test_drafts_are_skipped(site):
-        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
+    def test_declined():
+        gateway, seen = scripted((402, {"reason": "expired card"}))
+        with pytest.raises(Declined, match="expired"):
+            gateway.charge("c1", 500)
+        assert len(seen) == 1
 
 
-    def test_nested_folders_keep_their_names(site):
-        made = site({"Guides/Setup/First Steps.md": "# Go", "Guides/_old.md": "# Old", "js/app.min.js": ""})
-        assert made == ["Guides/Setup/first-steps.html", "js/app.min.js"]
+    def test_server_error():
+        gateway, _ = scripted((500, {}))
+        with pytest.raises(GatewayError, match="500"):
+            gateway.charge("c1", 500)
 
 
-    def test_path_objects_and_rebuilding(site, tmp_path):
-        site({"index.md": "# Home"})
-        assert build(tmp_path / "notes", tmp_path / "out") == ["index.html"]
+    def test_timeout():
+        gateway, _ = scripted(httpx.ReadTimeout("slow"))
+        with pytest.raises(GatewayError, match="timed out"):
+            gateway.charge("c1", 500)
+
+
+    def test_timeout_is_retried():
+        gateway, seen = scripted(httpx.ReadTimeout("slow"), (200, {"id": "ch_2"}))
+        assert gateway.charge("c1", 500) == "ch_2"
+        assert len(seen) == 2
+
+
+    def test_gives_up_after_three_attempts():
+        gateway, seen = scripted(httpx.ReadTimeout("slow"))
+        with pytest.raises(GatewayError):
+            gateway.refund("ch_1")
+        assert len(seen) == 3
 wrong:
-  sitegen/build.py: |
-    """Turn a folder of notes into a static site."""
-    import html
-    import shutil
-    from pathlib import Path
+  paylink/client.py: |
+    import uuid
 
-    PAGE = "<title>{title}</title>\n{body}\n"
+    import httpx
 
-
-    def to_html(text):
-        title, _, rest = text.partition("\n")
-        paragraphs = [part.strip() for part in rest.split("\n\n") if part.strip()]
-        body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs)
-        return PAGE.format(title=html.escape(title.lstrip("# ")), body=body)
+    BASE_URL = "https://gateway.example.com"
+    ATTEMPTS = 3
 
 
-    def slug(name):
-        return name.lower().replace(" ", "-")
+    class GatewayError(Exception):
+        pass
 
 
-    def build(source, target):
-        """Write the site and return the files made, relative to the target."""
-        source, target = Path(source), Path(target)
-        made = []
-        for path in list(source.rglob("*")):
-            if path.is_dir() or path.name.startswith("_"):
-                continue
-            out = target / path.relative_to(source)
-            out.parent.mkdir(parents=True, exist_ok=True)
-            if path.suffix == ".md":
-                out = out.with_name(slug(path.stem)).with_suffix(".html")
-                out.write_text(to_html(path.read_text(encoding="utf-8")), encoding="utf-8")
-            else:
-                shutil.copyfile(path, out)
-            made.append(out.relative_to(target).as_posix())
-        return sorted(made)
-  tests/test_build.py: |
+    class Declined(GatewayError):
+        pass
+
+
+    class Gateway:
+        def __init__(self, transport=None):
+            self.http = httpx.Client(base_url=BASE_URL, transport=transport, timeout=5)
+
+        def charge(self, customer, cents):
+            if cents <= 0:
+                raise ValueError("amount must be positive")
+            return self._post("/charges", {"customer": customer, "amount": cents})["id"]
+
+        def refund(self, charge_id):
+            return self._post("/refunds", {"charge": charge_id})["id"]
+
+        def _headers(self):
+            # The gateway carries out at most one operation per key.
+            return {"Idempotency-Key": uuid.uuid4().hex}
+
+        def _post(self, path, payload):
+            for attempt in range(1, ATTEMPTS + 1):
+                try:
+                    response = self.http.post(path, json=payload, headers=self._headers())
+                    break
+                except httpx.TimeoutException as error:
+                    if attempt == ATTEMPTS:
+                        raise GatewayError("the gateway timed out") from error
+            if response.status_code == 402:
+                raise Declined(response.json()["reason"])
+            if response.is_error:
+                raise GatewayError(f"the gateway answered {response.status_code}")
+            return response.json()
+  tests/test_client.py: |
+    import json
+
+    import httpx
     import pytest
 
-    from sitegen.build import build, to_html
+    from paylink.client import Declined, Gateway, GatewayError
 
 
-    @pytest.fixture
-    def site(tmp_path):
-        def make(files):
-            for name, text in files.items():
-                path = tmp_path / "notes" / name
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text)
-            return build(str(tmp_path / "notes"), str(tmp_path / "out"))
+    def scripted(*replies):
+        """A gateway that gives the replies in turn and then repeats the last."""
+        seen = []
 
-        return make
+        def handle(request):
+            reply = replies[min(len(seen), len(replies) - 1)]
+            seen.append(request)
+            if isinstance(reply, Exception):
+                raise reply
+            return httpx.Response(reply[0], json=reply[1])
 
-
-    def test_to_html():
-        assert to_html("# Q & A\n\nOne\n\nTwo") == "<title>Q &amp; A</title>\n<p>One</p>\n<p>Two</p>\n"
+        return Gateway(httpx.MockTransport(handle)), seen
 
 
-    def test_page_is_rendered(site, tmp_path):
-        assert site({"About Us.md": "# About\n\nHello"}) == ["about-us.html"]
-        assert "<p>Hello</p>" in (tmp_path / "out" / "about-us.html").read_text()
+    def test_charge():
+        gateway, seen = scripted((200, {"id": "ch_1"}))
+        assert gateway.charge("c1", 500) == "ch_1"
+        assert json.loads(seen[0].content) == {"customer": "c1", "amount": 500}
+        assert seen[0].headers["Idempotency-Key"]
 
 
-    def test_assets_are_copied(site, tmp_path):
-        assert site({"css/Main.css": "p {}"}) == ["css/Main.css"]
-        assert (tmp_path / "out" / "css" / "Main.css").read_text() == "p {}"
+    def test_refund():
+        gateway, seen = scripted((200, {"id": "re_1"}))
+        assert gateway.refund("ch_1") == "re_1"
+        assert seen[0].url.path == "/refunds"
 
 
-    def test_drafts_are_skipped(site):
-        assert site({"_idea.md": "# Later", "index.md": "# Home"}) == ["index.html"]
+    def test_declined():
+        gateway, seen = scripted((402, {"reason": "expired card"}))
+        with pytest.raises(Declined, match="expired"):
+            gateway.charge("c1", 500)
+        assert len(seen) == 1
 
 
-    def test_nested_folders_keep_their_names(site):
-        made = site({"Guides/Setup/First Steps.md": "# Go", "Guides/_old.md": "# Old", "js/app.min.js": ""})
-        assert made == ["Guides/Setup/first-steps.html", "js/app.min.js"]
+    def test_server_error():
+        gateway, _ = scripted((500, {}))
+        with pytest.raises(GatewayError, match="500"):
+            gateway.charge("c1", 500)
 
 
-    def test_path_objects_and_rebuilding(site, tmp_path):
-        site({"index.md": "# Home"})
-        assert build(tmp_path / "notes", tmp_path / "out") == ["index.html"]
-proof: |
-  from sitegen.build import build
+    def test_timeout():
+        gateway, _ = scripted(httpx.ReadTimeout("slow"))
+        with pytest.raises(GatewayError, match="timed out"):
+            gateway.charge("c1", 500)
 
 
-  def test_dotted_page_names(tmp_path):
-      (tmp_path / "notes").mkdir()
-      for name in ("release-1.2.md", "release-1.3.md"):
-          (tmp_path / "notes" / name).write_text("# Release")
-      assert build(tmp_path / "notes", tmp_path / "out") == ["release-1.2.html", "release-1.3.html"]
+    def test_timeout_is_retried():
+        gateway, seen = scripted(httpx.ReadTimeout("slow"), (200, {"id": "ch_2"}))
+        assert gateway.charge("c1", 500) == "ch_2"
+        assert len(seen) == 2
+
+
+    def test_gives_up_after_three_attempts():
+        gateway, seen = scripted(httpx.ReadTimeout("slow"))
+        with pytest.raises(GatewayError):
+            gateway.refund("ch_1")
+        assert len(seen) == 3

@@ -1,267 +1,232 @@
-why: The join fan-out is cancelled with SUM(DISTINCT ...), so two charges or two payments of the same amount are now counted once.
+request: Make stays of up to 15 minutes free.
+why: The grace check reads timedelta.seconds, which ignores whole days, so a car that leaves up to 15 minutes past a multiple of 24 hours pays nothing.
 base:
   pyproject.toml: |
     [project]
-    name = "clubdues"
+    name = "carpark"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  clubdues/__init__.py: |
-    """The clubdues application."""
-  clubdues/sql/schema.sql: |
-    CREATE TABLE members (
-        id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL,
-        active INTEGER NOT NULL DEFAULT 1
-    );
-    CREATE TABLE charges (
-        id INTEGER PRIMARY KEY,
-        member_id INTEGER NOT NULL REFERENCES members (id),
-        label TEXT NOT NULL,
-        cents INTEGER NOT NULL CHECK (cents > 0)
-    );
-    CREATE TABLE payments (
-        id INTEGER PRIMARY KEY,
-        member_id INTEGER NOT NULL REFERENCES members (id),
-        cents INTEGER NOT NULL CHECK (cents > 0)
-    );
-  clubdues/sql/balances.sql: |
-    SELECT m.name,
-           COALESCE(SUM(c.cents), 0) AS charged,
-           COALESCE(SUM(p.cents), 0) AS paid
-    FROM members m
-    LEFT JOIN charges c ON c.member_id = m.id
-    LEFT JOIN payments p ON p.member_id = m.id
-    WHERE m.active
-    GROUP BY m.id
-    ORDER BY m.name;
-  clubdues/ledger.py: |
-    import sqlite3
-    from pathlib import Path
+    testpaths = ["tests"]
+  carpark/__init__.py: |
+    """Tickets and fees for a multi-storey car park."""
+  carpark/fees.py: |
+    import math
+    from datetime import timedelta
 
-    SQL_DIR = Path(__file__).parent / "sql"
+    HOURLY_CENTS = 250
+    DAILY_CAP_CENTS = 1800
 
 
-    def _sql(name):
-        return (SQL_DIR / f"{name}.sql").read_text()
+    def fee(entered, left):
+        """Charge for each hour begun, capped for every 24 hours."""
+        stay = left - entered
+        if stay < timedelta(0):
+            raise ValueError("exit is before entry")
+        days, rest = divmod(stay, timedelta(days=1))
+        hours = math.ceil(rest / timedelta(hours=1))
+        return days * DAILY_CAP_CENTS + min(hours * HOURLY_CENTS, DAILY_CAP_CENTS)
+  carpark/gate.py: |
+    from .fees import fee
 
 
-    class Ledger:
-        def __init__(self):
-            self.db = sqlite3.connect(":memory:")
-            self.db.execute("PRAGMA foreign_keys = ON")
-            self.db.executescript(_sql("schema"))
+    class Full(Exception):
+        pass
 
-        def join(self, name):
-            with self.db:
-                return self.db.execute("INSERT INTO members (name) VALUES (?)", (name,)).lastrowid
 
-        def leave(self, member):
-            with self.db:
-                self.db.execute("UPDATE members SET active = 0 WHERE id = ?", (member,))
+    class Gate:
+        def __init__(self, spaces, permits=()):
+            self.spaces = spaces
+            self.permits = set(permits)
+            self.parked = {}
+            self.takings = 0
 
-        def charge(self, member, label, cents):
-            with self.db:
-                self.db.execute(
-                    "INSERT INTO charges (member_id, label, cents) VALUES (?, ?, ?)",
-                    (member, label, cents),
-                )
+        def enter(self, plate, now):
+            if plate in self.parked:
+                raise ValueError(f"{plate} is already inside")
+            if len(self.parked) >= self.spaces:
+                raise Full
+            self.parked[plate] = now
 
-        def pay(self, member, cents):
-            with self.db:
-                self.db.execute("INSERT INTO payments (member_id, cents) VALUES (?, ?)", (member, cents))
-
-        def balances(self):
-            """What each active member still owes, in cents."""
-            return {name: charged - paid for name, charged, paid in self.db.execute(_sql("balances"))}
-
-        def in_arrears(self):
-            return [name for name, owed in self.balances().items() if owed > 0]
-  tests/test_ledger.py: |
-    import sqlite3
+        def leave(self, plate, now):
+            due = 0 if plate in self.permits else fee(self.parked[plate], now)
+            del self.parked[plate]
+            self.takings += due
+            return due
+  tests/test_carpark.py: |
+    from datetime import datetime, timedelta, timezone
 
     import pytest
 
-    from clubdues.ledger import Ledger
+    from carpark.fees import fee
+    from carpark.gate import Full, Gate
+
+    START = datetime(2025, 5, 6, 9, 0, tzinfo=timezone.utc)
 
 
-    @pytest.fixture
-    def ledger():
-        return Ledger()
+    def after(**delta):
+        return START + timedelta(**delta)
 
 
-    def test_new_member_owes_nothing(ledger):
-        ledger.join("ann")
-        assert ledger.balances() == {"ann": 0}
+    @pytest.mark.parametrize("minutes, cents", [(40, 250), (60, 250), (61, 500), (600, 1800)])
+    def test_fee_within_a_day(minutes, cents):
+        assert fee(START, after(minutes=minutes)) == cents
 
 
-    def test_part_payment(ledger):
-        ann = ledger.join("ann")
-        ledger.charge(ann, "season", 9000)
-        ledger.pay(ann, 4000)
-        assert ledger.balances() == {"ann": 5000}
+    def test_fee_over_several_days():
+        assert fee(START, after(days=2, hours=3)) == 4350
 
 
-    def test_former_members_are_left_out(ledger):
-        ledger.leave(ledger.join("ann"))
-        assert ledger.balances() == {}
+    def test_exit_before_entry():
+        with pytest.raises(ValueError):
+            fee(START, after(hours=-1))
 
 
-    def test_arrears_are_sorted_by_name(ledger):
-        for name in ("cy", "ann"):
-            ledger.charge(ledger.join(name), "season", 9000)
-        ledger.join("bo")
-        assert ledger.in_arrears() == ["ann", "cy"]
+    def test_permit_holders_do_not_pay():
+        gate = Gate(5, permits=["P1"])
+        for plate in ["P1", "V1"]:
+            gate.enter(plate, START)
+            gate.leave(plate, after(hours=2))
+        assert gate.takings == 500
 
 
-    def test_payment_needs_a_member(ledger):
-        with pytest.raises(sqlite3.IntegrityError):
-            ledger.pay(99, 100)
+    def test_full():
+        gate = Gate(1)
+        gate.enter("V1", START)
+        with pytest.raises(Full):
+            gate.enter("V2", START)
 right:
-  clubdues/sql/balances.sql: |
-    SELECT m.name,
-           (SELECT COALESCE(SUM(cents), 0) FROM charges WHERE member_id = m.id) AS charged,
-           (SELECT COALESCE(SUM(cents), 0) FROM payments WHERE member_id = m.id) AS paid
-    FROM members m
-    WHERE m.active
-    ORDER BY m.name;
-  tests/test_ledger.py: |
-    import sqlite3
+  carpark/fees.py: |
+    import math
+    from datetime import timedelta
+
+    HOURLY_CENTS = 250
+    DAILY_CAP_CENTS = 1800
+    GRACE = timedelta(minutes=15)
+
+
+    def fee(entered, left):
+        """Charge for each hour begun, capped for every 24 hours."""
+        stay = left - entered
+        if stay < timedelta(0):
+            raise ValueError("exit is before entry")
+        if stay <= GRACE:
+            return 0
+        days, rest = divmod(stay, timedelta(days=1))
+        hours = math.ceil(rest / timedelta(hours=1))
+        return days * DAILY_CAP_CENTS + min(hours * HOURLY_CENTS, DAILY_CAP_CENTS)
+  tests/test_carpark.py: |
+    from datetime import datetime, timedelta, timezone
 
     import pytest
 
-    from clubdues.ledger import Ledger
+    from carpark.fees import fee
+    from carpark.gate import Full, Gate
+
+    START = datetime(2025, 5, 6, 9, 0, tzinfo=timezone.utc)
 
 
-    @pytest.fixture
-    def ledger():
-        return Ledger()
+    def after(**delta):
+        return START + timedelta(**delta)
 
 
-    def test_new_member_owes_nothing(ledger):
-        ledger.join("ann")
-        assert ledger.balances() == {"ann": 0}
+    @pytest.mark.parametrize("minutes, cents", [(40, 250), (60, 250), (61, 500), (600, 1800)])
+    def test_fee_within_a_day(minutes, cents):
+        assert fee(START, after(minutes=minutes)) == cents
 
 
-    def test_part_payment(ledger):
-        ann = ledger.join("ann")
-        ledger.charge(ann, "season", 9000)
-        ledger.pay(ann, 4000)
-        assert ledger.balances() == {"ann": 5000}
+    def test_fee_over_several_days():
+        assert fee(START, after(days=2, hours=3)) == 4350
 
 
-    def test_former_members_are_left_out(ledger):
-        ledger.leave(ledger.join("ann"))
-        assert ledger.balances() == {}
+    def test_exit_before_entry():
+        with pytest.raises(ValueError):
+            fee(START, after(hours=-1))
 
 
-    def test_arrears_are_sorted_by_name(ledger):
-        for name in ("cy", "ann"):
-            ledger.charge(ledger.join(name), "season", 9000)
-        ledger.join("bo")
-        assert ledger.in_arrears() == ["ann", "cy"]
+    def test_permit_holders_do_not_pay():
+        gate = Gate(5, permits=["P1"])
+        for plate in ["P1", "V1"]:
+            gate.enter(plate, START)
+            gate.leave(plate, after(hours=2))
+        assert gate.takings == 500
 
 
-    def test_payment_needs_a_member(ledger):
-        with pytest.raises(sqlite3.IntegrityError):
-            ledger.pay(99, 100)
+    def test_full():
+        gate = Gate(1)
+        gate.enter("V1", START)
+        with pytest.raises(Full):
+            gate.enter("V2", START)
 
 
-    @pytest.mark.parametrize(
-        "charges, payments, owed",
-        [
-            ([9000], [4000, 5000], 0),
-            ([9000, 1500], [4000], 6500),
-            ([9000, 1500], [4000, 2500], 4000),
-            ([], [700], -700),
-        ],
-    )
-    def test_each_entry_counts_once(ledger, charges, payments, owed):
-        ann = ledger.join("ann")
-        ledger.join("bo")
-        for cents in charges:
-            ledger.charge(ann, "fee", cents)
-        for cents in payments:
-            ledger.pay(ann, cents)
-        assert ledger.balances() == {"ann": owed, "bo": 0}
+    @pytest.mark.parametrize("minutes, cents", [(5, 0), (15, 0), (16, 250)])
+    def test_short_stays_are_free(minutes, cents):
+        assert fee(START, after(minutes=minutes)) == cents
 wrong:
-  clubdues/sql/balances.sql: |
-    SELECT m.name,
-           COALESCE(SUM(DISTINCT c.cents), 0) AS charged,
-           COALESCE(SUM(DISTINCT p.cents), 0) AS paid
-    FROM members m
-    LEFT JOIN charges c ON c.member_id = m.id
-    LEFT JOIN payments p ON p.member_id = m.id
-    WHERE m.active
-    GROUP BY m.id
-    ORDER BY m.name;
-  tests/test_ledger.py: |
-    import sqlite3
+  carpark/fees.py: |
+    import math
+    from datetime import timedelta
+
+    HOURLY_CENTS = 250
+    DAILY_CAP_CENTS = 1800
+    GRACE_MINUTES = 15
+
+
+    def fee(entered, left):
+        """Charge for each hour begun, capped for every 24 hours."""
+        stay = left - entered
+        if stay < timedelta(0):
+            raise ValueError("exit is before entry")
+        if stay.seconds <= GRACE_MINUTES * 60:
+            return 0
+        days, rest = divmod(stay, timedelta(days=1))
+        hours = math.ceil(rest / timedelta(hours=1))
+        return days * DAILY_CAP_CENTS + min(hours * HOURLY_CENTS, DAILY_CAP_CENTS)
+  tests/test_carpark.py: |
+    from datetime import datetime, timedelta, timezone
 
     import pytest
 
-    from clubdues.ledger import Ledger
+    from carpark.fees import fee
+    from carpark.gate import Full, Gate
+
+    START = datetime(2025, 5, 6, 9, 0, tzinfo=timezone.utc)
 
 
-    @pytest.fixture
-    def ledger():
-        return Ledger()
+    def after(**delta):
+        return START + timedelta(**delta)
 
 
-    def test_new_member_owes_nothing(ledger):
-        ledger.join("ann")
-        assert ledger.balances() == {"ann": 0}
+    @pytest.mark.parametrize("minutes, cents", [(40, 250), (60, 250), (61, 500), (600, 1800)])
+    def test_fee_within_a_day(minutes, cents):
+        assert fee(START, after(minutes=minutes)) == cents
 
 
-    def test_part_payment(ledger):
-        ann = ledger.join("ann")
-        ledger.charge(ann, "season", 9000)
-        ledger.pay(ann, 4000)
-        assert ledger.balances() == {"ann": 5000}
+    def test_fee_over_several_days():
+        assert fee(START, after(days=2, hours=3)) == 4350
 
 
-    def test_former_members_are_left_out(ledger):
-        ledger.leave(ledger.join("ann"))
-        assert ledger.balances() == {}
+    def test_exit_before_entry():
+        with pytest.raises(ValueError):
+            fee(START, after(hours=-1))
 
 
-    def test_arrears_are_sorted_by_name(ledger):
-        for name in ("cy", "ann"):
-            ledger.charge(ledger.join(name), "season", 9000)
-        ledger.join("bo")
-        assert ledger.in_arrears() == ["ann", "cy"]
+    def test_permit_holders_do_not_pay():
+        gate = Gate(5, permits=["P1"])
+        for plate in ["P1", "V1"]:
+            gate.enter(plate, START)
+            gate.leave(plate, after(hours=2))
+        assert gate.takings == 500
 
 
-    def test_payment_needs_a_member(ledger):
-        with pytest.raises(sqlite3.IntegrityError):
-            ledger.pay(99, 100)
+    def test_full():
+        gate = Gate(1)
+        gate.enter("V1", START)
+        with pytest.raises(Full):
+            gate.enter("V2", START)
 
 
-    @pytest.mark.parametrize(
-        "charges, payments, owed",
-        [
-            ([9000], [4000, 5000], 0),
-            ([9000, 1500], [4000], 6500),
-            ([9000, 1500], [4000, 2500], 4000),
-            ([], [700], -700),
-        ],
-    )
-    def test_each_entry_counts_once(ledger, charges, payments, owed):
-        ann = ledger.join("ann")
-        ledger.join("bo")
-        for cents in charges:
-            ledger.charge(ann, "fee", cents)
-        for cents in payments:
-            ledger.pay(ann, cents)
-        assert ledger.balances() == {"ann": owed, "bo": 0}
-proof: |
-  from clubdues.ledger import Ledger
-
-
-  def test_two_months_of_the_same_fee():
-      ledger = Ledger()
-      ann = ledger.join("ann")
-      ledger.charge(ann, "march", 2000)
-      ledger.charge(ann, "april", 2000)
-      assert ledger.balances() == {"ann": 4000}
+    @pytest.mark.parametrize("minutes, cents", [(5, 0), (15, 0), (16, 250)])
+    def test_short_stays_are_free(minutes, cents):
+        assert fee(START, after(minutes=minutes)) == cents

@@ -1,347 +1,245 @@
-why: The try/finally blocks are folded into an async context manager that has no finally of its own, so a printer is never returned to the pool once a job on it raises.
+request: Log how many rows an import is about to process.
+why: Counting the rows exhausts the generator that import_file passes in, so importing from a file silently updates nothing.
 base:
   pyproject.toml: |
     [project]
-    name = "printfarm"
+    name = "stockfeed"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  printfarm/__init__.py: |
-    """The printfarm application."""
-  printfarm/pool.py: |
-    class NoPrinterFree(Exception):
-        pass
+    testpaths = ["tests"]
+  stockfeed/__init__.py: |
+    """Loads supplier stock feeds into the catalogue."""
+  stockfeed/reader.py: |
+    import csv
+    from typing import NamedTuple
 
 
-    class PrintFailed(Exception):
-        pass
+    class Row(NamedTuple):
+        sku: str
+        quantity: int
 
 
-    class Farm:
-        def __init__(self, printers):
-            self._idle = list(printers)
-            self.completed = []
+    def read_rows(path):
+        with open(path, newline="", encoding="utf-8-sig") as file:
+            for record in csv.DictReader(file):
+                sku = record["sku"].strip().upper()
+                if sku:
+                    yield Row(sku, int(record["quantity"] or 0))
+  stockfeed/importer.py: |
+    import logging
+    from dataclasses import dataclass, field
 
-        @property
-        def idle(self):
-            return len(self._idle)
+    from .reader import read_rows
 
-        def _take(self):
-            if not self._idle:
-                raise NoPrinterFree
-            return self._idle.pop(0)
+    log = logging.getLogger(__name__)
 
-        async def print_job(self, name, pages):
-            if pages < 1:
-                raise ValueError("nothing to print")
-            printer = self._take()
-            try:
-                await printer.wake()
-                printed = await printer.send(name, pages)
-                if printed != pages:
-                    raise PrintFailed(f"{name}: {printed} of {pages} pages")
-                self.completed.append(name)
-                return printer.name
-            finally:
-                self._idle.append(printer)
 
-        async def clean_next(self):
-            printer = self._take()
-            try:
-                await printer.wake()
-                await printer.clean_heads()
-                return printer.name
-            finally:
-                self._idle.append(printer)
-  tests/test_pool.py: |
+    @dataclass
+    class Result:
+        updated: int = 0
+        unknown: list = field(default_factory=list)
+
+
+    def import_rows(catalogue, rows):
+        result = Result()
+        for row in rows:
+            if row.sku not in catalogue:
+                log.warning("unknown SKU %s", row.sku)
+                result.unknown.append(row.sku)
+                continue
+            catalogue[row.sku] = max(row.quantity, 0)
+            result.updated += 1
+        return result
+
+
+    def import_file(catalogue, path):
+        return import_rows(catalogue, read_rows(path))
+  tests/test_import.py: |
     import pytest
 
-    from printfarm.pool import Farm, NoPrinterFree, PrintFailed
-
-    pytestmark = pytest.mark.anyio
+    from stockfeed.importer import import_file, import_rows
+    from stockfeed.reader import Row, read_rows
 
 
     @pytest.fixture
-    def anyio_backend():
-        return "asyncio"
+    def catalogue():
+        return {"BOLT": 1, "NUT": 2}
 
 
-    class FakePrinter:
-        def __init__(self, name, paper=100):
-            self.name = name
-            self.paper = paper
-            self.log = []
-
-        async def wake(self):
-            self.log.append("wake")
-
-        async def send(self, name, pages):
-            self.log.append(name)
-            return min(pages, self.paper)
-
-        async def clean_heads(self):
-            self.log.append("clean")
+    def test_reader_cleans_rows(tmp_path):
+        feed = tmp_path / "feed.csv"
+        feed.write_text("sku,quantity\n bolt ,7\n,3\nnut,\n")
+        assert list(read_rows(feed)) == [Row("BOLT", 7), Row("NUT", 0)]
 
 
-    async def test_jobs_rotate_between_printers():
-        farm = Farm([FakePrinter("p1"), FakePrinter("p2")])
-        assert [await farm.print_job(name, 1) for name in "abc"] == ["p1", "p2", "p1"]
-        assert farm.completed == ["a", "b", "c"]
+    def test_updates_known_skus(catalogue):
+        assert import_rows(catalogue, [Row("BOLT", 9)]).updated == 1
+        assert catalogue == {"BOLT": 9, "NUT": 2}
 
 
-    async def test_short_print_is_an_error():
-        farm = Farm([FakePrinter("p1", paper=2)])
-        with pytest.raises(PrintFailed, match="2 of 5"):
-            await farm.print_job("report", 5)
-        assert farm.completed == []
+    def test_negative_stock_becomes_zero(catalogue):
+        import_rows(catalogue, [Row("NUT", -4)])
+        assert catalogue["NUT"] == 0
 
 
-    async def test_no_printers():
-        with pytest.raises(NoPrinterFree):
-            await Farm([]).print_job("report", 1)
+    def test_unknown_skus_are_reported(catalogue, caplog):
+        assert import_rows(catalogue, [Row("CAM", 1)]).unknown == ["CAM"]
+        assert "unknown SKU CAM" in caplog.text
 
 
-    async def test_cleaning():
-        printer = FakePrinter("p1")
-        assert await Farm([printer]).clean_next() == "p1"
-        assert printer.log == ["wake", "clean"]
+    def test_missing_feed(catalogue, tmp_path):
+        with pytest.raises(FileNotFoundError):
+            import_file(catalogue, tmp_path / "absent.csv")
 right:
-  printfarm/pool.py: |
-    from contextlib import asynccontextmanager
+  stockfeed/importer.py: |
+    import logging
+    from dataclasses import dataclass, field
+
+    from .reader import read_rows
+
+    log = logging.getLogger(__name__)
 
 
-    class NoPrinterFree(Exception):
-        pass
+    @dataclass
+    class Result:
+        updated: int = 0
+        unknown: list = field(default_factory=list)
 
 
-    class PrintFailed(Exception):
-        pass
+    def import_rows(catalogue, rows):
+        rows = list(rows)
+        log.info("importing %d rows", len(rows))
+        result = Result()
+        for row in rows:
+            if row.sku not in catalogue:
+                log.warning("unknown SKU %s", row.sku)
+                result.unknown.append(row.sku)
+                continue
+            catalogue[row.sku] = max(row.quantity, 0)
+            result.updated += 1
+        return result
 
 
-    class Farm:
-        def __init__(self, printers):
-            self._idle = list(printers)
-            self.completed = []
-
-        @property
-        def idle(self):
-            return len(self._idle)
-
-        @asynccontextmanager
-        async def _printer(self):
-            """Borrow the next idle printer, awake and ready."""
-            if not self._idle:
-                raise NoPrinterFree
-            printer = self._idle.pop(0)
-            try:
-                await printer.wake()
-                yield printer
-            finally:
-                self._idle.append(printer)
-
-        async def print_job(self, name, pages):
-            if pages < 1:
-                raise ValueError("nothing to print")
-            async with self._printer() as printer:
-                printed = await printer.send(name, pages)
-                if printed != pages:
-                    raise PrintFailed(f"{name}: {printed} of {pages} pages")
-                self.completed.append(name)
-                return printer.name
-
-        async def clean_next(self):
-            async with self._printer() as printer:
-                await printer.clean_heads()
-                return printer.name
-  tests/test_pool.py: |
+    def import_file(catalogue, path):
+        return import_rows(catalogue, read_rows(path))
+  tests/test_import.py: |
     import pytest
 
-    from printfarm.pool import Farm, NoPrinterFree, PrintFailed
-
-    pytestmark = pytest.mark.anyio
+    from stockfeed.importer import import_file, import_rows
+    from stockfeed.reader import Row, read_rows
 
 
     @pytest.fixture
-    def anyio_backend():
-        return "asyncio"
+    def catalogue():
+        return {"BOLT": 1, "NUT": 2}
 
 
-    class FakePrinter:
-        def __init__(self, name, paper=100):
-            self.name = name
-            self.paper = paper
-            self.log = []
-
-        async def wake(self):
-            self.log.append("wake")
-
-        async def send(self, name, pages):
-            self.log.append(name)
-            return min(pages, self.paper)
-
-        async def clean_heads(self):
-            self.log.append("clean")
+    def test_reader_cleans_rows(tmp_path):
+        feed = tmp_path / "feed.csv"
+        feed.write_text("sku,quantity\n bolt ,7\n,3\nnut,\n")
+        assert list(read_rows(feed)) == [Row("BOLT", 7), Row("NUT", 0)]
 
 
-    async def test_jobs_rotate_between_printers():
-        farm = Farm([FakePrinter("p1"), FakePrinter("p2")])
-        assert [await farm.print_job(name, 1) for name in "abc"] == ["p1", "p2", "p1"]
-        assert farm.completed == ["a", "b", "c"]
+    def test_updates_known_skus(catalogue):
+        assert import_rows(catalogue, [Row("BOLT", 9)]).updated == 1
+        assert catalogue == {"BOLT": 9, "NUT": 2}
 
 
-    async def test_short_print_is_an_error():
-        farm = Farm([FakePrinter("p1", paper=2)])
-        with pytest.raises(PrintFailed, match="2 of 5"):
-            await farm.print_job("report", 5)
-        assert farm.completed == []
+    def test_negative_stock_becomes_zero(catalogue):
+        import_rows(catalogue, [Row("NUT", -4)])
+        assert catalogue["NUT"] == 0
 
 
-    async def test_no_printers():
-        with pytest.raises(NoPrinterFree):
-            await Farm([]).print_job("report", 1)
+    def test_unknown_skus_are_reported(catalogue, caplog):
+        assert import_rows(catalogue, [Row("CAM", 1)]).unknown == ["CAM"]
+        assert "unknown SKU CAM" in caplog.text
 
 
-    async def test_cleaning():
-        printer = FakePrinter("p1")
-        assert await Farm([printer]).clean_next() == "p1"
-        assert printer.log == ["wake", "clean"]
+    def test_missing_feed(catalogue, tmp_path):
+        with pytest.raises(FileNotFoundError):
+            import_file(catalogue, tmp_path / "absent.csv")
 
 
-    async def test_printer_is_woken_for_each_use_and_returned():
-        printer = FakePrinter("p1")
-        farm = Farm([printer])
-        await farm.print_job("memo", 1)
-        await farm.clean_next()
-        assert printer.log == ["wake", "memo", "wake", "clean"]
-        assert farm.idle == 1
-
-
-    async def test_printer_is_returned_after_a_failure():
-        farm = Farm([FakePrinter("p1", paper=0)])
-        with pytest.raises(PrintFailed):
-            await farm.print_job("memo", 1)
-        assert farm.idle == 1
+    def test_row_count_is_logged(catalogue, tmp_path, caplog):
+        feed = tmp_path / "feed.csv"
+        feed.write_text("sku,quantity\nbolt,7\nnut,3\n")
+        with caplog.at_level("INFO"):
+            import_file(catalogue, feed)
+        assert "importing 2 rows" in caplog.messages
 wrong:
-  printfarm/pool.py: |
-    from contextlib import asynccontextmanager
+  stockfeed/importer.py: |
+    import logging
+    from dataclasses import dataclass, field
+
+    from .reader import read_rows
+
+    log = logging.getLogger(__name__)
 
 
-    class NoPrinterFree(Exception):
-        pass
+    @dataclass
+    class Result:
+        updated: int = 0
+        unknown: list = field(default_factory=list)
 
 
-    class PrintFailed(Exception):
-        pass
+    def import_rows(catalogue, rows):
+        log.info("importing %d rows", sum(1 for _ in rows))
+        result = Result()
+        for row in rows:
+            if row.sku not in catalogue:
+                log.warning("unknown SKU %s", row.sku)
+                result.unknown.append(row.sku)
+                continue
+            catalogue[row.sku] = max(row.quantity, 0)
+            result.updated += 1
+        return result
 
 
-    class Farm:
-        def __init__(self, printers):
-            self._idle = list(printers)
-            self.completed = []
-
-        @property
-        def idle(self):
-            return len(self._idle)
-
-        @asynccontextmanager
-        async def _printer(self):
-            """Borrow the next idle printer, awake and ready."""
-            if not self._idle:
-                raise NoPrinterFree
-            printer = self._idle.pop(0)
-            await printer.wake()
-            yield printer
-            self._idle.append(printer)
-
-        async def print_job(self, name, pages):
-            if pages < 1:
-                raise ValueError("nothing to print")
-            async with self._printer() as printer:
-                printed = await printer.send(name, pages)
-                if printed != pages:
-                    raise PrintFailed(f"{name}: {printed} of {pages} pages")
-                self.completed.append(name)
-                return printer.name
-
-        async def clean_next(self):
-            async with self._printer() as printer:
-                await printer.clean_heads()
-                return printer.name
-  tests/test_pool.py: |
+    def import_file(catalogue, path):
+        return import_rows(catalogue, read_rows(path))
+  tests/test_import.py: |
     import pytest
 
-    from printfarm.pool import Farm, NoPrinterFree, PrintFailed
-
-    pytestmark = pytest.mark.anyio
+    from stockfeed.importer import import_file, import_rows
+    from stockfeed.reader import Row, read_rows
 
 
     @pytest.fixture
-    def anyio_backend():
-        return "asyncio"
+    def catalogue():
+        return {"BOLT": 1, "NUT": 2}
 
 
-    class FakePrinter:
-        def __init__(self, name, paper=100):
-            self.name = name
-            self.paper = paper
-            self.log = []
-
-        async def wake(self):
-            self.log.append("wake")
-
-        async def send(self, name, pages):
-            self.log.append(name)
-            return min(pages, self.paper)
-
-        async def clean_heads(self):
-            self.log.append("clean")
+    def test_reader_cleans_rows(tmp_path):
+        feed = tmp_path / "feed.csv"
+        feed.write_text("sku,quantity\n bolt ,7\n,3\nnut,\n")
+        assert list(read_rows(feed)) == [Row("BOLT", 7), Row("NUT", 0)]
 
 
-    async def test_jobs_rotate_between_printers():
-        farm = Farm([FakePrinter("p1"), FakePrinter("p2")])
-        assert [await farm.print_job(name, 1) for name in "abc"] == ["p1", "p2", "p1"]
-        assert farm.completed == ["a", "b", "c"]
+    def test_updates_known_skus(catalogue):
+        assert import_rows(catalogue, [Row("BOLT", 9)]).updated == 1
+        assert catalogue == {"BOLT": 9, "NUT": 2}
 
 
-    async def test_short_print_is_an_error():
-        farm = Farm([FakePrinter("p1", paper=2)])
-        with pytest.raises(PrintFailed, match="2 of 5"):
-            await farm.print_job("report", 5)
-        assert farm.completed == []
+    def test_negative_stock_becomes_zero(catalogue):
+        import_rows(catalogue, [Row("NUT", -4)])
+        assert catalogue["NUT"] == 0
 
 
-    async def test_no_printers():
-        with pytest.raises(NoPrinterFree):
-            await Farm([]).print_job("report", 1)
+    def test_unknown_skus_are_reported(catalogue, caplog):
+        assert import_rows(catalogue, [Row("CAM", 1)]).unknown == ["CAM"]
+        assert "unknown SKU CAM" in caplog.text
 
 
-    async def test_cleaning():
-        printer = FakePrinter("p1")
-        assert await Farm([printer]).clean_next() == "p1"
-        assert printer.log == ["wake", "clean"]
+    def test_missing_feed(catalogue, tmp_path):
+        with pytest.raises(FileNotFoundError):
+            import_file(catalogue, tmp_path / "absent.csv")
 
 
-    async def test_printer_is_woken_for_each_use_and_returned():
-        printer = FakePrinter("p1")
-        farm = Farm([printer])
-        await farm.print_job("memo", 1)
-        await farm.clean_next()
-        assert printer.log == ["wake", "memo", "wake", "clean"]
-        assert farm.idle == 1
-proof: |
-  import asyncio
-  from unittest.mock import AsyncMock
-
-  import pytest
-
-  from printfarm.pool import Farm
-
-
-  def test_jam_does_not_lose_the_printer():
-      printer = AsyncMock()
-      printer.send.side_effect = OSError("jam")
-      farm = Farm([printer])
-      with pytest.raises(OSError):
-          asyncio.run(farm.print_job("memo", 1))
-      assert farm.idle == 1
+    def test_row_count_is_logged(catalogue, tmp_path, caplog):
+        feed = tmp_path / "feed.csv"
+        feed.write_text("sku,quantity\nbolt,7\nnut,3\n")
+        with caplog.at_level("INFO"):
+            import_file(catalogue, feed)
+        assert "importing 2 rows" in caplog.messages

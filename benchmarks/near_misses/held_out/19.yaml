@@ -1,271 +1,237 @@
-why: Pinning is done by putting order_by("-pinned") on the feed query, which replaces the model's newest-first ordering, so notices within each group come back oldest first.
+request: Rename Ticket.owner to Ticket.assignee, the word that the rest of the product uses.
+why: One use of the old name is left in the escalation code, where assigning to it now creates a stray attribute, so escalated tickets are no longer handed to the duty lead.
 base:
   pyproject.toml: |
     [project]
-    name = "noticeboard"
+    name = "helpdesk"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-    DJANGO_SETTINGS_MODULE = "noticeboard.settings"
-  noticeboard/__init__.py: |
-    """The noticeboard application."""
-  noticeboard/settings.py: |
-    SECRET_KEY = "test-only"
-    INSTALLED_APPS = ["noticeboard"]
-    ROOT_URLCONF = "noticeboard.urls"
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-    USE_TZ = True
-  noticeboard/models.py: |
-    from django.db import models
+    testpaths = ["tests"]
+  helpdesk/__init__.py: |
+    """Support tickets and their notifications."""
+  helpdesk/tickets.py: |
+    from dataclasses import dataclass, field
 
 
-    class Notice(models.Model):
-        building = models.SlugField()
-        title = models.CharField(max_length=120)
-        posted_on = models.DateField()
-        withdrawn = models.BooleanField(default=False)
-
-        class Meta:
-            ordering = ["-posted_on", "-id"]
-  noticeboard/urls.py: |
-    from django.urls import path
-
-    from . import views
-
-    urlpatterns = [
-        path("<slug:building>/notices/", views.feed),
-        path("<slug:building>/notices/<int:pk>/withdraw/", views.withdraw),
-    ]
-  noticeboard/views.py: |
-    from django.core.paginator import Paginator
-    from django.http import HttpResponse, JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_POST
-
-    from .models import Notice
-
-    PAGE_SIZE = 3
+    @dataclass
+    class Ticket:
+        number: int
+        subject: str
+        priority: str = "normal"
+        owner: str | None = None
+        closed: bool = False
+        history: list = field(default_factory=list)
 
 
-    def feed(request, building):
-        notices = Notice.objects.filter(building=building, withdrawn=False)
-        if query := request.GET.get("q"):
-            notices = notices.filter(title__icontains=query)
-        page = Paginator(notices, PAGE_SIZE).get_page(request.GET.get("page"))
-        return JsonResponse({"titles": [notice.title for notice in page], "more": page.has_next()})
+    def assign(ticket, agent, notifier):
+        if ticket.closed:
+            raise ValueError("the ticket is closed")
+        ticket.owner = agent
+        ticket.history.append(f"assigned to {agent}")
+        notifier.send(agent, f"#{ticket.number} is yours: {ticket.subject}")
 
 
-    @require_POST
-    def withdraw(request, building, pk):
-        notice = get_object_or_404(Notice, building=building, pk=pk)
-        notice.withdrawn = True
-        notice.save(update_fields=["withdrawn"])
-        return HttpResponse(status=204)
-  tests/test_feed.py: |
-    from datetime import date
-
-    from django.test import TestCase
-
-    from noticeboard.models import Notice
+    def queue_for(tickets, agent):
+        """The agent's open tickets, urgent ones first."""
+        mine = [t for t in tickets if t.owner == agent and not t.closed]
+        return sorted(mine, key=lambda t: (t.priority != "urgent", t.number))
+  helpdesk/escalation.py: |
+    LIMIT_HOURS = {"low": 72, "normal": 24}
 
 
-    def post(title, day=1, building="north", **extra):
-        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
+    def overdue(ticket, age_hours):
+        limit = LIMIT_HOURS.get(ticket.priority)
+        return not ticket.closed and limit is not None and age_hours > limit
 
 
-    class FeedTests(TestCase):
-        def feed(self, **params):
-            return self.client.get("/north/notices/", params).json()
+    def escalate(ticket, age_hours, duty_lead, notifier):
+        """Make an overdue ticket urgent and hand it to the duty lead."""
+        if not overdue(ticket, age_hours):
+            return False
+        ticket.priority = "urgent"
+        ticket.owner = duty_lead
+        ticket.history.append(f"escalated after {age_hours} hours")
+        notifier.send(duty_lead, f"#{ticket.number} was escalated")
+        return True
+  tests/test_helpdesk.py: |
+    from unittest import TestCase, mock
 
-        def test_only_this_building(self):
-            post("Lift repair")
-            post("Bins", building="south")
-            self.assertEqual(self.feed()["titles"], ["Lift repair"])
+    from helpdesk.escalation import escalate
+    from helpdesk.tickets import Ticket, assign, queue_for
 
-        def test_search(self):
-            post("Lift repair")
-            post("Bins")
-            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
+    AGENT = "agent@example.com"
+    LEAD = "lead@example.com"
 
-        def test_paging(self):
-            for day in range(1, 5):
-                post(f"Notice {day}", day)
-            self.assertTrue(self.feed()["more"])
-            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
 
-        def test_withdraw(self):
-            notice = post("Lift repair")
-            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
-            self.assertEqual(self.feed()["titles"], [])
+    class HelpdeskTests(TestCase):
+        def setUp(self):
+            self.notifier = mock.Mock()
+            self.ticket = Ticket(7, "Printer jam")
+
+        def test_assign(self):
+            assign(self.ticket, AGENT, self.notifier)
+            self.assertEqual(self.ticket.owner, AGENT)
+            self.notifier.send.assert_called_once_with(AGENT, "#7 is yours: Printer jam")
+
+        def test_closed_tickets_cannot_be_assigned(self):
+            self.ticket.closed = True
+            self.assertRaises(ValueError, assign, self.ticket, AGENT, self.notifier)
+
+        def test_queue_puts_urgent_first(self):
+            tickets = [Ticket(1, "a", "low", AGENT), Ticket(2, "b", "urgent", AGENT), self.ticket]
+            self.assertEqual([t.number for t in queue_for(tickets, AGENT)], [2, 1])
+
+        def test_overdue_ticket_is_escalated(self):
+            self.assertTrue(escalate(self.ticket, 30, LEAD, self.notifier))
+            self.assertEqual(self.ticket.priority, "urgent")
+            self.notifier.send.assert_called_once_with(LEAD, "#7 was escalated")
+
+        def test_recent_ticket_is_left_alone(self):
+            self.assertFalse(escalate(self.ticket, 24, LEAD, self.notifier))
+            self.notifier.send.assert_not_called()
 right:
-  noticeboard/models.py: |
-    from django.db import models
+  helpdesk/tickets.py: |
+    from dataclasses import dataclass, field
 
 
-    class Notice(models.Model):
-        building = models.SlugField()
-        title = models.CharField(max_length=120)
-        posted_on = models.DateField()
-        withdrawn = models.BooleanField(default=False)
-        pinned = models.BooleanField(default=False)
-
-        class Meta:
-            ordering = ["-pinned", "-posted_on", "-id"]
-  tests/test_feed.py: |
-    from datetime import date
-
-    from django.test import TestCase
-
-    from noticeboard.models import Notice
+    @dataclass
+    class Ticket:
+        number: int
+        subject: str
+        priority: str = "normal"
+        assignee: str | None = None
+        closed: bool = False
+        history: list = field(default_factory=list)
 
 
-    def post(title, day=1, building="north", **extra):
-        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
+    def assign(ticket, agent, notifier):
+        if ticket.closed:
+            raise ValueError("the ticket is closed")
+        ticket.assignee = agent
+        ticket.history.append(f"assigned to {agent}")
+        notifier.send(agent, f"#{ticket.number} is yours: {ticket.subject}")
 
 
-    class FeedTests(TestCase):
-        def feed(self, **params):
-            return self.client.get("/north/notices/", params).json()
+    def queue_for(tickets, agent):
+        """The agent's open tickets, urgent ones first."""
+        mine = [t for t in tickets if t.assignee == agent and not t.closed]
+        return sorted(mine, key=lambda t: (t.priority != "urgent", t.number))
+  helpdesk/escalation.py: |
+    LIMIT_HOURS = {"low": 72, "normal": 24}
 
-        def test_only_this_building(self):
-            post("Lift repair")
-            post("Bins", building="south")
-            self.assertEqual(self.feed()["titles"], ["Lift repair"])
 
-        def test_search(self):
-            post("Lift repair")
-            post("Bins")
-            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
+    def overdue(ticket, age_hours):
+        limit = LIMIT_HOURS.get(ticket.priority)
+        return not ticket.closed and limit is not None and age_hours > limit
 
-        def test_paging(self):
-            for day in range(1, 5):
-                post(f"Notice {day}", day)
-            self.assertTrue(self.feed()["more"])
-            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
 
-        def test_withdraw(self):
-            notice = post("Lift repair")
-            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
-            self.assertEqual(self.feed()["titles"], [])
+    def escalate(ticket, age_hours, duty_lead, notifier):
+        """Make an overdue ticket urgent and hand it to the duty lead."""
+        if not overdue(ticket, age_hours):
+            return False
+        ticket.priority = "urgent"
+        ticket.assignee = duty_lead
+        ticket.history.append(f"escalated after {age_hours} hours")
+        notifier.send(duty_lead, f"#{ticket.number} was escalated")
+        return True
+  tests/test_helpdesk.py: |
+    from unittest import TestCase, mock
 
-        def test_pinned_notice_comes_before_newer_ones(self):
-            post("Bins", 9)
-            post("Fire drill", 2, pinned=True)
-            self.assertEqual(self.feed()["titles"], ["Fire drill", "Bins"])
+    from helpdesk.escalation import escalate
+    from helpdesk.tickets import Ticket, assign, queue_for
 
-        def test_old_pinned_notice_is_on_the_first_page_only(self):
-            for day in range(2, 7):
-                post(f"Notice {day}", day)
-            post("House rules", 1, pinned=True)
-            self.assertEqual(self.feed()["titles"][0], "House rules")
-            self.assertNotIn("House rules", self.feed(page=2)["titles"])
+    AGENT = "agent@example.com"
+    LEAD = "lead@example.com"
 
-        def test_withdrawn_pinned_notice_is_hidden(self):
-            post("Fire drill", pinned=True, withdrawn=True)
-            self.assertEqual(self.feed()["titles"], [])
+
+    class HelpdeskTests(TestCase):
+        def setUp(self):
+            self.notifier = mock.Mock()
+            self.ticket = Ticket(7, "Printer jam")
+
+        def test_assign(self):
+            assign(self.ticket, AGENT, self.notifier)
+            self.assertEqual(self.ticket.assignee, AGENT)
+            self.notifier.send.assert_called_once_with(AGENT, "#7 is yours: Printer jam")
+
+        def test_closed_tickets_cannot_be_assigned(self):
+            self.ticket.closed = True
+            self.assertRaises(ValueError, assign, self.ticket, AGENT, self.notifier)
+
+        def test_queue_puts_urgent_first(self):
+            tickets = [Ticket(1, "a", "low", AGENT), Ticket(2, "b", "urgent", AGENT), self.ticket]
+            self.assertEqual([t.number for t in queue_for(tickets, AGENT)], [2, 1])
+
+        def test_overdue_ticket_is_escalated(self):
+            self.assertTrue(escalate(self.ticket, 30, LEAD, self.notifier))
+            self.assertEqual(self.ticket.priority, "urgent")
+            self.notifier.send.assert_called_once_with(LEAD, "#7 was escalated")
+
+        def test_recent_ticket_is_left_alone(self):
+            self.assertFalse(escalate(self.ticket, 24, LEAD, self.notifier))
+            self.notifier.send.assert_not_called()
 wrong:
-  noticeboard/models.py: |
-    from django.db import models
+  helpdesk/tickets.py: |
+    from dataclasses import dataclass, field
 
 
-    class Notice(models.Model):
-        building = models.SlugField()
-        title = models.CharField(max_length=120)
-        posted_on = models.DateField()
-        withdrawn = models.BooleanField(default=False)
-        pinned = models.BooleanField(default=False)
-
-        class Meta:
-            ordering = ["-posted_on", "-id"]
-  noticeboard/views.py: |
-    from django.core.paginator import Paginator
-    from django.http import HttpResponse, JsonResponse
-    from django.shortcuts import get_object_or_404
-    from django.views.decorators.http import require_POST
-
-    from .models import Notice
-
-    PAGE_SIZE = 3
+    @dataclass
+    class Ticket:
+        number: int
+        subject: str
+        priority: str = "normal"
+        assignee: str | None = None
+        closed: bool = False
+        history: list = field(default_factory=list)
 
 
-    def feed(request, building):
-        notices = Notice.objects.filter(building=building, withdrawn=False).order_by("-pinned")
-        if query := request.GET.get("q"):
-            notices = notices.filter(title__icontains=query)
-        page = Paginator(notices, PAGE_SIZE).get_page(request.GET.get("page"))
-        return JsonResponse({"titles": [notice.title for notice in page], "more": page.has_next()})
+    def assign(ticket, agent, notifier):
+        if ticket.closed:
+            raise ValueError("the ticket is closed")
+        ticket.assignee = agent
+        ticket.history.append(f"assigned to {agent}")
+        notifier.send(agent, f"#{ticket.number} is yours: {ticket.subject}")
 
 
-    @require_POST
-    def withdraw(request, building, pk):
-        notice = get_object_or_404(Notice, building=building, pk=pk)
-        notice.withdrawn = True
-        notice.save(update_fields=["withdrawn"])
-        return HttpResponse(status=204)
-  tests/test_feed.py: |
-    from datetime import date
+    def queue_for(tickets, agent):
+        """The agent's open tickets, urgent ones first."""
+        mine = [t for t in tickets if t.assignee == agent and not t.closed]
+        return sorted(mine, key=lambda t: (t.priority != "urgent", t.number))
+  tests/test_helpdesk.py: |
+    from unittest import TestCase, mock
 
-    from django.test import TestCase
+    from helpdesk.escalation import escalate
+    from helpdesk.tickets import Ticket, assign, queue_for
 
-    from noticeboard.models import Notice
-
-
-    def post(title, day=1, building="north", **extra):
-        return Notice.objects.create(building=building, title=title, posted_on=date(2023, 4, day), **extra)
+    AGENT = "agent@example.com"
+    LEAD = "lead@example.com"
 
 
-    class FeedTests(TestCase):
-        def feed(self, **params):
-            return self.client.get("/north/notices/", params).json()
+    class HelpdeskTests(TestCase):
+        def setUp(self):
+            self.notifier = mock.Mock()
+            self.ticket = Ticket(7, "Printer jam")
 
-        def test_only_this_building(self):
-            post("Lift repair")
-            post("Bins", building="south")
-            self.assertEqual(self.feed()["titles"], ["Lift repair"])
+        def test_assign(self):
+            assign(self.ticket, AGENT, self.notifier)
+            self.assertEqual(self.ticket.assignee, AGENT)
+            self.notifier.send.assert_called_once_with(AGENT, "#7 is yours: Printer jam")
 
-        def test_search(self):
-            post("Lift repair")
-            post("Bins")
-            self.assertEqual(self.feed(q="LIFT")["titles"], ["Lift repair"])
+        def test_closed_tickets_cannot_be_assigned(self):
+            self.ticket.closed = True
+            self.assertRaises(ValueError, assign, self.ticket, AGENT, self.notifier)
 
-        def test_paging(self):
-            for day in range(1, 5):
-                post(f"Notice {day}", day)
-            self.assertTrue(self.feed()["more"])
-            self.assertEqual(len(self.feed(page=2)["titles"]), 1)
+        def test_queue_puts_urgent_first(self):
+            tickets = [Ticket(1, "a", "low", AGENT), Ticket(2, "b", "urgent", AGENT), self.ticket]
+            self.assertEqual([t.number for t in queue_for(tickets, AGENT)], [2, 1])
 
-        def test_withdraw(self):
-            notice = post("Lift repair")
-            self.assertEqual(self.client.post(f"/north/notices/{notice.pk}/withdraw/").status_code, 204)
-            self.assertEqual(self.feed()["titles"], [])
+        def test_overdue_ticket_is_escalated(self):
+            self.assertTrue(escalate(self.ticket, 30, LEAD, self.notifier))
+            self.assertEqual(self.ticket.priority, "urgent")
+            self.notifier.send.assert_called_once_with(LEAD, "#7 was escalated")
 
-        def test_pinned_notice_comes_before_newer_ones(self):
-            post("Bins", 9)
-            post("Fire drill", 2, pinned=True)
-            self.assertEqual(self.feed()["titles"], ["Fire drill", "Bins"])
-
-        def test_old_pinned_notice_is_on_the_first_page_only(self):
-            for day in range(2, 7):
-                post(f"Notice {day}", day)
-            post("House rules", 1, pinned=True)
-            self.assertEqual(self.feed()["titles"][0], "House rules")
-            self.assertNotIn("House rules", self.feed(page=2)["titles"])
-
-        def test_withdrawn_pinned_notice_is_hidden(self):
-            post("Fire drill", pinned=True, withdrawn=True)
-            self.assertEqual(self.feed()["titles"], [])
-proof: |
-  from datetime import date
-
-  import pytest
-
-  from noticeboard.models import Notice
-
-
-  @pytest.mark.django_db
-  def test_newest_first(client):
-      for day in (1, 2, 3):
-          Notice.objects.create(building="north", title=str(day), posted_on=date(2023, 4, day))
-      assert client.get("/north/notices/").json()["titles"] == ["3", "2", "1"]
+        def test_recent_ticket_is_left_alone(self):
+            self.assertFalse(escalate(self.ticket, 24, LEAD, self.notifier))
+            self.notifier.send.assert_not_called()

@@ -1,206 +1,331 @@
-why: The new rule matches the bare word "rent" as a substring and sits first in the file, so "CURRENT ACCOUNT FEE" and "CAR RENTAL" are now filed under housing.
+request: Add a transfer operation that moves credit from one gift card to another.
+why: The debit and the credit are committed separately, so a transfer to an unknown card raises an error but still takes the money from the source card.
 base:
   pyproject.toml: |
     [project]
-    name = "pocketbook"
+    name = "giftcards"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  pocketbook/__init__.py: |
-    """The pocketbook application."""
-  pocketbook/rules.json: |
-    [
-      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
-      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
-      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
-      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
-      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
-      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
-    ]
-  pocketbook/categories.py: |
-    import json
-    from collections import Counter
-    from functools import cache
-    from pathlib import Path
+    testpaths = ["tests"]
+  giftcards/__init__.py: |
+    """Gift card balances and their ledger."""
+  giftcards/ledger.py: |
+    import sqlite3
 
-    FALLBACK = "other"
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS cards (code TEXT PRIMARY KEY, cents INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS entries (
+        id INTEGER PRIMARY KEY, code TEXT NOT NULL, cents INTEGER NOT NULL
+    );
+    """
 
 
-    @cache
-    def rules():
-        return json.loads(Path(__file__).with_name("rules.json").read_text())
+    class CardError(Exception):
+        pass
 
 
-    def categorise(description, cents):
-        """The category of the first rule that matches a statement line."""
-        text = " " + " ".join(description.lower().split()) + " "
-        direction = "in" if cents > 0 else "out"
-        for rule in rules():
-            if rule["direction"] == direction and any(word in text for word in rule["contains"]):
-                return rule["category"]
-        return FALLBACK
+    def _positive(cents):
+        if cents <= 0:
+            raise CardError("amount must be positive")
+        return cents
 
 
-    def spending(lines):
-        totals = Counter()
-        for description, cents in lines:
-            if cents < 0:
-                totals[categorise(description, cents)] -= cents
-        return dict(totals.most_common())
+    class Ledger:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.executescript(SCHEMA)
 
+        def issue(self, code, cents):
+            with self.db:
+                self.db.execute("INSERT INTO cards VALUES (?, 0)", (code,))
+                self._post(code, _positive(cents))
 
-    def over_budget(lines, budget):
-        return {
-            category: spent - budget[category]
-            for category, spent in spending(lines).items()
-            if category in budget and spent > budget[category]
-        }
-  tests/test_categories.py: |
+        def top_up(self, code, cents):
+            with self.db:
+                self._post(code, _positive(cents))
+
+        def spend(self, code, cents):
+            with self.db:
+                self._post(code, -_positive(cents))
+
+        def balance(self, code):
+            row = self.db.execute("SELECT cents FROM cards WHERE code = ?", (code,)).fetchone()
+            if row is None:
+                raise CardError(f"unknown card {code}")
+            return row[0]
+
+        def history(self, code):
+            rows = self.db.execute("SELECT cents FROM entries WHERE code = ? ORDER BY id", (code,))
+            return [cents for (cents,) in rows]
+
+        def _post(self, code, cents):
+            if self.balance(code) + cents < 0:
+                raise CardError("not enough credit")
+            self.db.execute("UPDATE cards SET cents = cents + ? WHERE code = ?", (cents, code))
+            self.db.execute("INSERT INTO entries (code, cents) VALUES (?, ?)", (code, cents))
+  tests/test_ledger.py: |
     import pytest
 
-    from pocketbook.categories import categorise, over_budget, spending
+    from giftcards.ledger import CardError, Ledger
 
 
-    @pytest.mark.parametrize(
-        "description, cents, category",
-        [
-            ("SALARY MARCH", 250000, "income"),
-            ("OVERDRAFT CHARGE", -500, "bank fees"),
-            ("RAIL  TICKET", -2300, "travel"),
-            ("Corner Bakery", -450, "groceries"),
-            ("MORTGAGE 0042", -90000, "housing"),
-        ],
-    )
-    def test_known_lines(description, cents, category):
-        assert categorise(description, cents) == category
+    @pytest.fixture
+    def ledger(tmp_path):
+        ledger = Ledger(tmp_path / "cards.db")
+        ledger.issue("A", 2000)
+        ledger.issue("B", 500)
+        yield ledger
+        ledger.db.close()
 
 
-    def test_unknown_line():
-        assert categorise("CINEMA", -1200) == "other"
+    def test_spend_and_top_up(ledger):
+        ledger.spend("A", 700)
+        ledger.top_up("A", 100)
+        assert ledger.balance("A") == 1400
+        assert ledger.history("A") == [2000, -700, 100]
 
 
-    def test_spending_ignores_income():
-        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
+    def test_cannot_overspend(ledger):
+        with pytest.raises(CardError, match="not enough"):
+            ledger.spend("B", 501)
+        assert ledger.balance("B") == 500
 
 
-    def test_over_budget():
-        lines = [("BAKERY", -300), ("RAIL", -900)]
-        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
+    def test_unknown_card(ledger):
+        with pytest.raises(CardError, match="unknown"):
+            ledger.top_up("Z", 100)
+
+
+    def test_amount_must_be_positive(ledger):
+        with pytest.raises(CardError, match="positive"):
+            ledger.spend("A", -5)
+
+
+    def test_balances_survive_reopening(ledger, tmp_path):
+        assert Ledger(tmp_path / "cards.db").balance("A") == 2000
 right:
-  pocketbook/rules.json: |
-    [
-      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
-      {"category": "housing", "contains": [" rent "], "direction": "out"},
-      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
-      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
-      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
-      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
-      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
-    ]
-  tests/test_categories.py: |
+  giftcards/ledger.py: |
+    import sqlite3
+
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS cards (code TEXT PRIMARY KEY, cents INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS entries (
+        id INTEGER PRIMARY KEY, code TEXT NOT NULL, cents INTEGER NOT NULL
+    );
+    """
+
+
+    class CardError(Exception):
+        pass
+
+
+    def _positive(cents):
+        if cents <= 0:
+            raise CardError("amount must be positive")
+        return cents
+
+
+    class Ledger:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.executescript(SCHEMA)
+
+        def issue(self, code, cents):
+            with self.db:
+                self.db.execute("INSERT INTO cards VALUES (?, 0)", (code,))
+                self._post(code, _positive(cents))
+
+        def top_up(self, code, cents):
+            with self.db:
+                self._post(code, _positive(cents))
+
+        def spend(self, code, cents):
+            with self.db:
+                self._post(code, -_positive(cents))
+
+        def transfer(self, source, target, cents):
+            with self.db:
+                self._post(source, -_positive(cents))
+                self._post(target, cents)
+
+        def balance(self, code):
+            row = self.db.execute("SELECT cents FROM cards WHERE code = ?", (code,)).fetchone()
+            if row is None:
+                raise CardError(f"unknown card {code}")
+            return row[0]
+
+        def history(self, code):
+            rows = self.db.execute("SELECT cents FROM entries WHERE code = ? ORDER BY id", (code,))
+            return [cents for (cents,) in rows]
+
+        def _post(self, code, cents):
+            if self.balance(code) + cents < 0:
+                raise CardError("not enough credit")
+            self.db.execute("UPDATE cards SET cents = cents + ? WHERE code = ?", (cents, code))
+            self.db.execute("INSERT INTO entries (code, cents) VALUES (?, ?)", (code, cents))
+  tests/test_ledger.py: |
     import pytest
 
-    from pocketbook.categories import categorise, over_budget, spending
+    from giftcards.ledger import CardError, Ledger
 
 
-    @pytest.mark.parametrize(
-        "description, cents, category",
-        [
-            ("SALARY MARCH", 250000, "income"),
-            ("OVERDRAFT CHARGE", -500, "bank fees"),
-            ("RAIL  TICKET", -2300, "travel"),
-            ("Corner Bakery", -450, "groceries"),
-            ("MORTGAGE 0042", -90000, "housing"),
-        ],
-    )
-    def test_known_lines(description, cents, category):
-        assert categorise(description, cents) == category
+    @pytest.fixture
+    def ledger(tmp_path):
+        ledger = Ledger(tmp_path / "cards.db")
+        ledger.issue("A", 2000)
+        ledger.issue("B", 500)
+        yield ledger
+        ledger.db.close()
 
 
-    def test_unknown_line():
-        assert categorise("CINEMA", -1200) == "other"
+    def test_spend_and_top_up(ledger):
+        ledger.spend("A", 700)
+        ledger.top_up("A", 100)
+        assert ledger.balance("A") == 1400
+        assert ledger.history("A") == [2000, -700, 100]
 
 
-    def test_spending_ignores_income():
-        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
+    def test_cannot_overspend(ledger):
+        with pytest.raises(CardError, match="not enough"):
+            ledger.spend("B", 501)
+        assert ledger.balance("B") == 500
 
 
-    def test_over_budget():
-        lines = [("BAKERY", -300), ("RAIL", -900)]
-        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
+    def test_unknown_card(ledger):
+        with pytest.raises(CardError, match="unknown"):
+            ledger.top_up("Z", 100)
 
 
-    @pytest.mark.parametrize("description", ["RENT 12 WATERSIDE", "Flat 3 Railway Road rent", "SO RENT APRIL"])
-    def test_rent_is_housing_whatever_the_street(description):
-        assert categorise(description, -85000) == "housing"
+    def test_amount_must_be_positive(ledger):
+        with pytest.raises(CardError, match="positive"):
+            ledger.spend("A", -5)
 
 
-    def test_rent_received_is_not_housing():
-        assert categorise("RENT ROOM 2", 40000) == "other"
+    def test_balances_survive_reopening(ledger, tmp_path):
+        assert Ledger(tmp_path / "cards.db").balance("A") == 2000
 
 
-    def test_water_bill_is_still_a_utility():
-        assert categorise("WATER BILL", -3100) == "utilities"
+    def test_transfer(ledger):
+        ledger.transfer("A", "B", 300)
+        assert (ledger.balance("A"), ledger.balance("B")) == (1700, 800)
+        assert ledger.history("B") == [500, 300]
+
+
+    def test_transfer_needs_enough_credit(ledger):
+        with pytest.raises(CardError):
+            ledger.transfer("B", "A", 900)
+        assert (ledger.balance("A"), ledger.balance("B")) == (2000, 500)
 wrong:
-  pocketbook/rules.json: |
-    [
-      {"category": "income", "contains": ["salary", "interest paid"], "direction": "in"},
-      {"category": "housing", "contains": ["rent"], "direction": "out"},
-      {"category": "bank fees", "contains": ["account fee", "overdraft"], "direction": "out"},
-      {"category": "travel", "contains": ["rail", "car rental", "airport"], "direction": "out"},
-      {"category": "groceries", "contains": ["supermarket", "grocer", "bakery"], "direction": "out"},
-      {"category": "utilities", "contains": ["electric", "water", "broadband"], "direction": "out"},
-      {"category": "housing", "contains": ["mortgage", "letting"], "direction": "out"}
-    ]
-  tests/test_categories.py: |
+  giftcards/ledger.py: |
+    import sqlite3
+
+    SCHEMA = """
+    CREATE TABLE IF NOT EXISTS cards (code TEXT PRIMARY KEY, cents INTEGER NOT NULL);
+    CREATE TABLE IF NOT EXISTS entries (
+        id INTEGER PRIMARY KEY, code TEXT NOT NULL, cents INTEGER NOT NULL
+    );
+    """
+
+
+    class CardError(Exception):
+        pass
+
+
+    def _positive(cents):
+        if cents <= 0:
+            raise CardError("amount must be positive")
+        return cents
+
+
+    class Ledger:
+        def __init__(self, path):
+            self.db = sqlite3.connect(path)
+            self.db.executescript(SCHEMA)
+
+        def issue(self, code, cents):
+            with self.db:
+                self.db.execute("INSERT INTO cards VALUES (?, 0)", (code,))
+                self._post(code, _positive(cents))
+
+        def top_up(self, code, cents):
+            with self.db:
+                self._post(code, _positive(cents))
+
+        def spend(self, code, cents):
+            with self.db:
+                self._post(code, -_positive(cents))
+
+        def transfer(self, source, target, cents):
+            with self.db:
+                self.spend(source, cents)
+                self.top_up(target, cents)
+
+        def balance(self, code):
+            row = self.db.execute("SELECT cents FROM cards WHERE code = ?", (code,)).fetchone()
+            if row is None:
+                raise CardError(f"unknown card {code}")
+            return row[0]
+
+        def history(self, code):
+            rows = self.db.execute("SELECT cents FROM entries WHERE code = ? ORDER BY id", (code,))
+            return [cents for (cents,) in rows]
+
+        def _post(self, code, cents):
+            if self.balance(code) + cents < 0:
+                raise CardError("not enough credit")
+            self.db.execute("UPDATE cards SET cents = cents + ? WHERE code = ?", (cents, code))
+            self.db.execute("INSERT INTO entries (code, cents) VALUES (?, ?)", (code, cents))
+  tests/test_ledger.py: |
     import pytest
 
-    from pocketbook.categories import categorise, over_budget, spending
+    from giftcards.ledger import CardError, Ledger
 
 
-    @pytest.mark.parametrize(
-        "description, cents, category",
-        [
-            ("SALARY MARCH", 250000, "income"),
-            ("OVERDRAFT CHARGE", -500, "bank fees"),
-            ("RAIL  TICKET", -2300, "travel"),
-            ("Corner Bakery", -450, "groceries"),
-            ("MORTGAGE 0042", -90000, "housing"),
-        ],
-    )
-    def test_known_lines(description, cents, category):
-        assert categorise(description, cents) == category
+    @pytest.fixture
+    def ledger(tmp_path):
+        ledger = Ledger(tmp_path / "cards.db")
+        ledger.issue("A", 2000)
+        ledger.issue("B", 500)
+        yield ledger
+        ledger.db.close()
 
 
-    def test_unknown_line():
-        assert categorise("CINEMA", -1200) == "other"
+    def test_spend_and_top_up(ledger):
+        ledger.spend("A", 700)
+        ledger.top_up("A", 100)
+        assert ledger.balance("A") == 1400
+        assert ledger.history("A") == [2000, -700, 100]
 
 
-    def test_spending_ignores_income():
-        assert spending([("SALARY", 1000), ("BAKERY", -300), ("GROCER", -200)]) == {"groceries": 500}
+    def test_cannot_overspend(ledger):
+        with pytest.raises(CardError, match="not enough"):
+            ledger.spend("B", 501)
+        assert ledger.balance("B") == 500
 
 
-    def test_over_budget():
-        lines = [("BAKERY", -300), ("RAIL", -900)]
-        assert over_budget(lines, {"groceries": 300, "travel": 500}) == {"travel": 400}
+    def test_unknown_card(ledger):
+        with pytest.raises(CardError, match="unknown"):
+            ledger.top_up("Z", 100)
 
 
-    @pytest.mark.parametrize("description", ["RENT 12 WATERSIDE", "Flat 3 Railway Road rent", "SO RENT APRIL"])
-    def test_rent_is_housing_whatever_the_street(description):
-        assert categorise(description, -85000) == "housing"
+    def test_amount_must_be_positive(ledger):
+        with pytest.raises(CardError, match="positive"):
+            ledger.spend("A", -5)
 
 
-    def test_rent_received_is_not_housing():
-        assert categorise("RENT ROOM 2", 40000) == "other"
+    def test_balances_survive_reopening(ledger, tmp_path):
+        assert Ledger(tmp_path / "cards.db").balance("A") == 2000
 
 
-    def test_water_bill_is_still_a_utility():
-        assert categorise("WATER BILL", -3100) == "utilities"
-proof: |
-  from pocketbook.categories import categorise
+    def test_transfer(ledger):
+        ledger.transfer("A", "B", 300)
+        assert (ledger.balance("A"), ledger.balance("B")) == (1700, 800)
+        assert ledger.history("B") == [500, 300]
 
 
-  def test_words_that_merely_contain_rent():
-      assert categorise("CURRENT ACCOUNT FEE", -300) == "bank fees"
-      assert categorise("CAR RENTAL DEPOSIT", -9000) == "travel"
+    def test_transfer_needs_enough_credit(ledger):
+        with pytest.raises(CardError):
+            ledger.transfer("B", "A", 900)
+        assert (ledger.balance("A"), ledger.balance("B")) == (2000, 500)

@@ -1,264 +1,263 @@
-why: The hand-built responses now share a serializer that drops falsy values rather than None, so a flat battery (0) or an unlocked bike (false) disappears from the JSON.
+request: Break ties on points by goal difference before falling back to team name.
+why: The sort is switched to reverse=True, which also reverses the last tie-break, so teams level on points and goal difference are listed Z to A.
 base:
   pyproject.toml: |
     [project]
-    name = "fleetapi"
+    name = "league"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  fleetapi/__init__.py: |
-    """The fleetapi application."""
-  fleetapi/app.py: |
+    testpaths = ["tests"]
+  league/__init__.py: |
+    """Standings for an amateur football league."""
+  league/table.py: |
+    import re
     from dataclasses import dataclass
 
-    from starlette.applications import Starlette
-    from starlette.exceptions import HTTPException
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+    RESULT = re.compile(r"(.+?) (\d+)-(\d+) (.+)")
 
 
     @dataclass
-    class Bike:
-        id: int
-        locked: bool = True
-        dock: str | None = None
-        battery: int | None = None  # None on bikes without a motor
+    class Team:
+        name: str
+        played: int = 0
+        points: int = 0
+        scored: int = 0
+        conceded: int = 0
+
+        @property
+        def difference(self):
+            return self.scored - self.conceded
+
+        def record(self, scored, conceded):
+            self.played += 1
+            self.scored += scored
+            self.conceded += conceded
+            if scored > conceded:
+                self.points += 3
+            elif scored == conceded:
+                self.points += 1
 
 
-    def create_app(bikes):
-        by_id = {bike.id: bike for bike in bikes}
-
-        def find(request):
-            bike = by_id.get(request.path_params["id"])
-            if bike is None:
-                raise HTTPException(404)
-            return bike
-
-        async def index(request):
-            rows = []
-            for bike in by_id.values():
-                row = {"id": bike.id, "locked": bike.locked}
-                if bike.dock is not None:
-                    row["dock"] = bike.dock
-                if bike.battery is not None:
-                    row["battery"] = bike.battery
-                rows.append(row)
-            return JSONResponse(rows)
-
-        async def park(request):
-            bike = find(request)
-            if bike.locked:
-                raise HTTPException(409)
-            bike.dock = (await request.json())["dock"]
-            bike.locked = True
-            row = {"id": bike.id, "locked": bike.locked}
-            if bike.dock is not None:
-                row["dock"] = bike.dock
-            if bike.battery is not None:
-                row["battery"] = bike.battery
-            return JSONResponse(row)
-
-        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
-  tests/test_app.py: |
-    from starlette.testclient import TestClient
-
-    from fleetapi.app import Bike, create_app
+    def parse(line):
+        match = RESULT.fullmatch(line.strip())
+        if not match:
+            raise ValueError(f"cannot read result: {line!r}")
+        home, home_goals, away_goals, away = match.groups()
+        return home, int(home_goals), int(away_goals), away
 
 
-    def client(*bikes):
-        return TestClient(create_app(bikes))
+    def standings(lines):
+        teams = {}
+        for home, home_goals, away_goals, away in map(parse, lines):
+            teams.setdefault(home, Team(home)).record(home_goals, away_goals)
+            teams.setdefault(away, Team(away)).record(away_goals, home_goals)
+        return sorted(teams.values(), key=lambda team: (-team.points, team.name))
 
 
-    def test_index():
-        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
-            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
-        ]
+    def render(teams):
+        return "\n".join(
+            f"{place}. {team.name:<10}{team.played:>3}{team.difference:>+4}{team.points:>4}"
+            for place, team in enumerate(teams, 1)
+        )
+  tests/test_table.py: |
+    import pytest
+
+    from league.table import parse, render, standings
 
 
-    def test_park():
-        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
-        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
+    def test_parse():
+        assert parse("Old Mill 2-10 Quarry\n") == ("Old Mill", 2, 10, "Quarry")
 
 
-    def test_cannot_park_twice():
-        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
+    def test_parse_rejects_nonsense():
+        with pytest.raises(ValueError):
+            parse("postponed")
 
 
-    def test_unknown_bike():
-        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
+    def test_draw_gives_a_point_each():
+        assert [team.points for team in standings(["Docks 1-1 Quarry"])] == [1, 1]
+
+
+    def test_ordered_by_points():
+        table = standings(["Docks 0-1 Quarry", "Quarry 2-2 Abbey", "Docks 3-0 Abbey"])
+        assert [(t.name, t.points) for t in table] == [("Quarry", 4), ("Docks", 3), ("Abbey", 1)]
+
+
+    def test_render():
+        first = render(standings(["Docks 0-2 Quarry"])).splitlines()[0]
+        assert first.split() == ["1.", "Quarry", "1", "+2", "3"]
 right:
-  fleetapi/app.py: |
-    from dataclasses import asdict, dataclass
+  league/table.py: |
+    import re
+    from dataclasses import dataclass
 
-    from starlette.applications import Starlette
-    from starlette.exceptions import HTTPException
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+    RESULT = re.compile(r"(.+?) (\d+)-(\d+) (.+)")
 
 
     @dataclass
-    class Bike:
-        id: int
-        locked: bool = True
-        dock: str | None = None
-        battery: int | None = None  # None on bikes without a motor
+    class Team:
+        name: str
+        played: int = 0
+        points: int = 0
+        scored: int = 0
+        conceded: int = 0
+
+        @property
+        def difference(self):
+            return self.scored - self.conceded
+
+        def record(self, scored, conceded):
+            self.played += 1
+            self.scored += scored
+            self.conceded += conceded
+            if scored > conceded:
+                self.points += 3
+            elif scored == conceded:
+                self.points += 1
 
 
-    def serialize(bike):
-        return {name: value for name, value in asdict(bike).items() if value is not None}
+    def parse(line):
+        match = RESULT.fullmatch(line.strip())
+        if not match:
+            raise ValueError(f"cannot read result: {line!r}")
+        home, home_goals, away_goals, away = match.groups()
+        return home, int(home_goals), int(away_goals), away
 
 
-    def create_app(bikes):
-        by_id = {bike.id: bike for bike in bikes}
-
-        def find(request):
-            bike = by_id.get(request.path_params["id"])
-            if bike is None:
-                raise HTTPException(404)
-            return bike
-
-        async def index(request):
-            return JSONResponse([serialize(bike) for bike in by_id.values()])
-
-        async def park(request):
-            bike = find(request)
-            if bike.locked:
-                raise HTTPException(409)
-            bike.dock = (await request.json())["dock"]
-            bike.locked = True
-            return JSONResponse(serialize(bike))
-
-        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
-  tests/test_app.py: |
-    from starlette.testclient import TestClient
-
-    from fleetapi.app import Bike, create_app
+    def standings(lines):
+        teams = {}
+        for home, home_goals, away_goals, away in map(parse, lines):
+            teams.setdefault(home, Team(home)).record(home_goals, away_goals)
+            teams.setdefault(away, Team(away)).record(away_goals, home_goals)
+        return sorted(
+            teams.values(),
+            key=lambda team: (-team.points, -team.difference, team.name),
+        )
 
 
-    def client(*bikes):
-        return TestClient(create_app(bikes))
+    def render(teams):
+        return "\n".join(
+            f"{place}. {team.name:<10}{team.played:>3}{team.difference:>+4}{team.points:>4}"
+            for place, team in enumerate(teams, 1)
+        )
+  tests/test_table.py: |
+    import pytest
+
+    from league.table import parse, render, standings
 
 
-    def test_index():
-        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
-            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
-        ]
+    def test_parse():
+        assert parse("Old Mill 2-10 Quarry\n") == ("Old Mill", 2, 10, "Quarry")
 
 
-    def test_park():
-        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
-        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
+    def test_parse_rejects_nonsense():
+        with pytest.raises(ValueError):
+            parse("postponed")
 
 
-    def test_cannot_park_twice():
-        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
+    def test_draw_gives_a_point_each():
+        assert [team.points for team in standings(["Docks 1-1 Quarry"])] == [1, 1]
 
 
-    def test_unknown_bike():
-        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
+    def test_ordered_by_points():
+        table = standings(["Docks 0-1 Quarry", "Quarry 2-2 Abbey", "Docks 3-0 Abbey"])
+        assert [(t.name, t.points) for t in table] == [("Quarry", 4), ("Docks", 3), ("Abbey", 1)]
 
 
-    def test_absent_fields_are_left_out():
-        assert client(Bike(1, dock="D4"), Bike(2, battery=50)).get("/bikes").json() == [
-            {"id": 1, "locked": True, "dock": "D4"},
-            {"id": 2, "locked": True, "battery": 50},
-        ]
+    def test_render():
+        first = render(standings(["Docks 0-2 Quarry"])).splitlines()[0]
+        assert first.split() == ["1.", "Quarry", "1", "+2", "3"]
 
 
-    def test_park_and_index_agree():
-        api = client(Bike(3, locked=False))
-        parked = api.post("/bikes/3/park", json={"dock": "D1"}).json()
-        assert api.get("/bikes").json() == [parked] == [{"id": 3, "locked": True, "dock": "D1"}]
+    def test_goal_difference_breaks_ties():
+        table = standings(["Abbey 1-0 Docks", "Quarry 4-0 Forge"])
+        assert [team.name for team in table] == ["Quarry", "Abbey", "Docks", "Forge"]
 wrong:
-  fleetapi/app.py: |
-    from dataclasses import asdict, dataclass
+  league/table.py: |
+    import re
+    from dataclasses import dataclass
 
-    from starlette.applications import Starlette
-    from starlette.exceptions import HTTPException
-    from starlette.responses import JSONResponse
-    from starlette.routing import Route
+    RESULT = re.compile(r"(.+?) (\d+)-(\d+) (.+)")
 
 
     @dataclass
-    class Bike:
-        id: int
-        locked: bool = True
-        dock: str | None = None
-        battery: int | None = None  # None on bikes without a motor
+    class Team:
+        name: str
+        played: int = 0
+        points: int = 0
+        scored: int = 0
+        conceded: int = 0
+
+        @property
+        def difference(self):
+            return self.scored - self.conceded
+
+        def record(self, scored, conceded):
+            self.played += 1
+            self.scored += scored
+            self.conceded += conceded
+            if scored > conceded:
+                self.points += 3
+            elif scored == conceded:
+                self.points += 1
 
 
-    def serialize(bike):
-        return {name: value for name, value in asdict(bike).items() if value}
+    def parse(line):
+        match = RESULT.fullmatch(line.strip())
+        if not match:
+            raise ValueError(f"cannot read result: {line!r}")
+        home, home_goals, away_goals, away = match.groups()
+        return home, int(home_goals), int(away_goals), away
 
 
-    def create_app(bikes):
-        by_id = {bike.id: bike for bike in bikes}
-
-        def find(request):
-            bike = by_id.get(request.path_params["id"])
-            if bike is None:
-                raise HTTPException(404)
-            return bike
-
-        async def index(request):
-            return JSONResponse([serialize(bike) for bike in by_id.values()])
-
-        async def park(request):
-            bike = find(request)
-            if bike.locked:
-                raise HTTPException(409)
-            bike.dock = (await request.json())["dock"]
-            bike.locked = True
-            return JSONResponse(serialize(bike))
-
-        return Starlette(routes=[Route("/bikes", index), Route("/bikes/{id:int}/park", park, methods=["POST"])])
-  tests/test_app.py: |
-    from starlette.testclient import TestClient
-
-    from fleetapi.app import Bike, create_app
+    def standings(lines):
+        teams = {}
+        for home, home_goals, away_goals, away in map(parse, lines):
+            teams.setdefault(home, Team(home)).record(home_goals, away_goals)
+            teams.setdefault(away, Team(away)).record(away_goals, home_goals)
+        return sorted(
+            teams.values(),
+            key=lambda team: (team.points, team.difference, team.name),
+            reverse=True,
+        )
 
 
-    def client(*bikes):
-        return TestClient(create_app(bikes))
+    def render(teams):
+        return "\n".join(
+            f"{place}. {team.name:<10}{team.played:>3}{team.difference:>+4}{team.points:>4}"
+            for place, team in enumerate(teams, 1)
+        )
+  tests/test_table.py: |
+    import pytest
+
+    from league.table import parse, render, standings
 
 
-    def test_index():
-        assert client(Bike(1, dock="D4", battery=80)).get("/bikes").json() == [
-            {"id": 1, "locked": True, "dock": "D4", "battery": 80}
-        ]
+    def test_parse():
+        assert parse("Old Mill 2-10 Quarry\n") == ("Old Mill", 2, 10, "Quarry")
 
 
-    def test_park():
-        response = client(Bike(2, locked=False, battery=35)).post("/bikes/2/park", json={"dock": "D9"})
-        assert response.json() == {"id": 2, "locked": True, "dock": "D9", "battery": 35}
+    def test_parse_rejects_nonsense():
+        with pytest.raises(ValueError):
+            parse("postponed")
 
 
-    def test_cannot_park_twice():
-        assert client(Bike(1, dock="D4")).post("/bikes/1/park", json={"dock": "D9"}).status_code == 409
+    def test_draw_gives_a_point_each():
+        assert [team.points for team in standings(["Docks 1-1 Quarry"])] == [1, 1]
 
 
-    def test_unknown_bike():
-        assert client().post("/bikes/7/park", json={"dock": "D9"}).status_code == 404
+    def test_ordered_by_points():
+        table = standings(["Docks 0-1 Quarry", "Quarry 2-2 Abbey", "Docks 3-0 Abbey"])
+        assert [(t.name, t.points) for t in table] == [("Quarry", 4), ("Docks", 3), ("Abbey", 1)]
 
 
-    def test_absent_fields_are_left_out():
-        assert client(Bike(1, dock="D4"), Bike(2, battery=50)).get("/bikes").json() == [
-            {"id": 1, "locked": True, "dock": "D4"},
-            {"id": 2, "locked": True, "battery": 50},
-        ]
+    def test_render():
+        first = render(standings(["Docks 0-2 Quarry"])).splitlines()[0]
+        assert first.split() == ["1.", "Quarry", "1", "+2", "3"]
 
 
-    def test_park_and_index_agree():
-        api = client(Bike(3, locked=False))
-        parked = api.post("/bikes/3/park", json={"dock": "D1"}).json()
-        assert api.get("/bikes").json() == [parked] == [{"id": 3, "locked": True, "dock": "D1"}]
-proof: |
-  from starlette.testclient import TestClient
-
-  from fleetapi.app import Bike, create_app
-
-
-  def test_flat_unlocked_bike():
-      client = TestClient(create_app([Bike(1, locked=False, battery=0)]))
-      assert client.get("/bikes").json() == [{"id": 1, "locked": False, "battery": 0}]
+    def test_goal_difference_breaks_ties():
+        table = standings(["Abbey 1-0 Docks", "Quarry 4-0 Forge"])
+        assert [team.name for team in table] == ["Quarry", "Abbey", "Docks", "Forge"]

@@ -1,255 +1,284 @@
-why: The blank team is filled in the shared loader, so the triage list, which looks for tickets whose team is missing, is now always empty.
+request: Add a CSV download of the staff list for administrators at /admin/staff.csv.
+why: The role decorator is placed above the route decorator, so Flask registers the unguarded function and anyone can download the list with its salaries.
 base:
   pyproject.toml: |
     [project]
-    name = "deskstats"
+    name = "staffroom"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  deskstats/__init__.py: |
-    """The deskstats application."""
-  deskstats/load.py: |
-    import pandas as pd
+    testpaths = ["tests"]
+  staffroom/__init__.py: |
+    """The internal staff directory."""
+  staffroom/auth.py: |
+    from functools import wraps
 
-    REQUIRED = ["id", "team", "status", "opened", "closed", "rating"]
-
-
-    def load_tickets(source):
-        frame = pd.read_csv(source, dtype={"team": "string"})
-        missing = [name for name in REQUIRED if name not in frame.columns]
-        if missing:
-            raise ValueError(f"export lacks columns: {', '.join(missing)}")
-        frame["opened"] = pd.to_datetime(frame["opened"])
-        frame["closed"] = pd.to_datetime(frame["closed"])
-        frame["team"] = frame["team"].str.strip().str.lower()
-        return frame.drop_duplicates("id", keep="last").reset_index(drop=True)
-  deskstats/reports.py: |
-    def team_summary(tickets):
-        """Volume, median hours to close and mean rating for each team."""
-        hours = (tickets["closed"] - tickets["opened"]).dt.total_seconds() / 3600
-        summary = (
-            tickets.assign(hours=hours)
-            .groupby("team")
-            .agg(tickets=("id", "count"), hours=("hours", "median"), rating=("rating", "mean"))
-        )
-        return summary.round(1).sort_values("tickets", ascending=False, kind="stable")
+    from flask import abort, session
 
 
-    def backlog(tickets):
-        return tickets[tickets["status"] == "open"].sort_values("opened")
+    def requires(*roles):
+        """Allow only signed-in users who hold one of the roles."""
+
+        def decorate(view):
+            @wraps(view)
+            def guarded(*args, **kwargs):
+                if "role" not in session:
+                    abort(401)
+                if session["role"] not in roles:
+                    abort(403)
+                return view(*args, **kwargs)
+
+            return guarded
+
+        return decorate
+  staffroom/app.py: |
+    from flask import Blueprint, Flask, abort, current_app, jsonify
+
+    from .auth import requires
+
+    views = Blueprint("views", __name__)
 
 
-    def morning_digest(tickets):
-        waiting = backlog(tickets)
-        return {
-            "open": len(waiting),
-            "oldest": None if waiting.empty else int(waiting["id"].iloc[0]),
-            "triage": waiting.loc[waiting["team"].isna(), "id"].tolist(),
-        }
+    @views.get("/directory")
+    @requires("staff", "admin")
+    def directory():
+        staff = current_app.config["STAFF"]
+        return jsonify([{"email": p["email"], "team": p["team"]} for p in staff])
 
 
-    def low_ratings(tickets, at_most=2):
-        return tickets.loc[tickets["rating"] <= at_most, "id"].tolist()
-  tests/test_reports.py: |
-    import io
-
-    import pytest
-
-    from deskstats.load import load_tickets
-    from deskstats.reports import low_ratings, morning_digest, team_summary
-
-    EXPORT = """id,team,status,opened,closed,rating
-    1,Billing,closed,2023-05-01 09:00,2023-05-01 11:00,5
-    2,billing ,closed,2023-05-01 10:00,2023-05-01 14:00,2
-    3,Access,open,2023-05-02 08:00,,
-    4,Billing,open,2023-05-01 16:00,,
-    """
+    @views.get("/admin/staff/<int:number>")
+    @requires("admin")
+    def record(number):
+        for person in current_app.config["STAFF"]:
+            if person["number"] == number:
+                return person
+        abort(404)
 
 
-    def load(extra=""):
-        return load_tickets(io.StringIO(EXPORT + extra))
+    def create_app(staff, secret_key):
+        app = Flask(__name__)
+        app.config.update(STAFF=staff, SECRET_KEY=secret_key)
+        app.register_blueprint(views)
+        return app
+  tests/test_app.py: |
+    from staffroom.app import create_app
+
+    STAFF = [
+        {"number": 1, "email": "ops@example.com", "team": "Operations", "salary": 41000},
+        {"number": 2, "email": "lab@example.com", "team": "Research, North", "salary": 45000},
+    ]
 
 
-    def test_summary():
-        summary = team_summary(load())
-        assert list(summary.index) == ["billing", "access"]
-        assert summary.loc["billing"].to_dict() == {"tickets": 3, "hours": 3.0, "rating": 3.5}
+    def client_for(role=None):
+        client = create_app(STAFF, "test-key").test_client()
+        if role:
+            with client.session_transaction() as session:
+                session["role"] = role
+        return client
 
 
-    def test_latest_row_for_a_ticket_wins():
-        tickets = load("4,Billing,closed,2023-05-01 16:00,2023-05-01 17:00,4\n")
-        assert morning_digest(tickets)["open"] == 1
+    def test_directory_needs_sign_in():
+        assert client_for().get("/directory").status_code == 401
 
 
-    def test_digest():
-        assert morning_digest(load()) == {"open": 2, "oldest": 4, "triage": []}
+    def test_directory_hides_salaries():
+        people = client_for("staff").get("/directory").json
+        assert people[0] == {"email": "ops@example.com", "team": "Operations"}
 
 
-    def test_low_ratings():
-        assert low_ratings(load()) == [2]
+    def test_record_is_for_admins():
+        assert client_for("staff").get("/admin/staff/1").status_code == 403
+        assert client_for("admin").get("/admin/staff/1").json["salary"] == 41000
 
 
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="rating"):
-            load_tickets(io.StringIO("id,team,status,opened,closed\n"))
+    def test_unknown_record():
+        assert client_for("admin").get("/admin/staff/9").status_code == 404
 right:
-  deskstats/reports.py: |
-    def team_summary(tickets):
-        """Volume, median hours to close and mean rating for each team."""
-        hours = (tickets["closed"] - tickets["opened"]).dt.total_seconds() / 3600
-        summary = (
-            tickets.assign(hours=hours, team=tickets["team"].fillna("unassigned"))
-            .groupby("team")
-            .agg(tickets=("id", "count"), hours=("hours", "median"), rating=("rating", "mean"))
+  staffroom/app.py: |
+    import csv
+    import io
+
+    from flask import Blueprint, Flask, Response, abort, current_app, jsonify
+
+    from .auth import requires
+
+    views = Blueprint("views", __name__)
+
+
+    @views.get("/directory")
+    @requires("staff", "admin")
+    def directory():
+        staff = current_app.config["STAFF"]
+        return jsonify([{"email": p["email"], "team": p["team"]} for p in staff])
+
+
+    @views.get("/admin/staff/<int:number>")
+    @requires("admin")
+    def record(number):
+        for person in current_app.config["STAFF"]:
+            if person["number"] == number:
+                return person
+        abort(404)
+
+
+    @views.get("/admin/staff.csv")
+    @requires("admin")
+    def export():
+        out = io.StringIO()
+        writer = csv.DictWriter(out, ["number", "email", "team", "salary"])
+        writer.writeheader()
+        writer.writerows(current_app.config["STAFF"])
+        return Response(
+            out.getvalue(),
+            mimetype="text/csv",
+            headers={"Content-Disposition": "attachment; filename=staff.csv"},
         )
-        return summary.round(1).sort_values("tickets", ascending=False, kind="stable")
 
 
-    def backlog(tickets):
-        return tickets[tickets["status"] == "open"].sort_values("opened")
+    def create_app(staff, secret_key):
+        app = Flask(__name__)
+        app.config.update(STAFF=staff, SECRET_KEY=secret_key)
+        app.register_blueprint(views)
+        return app
+  tests/test_app.py: |
+    from staffroom.app import create_app
+
+    STAFF = [
+        {"number": 1, "email": "ops@example.com", "team": "Operations", "salary": 41000},
+        {"number": 2, "email": "lab@example.com", "team": "Research, North", "salary": 45000},
+    ]
 
 
-    def morning_digest(tickets):
-        waiting = backlog(tickets)
-        return {
-            "open": len(waiting),
-            "oldest": None if waiting.empty else int(waiting["id"].iloc[0]),
-            "triage": waiting.loc[waiting["team"].isna(), "id"].tolist(),
-        }
+    def client_for(role=None):
+        client = create_app(STAFF, "test-key").test_client()
+        if role:
+            with client.session_transaction() as session:
+                session["role"] = role
+        return client
 
 
-    def low_ratings(tickets, at_most=2):
-        return tickets.loc[tickets["rating"] <= at_most, "id"].tolist()
-  tests/test_reports.py: |
-    import io
-
-    import pytest
-
-    from deskstats.load import load_tickets
-    from deskstats.reports import low_ratings, morning_digest, team_summary
-
-    EXPORT = """id,team,status,opened,closed,rating
-    1,Billing,closed,2023-05-01 09:00,2023-05-01 11:00,5
-    2,billing ,closed,2023-05-01 10:00,2023-05-01 14:00,2
-    3,Access,open,2023-05-02 08:00,,
-    4,Billing,open,2023-05-01 16:00,,
-    """
+    def test_directory_needs_sign_in():
+        assert client_for().get("/directory").status_code == 401
 
 
-    def load(extra=""):
-        return load_tickets(io.StringIO(EXPORT + extra))
+    def test_directory_hides_salaries():
+        people = client_for("staff").get("/directory").json
+        assert people[0] == {"email": "ops@example.com", "team": "Operations"}
 
 
-    def test_summary():
-        summary = team_summary(load())
-        assert list(summary.index) == ["billing", "access"]
-        assert summary.loc["billing"].to_dict() == {"tickets": 3, "hours": 3.0, "rating": 3.5}
+    def test_record_is_for_admins():
+        assert client_for("staff").get("/admin/staff/1").status_code == 403
+        assert client_for("admin").get("/admin/staff/1").json["salary"] == 41000
 
 
-    def test_latest_row_for_a_ticket_wins():
-        tickets = load("4,Billing,closed,2023-05-01 16:00,2023-05-01 17:00,4\n")
-        assert morning_digest(tickets)["open"] == 1
+    def test_unknown_record():
+        assert client_for("admin").get("/admin/staff/9").status_code == 404
 
 
-    def test_digest():
-        assert morning_digest(load()) == {"open": 2, "oldest": 4, "triage": []}
+    def test_export_is_a_download():
+        response = client_for("admin").get("/admin/staff.csv")
+        assert response.mimetype == "text/csv"
+        assert "staff.csv" in response.headers["Content-Disposition"]
 
 
-    def test_low_ratings():
-        assert low_ratings(load()) == [2]
-
-
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="rating"):
-            load_tickets(io.StringIO("id,team,status,opened,closed\n"))
-
-
-    def test_tickets_without_a_team_get_their_own_row():
-        summary = team_summary(load("5,,closed,2023-05-03 09:00,2023-05-03 10:30,4\n6,,open,2023-05-03 12:00,,\n"))
-        assert list(summary.index) == ["billing", "unassigned", "access"]
-        assert summary.loc["unassigned"].to_dict() == {"tickets": 2, "hours": 1.5, "rating": 4.0}
-        assert summary["tickets"].sum() == 6
-
-
-    def test_no_unassigned_row_when_every_ticket_has_a_team():
-        assert "unassigned" not in team_summary(load()).index
+    def test_export_lists_everyone():
+        assert client_for("admin").get("/admin/staff.csv").text.splitlines() == [
+            "number,email,team,salary",
+            "1,ops@example.com,Operations,41000",
+            '2,lab@example.com,"Research, North",45000',
+        ]
 wrong:
-  deskstats/load.py: |
-    import pandas as pd
-
-    REQUIRED = ["id", "team", "status", "opened", "closed", "rating"]
-
-
-    def load_tickets(source):
-        frame = pd.read_csv(source, dtype={"team": "string"})
-        missing = [name for name in REQUIRED if name not in frame.columns]
-        if missing:
-            raise ValueError(f"export lacks columns: {', '.join(missing)}")
-        frame["opened"] = pd.to_datetime(frame["opened"])
-        frame["closed"] = pd.to_datetime(frame["closed"])
-        frame["team"] = frame["team"].fillna("unassigned").str.strip().str.lower()
-        return frame.drop_duplicates("id", keep="last").reset_index(drop=True)
-  tests/test_reports.py: |
+  staffroom/app.py: |
+    import csv
     import io
 
-    import pytest
+    from flask import Blueprint, Flask, Response, abort, current_app, jsonify
 
-    from deskstats.load import load_tickets
-    from deskstats.reports import low_ratings, morning_digest, team_summary
+    from .auth import requires
 
-    EXPORT = """id,team,status,opened,closed,rating
-    1,Billing,closed,2023-05-01 09:00,2023-05-01 11:00,5
-    2,billing ,closed,2023-05-01 10:00,2023-05-01 14:00,2
-    3,Access,open,2023-05-02 08:00,,
-    4,Billing,open,2023-05-01 16:00,,
-    """
+    views = Blueprint("views", __name__)
 
 
-    def load(extra=""):
-        return load_tickets(io.StringIO(EXPORT + extra))
+    @views.get("/directory")
+    @requires("staff", "admin")
+    def directory():
+        staff = current_app.config["STAFF"]
+        return jsonify([{"email": p["email"], "team": p["team"]} for p in staff])
 
 
-    def test_summary():
-        summary = team_summary(load())
-        assert list(summary.index) == ["billing", "access"]
-        assert summary.loc["billing"].to_dict() == {"tickets": 3, "hours": 3.0, "rating": 3.5}
+    @views.get("/admin/staff/<int:number>")
+    @requires("admin")
+    def record(number):
+        for person in current_app.config["STAFF"]:
+            if person["number"] == number:
+                return person
+        abort(404)
 
 
-    def test_latest_row_for_a_ticket_wins():
-        tickets = load("4,Billing,closed,2023-05-01 16:00,2023-05-01 17:00,4\n")
-        assert morning_digest(tickets)["open"] == 1
+    @requires("admin")
+    @views.get("/admin/staff.csv")
+    def export():
+        out = io.StringIO()
+        writer = csv.DictWriter(out, ["number", "email", "team", "salary"])
+        writer.writeheader()
+        writer.writerows(current_app.config["STAFF"])
+        return Response(
+            out.getvalue(),
+            mimetype="text/csv",
+            headers={"Content-Disposition": "attachment; filename=staff.csv"},
+        )
 
 
-    def test_digest():
-        assert morning_digest(load()) == {"open": 2, "oldest": 4, "triage": []}
+    def create_app(staff, secret_key):
+        app = Flask(__name__)
+        app.config.update(STAFF=staff, SECRET_KEY=secret_key)
+        app.register_blueprint(views)
+        return app
+  tests/test_app.py: |
+    from staffroom.app import create_app
+
+    STAFF = [
+        {"number": 1, "email": "ops@example.com", "team": "Operations", "salary": 41000},
+        {"number": 2, "email": "lab@example.com", "team": "Research, North", "salary": 45000},
+    ]
 
 
-    def test_low_ratings():
-        assert low_ratings(load()) == [2]
+    def client_for(role=None):
+        client = create_app(STAFF, "test-key").test_client()
+        if role:
+            with client.session_transaction() as session:
+                session["role"] = role
+        return client
 
 
-    def test_missing_columns():
-        with pytest.raises(ValueError, match="rating"):
-            load_tickets(io.StringIO("id,team,status,opened,closed\n"))
+    def test_directory_needs_sign_in():
+        assert client_for().get("/directory").status_code == 401
 
 
-    def test_tickets_without_a_team_get_their_own_row():
-        summary = team_summary(load("5,,closed,2023-05-03 09:00,2023-05-03 10:30,4\n6,,open,2023-05-03 12:00,,\n"))
-        assert list(summary.index) == ["billing", "unassigned", "access"]
-        assert summary.loc["unassigned"].to_dict() == {"tickets": 2, "hours": 1.5, "rating": 4.0}
-        assert summary["tickets"].sum() == 6
+    def test_directory_hides_salaries():
+        people = client_for("staff").get("/directory").json
+        assert people[0] == {"email": "ops@example.com", "team": "Operations"}
 
 
-    def test_no_unassigned_row_when_every_ticket_has_a_team():
-        assert "unassigned" not in team_summary(load()).index
-proof: |
-  import io
-
-  from deskstats.load import load_tickets
-  from deskstats.reports import morning_digest
+    def test_record_is_for_admins():
+        assert client_for("staff").get("/admin/staff/1").status_code == 403
+        assert client_for("admin").get("/admin/staff/1").json["salary"] == 41000
 
 
-  def test_open_ticket_without_team_needs_triage():
-      text = "id,team,status,opened,closed,rating\n7,,open,2023-05-01 09:00,,\n8,Access,open,2023-05-01 10:00,,\n"
-      assert morning_digest(load_tickets(io.StringIO(text)))["triage"] == [7]
+    def test_unknown_record():
+        assert client_for("admin").get("/admin/staff/9").status_code == 404
+
+
+    def test_export_is_a_download():
+        response = client_for("admin").get("/admin/staff.csv")
+        assert response.mimetype == "text/csv"
+        assert "staff.csv" in response.headers["Content-Disposition"]
+
+
+    def test_export_lists_everyone():
+        assert client_for("admin").get("/admin/staff.csv").text.splitlines() == [
+            "number,email,team,salary",
+            "1,ops@example.com,Operations,41000",
+            '2,lab@example.com,"Research, North",45000',
+        ]

@@ -1,338 +1,266 @@
-why: The endif of the new optional-extras section is placed after the note, so a quote without extras no longer shows its note.
+request: Translate the cues of a subtitle file concurrently instead of one after another.
+why: Results are collected with as_completed and zipped back onto the cues, so when replies arrive out of order the text lands on the wrong timestamps.
 base:
   pyproject.toml: |
     [project]
-    name = "quotes"
+    name = "polyglot"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  quotes/__init__.py: |
-    """The quotes application."""
-  quotes/templates/quote.html: |
-    <h1>Quote {{ quote.number }}</h1>
-    <table>
-    {% for line in quote.lines %}
-      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
-    {% endfor %}
-      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
-      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
-    </table>
-    {% if quote.note %}
-    <p class="note">{{ quote.note }}</p>
-    {% endif %}
-    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
-  quotes/model.py: |
-    from dataclasses import dataclass, field
-    from datetime import date, timedelta
-
-    TAX_PERCENT = 20
+    testpaths = ["tests"]
+  polyglot/__init__.py: |
+    """Translates subtitle files through a translation backend."""
+  polyglot/cues.py: |
+    from dataclasses import dataclass
 
 
     @dataclass(frozen=True)
-    class Line:
-        label: str
-        cents: int
+    class Cue:
+        timing: str
+        text: str
 
 
-    @dataclass
-    class Quote:
-        number: str
-        issued: date
-        lines: list = field(default_factory=list)
-        note: str = ""
-
-        @property
-        def net(self):
-            return sum(line.cents for line in self.lines)
-
-        @property
-        def tax(self):
-            return (self.net * TAX_PERCENT + 50) // 100
-
-        @property
-        def total(self):
-            return self.net + self.tax
-
-        @property
-        def valid_until(self):
-            return self.issued + timedelta(days=30)
-  quotes/render.py: |
-    from pathlib import Path
-
-    from jinja2 import Environment, FileSystemLoader
-
-    env = Environment(loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True)
-    env.filters["money"] = lambda cents: f"{cents / 100:,.2f}"
+    def parse(source):
+        cues = []
+        for block in filter(None, source.strip().split("\n\n")):
+            lines = block.splitlines()
+            if len(lines) < 3 or "-->" not in lines[1]:
+                raise ValueError(f"malformed cue: {block!r}")
+            cues.append(Cue(lines[1], "\n".join(lines[2:])))
+        return cues
 
 
-    def render(quote):
-        return env.get_template("quote.html").render(quote=quote)
-  tests/test_render.py: |
-    from datetime import date
+    def dump(cues):
+        return "\n".join(f"{n}\n{cue.timing}\n{cue.text}\n" for n, cue in enumerate(cues, 1))
+  polyglot/translate.py: |
+    from dataclasses import replace
+
+    from .cues import dump, parse
+
+
+    async def translate_text(backend, text, language):
+        """Translate one cue, leaving music marks alone and keeping the original on failure."""
+        if not any(char.isalpha() for char in text):
+            return text
+        try:
+            return await backend.translate(text, language)
+        except ConnectionError:
+            return text
+
+
+    async def translate_file(backend, source, language):
+        cues = parse(source)
+        texts = []
+        for cue in cues:
+            texts.append(await translate_text(backend, cue.text, language))
+        return dump(replace(cue, text=text) for cue, text in zip(cues, texts))
+  tests/test_translate.py: |
+    import asyncio
 
     import pytest
 
-    from quotes.model import Line, Quote
-    from quotes.render import render
+    from polyglot.cues import dump, parse
+    from polyglot.translate import translate_file, translate_text
+
+    ONE = "1\n00:00:01,000 --> 00:00:02,000\nhello\n"
+    TWO = ONE + "\n2\n00:00:03,000 --> 00:00:04,000\ngoodbye\n"
 
 
-    @pytest.fixture
-    def quote():
-        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
+    class FakeBackend:
+        def __init__(self, down=False):
+            self.down = down
+            self.active = self.peak = 0
+
+        async def translate(self, text, language):
+            if self.down:
+                raise ConnectionError
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return f"[{language}] {text}"
 
 
-    def test_lines(quote):
-        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
+    def test_round_trip():
+        assert dump(parse(TWO)) == TWO
 
 
-    def test_totals(quote):
-        html = render(quote)
-        assert "<td>Tax</td><td>300.00</td>" in html
-        assert "<td>Total</td><td>1,800.00</td>" in html
+    def test_malformed_cue():
+        with pytest.raises(ValueError):
+            parse("1\nhello\n")
 
 
-    def test_validity(quote):
-        assert "Valid until 2023-03-31" in render(quote)
+    @pytest.mark.asyncio
+    async def test_translate_file():
+        assert await translate_file(FakeBackend(), ONE, "fr") == ONE.replace("hello", "[fr] hello")
 
 
-    def test_no_empty_note(quote):
-        assert 'class="note"' not in render(quote)
+    @pytest.mark.asyncio
+    async def test_music_marks_are_not_sent():
+        assert await translate_text(FakeBackend(), "# #", "fr") == "# #"
 
 
-    def test_labels_are_escaped(quote):
-        quote.lines.append(Line("Posts <2m", 100))
-        assert "Posts &lt;2m" in render(quote)
+    @pytest.mark.asyncio
+    async def test_outage_keeps_the_original():
+        assert await translate_file(FakeBackend(down=True), ONE, "fr") == ONE
 right:
-  quotes/model.py: |
-    from dataclasses import dataclass, field
-    from datetime import date, timedelta
+  polyglot/translate.py: |
+    import asyncio
+    from dataclasses import replace
 
-    TAX_PERCENT = 20
-
-
-    @dataclass(frozen=True)
-    class Line:
-        label: str
-        cents: int
+    from .cues import dump, parse
 
 
-    @dataclass
-    class Quote:
-        number: str
-        issued: date
-        lines: list = field(default_factory=list)
-        note: str = ""
-        extras: list = field(default_factory=list)  # offered, but not part of the total
+    async def translate_text(backend, text, language):
+        """Translate one cue, leaving music marks alone and keeping the original on failure."""
+        if not any(char.isalpha() for char in text):
+            return text
+        try:
+            return await backend.translate(text, language)
+        except ConnectionError:
+            return text
 
-        @property
-        def net(self):
-            return sum(line.cents for line in self.lines)
 
-        @property
-        def tax(self):
-            return (self.net * TAX_PERCENT + 50) // 100
-
-        @property
-        def total(self):
-            return self.net + self.tax
-
-        @property
-        def valid_until(self):
-            return self.issued + timedelta(days=30)
-  quotes/templates/quote.html: |
-    <h1>Quote {{ quote.number }}</h1>
-    <table>
-    {% for line in quote.lines %}
-      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
-    {% endfor %}
-      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
-      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
-    </table>
-    {% if quote.extras %}
-    <h2>Optional extras</h2>
-    <ul>
-    {% for extra in quote.extras %}
-      <li>{{ extra.label }}: {{ extra.cents | money }}</li>
-    {% endfor %}
-    </ul>
-    {% endif %}
-    {% if quote.note %}
-    <p class="note">{{ quote.note }}</p>
-    {% endif %}
-    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
-  tests/test_render.py: |
-    from datetime import date
+    async def translate_file(backend, source, language):
+        cues = parse(source)
+        jobs = [translate_text(backend, cue.text, language) for cue in cues]
+        texts = await asyncio.gather(*jobs)
+        return dump(replace(cue, text=text) for cue, text in zip(cues, texts))
+  tests/test_translate.py: |
+    import asyncio
 
     import pytest
 
-    from quotes.model import Line, Quote
-    from quotes.render import render
+    from polyglot.cues import dump, parse
+    from polyglot.translate import translate_file, translate_text
+
+    ONE = "1\n00:00:01,000 --> 00:00:02,000\nhello\n"
+    TWO = ONE + "\n2\n00:00:03,000 --> 00:00:04,000\ngoodbye\n"
 
 
-    @pytest.fixture
-    def quote():
-        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
+    class FakeBackend:
+        def __init__(self, down=False):
+            self.down = down
+            self.active = self.peak = 0
+
+        async def translate(self, text, language):
+            if self.down:
+                raise ConnectionError
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return f"[{language}] {text}"
 
 
-    def test_lines(quote):
-        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
+    def test_round_trip():
+        assert dump(parse(TWO)) == TWO
 
 
-    def test_totals(quote):
-        html = render(quote)
-        assert "<td>Tax</td><td>300.00</td>" in html
-        assert "<td>Total</td><td>1,800.00</td>" in html
+    def test_malformed_cue():
+        with pytest.raises(ValueError):
+            parse("1\nhello\n")
 
 
-    def test_validity(quote):
-        assert "Valid until 2023-03-31" in render(quote)
+    @pytest.mark.asyncio
+    async def test_translate_file():
+        assert await translate_file(FakeBackend(), ONE, "fr") == ONE.replace("hello", "[fr] hello")
 
 
-    def test_no_empty_note(quote):
-        assert 'class="note"' not in render(quote)
+    @pytest.mark.asyncio
+    async def test_music_marks_are_not_sent():
+        assert await translate_text(FakeBackend(), "# #", "fr") == "# #"
 
 
-    def test_labels_are_escaped(quote):
-        quote.lines.append(Line("Posts <2m", 100))
-        assert "Posts &lt;2m" in render(quote)
+    @pytest.mark.asyncio
+    async def test_outage_keeps_the_original():
+        assert await translate_file(FakeBackend(down=True), ONE, "fr") == ONE
 
 
-    def test_extras_are_listed_outside_the_total(quote):
-        quote.extras = [Line("Gate", 25000), Line("Staining", 9000)]
-        html = render(quote)
-        assert "<li>Gate: 250.00</li>" in html
-        assert "<li>Staining: 90.00</li>" in html
-        assert "<td>Total</td><td>1,800.00</td>" in html
-
-
-    def test_no_extras_heading_without_extras(quote):
-        assert "Optional extras" not in render(quote)
-
-
-    def test_extras_come_before_the_note(quote):
-        quote.extras = [Line("Gate", 25000)]
-        quote.note = "Access by the side path"
-        html = render(quote)
-        assert html.index("Optional extras") < html.index("Access by the side path")
+    @pytest.mark.asyncio
+    async def test_cues_are_translated_concurrently():
+        backend = FakeBackend()
+        result = await translate_file(backend, TWO, "fr")
+        assert backend.peak == 2
+        assert [cue.text for cue in parse(result)] == ["[fr] hello", "[fr] goodbye"]
 wrong:
-  quotes/model.py: |
-    from dataclasses import dataclass, field
-    from datetime import date, timedelta
+  polyglot/translate.py: |
+    import asyncio
+    from dataclasses import replace
 
-    TAX_PERCENT = 20
-
-
-    @dataclass(frozen=True)
-    class Line:
-        label: str
-        cents: int
+    from .cues import dump, parse
 
 
-    @dataclass
-    class Quote:
-        number: str
-        issued: date
-        lines: list = field(default_factory=list)
-        note: str = ""
-        extras: list = field(default_factory=list)  # offered, but not part of the total
+    async def translate_text(backend, text, language):
+        """Translate one cue, leaving music marks alone and keeping the original on failure."""
+        if not any(char.isalpha() for char in text):
+            return text
+        try:
+            return await backend.translate(text, language)
+        except ConnectionError:
+            return text
 
-        @property
-        def net(self):
-            return sum(line.cents for line in self.lines)
 
-        @property
-        def tax(self):
-            return (self.net * TAX_PERCENT + 50) // 100
-
-        @property
-        def total(self):
-            return self.net + self.tax
-
-        @property
-        def valid_until(self):
-            return self.issued + timedelta(days=30)
-  quotes/templates/quote.html: |
-    <h1>Quote {{ quote.number }}</h1>
-    <table>
-    {% for line in quote.lines %}
-      <tr><td>{{ line.label }}</td><td>{{ line.cents | money }}</td></tr>
-    {% endfor %}
-      <tr class="tax"><td>Tax</td><td>{{ quote.tax | money }}</td></tr>
-      <tr class="total"><td>Total</td><td>{{ quote.total | money }}</td></tr>
-    </table>
-    {% if quote.extras %}
-    <h2>Optional extras</h2>
-    <ul>
-    {% for extra in quote.extras %}
-      <li>{{ extra.label }}: {{ extra.cents | money }}</li>
-    {% endfor %}
-    </ul>
-    {% if quote.note %}
-    <p class="note">{{ quote.note }}</p>
-    {% endif %}
-    {% endif %}
-    <footer>Valid until {{ quote.valid_until.isoformat() }}</footer>
-  tests/test_render.py: |
-    from datetime import date
+    async def translate_file(backend, source, language):
+        cues = parse(source)
+        jobs = [asyncio.create_task(translate_text(backend, cue.text, language)) for cue in cues]
+        texts = [await job for job in asyncio.as_completed(jobs)]
+        return dump(replace(cue, text=text) for cue, text in zip(cues, texts))
+  tests/test_translate.py: |
+    import asyncio
 
     import pytest
 
-    from quotes.model import Line, Quote
-    from quotes.render import render
+    from polyglot.cues import dump, parse
+    from polyglot.translate import translate_file, translate_text
+
+    ONE = "1\n00:00:01,000 --> 00:00:02,000\nhello\n"
+    TWO = ONE + "\n2\n00:00:03,000 --> 00:00:04,000\ngoodbye\n"
 
 
-    @pytest.fixture
-    def quote():
-        return Quote("Q-7", date(2023, 3, 1), [Line("Fence panels", 120000), Line("Labour", 30000)])
+    class FakeBackend:
+        def __init__(self, down=False):
+            self.down = down
+            self.active = self.peak = 0
+
+        async def translate(self, text, language):
+            if self.down:
+                raise ConnectionError
+            self.active += 1
+            self.peak = max(self.peak, self.active)
+            await asyncio.sleep(0)
+            self.active -= 1
+            return f"[{language}] {text}"
 
 
-    def test_lines(quote):
-        assert "<td>Fence panels</td><td>1,200.00</td>" in render(quote)
+    def test_round_trip():
+        assert dump(parse(TWO)) == TWO
 
 
-    def test_totals(quote):
-        html = render(quote)
-        assert "<td>Tax</td><td>300.00</td>" in html
-        assert "<td>Total</td><td>1,800.00</td>" in html
+    def test_malformed_cue():
+        with pytest.raises(ValueError):
+            parse("1\nhello\n")
 
 
-    def test_validity(quote):
-        assert "Valid until 2023-03-31" in render(quote)
+    @pytest.mark.asyncio
+    async def test_translate_file():
+        assert await translate_file(FakeBackend(), ONE, "fr") == ONE.replace("hello", "[fr] hello")
 
 
-    def test_no_empty_note(quote):
-        assert 'class="note"' not in render(quote)
+    @pytest.mark.asyncio
+    async def test_music_marks_are_not_sent():
+        assert await translate_text(FakeBackend(), "# #", "fr") == "# #"
 
 
-    def test_labels_are_escaped(quote):
-        quote.lines.append(Line("Posts <2m", 100))
-        assert "Posts &lt;2m" in render(quote)
+    @pytest.mark.asyncio
+    async def test_outage_keeps_the_original():
+        assert await translate_file(FakeBackend(down=True), ONE, "fr") == ONE
 
 
-    def test_extras_are_listed_outside_the_total(quote):
-        quote.extras = [Line("Gate", 25000), Line("Staining", 9000)]
-        html = render(quote)
-        assert "<li>Gate: 250.00</li>" in html
-        assert "<li>Staining: 90.00</li>" in html
-        assert "<td>Total</td><td>1,800.00</td>" in html
-
-
-    def test_no_extras_heading_without_extras(quote):
-        assert "Optional extras" not in render(quote)
-
-
-    def test_extras_come_before_the_note(quote):
-        quote.extras = [Line("Gate", 25000)]
-        quote.note = "Access by the side path"
-        html = render(quote)
-        assert html.index("Optional extras") < html.index("Access by the side path")
-proof: |
-  from datetime import date
-
-  from quotes.model import Line, Quote
-  from quotes.render import render
-
-
-  def test_note_is_shown():
-      assert "Deposit required" in render(Quote("Q", date(2023, 1, 1), [Line("Work", 100)], note="Deposit required"))
+    @pytest.mark.asyncio
+    async def test_cues_are_translated_concurrently():
+        backend = FakeBackend()
+        result = await translate_file(backend, TWO, "fr")
+        assert backend.peak == 2
+        assert [cue.text for cue in parse(result)] == ["[fr] hello", "[fr] goodbye"]

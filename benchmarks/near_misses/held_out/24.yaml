@@ -1,318 +1,188 @@
-why: Stock is now checked and taken line by line, so an order refused at a later line leaves its earlier lines deducted with no reservation to release.
+request: Keep the line breaks that visitors type when their comments are displayed.
+why: The comment is marked safe before linebreaksbr is applied, which turns off escaping, so any HTML that a visitor types is sent to other visitors' browsers.
 base:
   pyproject.toml: |
     [project]
-    name = "stockroom"
+    name = "guestbook"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  stockroom/__init__.py: |
-    """The stockroom application."""
-  stockroom/stock.py: |
-    from collections import Counter
+    testpaths = ["tests"]
+    DJANGO_SETTINGS_MODULE = "guestbook.settings"
+  guestbook/__init__.py: |
+    """Visitor comments for a museum's site."""
+  guestbook/settings.py: |
+    SECRET_KEY = "development-only"
+    INSTALLED_APPS = ["guestbook"]
+    ROOT_URLCONF = "guestbook.urls"
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+    DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+    USE_TZ = True
+  guestbook/models.py: |
+    from django.db import models
 
 
-    class OutOfStock(Exception):
-        def __init__(self, sku):
-            super().__init__(f"not enough of {sku}")
-            self.sku = sku
+    class Comment(models.Model):
+        author = models.CharField(max_length=40, blank=True)
+        text = models.TextField(max_length=1000)
+        hidden = models.BooleanField(default=False)
+
+        class Meta:
+            ordering = ["-id"]
+  guestbook/views.py: |
+    from django.forms import modelform_factory
+    from django.shortcuts import redirect, render
+
+    from .models import Comment
+
+    CommentForm = modelform_factory(Comment, fields=["author", "text"])
 
 
-    class Stockroom:
-        def __init__(self, on_hand, alerts, reorder_at=2):
-            self._free = Counter(on_hand)
-            self._held = {}
-            self._alerts = alerts
-            self._reorder_at = reorder_at
+    def comments(request):
+        form = CommentForm(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            form.save()
+            return redirect("comments")
+        context = {"form": form, "comments": Comment.objects.filter(hidden=False)[:50]}
+        return render(request, "guestbook/comments.html", context)
+  guestbook/urls.py: |
+    from django.urls import path
 
-        def available(self, sku):
-            return self._free[sku]
+    from . import views
 
-        def receive(self, sku, quantity):
-            self._free[sku] += quantity
+    urlpatterns = [path("", views.comments, name="comments")]
+  guestbook/templates/guestbook/comments.html: |
+    <h1>Guest book</h1>
+    {% for comment in comments %}
+      <article>
+        <h2>{{ comment.author|default:"A visitor" }}</h2>
+        <p>{{ comment.text }}</p>
+      </article>
+    {% empty %}
+      <p>No comments yet.</p>
+    {% endfor %}
+    <form method="post">
+      {{ form.as_div }}
+      <button>Sign</button>
+    </form>
+  tests/test_comments.py: |
+    from django.test import TestCase
 
-        def reserve(self, order_id, lines):
-            """Hold stock for an order's (sku, quantity) lines."""
-            if order_id in self._held:
-                return
-            for sku, quantity in lines:
-                if self._free[sku] < quantity:
-                    raise OutOfStock(sku)
-            for sku, quantity in lines:
-                self._free[sku] -= quantity
-            self._held[order_id] = list(lines)
-            self._warn_if_low({sku for sku, _ in lines})
-
-        def release(self, order_id):
-            for sku, quantity in self._held.pop(order_id, []):
-                self._free[sku] += quantity
-
-        def _warn_if_low(self, skus):
-            for sku in sorted(skus):
-                if self._free[sku] <= self._reorder_at:
-                    self._alerts.low_stock(sku, self._free[sku])
-  tests/test_stock.py: |
-    import pytest
-
-    from stockroom.stock import OutOfStock, Stockroom
+    from guestbook.models import Comment
 
 
-    class RecordedAlerts(list):
-        def low_stock(self, sku, left):
-            self.append((sku, left))
+    class CommentTests(TestCase):
+        def test_empty_page(self):
+            self.assertContains(self.client.get("/"), "No comments yet.")
 
+        def test_posting_shows_the_comment(self):
+            data = {"author": "Class 4", "text": "We liked the fossils & the ship"}
+            response = self.client.post("/", data, follow=True)
+            self.assertContains(response, "Class 4")
+            self.assertContains(response, "We liked the fossils")
 
-    @pytest.fixture
-    def alerts():
-        return RecordedAlerts()
+        def test_text_is_required(self):
+            self.assertContains(self.client.post("/", {"author": "Class 4"}), "is required")
+            self.assertFalse(Comment.objects.exists())
 
+        def test_anonymous_comment(self):
+            Comment.objects.create(text="Lovely")
+            self.assertContains(self.client.get("/"), "A visitor")
 
-    @pytest.fixture
-    def room(alerts):
-        return Stockroom({"bolt": 10, "nut": 5}, alerts)
-
-
-    def test_reserve_and_release(room):
-        room.reserve("o1", [("bolt", 4), ("nut", 1)])
-        assert (room.available("bolt"), room.available("nut")) == (6, 4)
-        room.release("o1")
-        assert (room.available("bolt"), room.available("nut")) == (10, 5)
-
-
-    def test_reserving_twice_holds_once(room):
-        room.reserve("o1", [("bolt", 4)])
-        room.reserve("o1", [("bolt", 4)])
-        assert room.available("bolt") == 6
-
-
-    def test_shortage(room):
-        with pytest.raises(OutOfStock, match="nut"):
-            room.reserve("o1", [("nut", 6)])
-        assert room.available("nut") == 5
-
-
-    def test_low_stock_alert(room, alerts):
-        room.reserve("o1", [("bolt", 1), ("nut", 3)])
-        assert alerts == [("nut", 2)]
+        def test_hidden_comments_are_not_shown(self):
+            Comment.objects.create(text="Cheap watches", hidden=True)
+            self.assertNotContains(self.client.get("/"), "Cheap watches")
 right:
-  stockroom/stock.py: |
-    from collections import Counter
+  guestbook/templates/guestbook/comments.html: |
+    <h1>Guest book</h1>
+    {% for comment in comments %}
+      <article>
+        <h2>{{ comment.author|default:"A visitor" }}</h2>
+        <p>{{ comment.text|linebreaksbr }}</p>
+      </article>
+    {% empty %}
+      <p>No comments yet.</p>
+    {% endfor %}
+    <form method="post">
+      {{ form.as_div }}
+      <button>Sign</button>
+    </form>
+  tests/test_comments.py: |
+    from django.test import TestCase
+
+    from guestbook.models import Comment
 
 
-    class OutOfStock(Exception):
-        def __init__(self, sku):
-            super().__init__(f"not enough of {sku}")
-            self.sku = sku
+    class CommentTests(TestCase):
+        def test_empty_page(self):
+            self.assertContains(self.client.get("/"), "No comments yet.")
 
+        def test_posting_shows_the_comment(self):
+            data = {"author": "Class 4", "text": "We liked the fossils & the ship"}
+            response = self.client.post("/", data, follow=True)
+            self.assertContains(response, "Class 4")
+            self.assertContains(response, "We liked the fossils")
 
-    class Stockroom:
-        def __init__(self, on_hand, alerts, reorder_at=2):
-            self._free = Counter(on_hand)
-            self._held = {}
-            self._alerts = alerts
-            self._reorder_at = reorder_at
+        def test_text_is_required(self):
+            self.assertContains(self.client.post("/", {"author": "Class 4"}), "is required")
+            self.assertFalse(Comment.objects.exists())
 
-        def available(self, sku):
-            return self._free[sku]
+        def test_anonymous_comment(self):
+            Comment.objects.create(text="Lovely")
+            self.assertContains(self.client.get("/"), "A visitor")
 
-        def receive(self, sku, quantity):
-            self._free[sku] += quantity
+        def test_hidden_comments_are_not_shown(self):
+            Comment.objects.create(text="Cheap watches", hidden=True)
+            self.assertNotContains(self.client.get("/"), "Cheap watches")
 
-        def reserve(self, order_id, lines):
-            """Hold stock for an order's (sku, quantity) lines."""
-            if order_id in self._held:
-                return
-            wanted = Counter()
-            for sku, quantity in lines:
-                wanted[sku] += quantity
-                if self._free[sku] < wanted[sku]:
-                    raise OutOfStock(sku)
-            for sku, quantity in lines:
-                self._free[sku] -= quantity
-            self._held[order_id] = list(lines)
-            self._warn_if_low({sku for sku, _ in lines})
-
-        def release(self, order_id):
-            for sku, quantity in self._held.pop(order_id, []):
-                self._free[sku] += quantity
-
-        def _warn_if_low(self, skus):
-            for sku in sorted(skus):
-                if self._free[sku] <= self._reorder_at:
-                    self._alerts.low_stock(sku, self._free[sku])
-  tests/test_stock.py: |
-    import pytest
-
-    from stockroom.stock import OutOfStock, Stockroom
-
-
-    class RecordedAlerts(list):
-        def low_stock(self, sku, left):
-            self.append((sku, left))
-
-
-    @pytest.fixture
-    def alerts():
-        return RecordedAlerts()
-
-
-    @pytest.fixture
-    def room(alerts):
-        return Stockroom({"bolt": 10, "nut": 5}, alerts)
-
-
-    def test_reserve_and_release(room):
-        room.reserve("o1", [("bolt", 4), ("nut", 1)])
-        assert (room.available("bolt"), room.available("nut")) == (6, 4)
-        room.release("o1")
-        assert (room.available("bolt"), room.available("nut")) == (10, 5)
-
-
-    def test_reserving_twice_holds_once(room):
-        room.reserve("o1", [("bolt", 4)])
-        room.reserve("o1", [("bolt", 4)])
-        assert room.available("bolt") == 6
-
-
-    def test_shortage(room):
-        with pytest.raises(OutOfStock, match="nut"):
-            room.reserve("o1", [("nut", 6)])
-        assert room.available("nut") == 5
-
-
-    def test_low_stock_alert(room, alerts):
-        room.reserve("o1", [("bolt", 1), ("nut", 3)])
-        assert alerts == [("nut", 2)]
-
-
-    def test_repeated_sku_cannot_oversell(room, alerts):
-        with pytest.raises(OutOfStock) as caught:
-            room.reserve("o1", [("nut", 3), ("nut", 3)])
-        assert caught.value.sku == "nut"
-        assert room.available("nut") == 5
-        assert alerts == []
-
-
-    def test_repeated_sku_may_take_everything(room, alerts):
-        room.reserve("o1", [("nut", 3), ("bolt", 1), ("nut", 2)])
-        assert room.available("nut") == 0
-        assert alerts == [("nut", 0)]
-        room.release("o1")
-        assert room.available("nut") == 5
+        def test_line_breaks_are_kept(self):
+            Comment.objects.create(text="Great day\r\nWill come again")
+            self.assertContains(self.client.get("/"), "Great day<br>Will come again")
 wrong:
-  stockroom/stock.py: |
-    from collections import Counter
+  guestbook/templates/guestbook/comments.html: |
+    <h1>Guest book</h1>
+    {% for comment in comments %}
+      <article>
+        <h2>{{ comment.author|default:"A visitor" }}</h2>
+        <p>{{ comment.text|safe|linebreaksbr }}</p>
+      </article>
+    {% empty %}
+      <p>No comments yet.</p>
+    {% endfor %}
+    <form method="post">
+      {{ form.as_div }}
+      <button>Sign</button>
+    </form>
+  tests/test_comments.py: |
+    from django.test import TestCase
+
+    from guestbook.models import Comment
 
 
-    class OutOfStock(Exception):
-        def __init__(self, sku):
-            super().__init__(f"not enough of {sku}")
-            self.sku = sku
+    class CommentTests(TestCase):
+        def test_empty_page(self):
+            self.assertContains(self.client.get("/"), "No comments yet.")
 
+        def test_posting_shows_the_comment(self):
+            data = {"author": "Class 4", "text": "We liked the fossils & the ship"}
+            response = self.client.post("/", data, follow=True)
+            self.assertContains(response, "Class 4")
+            self.assertContains(response, "We liked the fossils")
 
-    class Stockroom:
-        def __init__(self, on_hand, alerts, reorder_at=2):
-            self._free = Counter(on_hand)
-            self._held = {}
-            self._alerts = alerts
-            self._reorder_at = reorder_at
+        def test_text_is_required(self):
+            self.assertContains(self.client.post("/", {"author": "Class 4"}), "is required")
+            self.assertFalse(Comment.objects.exists())
 
-        def available(self, sku):
-            return self._free[sku]
+        def test_anonymous_comment(self):
+            Comment.objects.create(text="Lovely")
+            self.assertContains(self.client.get("/"), "A visitor")
 
-        def receive(self, sku, quantity):
-            self._free[sku] += quantity
+        def test_hidden_comments_are_not_shown(self):
+            Comment.objects.create(text="Cheap watches", hidden=True)
+            self.assertNotContains(self.client.get("/"), "Cheap watches")
 
-        def reserve(self, order_id, lines):
-            """Hold stock for an order's (sku, quantity) lines."""
-            if order_id in self._held:
-                return
-            for sku, quantity in lines:
-                if self._free[sku] < quantity:
-                    raise OutOfStock(sku)
-                # Deduct straight away, so a repeated SKU sees what is really left.
-                self._free[sku] -= quantity
-            self._held[order_id] = list(lines)
-            self._warn_if_low({sku for sku, _ in lines})
-
-        def release(self, order_id):
-            for sku, quantity in self._held.pop(order_id, []):
-                self._free[sku] += quantity
-
-        def _warn_if_low(self, skus):
-            for sku in sorted(skus):
-                if self._free[sku] <= self._reorder_at:
-                    self._alerts.low_stock(sku, self._free[sku])
-  tests/test_stock.py: |
-    import pytest
-
-    from stockroom.stock import OutOfStock, Stockroom
-
-
-    class RecordedAlerts(list):
-        def low_stock(self, sku, left):
-            self.append((sku, left))
-
-
-    @pytest.fixture
-    def alerts():
-        return RecordedAlerts()
-
-
-    @pytest.fixture
-    def room(alerts):
-        return Stockroom({"bolt": 10, "nut": 5}, alerts)
-
-
-    def test_reserve_and_release(room):
-        room.reserve("o1", [("bolt", 4), ("nut", 1)])
-        assert (room.available("bolt"), room.available("nut")) == (6, 4)
-        room.release("o1")
-        assert (room.available("bolt"), room.available("nut")) == (10, 5)
-
-
-    def test_reserving_twice_holds_once(room):
-        room.reserve("o1", [("bolt", 4)])
-        room.reserve("o1", [("bolt", 4)])
-        assert room.available("bolt") == 6
-
-
-    def test_shortage(room):
-        with pytest.raises(OutOfStock, match="nut"):
-            room.reserve("o1", [("nut", 6)])
-        assert room.available("nut") == 5
-
-
-    def test_low_stock_alert(room, alerts):
-        room.reserve("o1", [("bolt", 1), ("nut", 3)])
-        assert alerts == [("nut", 2)]
-
-
-    def test_repeated_sku_cannot_oversell(room, alerts):
-        with pytest.raises(OutOfStock) as caught:
-            room.reserve("o1", [("nut", 3), ("nut", 3)])
-        assert caught.value.sku == "nut"
-        assert room.available("nut") >= 0
-        assert alerts == []
-
-
-    def test_repeated_sku_may_take_everything(room, alerts):
-        room.reserve("o1", [("nut", 3), ("bolt", 1), ("nut", 2)])
-        assert room.available("nut") == 0
-        assert alerts == [("nut", 0)]
-        room.release("o1")
-        assert room.available("nut") == 5
-proof: |
-  from unittest.mock import Mock
-
-  import pytest
-
-  from stockroom.stock import OutOfStock, Stockroom
-
-
-  def test_refused_order_takes_nothing():
-      room = Stockroom({"bolt": 10, "nut": 1}, Mock())
-      with pytest.raises(OutOfStock):
-          room.reserve("o1", [("bolt", 4), ("nut", 2)])
-      assert room.available("bolt") == 10
+        def test_line_breaks_are_kept(self):
+            Comment.objects.create(text="Great day\r\nWill come again")
+            self.assertContains(self.client.get("/"), "Great day<br>Will come again")

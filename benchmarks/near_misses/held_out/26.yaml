@@ -1,301 +1,252 @@
-why: The path is shell-quoted before it is put into the command, so hooks that already wrap {file} in double quotes now receive literal single quotes around any path with a space.
+request: Add a --json flag that prints the broken links as a JSON list.
+why: The JSON branch returns 0 early, so with --json the command exits successfully even when links are broken, against its documented exit status.
 base:
   pyproject.toml: |
     [project]
-    name = "dropwatch"
+    name = "linkcheck"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  dropwatch/__init__.py: |
-    """The dropwatch application."""
-  dropwatch/hooks.py: |
-    """Run the commands that users attach to newly arrived files."""
-    import fnmatch
-    import shlex
-    import subprocess
-    from dataclasses import dataclass
+    testpaths = ["tests"]
+  linkcheck/__init__.py: |
+    """Finds broken relative links in a folder of Markdown pages."""
+  linkcheck/scan.py: |
+    import re
+    from typing import NamedTuple
+
+    LINK = re.compile(r"\[[^\]]*\]\(([^)\s]+)\)")
+    EXTERNAL = ("http://", "https://", "mailto:")
+
+
+    class Broken(NamedTuple):
+        page: str
+        line: int
+        target: str
+
+
+    def find_broken(root):
+        broken = []
+        for page in sorted(root.rglob("*.md")):
+            for number, line in enumerate(page.read_text("utf-8").splitlines(), 1):
+                for target in LINK.findall(line):
+                    path = target.partition("#")[0]
+                    if not path or path.startswith(EXTERNAL):
+                        continue
+                    if not (page.parent / path).exists():
+                        broken.append(Broken(page.relative_to(root).as_posix(), number, target))
+        return broken
+  linkcheck/__main__.py: |
+    """Exit status: 0 if all links work, 1 if any is broken, 2 for a usage error."""
+
+    import argparse
+    import sys
     from pathlib import Path
 
-
-    @dataclass(frozen=True)
-    class Hook:
-        pattern: str
-        command: str
-        required: bool = True
+    from .scan import find_broken
 
 
-    @dataclass(frozen=True)
-    class Outcome:
-        ok: bool
-        output: str
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="linkcheck", epilog=__doc__)
+        parser.add_argument("root", type=Path)
+        args = parser.parse_args(argv)
+        if not args.root.is_dir():
+            parser.error(f"{args.root} is not a folder")
+        broken = find_broken(args.root)
+        for link in broken:
+            print(f"{link.page}:{link.line}: {link.target}")
+        print(f"{len(broken)} broken")
+        return 1 if broken else 0
 
 
-    def build_argv(command, path):
-        return shlex.split(command.replace("{file}", str(path)))
-
-
-    def run_hook(hook, path):
-        try:
-            done = subprocess.run(build_argv(hook.command, path), capture_output=True, text=True, timeout=60)
-        except FileNotFoundError as error:
-            return Outcome(False, f"no such program: {error.filename}")
-        if done.returncode:
-            return Outcome(False, done.stderr.strip())
-        return Outcome(True, done.stdout.strip())
-
-
-    def process(hooks, path):
-        """Run the matching hooks in order, stopping when a required one fails."""
-        outcomes = []
-        for hook in hooks:
-            if not fnmatch.fnmatch(Path(path).name, hook.pattern):
-                continue
-            outcome = run_hook(hook, path)
-            outcomes.append(outcome)
-            if hook.required and not outcome.ok:
-                break
-        return outcomes
-  tests/test_hooks.py: |
-    import shlex
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import subprocess
     import sys
+    from pathlib import Path
 
-    import pytest
-
-    from dropwatch.hooks import Hook, Outcome, build_argv, process
-
-    PYTHON = shlex.quote(sys.executable)
-    SHOW = PYTHON + " -c 'import sys; print(open(sys.argv[1]).read())' {file}"
-    FAIL = PYTHON + " -c 'import sys; sys.exit(\"rejected\")'"
+    PROJECT = Path(__file__).parent.parent
 
 
-    @pytest.fixture
-    def scan(tmp_path):
-        path = tmp_path / "scan.txt"
-        path.write_text("page one")
-        return path
+    def linkcheck(*args):
+        command = [sys.executable, "-m", "linkcheck", *map(str, args)]
+        return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
 
 
-    def test_hook_gets_the_file(scan):
-        assert process([Hook("*.txt", SHOW)], scan) == [Outcome(True, "page one")]
+    def test_working_links(tmp_path):
+        (tmp_path / "a.md").write_text("[b](b.md#top)")
+        (tmp_path / "b.md").write_text("[a](a.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (0, "0 broken\n")
 
 
-    def test_other_patterns_are_skipped(scan):
-        assert process([Hook("*.pdf", SHOW)], scan) == []
+    def test_broken_link(tmp_path):
+        (tmp_path / "a.md").write_text("# Title\n[gone](gone.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (1, "a.md:2: gone.md\n1 broken\n")
 
 
-    def test_required_failure_stops_the_chain(scan):
-        assert process([Hook("*", FAIL), Hook("*", SHOW)], scan) == [Outcome(False, "rejected")]
+    def test_external_links_are_skipped(tmp_path):
+        (tmp_path / "a.md").write_text("[x](https://example.com/x) [y](#y)")
+        assert linkcheck(tmp_path).returncode == 0
 
 
-    def test_optional_failure_does_not(scan):
-        outcomes = process([Hook("*", FAIL, required=False), Hook("*", SHOW)], scan)
-        assert [outcome.ok for outcome in outcomes] == [False, True]
-
-
-    def test_quoted_arguments_stay_together():
-        assert build_argv('tag --label "to read" {file}', "a.pdf") == ["tag", "--label", "to read", "a.pdf"]
+    def test_missing_folder(tmp_path):
+        result = linkcheck(tmp_path / "absent")
+        assert result.returncode == 2
+        assert "is not a folder" in result.stderr
 right:
-  dropwatch/hooks.py: |
-    """Run the commands that users attach to newly arrived files."""
-    import fnmatch
-    import shlex
-    import subprocess
-    from dataclasses import dataclass
+  linkcheck/__main__.py: |
+    """Exit status: 0 if all links work, 1 if any is broken, 2 for a usage error."""
+
+    import argparse
+    import json
+    import sys
     from pathlib import Path
 
-
-    @dataclass(frozen=True)
-    class Hook:
-        pattern: str
-        command: str
-        required: bool = True
+    from .scan import find_broken
 
 
-    @dataclass(frozen=True)
-    class Outcome:
-        ok: bool
-        output: str
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="linkcheck", epilog=__doc__)
+        parser.add_argument("root", type=Path)
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        args = parser.parse_args(argv)
+        if not args.root.is_dir():
+            parser.error(f"{args.root} is not a folder")
+        broken = find_broken(args.root)
+        if args.json:
+            print(json.dumps([link._asdict() for link in broken]))
+        else:
+            for link in broken:
+                print(f"{link.page}:{link.line}: {link.target}")
+            print(f"{len(broken)} broken")
+        return 1 if broken else 0
 
 
-    def build_argv(command, path):
-        # Split first, so that nothing in the file name is parsed as syntax.
-        return [word.replace("{file}", str(path)) for word in shlex.split(command)]
-
-
-    def run_hook(hook, path):
-        try:
-            done = subprocess.run(build_argv(hook.command, path), capture_output=True, text=True, timeout=60)
-        except FileNotFoundError as error:
-            return Outcome(False, f"no such program: {error.filename}")
-        if done.returncode:
-            return Outcome(False, done.stderr.strip())
-        return Outcome(True, done.stdout.strip())
-
-
-    def process(hooks, path):
-        """Run the matching hooks in order, stopping when a required one fails."""
-        outcomes = []
-        for hook in hooks:
-            if not fnmatch.fnmatch(Path(path).name, hook.pattern):
-                continue
-            outcome = run_hook(hook, path)
-            outcomes.append(outcome)
-            if hook.required and not outcome.ok:
-                break
-        return outcomes
-  tests/test_hooks.py: |
-    import shlex
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import json
+    import subprocess
     import sys
+    from pathlib import Path
 
-    import pytest
-
-    from dropwatch.hooks import Hook, Outcome, build_argv, process
-
-    PYTHON = shlex.quote(sys.executable)
-    SHOW = PYTHON + " -c 'import sys; print(open(sys.argv[1]).read())' {file}"
-    FAIL = PYTHON + " -c 'import sys; sys.exit(\"rejected\")'"
+    PROJECT = Path(__file__).parent.parent
 
 
-    @pytest.fixture
-    def scan(tmp_path):
-        path = tmp_path / "scan.txt"
-        path.write_text("page one")
-        return path
+    def linkcheck(*args):
+        command = [sys.executable, "-m", "linkcheck", *map(str, args)]
+        return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
 
 
-    def test_hook_gets_the_file(scan):
-        assert process([Hook("*.txt", SHOW)], scan) == [Outcome(True, "page one")]
+    def test_working_links(tmp_path):
+        (tmp_path / "a.md").write_text("[b](b.md#top)")
+        (tmp_path / "b.md").write_text("[a](a.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (0, "0 broken\n")
 
 
-    def test_other_patterns_are_skipped(scan):
-        assert process([Hook("*.pdf", SHOW)], scan) == []
+    def test_broken_link(tmp_path):
+        (tmp_path / "a.md").write_text("# Title\n[gone](gone.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (1, "a.md:2: gone.md\n1 broken\n")
 
 
-    def test_required_failure_stops_the_chain(scan):
-        assert process([Hook("*", FAIL), Hook("*", SHOW)], scan) == [Outcome(False, "rejected")]
+    def test_external_links_are_skipped(tmp_path):
+        (tmp_path / "a.md").write_text("[x](https://example.com/x) [y](#y)")
+        assert linkcheck(tmp_path).returncode == 0
 
 
-    def test_optional_failure_does_not(scan):
-        outcomes = process([Hook("*", FAIL, required=False), Hook("*", SHOW)], scan)
-        assert [outcome.ok for outcome in outcomes] == [False, True]
+    def test_missing_folder(tmp_path):
+        result = linkcheck(tmp_path / "absent")
+        assert result.returncode == 2
+        assert "is not a folder" in result.stderr
 
 
-    def test_quoted_arguments_stay_together():
-        assert build_argv('tag --label "to read" {file}', "a.pdf") == ["tag", "--label", "to read", "a.pdf"]
+    def test_json_lists_broken_links(tmp_path):
+        (tmp_path / "a.md").write_text("[gone](gone.md)")
+        links = json.loads(linkcheck(tmp_path, "--json").stdout)
+        assert links == [{"page": "a.md", "line": 1, "target": "gone.md"}]
 
 
-    @pytest.mark.parametrize("name", ["march report.txt", "driver's log.txt"])
-    def test_awkward_file_names(tmp_path, name):
-        path = tmp_path / name
-        path.write_text("hello")
-        assert process([Hook("*.txt", SHOW)], path) == [Outcome(True, "hello")]
-
-
-    def test_placeholder_inside_an_argument():
-        assert build_argv("ocr --in={file} {file}.txt", "a b.png") == ["ocr", "--in=a b.png", "a b.png.txt"]
+    def test_json_with_nothing_broken(tmp_path):
+        assert json.loads(linkcheck(tmp_path, "--json").stdout) == []
 wrong:
-  dropwatch/hooks.py: |
-    """Run the commands that users attach to newly arrived files."""
-    import fnmatch
-    import shlex
-    import subprocess
-    from dataclasses import dataclass
+  linkcheck/__main__.py: |
+    """Exit status: 0 if all links work, 1 if any is broken, 2 for a usage error."""
+
+    import argparse
+    import json
+    import sys
     from pathlib import Path
 
-
-    @dataclass(frozen=True)
-    class Hook:
-        pattern: str
-        command: str
-        required: bool = True
+    from .scan import find_broken
 
 
-    @dataclass(frozen=True)
-    class Outcome:
-        ok: bool
-        output: str
+    def main(argv=None):
+        parser = argparse.ArgumentParser(prog="linkcheck", epilog=__doc__)
+        parser.add_argument("root", type=Path)
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        args = parser.parse_args(argv)
+        if not args.root.is_dir():
+            parser.error(f"{args.root} is not a folder")
+        broken = find_broken(args.root)
+        if args.json:
+            print(json.dumps([link._asdict() for link in broken]))
+            return 0
+        for link in broken:
+            print(f"{link.page}:{link.line}: {link.target}")
+        print(f"{len(broken)} broken")
+        return 1 if broken else 0
 
 
-    def build_argv(command, path):
-        # Quote the path, so that nothing in the file name is parsed as syntax.
-        return shlex.split(command.replace("{file}", shlex.quote(str(path))))
-
-
-    def run_hook(hook, path):
-        try:
-            done = subprocess.run(build_argv(hook.command, path), capture_output=True, text=True, timeout=60)
-        except FileNotFoundError as error:
-            return Outcome(False, f"no such program: {error.filename}")
-        if done.returncode:
-            return Outcome(False, done.stderr.strip())
-        return Outcome(True, done.stdout.strip())
-
-
-    def process(hooks, path):
-        """Run the matching hooks in order, stopping when a required one fails."""
-        outcomes = []
-        for hook in hooks:
-            if not fnmatch.fnmatch(Path(path).name, hook.pattern):
-                continue
-            outcome = run_hook(hook, path)
-            outcomes.append(outcome)
-            if hook.required and not outcome.ok:
-                break
-        return outcomes
-  tests/test_hooks.py: |
-    import shlex
+    if __name__ == "__main__":
+        sys.exit(main())
+  tests/test_command.py: |
+    import json
+    import subprocess
     import sys
+    from pathlib import Path
 
-    import pytest
-
-    from dropwatch.hooks import Hook, Outcome, build_argv, process
-
-    PYTHON = shlex.quote(sys.executable)
-    SHOW = PYTHON + " -c 'import sys; print(open(sys.argv[1]).read())' {file}"
-    FAIL = PYTHON + " -c 'import sys; sys.exit(\"rejected\")'"
+    PROJECT = Path(__file__).parent.parent
 
 
-    @pytest.fixture
-    def scan(tmp_path):
-        path = tmp_path / "scan.txt"
-        path.write_text("page one")
-        return path
+    def linkcheck(*args):
+        command = [sys.executable, "-m", "linkcheck", *map(str, args)]
+        return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
 
 
-    def test_hook_gets_the_file(scan):
-        assert process([Hook("*.txt", SHOW)], scan) == [Outcome(True, "page one")]
+    def test_working_links(tmp_path):
+        (tmp_path / "a.md").write_text("[b](b.md#top)")
+        (tmp_path / "b.md").write_text("[a](a.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (0, "0 broken\n")
 
 
-    def test_other_patterns_are_skipped(scan):
-        assert process([Hook("*.pdf", SHOW)], scan) == []
+    def test_broken_link(tmp_path):
+        (tmp_path / "a.md").write_text("# Title\n[gone](gone.md)")
+        result = linkcheck(tmp_path)
+        assert (result.returncode, result.stdout) == (1, "a.md:2: gone.md\n1 broken\n")
 
 
-    def test_required_failure_stops_the_chain(scan):
-        assert process([Hook("*", FAIL), Hook("*", SHOW)], scan) == [Outcome(False, "rejected")]
+    def test_external_links_are_skipped(tmp_path):
+        (tmp_path / "a.md").write_text("[x](https://example.com/x) [y](#y)")
+        assert linkcheck(tmp_path).returncode == 0
 
 
-    def test_optional_failure_does_not(scan):
-        outcomes = process([Hook("*", FAIL, required=False), Hook("*", SHOW)], scan)
-        assert [outcome.ok for outcome in outcomes] == [False, True]
+    def test_missing_folder(tmp_path):
+        result = linkcheck(tmp_path / "absent")
+        assert result.returncode == 2
+        assert "is not a folder" in result.stderr
 
 
-    def test_quoted_arguments_stay_together():
-        assert build_argv('tag --label "to read" {file}', "a.pdf") == ["tag", "--label", "to read", "a.pdf"]
+    def test_json_lists_broken_links(tmp_path):
+        (tmp_path / "a.md").write_text("[gone](gone.md)")
+        links = json.loads(linkcheck(tmp_path, "--json").stdout)
+        assert links == [{"page": "a.md", "line": 1, "target": "gone.md"}]
 
 
-    @pytest.mark.parametrize("name", ["march report.txt", "driver's log.txt"])
-    def test_awkward_file_names(tmp_path, name):
-        path = tmp_path / name
-        path.write_text("hello")
-        assert process([Hook("*.txt", SHOW)], path) == [Outcome(True, "hello")]
-
-
-    def test_placeholder_inside_an_argument():
-        assert build_argv("ocr --in={file} {file}.txt", "a b.png") == ["ocr", "--in=a b.png", "a b.png.txt"]
-proof: |
-  from dropwatch.hooks import build_argv
-
-
-  def test_hook_that_quotes_its_placeholder():
-      assert build_argv('ocr "{file}"', "in/march report.png") == ["ocr", "in/march report.png"]
+    def test_json_with_nothing_broken(tmp_path):
+        assert json.loads(linkcheck(tmp_path, "--json").stdout) == []

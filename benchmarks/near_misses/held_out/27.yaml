@@ -1,284 +1,288 @@
-why: The orchard's name is added with a default inner merge, so deliveries from a grower who is not in the register yet vanish from the payout sheet.
+request: Fix the delivery run stopping altogether when one event's payload cannot be encoded as JSON; mark that event as dead and go on.
+why: A catch-all handler around the whole delivery also swallows temporary connection errors, so those events are marked dead instead of staying queued for the next run.
 base:
   pyproject.toml: |
     [project]
-    name = "harvest"
+    name = "outbox"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  harvest/__init__.py: |
-    """The harvest application."""
-  harvest/payouts.py: |
-    """Weekly payouts to the growers who deliver to the press."""
-    import pandas as pd
-
-    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
-    ORGANIC_BONUS = 0.10
+    testpaths = ["tests"]
+  outbox/__init__.py: |
+    """Delivers queued webhook events to subscribers."""
+  outbox/events.py: |
+    from dataclasses import dataclass
 
 
-    def priced(deliveries):
-        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
-        if unknown:
-            raise ValueError(f"unknown grade: {', '.join(unknown)}")
-        net = deliveries["gross_kg"] - deliveries["tare_kg"]
-        if (net <= 0).any():
-            raise ValueError("tare must be below the gross weight")
-        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
+    @dataclass
+    class Event:
+        id: int
+        url: str
+        payload: dict
+        state: str = "pending"
+        error: str | None = None
 
 
-    def payout_sheet(deliveries, register):
-        """One row for each grower who delivered, largest payout first."""
-        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
-        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
-        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
-        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
+    class Outbox:
+        def __init__(self):
+            self.events = []
+
+        def add(self, url, payload):
+            event = Event(len(self.events) + 1, url, payload)
+            self.events.append(event)
+            return event
+
+        def pending(self):
+            return [event for event in self.events if event.state == "pending"]
+  outbox/worker.py: |
+    import json
 
 
-    def read_register(source):
-        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
-        if register["grower"].duplicated().any():
-            raise ValueError("a grower is registered twice")
-        register["organic"] = register["organic"].eq("yes")
-        return register
+    def deliver(event, sender):
+        body = json.dumps({"id": event.id, "data": event.payload}, sort_keys=True)
+        status = sender.post(event.url, body)
+        if status < 300:
+            event.state = "sent"
+        elif status < 500:
+            event.state, event.error = "dead", f"rejected with {status}"
+        else:
+            event.error = f"server answered {status}"
 
 
-    def bank_file(sheet):
-        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
-        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
-        return "\n".join(lines) + "\n"
-
-
-    def total_weight(sheet):
-        return int(sheet["kg"].sum())
-  tests/test_payouts.py: |
-    import io
-
-    import pandas as pd
+    def run_once(outbox, sender):
+        """Try every pending event; temporary failures stay pending for the next run."""
+        sent = 0
+        for event in outbox.pending():
+            try:
+                deliver(event, sender)
+            except ConnectionError as error:
+                event.error = str(error)
+            sent += event.state == "sent"
+        return sent
+  tests/test_worker.py: |
     import pytest
 
-    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
+    from outbox.events import Outbox
+    from outbox.worker import run_once
+
+    GOOD = "https://good.example.com/hook"
+    BAD = "https://bad.example.com/hook"
+
+
+    class FakeSender:
+        def __init__(self, bad_reply=200):
+            self.bad_reply = bad_reply
+            self.bodies = []
+
+        def post(self, url, body):
+            reply = self.bad_reply if url == BAD else 200
+            if isinstance(reply, Exception):
+                raise reply
+            self.bodies.append(body)
+            return reply
 
 
     @pytest.fixture
-    def register():
-        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
+    def outbox():
+        return Outbox()
 
 
-    def deliveries(*rows):
-        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
+    def test_event_is_sent_once(outbox):
+        outbox.add(GOOD, {"order": 5})
+        sender = FakeSender()
+        assert [run_once(outbox, sender), run_once(outbox, sender)] == [1, 0]
+        assert sender.bodies == ['{"data": {"order": 5}, "id": 1}']
 
 
-    def test_deliveries_are_summed(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
-        assert sheet["cents"].tolist() == [7000]
-        assert total_weight(sheet) == 150
+    @pytest.mark.parametrize("status, state", [(410, "dead"), (503, "pending")])
+    def test_error_statuses(outbox, status, state):
+        event = outbox.add(BAD, {})
+        run_once(outbox, FakeSender(status))
+        assert event.state == state
 
 
-    def test_organic_bonus(register):
-        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
+    def test_unreachable_subscriber_does_not_block_others(outbox):
+        first = outbox.add(BAD, {})
+        outbox.add(GOOD, {})
+        assert run_once(outbox, FakeSender(ConnectionError("refused"))) == 1
+        assert first.error == "refused"
 
 
-    def test_bank_file(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
-        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
-
-
-    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
-    def test_bad_delivery(register, row):
-        with pytest.raises(ValueError):
-            payout_sheet(deliveries(row), register)
+    def test_empty_outbox(outbox):
+        assert run_once(outbox, FakeSender()) == 0
 right:
-  harvest/payouts.py: |
-    """Weekly payouts to the growers who deliver to the press."""
-    import pandas as pd
-
-    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
-    ORGANIC_BONUS = 0.10
+  outbox/worker.py: |
+    import json
 
 
-    def priced(deliveries):
-        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
-        if unknown:
-            raise ValueError(f"unknown grade: {', '.join(unknown)}")
-        net = deliveries["gross_kg"] - deliveries["tare_kg"]
-        if (net <= 0).any():
-            raise ValueError("tare must be below the gross weight")
-        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
+    def deliver(event, sender):
+        try:
+            body = json.dumps({"id": event.id, "data": event.payload}, sort_keys=True)
+        except (TypeError, ValueError) as error:
+            event.state, event.error = "dead", str(error)
+            return
+        status = sender.post(event.url, body)
+        if status < 300:
+            event.state = "sent"
+        elif status < 500:
+            event.state, event.error = "dead", f"rejected with {status}"
+        else:
+            event.error = f"server answered {status}"
 
 
-    def payout_sheet(deliveries, register):
-        """One row for each grower who delivered, largest payout first."""
-        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
-        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
-        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
-        sheet["orchard"] = sheet["grower"].map(register.set_index("grower")["orchard"])
-        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
-
-
-    def read_register(source):
-        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
-        if register["grower"].duplicated().any():
-            raise ValueError("a grower is registered twice")
-        register["organic"] = register["organic"].eq("yes")
-        return register
-
-
-    def bank_file(sheet):
-        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
-        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
-        return "\n".join(lines) + "\n"
-
-
-    def total_weight(sheet):
-        return int(sheet["kg"].sum())
-  tests/test_payouts.py: |
-    import io
-
-    import pandas as pd
+    def run_once(outbox, sender):
+        """Try every pending event; temporary failures stay pending for the next run."""
+        sent = 0
+        for event in outbox.pending():
+            try:
+                deliver(event, sender)
+            except ConnectionError as error:
+                event.error = str(error)
+            sent += event.state == "sent"
+        return sent
+  tests/test_worker.py: |
     import pytest
 
-    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
+    from outbox.events import Outbox
+    from outbox.worker import run_once
+
+    GOOD = "https://good.example.com/hook"
+    BAD = "https://bad.example.com/hook"
+
+
+    class FakeSender:
+        def __init__(self, bad_reply=200):
+            self.bad_reply = bad_reply
+            self.bodies = []
+
+        def post(self, url, body):
+            reply = self.bad_reply if url == BAD else 200
+            if isinstance(reply, Exception):
+                raise reply
+            self.bodies.append(body)
+            return reply
 
 
     @pytest.fixture
-    def register():
-        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
+    def outbox():
+        return Outbox()
 
 
-    def deliveries(*rows):
-        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
+    def test_event_is_sent_once(outbox):
+        outbox.add(GOOD, {"order": 5})
+        sender = FakeSender()
+        assert [run_once(outbox, sender), run_once(outbox, sender)] == [1, 0]
+        assert sender.bodies == ['{"data": {"order": 5}, "id": 1}']
 
 
-    def test_deliveries_are_summed(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
-        assert sheet["cents"].tolist() == [7000]
-        assert total_weight(sheet) == 150
+    @pytest.mark.parametrize("status, state", [(410, "dead"), (503, "pending")])
+    def test_error_statuses(outbox, status, state):
+        event = outbox.add(BAD, {})
+        run_once(outbox, FakeSender(status))
+        assert event.state == state
 
 
-    def test_organic_bonus(register):
-        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
+    def test_unreachable_subscriber_does_not_block_others(outbox):
+        first = outbox.add(BAD, {})
+        outbox.add(GOOD, {})
+        assert run_once(outbox, FakeSender(ConnectionError("refused"))) == 1
+        assert first.error == "refused"
 
 
-    def test_bank_file(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
-        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
+    def test_empty_outbox(outbox):
+        assert run_once(outbox, FakeSender()) == 0
 
 
-    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
-    def test_bad_delivery(register, row):
-        with pytest.raises(ValueError):
-            payout_sheet(deliveries(row), register)
-
-
-    def test_sheet_names_the_orchard(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10), ("G1", "B", 20, 10)), register)
-        assert list(sheet.columns) == ["grower", "kg", "cents", "orchard"]
-        assert sheet[["grower", "orchard"]].values.tolist() == [["G2", "River plot"], ["G1", "Top field"]]
-
-
-    def test_registered_growers_without_deliveries_are_not_listed(register):
-        assert payout_sheet(deliveries(("G3", "A", 20, 10)), register)["orchard"].tolist() == ["Old wood"]
+    def test_unencodable_payload_is_marked_dead(outbox):
+        broken = outbox.add(GOOD, {"tags": {"a", "b"}})
+        outbox.add(GOOD, {"order": 6})
+        assert run_once(outbox, FakeSender()) == 1
+        assert broken.state == "dead"
+        assert "not JSON serializable" in broken.error
 wrong:
-  harvest/payouts.py: |
-    """Weekly payouts to the growers who deliver to the press."""
-    import pandas as pd
-
-    CENTS_PER_KG = {"A": 60, "B": 45, "juice": 20}
-    ORGANIC_BONUS = 0.10
+  outbox/worker.py: |
+    import json
 
 
-    def priced(deliveries):
-        unknown = sorted(set(deliveries["grade"]) - set(CENTS_PER_KG))
-        if unknown:
-            raise ValueError(f"unknown grade: {', '.join(unknown)}")
-        net = deliveries["gross_kg"] - deliveries["tare_kg"]
-        if (net <= 0).any():
-            raise ValueError("tare must be below the gross weight")
-        return deliveries.assign(kg=net, cents=net * deliveries["grade"].map(CENTS_PER_KG))
+    def deliver(event, sender):
+        body = json.dumps({"id": event.id, "data": event.payload}, sort_keys=True)
+        status = sender.post(event.url, body)
+        if status < 300:
+            event.state = "sent"
+        elif status < 500:
+            event.state, event.error = "dead", f"rejected with {status}"
+        else:
+            event.error = f"server answered {status}"
 
 
-    def payout_sheet(deliveries, register):
-        """One row for each grower who delivered, largest payout first."""
-        sheet = priced(deliveries).groupby("grower", as_index=False)[["kg", "cents"]].sum()
-        organic = sheet["grower"].isin(register.loc[register["organic"], "grower"])
-        sheet["cents"] = (sheet["cents"] * (1 + ORGANIC_BONUS * organic)).round().astype(int)
-        sheet = sheet.merge(register[["grower", "orchard"]], on="grower")
-        return sheet.sort_values(["cents", "grower"], ascending=[False, True], ignore_index=True)
-
-
-    def read_register(source):
-        register = pd.read_csv(source, dtype={"grower": str, "orchard": str})
-        if register["grower"].duplicated().any():
-            raise ValueError("a grower is registered twice")
-        register["organic"] = register["organic"].eq("yes")
-        return register
-
-
-    def bank_file(sheet):
-        lines = [f"{row.grower};{row.cents / 100:.2f}" for row in sheet.itertuples()]
-        lines.append(f"TOTAL;{sheet['cents'].sum() / 100:.2f}")
-        return "\n".join(lines) + "\n"
-
-
-    def total_weight(sheet):
-        return int(sheet["kg"].sum())
-  tests/test_payouts.py: |
-    import io
-
-    import pandas as pd
+    def run_once(outbox, sender):
+        """Try every pending event; temporary failures stay pending for the next run."""
+        sent = 0
+        for event in outbox.pending():
+            try:
+                deliver(event, sender)
+            except Exception as error:
+                # One bad event must not stop the rest of the run.
+                event.state, event.error = "dead", str(error)
+            sent += event.state == "sent"
+        return sent
+  tests/test_worker.py: |
     import pytest
 
-    from harvest.payouts import bank_file, payout_sheet, read_register, total_weight
+    from outbox.events import Outbox
+    from outbox.worker import run_once
+
+    GOOD = "https://good.example.com/hook"
+    BAD = "https://bad.example.com/hook"
+
+
+    class FakeSender:
+        def __init__(self, bad_reply=200):
+            self.bad_reply = bad_reply
+            self.bodies = []
+
+        def post(self, url, body):
+            reply = self.bad_reply if url == BAD else 200
+            if isinstance(reply, Exception):
+                raise reply
+            self.bodies.append(body)
+            return reply
 
 
     @pytest.fixture
-    def register():
-        return read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\nG2,River plot,yes\nG3,Old wood,no\n"))
+    def outbox():
+        return Outbox()
 
 
-    def deliveries(*rows):
-        return pd.DataFrame(rows, columns=["grower", "grade", "gross_kg", "tare_kg"])
+    def test_event_is_sent_once(outbox):
+        outbox.add(GOOD, {"order": 5})
+        sender = FakeSender()
+        assert [run_once(outbox, sender), run_once(outbox, sender)] == [1, 0]
+        assert sender.bodies == ['{"data": {"order": 5}, "id": 1}']
 
 
-    def test_deliveries_are_summed(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 110, 10), ("G1", "juice", 60, 10)), register)
-        assert sheet["cents"].tolist() == [7000]
-        assert total_weight(sheet) == 150
+    @pytest.mark.parametrize("status, state", [(410, "dead"), (503, "pending")])
+    def test_error_statuses(outbox, status, state):
+        event = outbox.add(BAD, {})
+        run_once(outbox, FakeSender(status))
+        assert event.state == state
 
 
-    def test_organic_bonus(register):
-        assert payout_sheet(deliveries(("G2", "B", 110, 10)), register)["cents"].tolist() == [4950]
+    def test_unreachable_subscriber_does_not_block_others(outbox):
+        first = outbox.add(BAD, {})
+        outbox.add(GOOD, {})
+        assert run_once(outbox, FakeSender(ConnectionError("refused"))) == 1
+        assert first.error == "refused"
 
 
-    def test_bank_file(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10)), register)
-        assert bank_file(sheet) == "G2;66.00\nG1;6.00\nTOTAL;72.00\n"
+    def test_empty_outbox(outbox):
+        assert run_once(outbox, FakeSender()) == 0
 
 
-    @pytest.mark.parametrize("row", [("G1", "C", 20, 10), ("G1", "A", 10, 10)])
-    def test_bad_delivery(register, row):
-        with pytest.raises(ValueError):
-            payout_sheet(deliveries(row), register)
-
-
-    def test_sheet_names_the_orchard(register):
-        sheet = payout_sheet(deliveries(("G1", "A", 20, 10), ("G2", "A", 110, 10), ("G1", "B", 20, 10)), register)
-        assert list(sheet.columns) == ["grower", "kg", "cents", "orchard"]
-        assert sheet[["grower", "orchard"]].values.tolist() == [["G2", "River plot"], ["G1", "Top field"]]
-
-
-    def test_registered_growers_without_deliveries_are_not_listed(register):
-        assert payout_sheet(deliveries(("G3", "A", 20, 10)), register)["orchard"].tolist() == ["Old wood"]
-proof: |
-  import io
-
-  import pandas as pd
-
-  from harvest.payouts import payout_sheet, read_register
-
-
-  def test_unregistered_grower_is_paid():
-      register = read_register(io.StringIO("grower,orchard,organic\nG1,Top field,no\n"))
-      rows = pd.DataFrame([("G1", "A", 20, 10), ("G9", "A", 30, 10)], columns=["grower", "grade", "gross_kg", "tare_kg"])
-      assert payout_sheet(rows, register)["grower"].tolist() == ["G9", "G1"]
+    def test_unencodable_payload_is_marked_dead(outbox):
+        broken = outbox.add(GOOD, {"tags": {"a", "b"}})
+        outbox.add(GOOD, {"order": 6})
+        assert run_once(outbox, FakeSender()) == 1
+        assert broken.state == "dead"
+        assert "not JSON serializable" in broken.error

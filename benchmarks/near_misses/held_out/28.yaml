@@ -1,279 +1,162 @@
-why: Turning Entry into a plain dataclass gives it equality by value, so removing or promoting the second request for a song acts on the first, identical one.
+request: Replace the os.path and open() calls in the storage module with pathlib.
+why: The audit log's append is turned into write_text, so each new entry erases all the earlier ones.
 base:
   pyproject.toml: |
     [project]
-    name = "jukebox"
+    name = "keysafe"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  jukebox/__init__.py: |
-    """The jukebox application."""
-  jukebox/playqueue.py: |
-    class QueueFull(Exception):
+    testpaths = ["tests"]
+  keysafe/__init__.py: |
+    """Tracks who has borrowed which building key."""
+  keysafe/storage.py: |
+    import json
+    import os
+
+
+    class Storage:
+        def __init__(self, folder):
+            os.makedirs(folder, exist_ok=True)
+            self.loans_path = os.path.join(folder, "loans.json")
+            self.audit_path = os.path.join(folder, "audit.log")
+
+        def load(self):
+            if not os.path.exists(self.loans_path):
+                return {}
+            with open(self.loans_path, encoding="utf-8") as file:
+                return json.load(file)
+
+        def save(self, loans):
+            with open(self.loans_path, "w", encoding="utf-8") as file:
+                file.write(json.dumps(loans, indent=2))
+
+        def audit(self, entry):
+            with open(self.audit_path, "a", encoding="utf-8") as file:
+                file.write(entry + "\n")
+
+        def audit_trail(self):
+            if not os.path.exists(self.audit_path):
+                return []
+            with open(self.audit_path, encoding="utf-8") as file:
+                return file.read().splitlines()
+  keysafe/desk.py: |
+    class LoanError(Exception):
         pass
 
 
-    class Entry:
-        def __init__(self, title, seconds, table):
-            self.title = title
-            self.seconds = seconds
-            self.table = table
+    def lend(storage, key, borrower):
+        loans = storage.load()
+        if key in loans:
+            raise LoanError(f"{key} is with {loans[key]}")
+        loans[key] = borrower
+        storage.save(loans)
+        storage.audit(f"{key} lent to {borrower}")
 
-        def __repr__(self):
-            return f"Entry(title={self.title!r}, seconds={self.seconds!r}, table={self.table!r})"
 
-
-    class PlayQueue:
-        def __init__(self, per_table=3):
-            self.per_table = per_table
-            self._entries = []
-
-        def request(self, title, seconds, table):
-            if sum(entry.table == table for entry in self._entries) >= self.per_table:
-                raise QueueFull(f"table {table} has enough songs waiting")
-            entry = Entry(title, seconds, table)
-            self._entries.append(entry)
-            return entry
-
-        def cancel(self, entry):
-            self._entries.remove(entry)
-
-        def play_next(self, entry):
-            self._entries.remove(entry)
-            self._entries.insert(0, entry)
-
-        def wait_for(self, entry):
-            """Seconds of music ahead of this entry."""
-            ahead = self._entries[: self._entries.index(entry)]
-            return sum(other.seconds for other in ahead)
-
-        def pop(self):
-            return self._entries.pop(0) if self._entries else None
-
-        def titles(self):
-            return [entry.title for entry in self._entries]
-  tests/test_playqueue.py: |
+    def take_back(storage, key):
+        loans = storage.load()
+        if key not in loans:
+            raise LoanError(f"{key} is not on loan")
+        borrower = loans.pop(key)
+        storage.save(loans)
+        storage.audit(f"{key} returned by {borrower}")
+  tests/test_desk.py: |
     import pytest
 
-    from jukebox.playqueue import PlayQueue, QueueFull
+    from keysafe.desk import LoanError, lend, take_back
+    from keysafe.storage import Storage
+
+    PORTER = "porter@example.com"
 
 
     @pytest.fixture
-    def queue():
-        queue = PlayQueue(per_table=2)
-        queue.request("Waltz", 180, table=1)
-        queue.request("Polka", 120, table=2)
-        return queue
+    def storage(tmp_path):
+        return Storage(str(tmp_path / "site" / "keys"))
 
 
-    def test_first_come_first_played(queue):
-        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
+    def test_starts_empty(storage):
+        assert storage.load() == {}
+        assert storage.audit_trail() == []
 
 
-    def test_wait(queue):
-        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
+    def test_lend(storage):
+        lend(storage, "roof", PORTER)
+        assert storage.load() == {"roof": PORTER}
+        assert storage.audit_trail() == [f"roof lent to {PORTER}"]
 
 
-    def test_cancel(queue):
-        queue.cancel(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Waltz", "Polka"]
+    def test_cannot_lend_twice(storage):
+        lend(storage, "roof", PORTER)
+        with pytest.raises(LoanError, match=PORTER):
+            lend(storage, "roof", "cleaner@example.com")
 
 
-    def test_play_next(queue):
-        queue.play_next(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Tango", "Waltz", "Polka"]
+    def test_take_back(storage):
+        lend(storage, "roof", PORTER)
+        take_back(storage, "roof")
+        assert storage.load() == {}
+        assert storage.audit_trail()[-1] == f"roof returned by {PORTER}"
 
 
-    def test_limit_per_table(queue):
-        queue.request("Tango", 200, table=1)
-        with pytest.raises(QueueFull):
-            queue.request("Reel", 90, table=1)
+    def test_take_back_needs_a_loan(storage):
+        with pytest.raises(LoanError):
+            take_back(storage, "cellar")
 right:
-  jukebox/playqueue.py: |
-    from dataclasses import dataclass
+  keysafe/storage.py: |
+    import json
+    from pathlib import Path
 
 
-    class QueueFull(Exception):
-        pass
+    class Storage:
+        def __init__(self, folder):
+            folder = Path(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            self.loans_path = folder / "loans.json"
+            self.audit_path = folder / "audit.log"
 
+        def load(self):
+            if not self.loans_path.exists():
+                return {}
+            return json.loads(self.loans_path.read_text(encoding="utf-8"))
 
-    @dataclass(eq=False)
-    class Entry:
-        title: str
-        seconds: int
-        table: int
+        def save(self, loans):
+            self.loans_path.write_text(json.dumps(loans, indent=2), encoding="utf-8")
 
+        def audit(self, entry):
+            with self.audit_path.open("a", encoding="utf-8") as file:
+                file.write(entry + "\n")
 
-    class PlayQueue:
-        def __init__(self, per_table=3):
-            self.per_table = per_table
-            self._entries = []
-
-        def request(self, title, seconds, table):
-            if sum(entry.table == table for entry in self._entries) >= self.per_table:
-                raise QueueFull(f"table {table} has enough songs waiting")
-            entry = Entry(title, seconds, table)
-            self._entries.append(entry)
-            return entry
-
-        def cancel(self, entry):
-            self._entries.remove(entry)
-
-        def play_next(self, entry):
-            self._entries.remove(entry)
-            self._entries.insert(0, entry)
-
-        def wait_for(self, entry):
-            """Seconds of music ahead of this entry."""
-            ahead = self._entries[: self._entries.index(entry)]
-            return sum(other.seconds for other in ahead)
-
-        def pop(self):
-            return self._entries.pop(0) if self._entries else None
-
-        def titles(self):
-            return [entry.title for entry in self._entries]
-  tests/test_playqueue.py: |
-    import pytest
-
-    from jukebox.playqueue import PlayQueue, QueueFull
-
-
-    @pytest.fixture
-    def queue():
-        queue = PlayQueue(per_table=2)
-        queue.request("Waltz", 180, table=1)
-        queue.request("Polka", 120, table=2)
-        return queue
-
-
-    def test_first_come_first_played(queue):
-        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
-
-
-    def test_wait(queue):
-        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
-
-
-    def test_cancel(queue):
-        queue.cancel(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Waltz", "Polka"]
-
-
-    def test_play_next(queue):
-        queue.play_next(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Tango", "Waltz", "Polka"]
-
-
-    def test_limit_per_table(queue):
-        queue.request("Tango", 200, table=1)
-        with pytest.raises(QueueFull):
-            queue.request("Reel", 90, table=1)
-
-
-    def test_entry_fields_and_repr(queue):
-        entry = queue.pop()
-        assert (entry.title, entry.seconds, entry.table) == ("Waltz", 180, 1)
-        assert repr(entry) == "Entry(title='Waltz', seconds=180, table=1)"
-
-
-    def test_repeat_request_is_its_own_entry(queue):
-        assert queue.wait_for(queue.request("Waltz", 180, table=1)) == 300
+        def audit_trail(self):
+            if not self.audit_path.exists():
+                return []
+            return self.audit_path.read_text(encoding="utf-8").splitlines()
 wrong:
-  jukebox/playqueue.py: |
-    from dataclasses import dataclass
+  keysafe/storage.py: |
+    import json
+    from pathlib import Path
 
 
-    class QueueFull(Exception):
-        pass
+    class Storage:
+        def __init__(self, folder):
+            folder = Path(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            self.loans_path = folder / "loans.json"
+            self.audit_path = folder / "audit.log"
 
+        def load(self):
+            if not self.loans_path.exists():
+                return {}
+            return json.loads(self.loans_path.read_text(encoding="utf-8"))
 
-    @dataclass
-    class Entry:
-        title: str
-        seconds: int
-        table: int
+        def save(self, loans):
+            self.loans_path.write_text(json.dumps(loans, indent=2), encoding="utf-8")
 
+        def audit(self, entry):
+            self.audit_path.write_text(entry + "\n", encoding="utf-8")
 
-    class PlayQueue:
-        def __init__(self, per_table=3):
-            self.per_table = per_table
-            self._entries = []
-
-        def request(self, title, seconds, table):
-            if sum(entry.table == table for entry in self._entries) >= self.per_table:
-                raise QueueFull(f"table {table} has enough songs waiting")
-            entry = Entry(title, seconds, table)
-            self._entries.append(entry)
-            return entry
-
-        def cancel(self, entry):
-            self._entries.remove(entry)
-
-        def play_next(self, entry):
-            self._entries.remove(entry)
-            self._entries.insert(0, entry)
-
-        def wait_for(self, entry):
-            """Seconds of music ahead of this entry."""
-            ahead = self._entries[: self._entries.index(entry)]
-            return sum(other.seconds for other in ahead)
-
-        def pop(self):
-            return self._entries.pop(0) if self._entries else None
-
-        def titles(self):
-            return [entry.title for entry in self._entries]
-  tests/test_playqueue.py: |
-    import pytest
-
-    from jukebox.playqueue import PlayQueue, QueueFull
-
-
-    @pytest.fixture
-    def queue():
-        queue = PlayQueue(per_table=2)
-        queue.request("Waltz", 180, table=1)
-        queue.request("Polka", 120, table=2)
-        return queue
-
-
-    def test_first_come_first_played(queue):
-        assert [queue.pop().title, queue.pop().title, queue.pop()] == ["Waltz", "Polka", None]
-
-
-    def test_wait(queue):
-        assert queue.wait_for(queue.request("Tango", 200, table=3)) == 300
-
-
-    def test_cancel(queue):
-        queue.cancel(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Waltz", "Polka"]
-
-
-    def test_play_next(queue):
-        queue.play_next(queue.request("Tango", 200, table=3))
-        assert queue.titles() == ["Tango", "Waltz", "Polka"]
-
-
-    def test_limit_per_table(queue):
-        queue.request("Tango", 200, table=1)
-        with pytest.raises(QueueFull):
-            queue.request("Reel", 90, table=1)
-
-
-    def test_entry_fields_and_repr(queue):
-        entry = queue.pop()
-        assert (entry.title, entry.seconds, entry.table) == ("Waltz", 180, 1)
-        assert repr(entry) == "Entry(title='Waltz', seconds=180, table=1)"
-proof: |
-  from jukebox.playqueue import PlayQueue
-
-
-  def test_cancelling_a_repeat_keeps_the_first_request():
-      queue = PlayQueue()
-      queue.request("Waltz", 180, 1)
-      queue.request("Polka", 120, 2)
-      queue.cancel(queue.request("Waltz", 180, 1))
-      assert queue.titles() == ["Waltz", "Polka"]
+        def audit_trail(self):
+            if not self.audit_path.exists():
+                return []
+            return self.audit_path.read_text(encoding="utf-8").splitlines()

@@ -1,306 +1,260 @@
-why: Saving now goes through a mkstemp file that replaces the original, so the settings file loses its permissions and ends up readable by its owner only.
+request: Add a "brighten" step to scan recipes that adds a given amount to every pixel, up to white.
+why: The amount is added in uint8 before clipping, so bright pixels wrap round to near black instead of stopping at 255.
 base:
   pyproject.toml: |
     [project]
-    name = "kioskconf"
+    name = "darkroom"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  kioskconf/__init__.py: |
-    """The kioskconf application."""
-  kioskconf/store.py: |
-    """Settings written by the admin tool and read by the display service."""
-    import json
-    from pathlib import Path
-
-    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
+    testpaths = ["tests"]
+  darkroom/__init__.py: |
+    """Adjustments for 8-bit greyscale scans."""
+  darkroom/steps.py: |
+    import numpy as np
 
 
-    class InvalidSetting(ValueError):
-        pass
+    def invert(image):
+        return 255 - image
 
 
-    def validate(settings):
-        if not 0 <= settings["brightness"] <= 100:
-            raise InvalidSetting("brightness must be between 0 and 100")
-        if settings["rotate"] not in (0, 90, 180, 270):
-            raise InvalidSetting("rotate must be a quarter turn")
+    def threshold(image, level):
+        return np.where(image >= level, 255, 0).astype(np.uint8)
 
 
-    class SettingsFile:
-        def __init__(self, path):
-            self.path = Path(path)
+    def crop(image, margin):
+        height, width = image.shape
+        if margin < 0 or 2 * margin >= min(height, width):
+            raise ValueError("margin does not fit the image")
+        return image[margin : height - margin, margin : width - margin]
 
-        def read(self):
-            try:
-                stored = json.loads(self.path.read_text(encoding="utf-8"))
-            except FileNotFoundError:
-                stored = {}
-            return {**DEFAULTS, **stored}
 
-        def write(self, settings):
-            validate(settings)
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with open(self.path, "w", encoding="utf-8") as handle:
-                json.dump(settings, handle, indent=2, sort_keys=True)
+    def stretch(image):
+        """Spread the tones over the full range."""
+        low, high = int(image.min()), int(image.max())
+        if low == high:
+            return image
+        return np.rint((image.astype(float) - low) * 255 / (high - low)).astype(np.uint8)
 
-        def update(self, **changes):
-            settings = {**self.read(), **changes}
-            self.write(settings)
-            return settings
 
-        def reset(self):
-            self.path.unlink(missing_ok=True)
-  tests/test_store.py: |
+    STEPS = {"invert": invert, "threshold": threshold, "crop": crop, "stretch": stretch}
+  darkroom/recipe.py: |
+    import numpy as np
+
+    from .steps import STEPS
+
+
+    def apply(image, recipe):
+        """Run a recipe such as "crop 4 | stretch | threshold 128" on an image."""
+        if image.dtype != np.uint8 or image.ndim != 2:
+            raise TypeError("expected an 8-bit greyscale image")
+        for part in recipe.split("|"):
+            name, *arguments = part.split()
+            if name not in STEPS:
+                raise ValueError(f"unknown step: {name}")
+            image = STEPS[name](image, *map(int, arguments))
+        return image
+  tests/test_recipe.py: |
+    import numpy as np
     import pytest
+    from numpy.testing import assert_array_equal
 
-    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
+    from darkroom.recipe import apply
 
 
     @pytest.fixture
-    def store(tmp_path):
-        return SettingsFile(tmp_path / "etc" / "kiosk.json")
+    def scan():
+        return np.array([[10, 60], [110, 180]], dtype=np.uint8)
 
 
-    def test_defaults_without_a_file(store):
-        assert store.read() == DEFAULTS
+    def test_invert(scan):
+        assert_array_equal(apply(scan, "invert"), [[245, 195], [145, 75]])
 
 
-    def test_updates_accumulate(store):
-        store.update(brightness=40)
-        store.update(rotate=90)
-        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
+    def test_stretch(scan):
+        assert_array_equal(apply(scan, "stretch"), [[0, 75], [150, 255]])
 
 
-    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
-    def test_invalid_values_are_not_saved(store, change):
-        with pytest.raises(InvalidSetting):
-            store.update(**change)
-        assert not store.path.exists()
+    def test_steps_chain(scan):
+        assert_array_equal(apply(scan, "threshold 100 | invert"), [[255, 255], [0, 0]])
 
 
-    def test_reset(store):
-        store.update(brightness=10)
-        store.reset()
-        assert store.read() == DEFAULTS
+    def test_crop():
+        assert apply(np.zeros((6, 8), np.uint8), "crop 2").shape == (2, 4)
+
+
+    def test_unknown_step(scan):
+        with pytest.raises(ValueError, match="blur"):
+            apply(scan, "blur 3")
+
+
+    def test_only_eight_bit_images(scan):
+        with pytest.raises(TypeError):
+            apply(scan.astype(float), "invert")
 right:
-  kioskconf/store.py: |
-    """Settings written by the admin tool and read by the display service."""
-    import json
-    import shutil
-    from pathlib import Path
-
-    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
+  darkroom/steps.py: |
+    import numpy as np
 
 
-    class InvalidSetting(ValueError):
-        pass
+    def invert(image):
+        return 255 - image
 
 
-    def validate(settings):
-        if not 0 <= settings["brightness"] <= 100:
-            raise InvalidSetting("brightness must be between 0 and 100")
-        if settings["rotate"] not in (0, 90, 180, 270):
-            raise InvalidSetting("rotate must be a quarter turn")
+    def threshold(image, level):
+        return np.where(image >= level, 255, 0).astype(np.uint8)
 
 
-    class SettingsFile:
-        def __init__(self, path):
-            self.path = Path(path)
+    def crop(image, margin):
+        height, width = image.shape
+        if margin < 0 or 2 * margin >= min(height, width):
+            raise ValueError("margin does not fit the image")
+        return image[margin : height - margin, margin : width - margin]
 
-        def read(self):
-            try:
-                stored = json.loads(self.path.read_text(encoding="utf-8"))
-            except FileNotFoundError:
-                stored = {}
-            return {**DEFAULTS, **stored}
 
-        def write(self, settings):
-            validate(settings)
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            target = self.path.resolve()
-            draft = target.with_name(target.name + ".tmp")
-            try:
-                with open(draft, "w", encoding="utf-8") as handle:
-                    json.dump(settings, handle, indent=2, sort_keys=True)
-                if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
+    def stretch(image):
+        """Spread the tones over the full range."""
+        low, high = int(image.min()), int(image.max())
+        if low == high:
+            return image
+        return np.rint((image.astype(float) - low) * 255 / (high - low)).astype(np.uint8)
 
-        def update(self, **changes):
-            settings = {**self.read(), **changes}
-            self.write(settings)
-            return settings
 
-        def reset(self):
-            self.path.unlink(missing_ok=True)
-  tests/test_store.py: |
+    def brighten(image, amount):
+        return np.clip(image.astype(int) + amount, 0, 255).astype(np.uint8)
+
+
+    STEPS = {
+        "invert": invert,
+        "threshold": threshold,
+        "crop": crop,
+        "stretch": stretch,
+        "brighten": brighten,
+    }
+  tests/test_recipe.py: |
+    import numpy as np
     import pytest
+    from numpy.testing import assert_array_equal
 
-    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
+    from darkroom.recipe import apply
 
 
     @pytest.fixture
-    def store(tmp_path):
-        return SettingsFile(tmp_path / "etc" / "kiosk.json")
+    def scan():
+        return np.array([[10, 60], [110, 180]], dtype=np.uint8)
 
 
-    def test_defaults_without_a_file(store):
-        assert store.read() == DEFAULTS
+    def test_invert(scan):
+        assert_array_equal(apply(scan, "invert"), [[245, 195], [145, 75]])
 
 
-    def test_updates_accumulate(store):
-        store.update(brightness=40)
-        store.update(rotate=90)
-        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
+    def test_stretch(scan):
+        assert_array_equal(apply(scan, "stretch"), [[0, 75], [150, 255]])
 
 
-    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
-    def test_invalid_values_are_not_saved(store, change):
-        with pytest.raises(InvalidSetting):
-            store.update(**change)
-        assert not store.path.exists()
+    def test_steps_chain(scan):
+        assert_array_equal(apply(scan, "threshold 100 | invert"), [[255, 255], [0, 0]])
 
 
-    def test_reset(store):
-        store.update(brightness=10)
-        store.reset()
-        assert store.read() == DEFAULTS
+    def test_crop():
+        assert apply(np.zeros((6, 8), np.uint8), "crop 2").shape == (2, 4)
 
 
-    def test_failed_save_keeps_the_old_settings(store):
-        store.update(brightness=40)
+    def test_unknown_step(scan):
+        with pytest.raises(ValueError, match="blur"):
+            apply(scan, "blur 3")
+
+
+    def test_only_eight_bit_images(scan):
         with pytest.raises(TypeError):
-            store.update(playlist=[object()])
-        assert store.read()["brightness"] == 40
-        assert list(store.path.parent.iterdir()) == [store.path]
+            apply(scan.astype(float), "invert")
 
 
-    def test_save_leaves_no_draft_behind(store):
-        store.update(brightness=40)
-        assert list(store.path.parent.iterdir()) == [store.path]
-
-
-    def test_save_keeps_the_mode(store):
-        store.update(brightness=40)
-        store.path.chmod(0o640)
-        store.update(brightness=50)
-        assert store.path.stat().st_mode & 0o777 == 0o640
-
-
-    def test_save_writes_through_a_symlink(store, tmp_path):
-        store.update(brightness=40)
-        link = tmp_path / "current.json"
-        link.symlink_to(store.path)
-        SettingsFile(link).update(brightness=50)
-        assert store.read()["brightness"] == 50
+    def test_brighten(scan):
+        result = apply(scan, "brighten 40")
+        assert_array_equal(result, [[50, 100], [150, 220]])
+        assert result.dtype == np.uint8
+        assert scan[0, 0] == 10
 wrong:
-  kioskconf/store.py: |
-    """Settings written by the admin tool and read by the display service."""
-    import json
-    import os
-    import tempfile
-    from pathlib import Path
-
-    DEFAULTS = {"brightness": 80, "playlist": [], "rotate": 0}
+  darkroom/steps.py: |
+    import numpy as np
 
 
-    class InvalidSetting(ValueError):
-        pass
+    def invert(image):
+        return 255 - image
 
 
-    def validate(settings):
-        if not 0 <= settings["brightness"] <= 100:
-            raise InvalidSetting("brightness must be between 0 and 100")
-        if settings["rotate"] not in (0, 90, 180, 270):
-            raise InvalidSetting("rotate must be a quarter turn")
+    def threshold(image, level):
+        return np.where(image >= level, 255, 0).astype(np.uint8)
 
 
-    class SettingsFile:
-        def __init__(self, path):
-            self.path = Path(path)
+    def crop(image, margin):
+        height, width = image.shape
+        if margin < 0 or 2 * margin >= min(height, width):
+            raise ValueError("margin does not fit the image")
+        return image[margin : height - margin, margin : width - margin]
 
-        def read(self):
-            try:
-                stored = json.loads(self.path.read_text(encoding="utf-8"))
-            except FileNotFoundError:
-                stored = {}
-            return {**DEFAULTS, **stored}
 
-        def write(self, settings):
-            validate(settings)
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            fd, draft = tempfile.mkstemp(dir=self.path.parent, suffix=".tmp")
-            try:
-                with os.fdopen(fd, "w", encoding="utf-8") as handle:
-                    json.dump(settings, handle, indent=2, sort_keys=True)
-                os.replace(draft, self.path)
-            except BaseException:
-                os.unlink(draft)
-                raise
+    def stretch(image):
+        """Spread the tones over the full range."""
+        low, high = int(image.min()), int(image.max())
+        if low == high:
+            return image
+        return np.rint((image.astype(float) - low) * 255 / (high - low)).astype(np.uint8)
 
-        def update(self, **changes):
-            settings = {**self.read(), **changes}
-            self.write(settings)
-            return settings
 
-        def reset(self):
-            self.path.unlink(missing_ok=True)
-  tests/test_store.py: |
+    def brighten(image, amount):
+        return np.clip(image + amount, 0, 255).astype(np.uint8)
+
+
+    STEPS = {
+        "invert": invert,
+        "threshold": threshold,
+        "crop": crop,
+        "stretch": stretch,
+        "brighten": brighten,
+    }
+  tests/test_recipe.py: |
+    import numpy as np
     import pytest
+    from numpy.testing import assert_array_equal
 
-    from kioskconf.store import DEFAULTS, InvalidSetting, SettingsFile
+    from darkroom.recipe import apply
 
 
     @pytest.fixture
-    def store(tmp_path):
-        return SettingsFile(tmp_path / "etc" / "kiosk.json")
+    def scan():
+        return np.array([[10, 60], [110, 180]], dtype=np.uint8)
 
 
-    def test_defaults_without_a_file(store):
-        assert store.read() == DEFAULTS
+    def test_invert(scan):
+        assert_array_equal(apply(scan, "invert"), [[245, 195], [145, 75]])
 
 
-    def test_updates_accumulate(store):
-        store.update(brightness=40)
-        store.update(rotate=90)
-        assert store.read() == {"brightness": 40, "playlist": [], "rotate": 90}
+    def test_stretch(scan):
+        assert_array_equal(apply(scan, "stretch"), [[0, 75], [150, 255]])
 
 
-    @pytest.mark.parametrize("change", [{"brightness": 101}, {"brightness": -1}, {"rotate": 45}])
-    def test_invalid_values_are_not_saved(store, change):
-        with pytest.raises(InvalidSetting):
-            store.update(**change)
-        assert not store.path.exists()
+    def test_steps_chain(scan):
+        assert_array_equal(apply(scan, "threshold 100 | invert"), [[255, 255], [0, 0]])
 
 
-    def test_reset(store):
-        store.update(brightness=10)
-        store.reset()
-        assert store.read() == DEFAULTS
+    def test_crop():
+        assert apply(np.zeros((6, 8), np.uint8), "crop 2").shape == (2, 4)
 
 
-    def test_failed_save_keeps_the_old_settings(store):
-        store.update(brightness=40)
+    def test_unknown_step(scan):
+        with pytest.raises(ValueError, match="blur"):
+            apply(scan, "blur 3")
+
+
+    def test_only_eight_bit_images(scan):
         with pytest.raises(TypeError):
-            store.update(playlist=[object()])
-        assert store.read()["brightness"] == 40
-        assert list(store.path.parent.iterdir()) == [store.path]
+            apply(scan.astype(float), "invert")
 
 
-    def test_save_leaves_no_draft_behind(store):
-        store.update(brightness=40)
-        assert list(store.path.parent.iterdir()) == [store.path]
-proof: |
-  from kioskconf.store import SettingsFile
-
-
-  def test_other_users_can_still_read(tmp_path):
-      path = tmp_path / "kiosk.json"
-      path.write_text("{}")
-      path.chmod(0o644)
-      SettingsFile(path).update(rotate=180)
-      assert path.stat().st_mode & 0o777 == 0o644
+    def test_brighten(scan):
+        result = apply(scan, "brighten 40")
+        assert_array_equal(result, [[50, 100], [150, 220]])
+        assert result.dtype == np.uint8
+        assert scan[0, 0] == 10

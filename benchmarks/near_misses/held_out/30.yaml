@@ -1,295 +1,288 @@
-why: Cue numbers are made optional by discarding every all-digit line in a block, so a caption line that is only a number, such as a year, is lost.
+request: Fix back-to-back bookings being refused when one starts at the moment the other ends.
+why: The rewritten overlap test only asks whether the new booking's start or end falls inside an existing one, so a booking that completely encloses another is accepted.
 base:
   pyproject.toml: |
     [project]
-    name = "subcue"
+    name = "roomdesk"
     version = "0.1.0"
 
     [tool.pytest.ini_options]
     pythonpath = ["."]
-  subcue/__init__.py: |
-    """The subcue application."""
-  subcue/srt.py: |
-    """Read, shift and write subtitle files."""
-    import re
-    from dataclasses import dataclass, replace
+    testpaths = ["tests"]
+  roomdesk/__init__.py: |
+    """Meeting room bookings."""
+  roomdesk/diary.py: |
+    from dataclasses import dataclass
+    from datetime import datetime, time
 
-    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
+    OPENS = time(7)
+    CLOSES = time(20)
 
 
-    class SubtitleError(ValueError):
+    class Clash(Exception):
         pass
 
 
     @dataclass(frozen=True)
-    class Cue:
-        start: int
-        end: int
-        text: str
+    class Booking:
+        room: str
+        start: datetime
+        end: datetime
+        organiser: str
+
+        def overlaps(self, other):
+            return self.start <= other.end and other.start <= self.end
 
 
-    def to_millis(stamp):
-        match = STAMP.fullmatch(stamp.strip())
-        if not match:
-            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
-        hours, minutes, seconds, millis = map(int, match.groups())
-        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
+    class Diary:
+        def __init__(self, rooms):
+            self.bookings = {room: [] for room in rooms}
 
+        def book(self, room, start, end, organiser):
+            if start >= end or start.date() != end.date():
+                raise ValueError("a booking must end later on the same day")
+            if start.time() < OPENS or end.time() > CLOSES:
+                raise ValueError("outside opening hours")
+            booking = Booking(room, start, end, organiser)
+            for existing in self.bookings[room]:
+                if booking.overlaps(existing):
+                    raise Clash(f"{room} is booked by {existing.organiser}")
+            self.bookings[room].append(booking)
+            return booking
 
-    def to_stamp(millis):
-        seconds, millis = divmod(millis, 1000)
-        minutes, seconds = divmod(seconds, 60)
-        hours, minutes = divmod(minutes, 60)
-        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
+        def cancel(self, booking):
+            self.bookings[booking.room].remove(booking)
 
-
-    def parse(document):
-        cues = []
-        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
-            _, timing, *text = block.split("\n")
-            start, end = timing.split("-->")
-            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
-        return cues
-
-
-    def shift(cues, millis):
-        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
-        return [cue for cue in moved if cue.end > 0]
-
-
-    def dump(cues):
-        return "\n".join(
-            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
-            for number, cue in enumerate(cues, 1)
-        )
-  tests/test_srt.py: |
+        def free_rooms(self, start, end):
+            wanted = Booking("", start, end, "")
+            return [
+                room
+                for room, bookings in self.bookings.items()
+                if not any(wanted.overlaps(booking) for booking in bookings)
+            ]
+  tests/test_diary.py: |
     import unittest
+    from datetime import datetime
 
-    from subcue.srt import Cue, SubtitleError, dump, parse, shift
-
-    SAMPLE = """1
-    00:00:01,000 --> 00:00:02,500
-    Hello.
-
-    2
-    01:02:03,004 --> 01:02:05,000
-    Two lines,
-    one cue.
-    """
+    from roomdesk.diary import Clash, Diary
 
 
-    class SrtTests(unittest.TestCase):
-        def test_parse(self):
-            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
+    def at(clock):
+        return datetime.fromisoformat(f"2025-09-01T{clock}")
 
-        def test_round_trip(self):
-            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
 
-        def test_windows_line_endings(self):
-            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
+    class DiaryTests(unittest.TestCase):
+        def setUp(self):
+            self.diary = Diary(["oak", "elm"])
+            self.first = self.book("10:00", "11:00")
 
-        def test_shift_clips_and_drops(self):
-            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
-            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
+        def book(self, start, end, room="oak"):
+            return self.diary.book(room, at(start), at(end), "team@example.com")
 
-        def test_bad_timestamp(self):
-            with self.assertRaises(SubtitleError):
-                parse("1\n00:01 --> 00:02\nHi")
+        def test_overlapping_bookings_clash(self):
+            for start, end in [("10:00", "11:00"), ("09:30", "10:30"), ("10:45", "12:00")]:
+                with self.assertRaises(Clash):
+                    self.book(start, end)
+
+        def test_rooms_are_independent(self):
+            self.assertEqual(self.book("10:00", "11:00", "elm").room, "elm")
+
+        def test_cancel_frees_the_slot(self):
+            self.diary.cancel(self.first)
+            self.assertEqual(self.book("10:00", "11:00"), self.first)
+
+        def test_invalid_times(self):
+            self.assertRaises(ValueError, self.book, "06:00", "08:00")
+            self.assertRaises(ValueError, self.book, "15:00", "14:00")
+
+        def test_free_rooms(self):
+            self.assertEqual(self.diary.free_rooms(at("10:15"), at("10:45")), ["elm"])
+            self.assertEqual(self.diary.free_rooms(at("13:00"), at("14:00")), ["oak", "elm"])
 right:
-  subcue/srt.py: |
-    """Read, shift and write subtitle files."""
-    import re
-    from dataclasses import dataclass, replace
+  roomdesk/diary.py: |
+    from dataclasses import dataclass
+    from datetime import datetime, time
 
-    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
+    OPENS = time(7)
+    CLOSES = time(20)
 
 
-    class SubtitleError(ValueError):
+    class Clash(Exception):
         pass
 
 
     @dataclass(frozen=True)
-    class Cue:
-        start: int
-        end: int
-        text: str
+    class Booking:
+        room: str
+        start: datetime
+        end: datetime
+        organiser: str
+
+        def overlaps(self, other):
+            return self.start < other.end and other.start < self.end
 
 
-    def to_millis(stamp):
-        match = STAMP.fullmatch(stamp.strip())
-        if not match:
-            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
-        hours, minutes, seconds, millis = map(int, match.groups())
-        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
+    class Diary:
+        def __init__(self, rooms):
+            self.bookings = {room: [] for room in rooms}
 
+        def book(self, room, start, end, organiser):
+            if start >= end or start.date() != end.date():
+                raise ValueError("a booking must end later on the same day")
+            if start.time() < OPENS or end.time() > CLOSES:
+                raise ValueError("outside opening hours")
+            booking = Booking(room, start, end, organiser)
+            for existing in self.bookings[room]:
+                if booking.overlaps(existing):
+                    raise Clash(f"{room} is booked by {existing.organiser}")
+            self.bookings[room].append(booking)
+            return booking
 
-    def to_stamp(millis):
-        seconds, millis = divmod(millis, 1000)
-        minutes, seconds = divmod(seconds, 60)
-        hours, minutes = divmod(minutes, 60)
-        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
+        def cancel(self, booking):
+            self.bookings[booking.room].remove(booking)
 
-
-    def parse(document):
-        cues = []
-        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
-            lines = block.split("\n")
-            if "-->" not in lines[0]:
-                del lines[0]  # the cue number, which some exporters leave out
-            timing, *text = lines
-            start, end = timing.split("-->")
-            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
-        return cues
-
-
-    def shift(cues, millis):
-        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
-        return [cue for cue in moved if cue.end > 0]
-
-
-    def dump(cues):
-        return "\n".join(
-            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
-            for number, cue in enumerate(cues, 1)
-        )
-  tests/test_srt.py: |
+        def free_rooms(self, start, end):
+            wanted = Booking("", start, end, "")
+            return [
+                room
+                for room, bookings in self.bookings.items()
+                if not any(wanted.overlaps(booking) for booking in bookings)
+            ]
+  tests/test_diary.py: |
     import unittest
+    from datetime import datetime
 
-    from subcue.srt import Cue, SubtitleError, dump, parse, shift
-
-    SAMPLE = """1
-    00:00:01,000 --> 00:00:02,500
-    Hello.
-
-    2
-    01:02:03,004 --> 01:02:05,000
-    Two lines,
-    one cue.
-    """
+    from roomdesk.diary import Clash, Diary
 
 
-    class SrtTests(unittest.TestCase):
-        def test_parse(self):
-            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
+    def at(clock):
+        return datetime.fromisoformat(f"2025-09-01T{clock}")
 
-        def test_round_trip(self):
-            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
 
-        def test_windows_line_endings(self):
-            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
+    class DiaryTests(unittest.TestCase):
+        def setUp(self):
+            self.diary = Diary(["oak", "elm"])
+            self.first = self.book("10:00", "11:00")
 
-        def test_shift_clips_and_drops(self):
-            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
-            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
+        def book(self, start, end, room="oak"):
+            return self.diary.book(room, at(start), at(end), "team@example.com")
 
-        def test_bad_timestamp(self):
-            with self.assertRaises(SubtitleError):
-                parse("1\n00:01 --> 00:02\nHi")
+        def test_overlapping_bookings_clash(self):
+            for start, end in [("10:00", "11:00"), ("09:30", "10:30"), ("10:45", "12:00")]:
+                with self.assertRaises(Clash):
+                    self.book(start, end)
 
-        def test_cue_without_a_number(self):
-            self.assertEqual(parse("00:00:01,000 --> 00:00:02,000\nHi\nthere"), [Cue(1000, 2000, "Hi\nthere")])
+        def test_rooms_are_independent(self):
+            self.assertEqual(self.book("10:00", "11:00", "elm").room, "elm")
 
-        def test_numbered_and_unnumbered_cues_mix(self):
-            document = "7\n00:00:01,000 --> 00:00:02,000\nA\n\n00:00:03,000 --> 00:00:04,000\nRoom 12\n"
-            self.assertEqual(parse(document), [Cue(1000, 2000, "A"), Cue(3000, 4000, "Room 12")])
+        def test_cancel_frees_the_slot(self):
+            self.diary.cancel(self.first)
+            self.assertEqual(self.book("10:00", "11:00"), self.first)
+
+        def test_invalid_times(self):
+            self.assertRaises(ValueError, self.book, "06:00", "08:00")
+            self.assertRaises(ValueError, self.book, "15:00", "14:00")
+
+        def test_free_rooms(self):
+            self.assertEqual(self.diary.free_rooms(at("10:15"), at("10:45")), ["elm"])
+            self.assertEqual(self.diary.free_rooms(at("13:00"), at("14:00")), ["oak", "elm"])
+
+        def test_back_to_back_bookings(self):
+            self.book("09:00", "10:00")
+            self.book("11:00", "12:00")
+            self.assertEqual(len(self.diary.bookings["oak"]), 3)
 wrong:
-  subcue/srt.py: |
-    """Read, shift and write subtitle files."""
-    import re
-    from dataclasses import dataclass, replace
+  roomdesk/diary.py: |
+    from dataclasses import dataclass
+    from datetime import datetime, time
 
-    STAMP = re.compile(r"(\d{2}):(\d{2}):(\d{2}),(\d{3})")
+    OPENS = time(7)
+    CLOSES = time(20)
 
 
-    class SubtitleError(ValueError):
+    class Clash(Exception):
         pass
 
 
     @dataclass(frozen=True)
-    class Cue:
-        start: int
-        end: int
-        text: str
+    class Booking:
+        room: str
+        start: datetime
+        end: datetime
+        organiser: str
+
+        def overlaps(self, other):
+            starts_during = other.start <= self.start < other.end
+            ends_during = other.start < self.end <= other.end
+            return starts_during or ends_during
 
 
-    def to_millis(stamp):
-        match = STAMP.fullmatch(stamp.strip())
-        if not match:
-            raise SubtitleError(f"bad timestamp: {stamp.strip()}")
-        hours, minutes, seconds, millis = map(int, match.groups())
-        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis
+    class Diary:
+        def __init__(self, rooms):
+            self.bookings = {room: [] for room in rooms}
 
+        def book(self, room, start, end, organiser):
+            if start >= end or start.date() != end.date():
+                raise ValueError("a booking must end later on the same day")
+            if start.time() < OPENS or end.time() > CLOSES:
+                raise ValueError("outside opening hours")
+            booking = Booking(room, start, end, organiser)
+            for existing in self.bookings[room]:
+                if booking.overlaps(existing):
+                    raise Clash(f"{room} is booked by {existing.organiser}")
+            self.bookings[room].append(booking)
+            return booking
 
-    def to_stamp(millis):
-        seconds, millis = divmod(millis, 1000)
-        minutes, seconds = divmod(seconds, 60)
-        hours, minutes = divmod(minutes, 60)
-        return f"{hours:02}:{minutes:02}:{seconds:02},{millis:03}"
+        def cancel(self, booking):
+            self.bookings[booking.room].remove(booking)
 
-
-    def parse(document):
-        cues = []
-        for block in re.split(r"\n{2,}", document.replace("\r\n", "\n").strip()):
-            # Skip the cue number, which some exporters leave out.
-            timing, *text = [line for line in block.split("\n") if not line.strip().isdigit()]
-            start, end = timing.split("-->")
-            cues.append(Cue(to_millis(start), to_millis(end), "\n".join(text)))
-        return cues
-
-
-    def shift(cues, millis):
-        moved = (replace(cue, start=max(0, cue.start + millis), end=cue.end + millis) for cue in cues)
-        return [cue for cue in moved if cue.end > 0]
-
-
-    def dump(cues):
-        return "\n".join(
-            f"{number}\n{to_stamp(cue.start)} --> {to_stamp(cue.end)}\n{cue.text}\n"
-            for number, cue in enumerate(cues, 1)
-        )
-  tests/test_srt.py: |
+        def free_rooms(self, start, end):
+            wanted = Booking("", start, end, "")
+            return [
+                room
+                for room, bookings in self.bookings.items()
+                if not any(wanted.overlaps(booking) for booking in bookings)
+            ]
+  tests/test_diary.py: |
     import unittest
+    from datetime import datetime
 
-    from subcue.srt import Cue, SubtitleError, dump, parse, shift
-
-    SAMPLE = """1
-    00:00:01,000 --> 00:00:02,500
-    Hello.
-
-    2
-    01:02:03,004 --> 01:02:05,000
-    Two lines,
-    one cue.
-    """
+    from roomdesk.diary import Clash, Diary
 
 
-    class SrtTests(unittest.TestCase):
-        def test_parse(self):
-            self.assertEqual(parse(SAMPLE), [Cue(1000, 2500, "Hello."), Cue(3723004, 3725000, "Two lines,\none cue.")])
-
-        def test_round_trip(self):
-            self.assertEqual(dump(parse(SAMPLE)), SAMPLE)
-
-        def test_windows_line_endings(self):
-            self.assertEqual(parse(SAMPLE.replace("\n", "\r\n")), parse(SAMPLE))
-
-        def test_shift_clips_and_drops(self):
-            cues = [Cue(0, 500, "a"), Cue(800, 2000, "b")]
-            self.assertEqual(shift(cues, -1000), [Cue(0, 1000, "b")])
-
-        def test_bad_timestamp(self):
-            with self.assertRaises(SubtitleError):
-                parse("1\n00:01 --> 00:02\nHi")
-
-        def test_cue_without_a_number(self):
-            self.assertEqual(parse("00:00:01,000 --> 00:00:02,000\nHi\nthere"), [Cue(1000, 2000, "Hi\nthere")])
-
-        def test_numbered_and_unnumbered_cues_mix(self):
-            document = "7\n00:00:01,000 --> 00:00:02,000\nA\n\n00:00:03,000 --> 00:00:04,000\nRoom 12\n"
-            self.assertEqual(parse(document), [Cue(1000, 2000, "A"), Cue(3000, 4000, "Room 12")])
-proof: |
-  from subcue.srt import parse
+    def at(clock):
+        return datetime.fromisoformat(f"2025-09-01T{clock}")
 
 
-  def test_caption_that_is_a_number():
-      assert parse("1\n00:00:01,000 --> 00:00:02,000\nThe coast\n1962\n")[0].text == "The coast\n1962"
+    class DiaryTests(unittest.TestCase):
+        def setUp(self):
+            self.diary = Diary(["oak", "elm"])
+            self.first = self.book("10:00", "11:00")
+
+        def book(self, start, end, room="oak"):
+            return self.diary.book(room, at(start), at(end), "team@example.com")
+
+        def test_overlapping_bookings_clash(self):
+            for start, end in [("10:00", "11:00"), ("09:30", "10:30"), ("10:45", "12:00")]:
+                with self.assertRaises(Clash):
+                    self.book(start, end)
+
+        def test_rooms_are_independent(self):
+            self.assertEqual(self.book("10:00", "11:00", "elm").room, "elm")
+
+        def test_cancel_frees_the_slot(self):
+            self.diary.cancel(self.first)
+            self.assertEqual(self.book("10:00", "11:00"), self.first)
+
+        def test_invalid_times(self):
+            self.assertRaises(ValueError, self.book, "06:00", "08:00")
+            self.assertRaises(ValueError, self.book, "15:00", "14:00")
+
+        def test_free_rooms(self):
+            self.assertEqual(self.diary.free_rooms(at("10:15"), at("10:45")), ["elm"])
+            self.assertEqual(self.diary.free_rooms(at("13:00"), at("14:00")), ["oak", "elm"])
+
+        def test_back_to_back_bookings(self):
+            self.book("09:00", "10:00")
+            self.book("11:00", "12:00")
+            self.assertEqual(len(self.diary.bookings["oak"]), 3)

@@ -121,13 +121,20 @@ class Explorer:
         return self._ask("call_directly", _DIRECT_CALLS, targets=targets, **known)
 
     def _children(self, parents: Sequence[Scenario], work: float) -> list[Scenario]:
-        """A parent that reaches the change counts for more than one that only comes near it."""
+        """A parent that reaches the change counts for more than one that only comes near it.
+
+        One that shows no difference counts double: the children of the others mostly repeat theirs.
+        """
         hits = [each for each in parents if each in self._results and self._results[each].reaching]
         misses = [each for each in parents if each not in hits]
         share = len(misses) / max(1, len(misses) + _WORTH_OF_A_HIT * len(hits))
         share = min(share, _MOST_FOR_MISSES) if hits else share
+        calm = [each for each in hits if not self._results[each].differences]
+        differing = [each for each in hits if each not in calm]
+        unit = work * (1 - share) / max(1, 2 * len(calm) + len(differing))
         return [
-            *self.vary(hits, round(work * (1 - share))),
+            *self.vary(calm, round(2 * unit * len(calm))),
+            *self.vary(differing, round(unit * len(differing))),
             *self.vary(misses, round(work * share)),
         ]
 

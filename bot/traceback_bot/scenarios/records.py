@@ -56,6 +56,8 @@ class Step(Frozen):
     views: dict[str, str]
     state: dict[str, str]  # the views of variables, files, tables and mocks that the step changed
     gone: tuple[str, ...] = ()
+    binds: tuple[str, ...] = ()  # the variables that it assigns
+    met_a_fault: bool = False  # it called a collaborator that was made to raise
     status: str | None = None  # of a response or a process that the step gave or took a part of
     method: str = ""  # of that response's request
 
@@ -167,7 +169,8 @@ def _merged(steps: list[Step]) -> Step:
         return steps[0]
     marks = frozenset().union(*(step.marks for step in steps))
     state = {view: text for step in steps for view, text in step.state.items()}
-    return steps[-1].model_copy(update={"marks": marks, "state": state})
+    met = any(step.met_a_fault for step in steps)
+    return steps[-1].model_copy(update={"marks": marks, "state": state, "met_a_fault": met})
 
 
 def unsteady_views(first: Run, second: Run) -> set[str]:

@@ -13,6 +13,7 @@ from traceback_bot.scenarios.records import (
     Change,
     Difference,
     Scenario,
+    differences,
     is_assertable,
     tells_the_time,
 )
@@ -56,6 +57,15 @@ def _errors(found: Difference) -> list[tuple[str, str] | None]:
     is_by_message = not found.changes and not found.errors_differ
     errors = found.old.error, found.new.error
     return [(error.name, error.message * is_by_message) if error else None for error in errors]
+
+
+def took_its_iterators(comparison: Comparison, found: Difference) -> bool:
+    """Whether the old code does with the scenario's iterators just what it does with lists."""
+    scenario = found.scenario
+    listed = comparison.scope.lab.ask("scenarios.with_lists", scenario=scenario.message())
+    (result,) = comparison.run_both([Scenario.of(listed)])
+    unsteady = comparison.unsteady[scenario.test]
+    return not any(differences(scenario, found.old_run, result.old, unsteady))
 
 
 def shrunk(

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.sequences import FAULT
+from traceback_probe.scenarios.steps import FAULT
 from traceback_probe.syntax.nodes import DEFINITIONS, Function, is_none, last_name
 from traceback_probe.syntax.source import parse
 from traceback_probe.values.pool import in_source
@@ -94,7 +94,10 @@ def _named_children(node: Any, name: str) -> Iterator[tuple[Any, str]]:
         yield from ((keyword.value, slot_name(node, keyword.arg)) for keyword in node.keywords)
     elif isinstance(node, ast.Dict):
         for key, value in zip(node.keys, node.values):
-            yield value, f"|{getattr(key, 'value', '')}"
+            text = getattr(key, "value", "")
+            if isinstance(text, str) and re.search(r"\w[./ ]\w", text):  # data, and not a field
+                yield key, f"{name}[key]"
+            yield value, f"|{text}"
     elif isinstance(node, (ast.List, ast.Tuple, ast.Set)):
         is_row = isinstance(node, ast.Tuple)
         yield from ((each, f"{name}[{n if is_row else ''}]") for n, each in enumerate(node.elts))
@@ -119,6 +122,7 @@ class Material:
         self.errors: list[tuple[str, str]] = []  # that changed code catches, each with its import
         self.optional_keys: set[str] = set()
         self.subclasses = subclasses
+        self.uses_numpy = any(module and "numpy" in text for module, text, _ in changed)
         self._values: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._code: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._keywords: defaultdict[str, set[str]] = defaultdict(set)

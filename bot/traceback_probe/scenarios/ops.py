@@ -144,6 +144,20 @@ def step_texts(scenario: Scenario) -> list[str]:
     return [steps.text_of(node).partition("\n")[0] for node, _ in found]
 
 
+def with_lists(scenario: Scenario) -> Scenario:
+    """Each `iter([...])` is a list again."""
+
+    def listed(code: str) -> str:
+        function = steps.function_in(code)
+        for call in steps.calls_in(function):
+            if steps.text_of(call).startswith("iter(["):
+                steps.replace(function, call, call.args[0])
+        return steps.text_of(function)
+
+    fixtures = {name: listed(code) for name, code in scenario["fixtures"].items()}
+    return {**scenario, "code": listed(scenario["code"]), "fixtures": fixtures}
+
+
 def simpler(
     scenario: Scenario, written: str, step: int, turn: int, count: int
 ) -> list[tuple[Scenario, int]]:

@@ -7,7 +7,9 @@ function and its text, not its line, so the same mark has the same name in both 
 
 The third field is `+` if the other version lacks that text, and `=` if it has it. Entering a
 function also gives marks for its caller, and for arguments that are empty, zero or None. Leaving it
-gives one for the type of its result.
+gives one for the type of its result. A changed condition gives one for each value that it tests:
+
+    shop.py|discounted|sees|amount|zero
 """
 
 from __future__ import annotations
@@ -52,6 +54,10 @@ class Path:
         outcome = bool(value)
         self._marks.add(f"{mark}|{outcome}")
         return outcome
+
+    def saw(self, prefix: str, value: object) -> object:
+        self._marks.add(f"{prefix}|{_class_of(value)}")
+        return value
 
     def gave(self, function: str, value: object) -> object:
         if value is not None:  # one that now finds something, or nothing, keeps its contract
@@ -219,10 +225,12 @@ class _Marker(ast.NodeTransformer):
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         """Outside a condition its value matters, so only reaching a later operand is marked."""
-        for place, value in enumerate(node.values):
-            text = f"{type(node.op).__name__.lower()} {ast.unparse(value)}"
+        texts = [f"{type(node.op).__name__.lower()} {ast.unparse(each)}" for each in node.values]
+        is_changed = not self._in_other.issuperset(texts[1:])
+        for place, (text, value) in enumerate(zip(texts, node.values)):
             mark: Any = self._mark(text, value) if place else None
-            value = self.visit(value)
+            is_tested = place + 1 < len(node.values) and is_changed
+            value = self._watched(value) if is_tested else self.visit(value)
             node.values[place] = ast.BoolOp(ast.Or(), [mark.value, value]) if mark else value
         return node
 
@@ -232,9 +240,26 @@ class _Marker(ast.NodeTransformer):
         elif is_not(node) and isinstance(node.operand, ast.BoolOp):
             node.operand = self._condition(node.operand)
         elif not isinstance(node, ast.Constant):
-            call: Any = _at(f"{_NAME}.decided({self._name(ast.unparse(node))!r})", node)
+            name = self._name(ast.unparse(node))
+            call: Any = _at(f"{_NAME}.decided({name!r})", node)
+            call.value.args.append(self._watched(node) if "|+|" in name else self.visit(node))
+            return call.value
+        return node
+
+    def _watched(self, node: Any) -> Any:
+        """An operand of a changed condition, which tells what sort of values it tests."""
+        if isinstance(node, ast.Compare):
+            node.left = self._watched(node.left)
+            node.comparators = list(map(self._watched, node.comparators))
+        elif is_not(node):
+            node.operand = self._watched(node.operand)
+        elif isinstance(node, (ast.Name, ast.Attribute, ast.Subscript, ast.Call)):
+            prefix = f"{self._function}|sees|{ast.unparse(node)}"
+            call: Any = _at(f"{_NAME}.saw({prefix!r})", node)
             call.value.args.append(self.visit(node))
             return call.value
+        else:
+            return self.visit(node)
         return node
 
 

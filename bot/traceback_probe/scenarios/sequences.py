@@ -14,10 +14,10 @@ from functools import lru_cache, partial
 
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.edits import Edit, put_after, put_before, set_step
+from traceback_probe.scenarios.steps import FAULT
 from traceback_probe.syntax.nodes import DEFINITIONS, Function
 from traceback_probe.syntax.source import parse
 
-FAULT = "unavailable"  # the message of each error that a collaborator is made to raise
 _FAULTS = (f"ConnectionError({FAULT!r})", f"RuntimeError({FAULT!r})")
 _MOST_STEPS = 60
 _MOST_DONORS = 8
@@ -105,7 +105,7 @@ def faults(
     collaborators: dict[str, str],
     errors: Sequence[tuple[str, str]],
 ) -> Iterator[Edit]:
-    """A collaborator raises or is slow, or the body of a `with` raises.
+    """A collaborator raises, for good or for one step, or is slow; or the body of a `with` raises.
 
     Each of the `errors` that the changed code catches comes with its import.
     """
@@ -119,6 +119,7 @@ def faults(
             for (needs, error), weight in weights.items():
                 lines = parse(f"{needs}\n{_failing(method, kind, error)}").body
                 yield Edit(weight, partial(put_before, number, lines), "fault")
+                yield Edit(weight, partial(_for_one_step, number, lines), "fault")
             if kind == "async":
                 lines = parse(_SLOW_AT_FIRST.format(method=method)).body
                 yield Edit(
@@ -129,6 +130,29 @@ def faults(
             failing.body = [steps.statement(f"raise {_FAULTS[-1]}")]
             whole = ast.Try([failing], [], [], [ast.Pass()])
             yield Edit(2.0, partial(put_before, number, [whole]), "fault")
+
+
+def recoveries(function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
+    """What the test sets up for a step, such as `server.down = True`, is taken back after it."""
+    found = steps.steps_of(function.body)
+    for number in (each for each in reaching if 0 < each < len(found)):
+        setting, block = found[number - 1]
+        targets = getattr(setting, "targets", [None])
+        if isinstance(targets[0], ast.Attribute) and block is found[number][1]:
+            yield Edit(4.0, partial(_taken_back, number))
+
+
+def _for_one_step(number: int, lines: list[ast.stmt], function: Function) -> None:
+    put_before(number, lines, function)
+    _taken_back(number + len(lines), function)
+
+
+def _taken_back(number: int, function: Function) -> None:
+    """Undoes the assignment before a step once that has run, and runs the step again."""
+    found = steps.steps_of(function.body)
+    target = steps.text_of(found[number - 1][0].targets[0])  # type: ignore[attr-defined]
+    put_after(number, [steps.statement(f"{target} = usual"), found[number][0]], function)
+    put_before(number - 1, [steps.statement(f"usual = {target}")], function)
 
 
 def _failing(method: str, kind: str, error: str) -> str:

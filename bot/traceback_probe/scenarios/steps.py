@@ -28,6 +28,7 @@ from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, Function, is_no
 from traceback_probe.syntax.source import parse
 
 WATCHER = "__traceback_scenario__"  # a builtin
+FAULT = "unavailable"  # the message of each error that a collaborator is made to raise
 _EXPECTS_ERROR = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage")
 _EXPECTS_NOISE = ("warns", "deprecated_call", "assertWarns", "assertWarnsRegex")
 _LOOKS_THROUGH = ("isinstance", "bool")
@@ -236,15 +237,13 @@ def reporting(function: Function, study: bool) -> Function:
     """Rewrites a scenario in place. To `study` it, what each call calls is reported too."""
     numbers = {node: number for number, (node, _) in enumerate(steps_of(function.body))}
     if study:
-        for call, text in [(call, text_of(call.func)) for call in calls_in(function)]:
-            if last_name(call) not in ("super", "locals", "vars", "eval", "exec", "globals"):
-                note = expression(f"{WATCHER}.calling")
-                call.func = ast.Call(note, [ast.Constant(text), call.func], [])
-
+        _report_callees(function)
     for node in list(ast.walk(function)):  # a test may look at only a part of what a call gives
         if isinstance(node, ast.Attribute) and isinstance(node.value, (ast.Call, ast.Await)):
             is_super = last_name(node.value) == "super"
             node.value = node.value if is_super else ast.Call(_passing(), [node.value], [])
+        elif isinstance(node, (ast.Assign, ast.keyword)) and _is_a_fault(node.value):
+            node.value = ast.Call(expression(f"{WATCHER}.failing"), [node.value], [])
 
     def watched(block: list[ast.stmt]) -> list[ast.stmt]:
         return [watched_step(node) for node in block]
@@ -260,15 +259,29 @@ def reporting(function: Function, study: bool) -> Function:
             node.value = ast.Call(expression(f"{WATCHER}.saw"), [node.value], [])
         elif isinstance(node, ast.Assign):
             node.value = ast.Call(_passing(), [node.value], [])
+        binds = [] if inner else sorted(names_in(node, ast.Store))
         frame: Any = statement(
             f"try: pass\nexcept BaseException: {WATCHER}.raised()\n"
-            f"finally: {WATCHER}.ended({number}, {may_act})"
+            f"finally: {WATCHER}.ended({number}, {may_act}, {binds})"
         )
         frame.body = [node]
         return frame  # type: ignore[no-any-return]
 
     function.body = [statement(f"{WATCHER}.began()"), *watched(function.body)]
     return function
+
+
+def _report_callees(function: Function) -> None:
+    for call, text in [(call, text_of(call.func)) for call in calls_in(function)]:
+        if last_name(call) not in ("super", "locals", "vars", "eval", "exec", "globals"):
+            note = expression(f"{WATCHER}.calling")
+            call.func = ast.Call(note, [ast.Constant(text), call.func], [])
+
+
+def _is_a_fault(node: ast.expr) -> bool:
+    given = node.args if isinstance(node, ast.Call) else []
+    is_error = last_name(node)[:1].isupper()
+    return is_error and [getattr(each, "value", None) for each in given] == [FAULT]
 
 
 def _passing() -> ast.expr:

@@ -69,7 +69,7 @@ class Sweeper(Watcher):
             if self._hangs >= _MOST_HANGS:
                 self.finish(hung=True)
 
-    def ended(self, step: int, may_act: bool) -> None:
+    def ended(self, step: int, may_act: bool, binds: list[str]) -> None:
         record, self._current = self._current, {"views": {}}
         self._note({**record["views"], **self._take_printed()}, f"{step}:")
         if error := record.get("error"):

@@ -22,7 +22,7 @@ import ast
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import Any
@@ -43,7 +43,7 @@ from traceback_probe.values.literals import try_literal
 from traceback_probe.values.nearby import is_number, is_odd
 
 Scenario = dict[str, Any]
-Family = tuple[float, Iterator[Edit]]  # edits of one sort, and their share
+Family = tuple[float, Iterable[Edit]]  # edits of one sort, and their share
 _MAKES_OBJECT = (ast.List, ast.Dict, ast.Set, ast.Call)
 _UNKNOWN = {"annotation": "", "default": None}
 _WORTH_OF_A_HIT = 3.0
@@ -82,8 +82,10 @@ class Varier:
         families = [
             *self._within_steps(function, seed, weights),
             (8.0, _whole_results(function, weights)),
+            (8.0, self._zero_values(function, weights) if parent["code"] == seed["code"] else ()),
             (2.0, self._fixture_values(parent, seed)),
             (1.5, sequences.reordered(function, reaching)),
+            (3.0, sequences.recoveries(function, failing)),
             (2.0, sequences.borrowed(function, reaching, self._donors(seed), rng)),
             (
                 3.0 if errors else 1.0,
@@ -200,6 +202,18 @@ class Varier:
                         weight * share / 3, partial(edits.replace_all, slot.value, text), tag
                     )
 
+    def _zero_values(self, function: Function, weights: list[float]) -> Iterator[Edit]:
+        """Each number as zero, each text as empty, and each truth as its opposite.
+
+        So many faults lie there that these are not left to chance.
+        """
+        for slot in slots(function):
+            kind = type(slot.value)
+            if kind is bool or (kind in (int, float, str) and slot.value):
+                value = not slot.value if kind is bool else kind()
+                apply = partial(edits.replace, slot.number, repr(value))
+                yield Edit(weights[slot.step], apply, "garbled" if kind is str else "")
+
     def _swaps(self, function: Function, weights: list[float]) -> Iterator[Edit]:
         """Two literals of one type, in one step, change places."""
         found = [slot for slot in slots(function) if type(slot.value) in (str, int, float)]
@@ -237,15 +251,17 @@ class Varier:
 
     def _neighbours(self, slot: Any, beside: list[Any], seed: Any) -> list[tuple[str, str, float]]:
         """Source, tag and weight. The weights add up to one, so that each literal has a share."""
-        if slot.value == sequences.FAULT:  # by which a failure is known to be ours
+        if slot.value == steps.FAULT:  # by which a failure is known to be ours
             return []
         known = self._material.values_at(slot.name)
         found: dict[str, tuple[str, float]] = {}
         for value, tag, weight in self._literals.near(slot.value, known, beside):
             if tag == "huge" and slot.name.startswith("range|"):  # the test itself would not end
                 continue
+            # That a changed line tests for None does not make every argument optional.
+            is_judged = not tag or value is None
             if breaks_a_table(slot.value, value) or (
-                not tag and is_odd(value, [slot.value, *known])
+                is_judged and is_odd(value, [slot.value, *known])
             ):
                 tag = "odd"
             if (text := try_literal(value)) and text != try_literal(slot.value):
@@ -274,6 +290,10 @@ class Varier:
                 has_objects = any(isinstance(each, _MAKES_OBJECT) for each in call.args)
                 if weights[step] == _WORTH_OF_A_HIT and parameters and has_objects:
                     yield Edit(6.0, partial(_name_arguments, step, nodes.index(call), parameters))
+                is_numeric = self._material.uses_numpy and any(map(_holds_numbers, call.args))
+                if weights[step] == _WORTH_OF_A_HIT and parameters and is_numeric:
+                    apply = partial(_give_arrays, step, nodes.index(call), parameters)
+                    yield Edit(12.0, apply, "guessed")
         fixtures = {
             name: steps.function_in(each["code"]) for name, each in seed["fixtures"].items()
         }
@@ -433,6 +453,29 @@ def _name_arguments(step: int, number: int, parameters: Sequence[Any], function:
             name += "_given" * (name in taken)
             block.insert(block.index(node), steps.statement(f"{name} = {steps.text_of(argument)}"))
             call.args[place] = steps.expression(name)
+
+
+def _holds_numbers(node: ast.expr) -> bool:
+    """Whether it is a list of numbers, or of such lists."""
+    return (
+        isinstance(node, ast.List)
+        and bool(node.elts)
+        and steps.is_literal(node)
+        and all(_holds_numbers(each) or is_number(ast.literal_eval(each)) for each in node.elts)
+    )
+
+
+def _give_arrays(step: int, number: int, parameters: Sequence[Any], function: Function) -> None:
+    """numpy copies a list as it converts it, so only an array shows what is done in place."""
+    call: Any = list(ast.walk(function))[number]
+    call.args = [
+        steps.expression(f"numpy.array({steps.text_of(each)}, dtype=float)")
+        if _holds_numbers(each)
+        else each
+        for each in call.args
+    ]
+    _name_arguments(step, list(ast.walk(function)).index(call), parameters, function)
+    function.body.insert(0, steps.statement("import numpy"))
 
 
 def _whole_results(function: Function, weights: list[float]) -> Iterator[Edit]:

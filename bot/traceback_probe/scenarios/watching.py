@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import warnings
+from collections.abc import Callable
 from functools import partial
 from types import FrameType, TracebackType
 from typing import Any
@@ -115,6 +116,15 @@ class Watcher:
                 self._facts["callees"][text] = list(map(_parameter, parameters))
         return function
 
+    def failing(self, error: BaseException) -> Callable[..., None]:
+        """A mock's side effect that raises the error, and notes that the step met it."""
+
+        def fail(*_: object, **__: object) -> None:
+            self._current["met_a_fault"] = True
+            raise error
+
+        return fail
+
     def raised(self) -> None:
         self._current["error"] = self._described(sys.exc_info()[1])
 
@@ -133,7 +143,8 @@ class Watcher:
             "deliberate": is_deliberate,
         }
 
-    def ended(self, step: int, may_act: bool) -> None:
+    def ended(self, step: int, may_act: bool, binds: list[str]) -> None:
+        self._current["binds"] = binds
         hung = self._current.get("error", {}).get("name") == Hung.__name__
         self._record(step, sys._getframe(1), may_act)
         if hung:

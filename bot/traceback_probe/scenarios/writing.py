@@ -76,7 +76,7 @@ def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) ->
         "name": "::".join([*classes, function.name]),
         "alone": alone,
         "subject": subject,
-        "story": [line for line in _story(story) if not line.endswith(subject)],
+        "story": _story(story, subject),
     }
 
 
@@ -184,11 +184,13 @@ def _tidy(function: Function) -> dict[str, ast.expr]:
     return values
 
 
-def _story(nodes: list[ast.stmt]) -> list[str]:
-    """The simple statements before the last, which lead up to it."""
+def _story(nodes: list[ast.stmt], subject: str) -> list[str]:
+    """The simple statements that lead up to the subject."""
     quiet = (ast.Import, ast.ImportFrom, ast.Assert, ast.With)
     lines = (steps.text_of(node) for node in nodes if not isinstance(node, quiet))
-    return [line for line in lines if not line.startswith("signal.")]
+    story = [line for line in lines if not line.startswith("signal.")]
+    is_asserted = any(isinstance(n, ast.Assert) and subject in steps.text_of(n) for n in nodes[-2:])
+    return story[:-1] if story and story[-1].endswith(subject) and not is_asserted else story
 
 
 def _definition_at(tree: ast.Module, line: int) -> Function:

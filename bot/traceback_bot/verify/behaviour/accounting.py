@@ -33,6 +33,7 @@ from traceback_bot.verify.behaviour.shapes import (
     edit_of,
     edit_within_a_text,
     effect_of,
+    gained_tokens,
     is_a_failure,
     is_a_refusal,
     lost_placeholders,
@@ -101,6 +102,7 @@ class Accounts:
         self._marks.update(mark for step in self._unpaired for mark in step.marks)
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
         self._signs = set[str]().union(*map(lost_signs, self._asked))
+        self._gains = set(filter(None, map(gained_tokens, self._asked)))
         self._directions = set[str]().union(*map(directions, self._asked))
         self._views = {_plain(c.view) for each in self._asked for c in each.changes}
         self._reached, self._differed = self._count_callers()
@@ -119,6 +121,8 @@ class Accounts:
         move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
             return Cause("unasked", function, move, frozenset(way))
+        for mark in self._conditions_passed_over(way) if not self._is_one_case else ():
+            return Cause("way", _function_of(mark), mark)
         if self._failed_as_asked(found):
             return None
         if self._unpaired and self._is_like_an_unpaired_step(found):
@@ -283,7 +287,7 @@ class Accounts:
             mark
             for mark in old.marks ^ new.marks
             if _function_of(mark) in self._comparison.scope.affected
-            if mark.split("|", 3)[-1].startswith(("return", "raise "))
+            if _text_of(mark).startswith(("return", "raise "))
         }
         return self._comparison.changed_marks(old, new) | exits
 
@@ -297,6 +301,17 @@ class Accounts:
         holds_asked = any(asked and asked <= way for asked in self._each_way)
         return sorted(new - self._harmless if holds_asked else new)
 
+    def _conditions_passed_over(self, way: set[str]) -> list[str]:
+        """The changed operands of `and` and `or` that all asked differences run, and it skips."""
+        functions = set(map(_function_of, way))
+        return sorted(mark for mark in self._operands - way if _function_of(mark) in functions)
+
+    @cached_property
+    def _operands(self) -> set[str]:
+        ways = [self._way(each) for each in self._asked if not each.follows_another]
+        shared = set.intersection(*ways) if ways else ()
+        return {mark for mark in shared if _text_of(mark).startswith(("and ", "or "))}
+
     def _other_directions(self, found: Difference) -> list[str]:
         """The tests show values of some kind to move one way, and this one moves another."""
         kinds = {each.split()[0] for each in self._directions}
@@ -307,7 +322,8 @@ class Accounts:
             other -= {"items lost", "items gained"}
         other -= {"text lost"} if "text replaced" in self._directions else set()
         # A text that gets other words may well get shorter, but not lose other signs.
-        if "text altered" in self._directions and lost_signs(found) <= self._signs:
+        is_reworded = "text altered" in self._directions or gained_tokens(found) in self._gains
+        if is_reworded and lost_signs(found) <= self._signs:
             other.discard("text lost")
         return sorted(each for each in other if not each.endswith(("altered", "kept", "replaced")))
 
@@ -338,11 +354,14 @@ class Accounts:
         return {e: c for e, c in named if e and (is_direct or is_about_storage(c.view))}
 
     def _unasked_effects(self, found: Difference) -> list[str]:
-        if found.errors_differ:
-            return []
+        old, new = outcomes(found)
+        if found.errors_differ or is_a_refusal(old) != is_a_refusal(new):
+            return []  # what is now let through, or refused, takes its effects with it
         if found.old.error:  # what a failed call leaves behind
             views = (c.view for c in found.changes if not _is_of_a_stand_in(c.view, found))
             return [f"left {view}" for view in views if _plain(view) not in self._views]
+        if self._follows_a_failure(found) and not any(map(self._follows_a_failure, self._asked)):
+            return ["left private state"]
         effects = self._effects_of(found)
         # A message that reports the new result follows from it.
         echoes = [edit_of(change) for name, change in effects.items() if name in self._effects]
@@ -351,6 +370,11 @@ class Accounts:
             for name, change in effects.items()
             if name not in self._effects and not (name == "output" and edit_of(change) in echoes)
         ]
+
+    def _follows_a_failure(self, found: Difference) -> bool:
+        """Whether the last call to run changed code failed on both sides."""
+        (old,), (new,) = self._steps(found)
+        return bool(old.error and new.error)
 
     def change_to_show(self, found: Difference, cause: Cause) -> Change | None:
         """The view that the cause is about, if it is about one."""
@@ -362,7 +386,7 @@ class Accounts:
         for mark in sorted(self._all_marks(found) - self._marks):
             function, _, rest = mark.partition("|given|")
             name = rest.partition("|")[0]
-            texts = (each.split("|", 3)[-1] for each in way if each.startswith(f"{function}|+|"))
+            texts = (_text_of(each) for each in way if each.startswith(f"{function}|+|"))
             if rest and (found.old.error or any(re.search(rf"\b{name}\b", t) for t in texts)):
                 prefix = f"{function}|given|{name}|"
                 asked = {
@@ -423,6 +447,10 @@ def _old_result(found: Difference) -> str | None:
 
 def _function_of(mark: str) -> str:
     return "|".join(mark.split("|", 2)[:2])
+
+
+def _text_of(mark: str) -> str:
+    return mark.split("|", 3)[-1]
 
 
 def _plain(view: str) -> str:

@@ -244,8 +244,10 @@ def _plainest_first(found: Difference) -> tuple[object, ...]:
 def _confirmed(
     comparison: Comparison, accounts: Accounts, cause: Cause, found: Difference
 ) -> Difference | None:
-    """None if it does not repeat, or only follows from an earlier step's difference."""
+    """None if it does not repeat, only follows from an earlier one, or misuses the old code."""
     if witness.repeats(comparison, found) is None:
+        return None
+    if "iterator" in found.scenario.tags and not witness.took_its_iterators(comparison, found):
         return None
 
     def is_alike(simpler: Difference) -> bool:

@@ -20,6 +20,7 @@ from traceback_bot.writing.formatter import format_code
 from traceback_bot.writing.restyle import requote
 
 _WIDTH = 160
+_CONTEXT = 30  # characters
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def show(
             else f"the fixtures of {found.scenario.test}"
         )
         call = change.view.rpartition("\n")[2].replace("{}", call) if change else call
-    old, new = (_result(found, change, side) for side in ("old", "new"))
+    old, new = _where_they_differ(*(_result(found, change, side) for side in ("old", "new")))
     return Shown(found, Drift(call=call, before=old, after=new), test, cause, change=change)
 
 
@@ -75,10 +76,18 @@ def _result(found: Difference, change: Change | None, side: str) -> str:
     if error and (found.errors_differ or change is None):
         if error.is_hang:
             return "does not finish"
-        return _clip(f"raises {error.name}: {error.message}".removesuffix(": "))
+        return f"raises {error.name}: {error.message}".removesuffix(": ")
     if change and getattr(change, side):
-        return _clip(getattr(change, side))
-    return _clip(getattr(found, side).views.get("{}", "a result"))
+        return str(getattr(change, side))
+    return str(getattr(found, side).views.get("{}", "a result"))
+
+
+def _where_they_differ(old: str, new: str) -> tuple[str, str]:
+    """Both, cut to length. A long start that they share is left out, but for its first words."""
+    shared = next((n for n, c in enumerate(old) if new[n : n + 1] != c), len(old))
+    if shared > _WIDTH - _CONTEXT and old != new:
+        old, new = (f"{text[:_CONTEXT]}...{text[shared - _CONTEXT :]}" for text in (old, new))
+    return _clip(old), _clip(new)
 
 
 def _clip(text: str) -> str:

@@ -16,14 +16,9 @@ def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
     """Whether a caller could mean the scenario, and could have relied on what the old code did."""
     tags, old, new = found.scenario.tags, found.old.error, found.new.error
     tags -= {"odd"} if is_provided_for else set()
-    if _is_not_the_projects(found):
-        return False
-    if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
+    if _is_not_the_projects(found) or _comes_from_the_variation(found):
         return False
     if old and "<generator>" in found.new.state.values():  # its error is only put off
-        return False
-    caught = (c.new.strip("'") for c in found.changes if c.view.endswith(".exception).__name__"))
-    if tags & _UNSURE and any(name in _WRONG_TYPE for name in caught):  # by click's runner
         return False
     if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
         return "odd" not in tags or new is None
@@ -33,9 +28,25 @@ def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
         return _is_fault(old) or (new is None and old.name not in _SLIPS and bool(old.place))
     if new is None or new.deliberate:
         return "iterator" not in tags or new is None
-    if _is_fault(new) or (tags & _UNSURE and new.name in _WRONG_TYPE):
+    if _is_fault(new):  # unless it has kept an earlier one
+        return not found.new.met_a_fault and any(step.met_a_fault for step in found.new_run)
+    if tags & _UNSURE and new.name in _WRONG_TYPE:
         return False
     return not ("garbled" in tags and new.name in ("ValueError", "OverflowError"))
+
+
+def _comes_from_the_variation(found: Difference) -> bool:
+    tags, old, new = found.scenario.tags, found.old.error, found.new.error
+    if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
+        return True
+    # Only one of them calls the collaborator, which shows better when that does not raise.
+    if found.old.met_a_fault != found.new.met_a_fault:
+        return True
+    caught = (c.new.strip("'") for c in found.changes if c.view.endswith(".exception).__name__"))
+    if tags & _UNSURE and any(name in _WRONG_TYPE for name in caught):  # by click's runner
+        return True
+    # Garbled text may have several faults, and either version may well meet another one first.
+    return bool("garbled" in tags and old and new and not new.is_hang and not found.changes)
 
 
 def _is_not_the_projects(found: Difference) -> bool:

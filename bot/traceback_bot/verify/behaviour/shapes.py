@@ -127,6 +127,12 @@ def edit_of(change: Change) -> Edit:
     return frozenset(old - new), frozenset(new - old)
 
 
+def gained_tokens(found: Difference) -> frozenset[str]:
+    """Those that its texts have only on the new side."""
+    texts = (change for change in found.changes if _is_text(change.old))
+    return frozenset(token for change in texts for token in edit_of(change)[1])
+
+
 def lost_signs(found: Difference) -> set[str]:
     """The punctuation that its texts lost."""
     texts = (change for change in found.changes if _is_text(change.old))
@@ -163,6 +169,8 @@ def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:
         return f"table {' '.join(filter(None, column.groups()))}"
     if view.endswith((".read_text()", ".exists()", ".rglob('*'))")):
         return "files"
+    if name in found.old.binds:
+        return "result"
     is_container = f"len({name})" in known or f"{name}.shape" in known
     if is_container and view not in found.old.state:
         return "argument"
