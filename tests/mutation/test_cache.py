@@ -1,9 +1,14 @@
 """A verdict is reused only while all that it depended on is unchanged."""
 
+import sys
+
 import pytest
 
 from tests.support.audits import audit_of
 from tests.support.projects import write_files
+from traceback_bot import api
+from traceback_bot.mutation.memory import Memory
+from traceback_bot.testrun.trace import Trace
 
 STRONGER = "import prices\n\ndef test_edge():\n    assert not prices.is_large(100)\n"
 FROM_OUTSIDE = """
@@ -52,12 +57,98 @@ def test_every_kind_of_input_empties_the_cache(shop, tmp_path, monkeypatch):
     assert boundary(shop) == ("killed", 0)
 
 
-@pytest.mark.parametrize("damage", [b"{", b'{"format": 1, "entries": {"a": 3}}'])
+STORE = {
+    "store.py": """
+        RATE = 2
+
+        class Plain:
+            def fee(self):
+                return 1
+
+        class Member(Plain):
+            pass
+
+        def refuse():
+            raise ValueError("too many")
+
+        def price(count):
+            if count > 10:
+                refuse()
+            return count * RATE + Member().fee()
+
+        def weight(count):
+            return count * 3
+    """,
+    "tests/test_store.py": """
+        import store
+
+        def test_price():
+            assert store.price(2) == 5
+
+        def test_weight():
+            assert store.weight(2) > 0
+    """,
+    "docs/guide.txt": "How to shop.",
+}
+# A file, its old and new text, and the functions whose verdicts must be made again.
+COMMITS = [
+    ("docs/guide.txt", "shop", "buy", set()),
+    ("store.py", "count * 3", "fsum([count] * 3)", {"weight"}),
+    # Only a mutant of the condition leads a test into `refuse`, and now survives there.
+    ("store.py", 'raise ValueError("too many")', "return 7", {"refuse", "price"}),
+    ("tests/test_store.py", "weight(2) > 0", "weight(2) == 6", {"weight"}),
+    ("store.py", "RATE = 2", "RATE = 2.0", {"Plain.fee", "refuse", "price", "weight"}),
+]
+
+
+def test_a_verdict_outlives_the_commits_that_do_not_bear_on_it(make_project, monkeypatch):
+    repo, judged = make_project(STORE), []
+    usual = Memory.note
+    monkeypatch.setattr(Memory, "note", lambda *given: (judged.append(given[1]), usual(*given)))
+    audit_of(repo, cache=True)
+    for file, old, new, affected in COMMITS:
+        text = (repo / file).read_text().replace(old, new)
+        (repo / file).write_text("from math import fsum\n" * ("fsum" in new) + text)
+        judged.clear()
+        again = audit_of(repo, cache=True)
+        assert {mutant.function for mutant in judged} - {""} == affected, new
+        assert again.cached == len(again.mutants) - len(judged)
+        assert verdicts(again) == verdicts(audit_of(repo)), new
+
+
+def test_a_new_override_is_noticed_though_no_function_that_ran_has_changed(make_project):
+    source = STORE["store.py"].replace("pass", "def other(self):\n                return 0")
+    repo = make_project({**STORE, "store.py": source})
+
+    def of_the_base_class():
+        audit = audit_of(repo, cache=True, only=lambda mutant: mutant.function == "Plain.fee")
+        return {mutant.verdict for mutant in audit.mutants}
+
+    assert of_the_base_class() == {"killed"}
+    text = (repo / "store.py").read_text()
+    (repo / "store.py").write_text(text.replace("other", "fee").replace("return 0", "return 1"))
+    assert of_the_base_class() == {"no_coverage"}
+
+
+def verdicts(audit):
+    return {mutant.id: (mutant.caught, mutant.missed) for mutant in audit.mutants}
+
+
+def test_a_repeat_with_nothing_changed_runs_no_suite(shop, monkeypatch):
+    settings = {"repo": shop, "python": sys.executable, "allow_unsandboxed": True, "workers": 1}
+    first = api.audit(**settings)
+    monkeypatch.setattr(Trace, "__init__", lambda *_: pytest.fail("the suite was run"))
+    again = api.audit(**settings)
+    assert again.audit.cached == len(first.audit.mutants) > 0
+    assert (again.status, verdicts(again.audit)) == (first.status, verdicts(first.audit))
+
+
+@pytest.mark.parametrize("damage", [b"{", b'{"format": 2, "entries": {"a": 3}}'])
 def test_a_damaged_cache_is_an_empty_one(shop, tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TRACEBACK_HOME", str(tmp_path / "home"))
     boundary(shop)
-    [stored] = (tmp_path / "home" / "cache").rglob("*.json")
-    stored.write_bytes(damage)
+    for stored in (tmp_path / "home" / "cache").rglob("*.json"):
+        stored.write_bytes(damage)
     assert boundary(shop) == ("survived", 0)
 
 

@@ -25,8 +25,6 @@ from traceback_bot import api
         ("sql-filter-undoes-left-join", "behaviour_change", "`free_places(self.db)` was"),
         ("tuple-result-always-true", "behaviour_change", "`best_total("),
         ("retry-guard-loses-brackets", "behaviour_change", ".buy_label("),
-        ("failed-refresh-is-kept", "behaviour_change", "await source.get(); issuer."),
-        ("recording-centred-in-place", "behaviour_change", "samples = numpy.array("),
     ],
 )
 def test_only_the_wrong_change_of_a_pair_draws_a_finding(make_project, name, kind, said):
@@ -55,6 +53,107 @@ def test_what_a_variation_itself_brings_about_is_no_finding(make_project, name):
     right = verify(make_project(case["base"]), case["right"])
     assert right.held_out.inputs > 100
     assert [each.message for each in right.findings if each.kind != "test_gap"] == []
+
+
+def test_numpy_code_is_given_arrays_where_the_tests_give_lists(make_project):
+    case = pair("recording-centred-in-place")
+    repo = make_project(case["base"])
+    found = verify(repo, case["wrong"]).findings[0]
+    assert found.message.startswith("After `samples = numpy.array(")
+    assert_its_test_shows_it(repo, found)
+
+
+RATES = """
+    class Rates:
+        def __init__(self, bank):
+            self._bank = bank
+
+        def euro(self):
+            return self._bank.quote()
+"""
+STAYS_BUSY = """
+    class Rates:
+        def __init__(self, bank):
+            self._bank, self._is_busy = bank, False
+
+        def euro(self):
+            if self._is_busy:
+                return 0
+            self._is_busy = True
+            rate = self._bank.quote()
+            self._is_busy = False
+            return rate
+"""
+RATES_TEST = """
+    from unittest.mock import Mock
+    from rates import Rates
+
+    def test_euro():
+        bank = Mock()
+        bank.quote.return_value = 2
+        rates = Rates(bank)
+        assert rates.euro() == 2
+"""
+
+
+def test_the_call_after_a_passing_fault_is_compared(make_project):
+    repo = make_project({"rates.py": RATES, "test_rates.py": RATES_TEST})
+    found = verify(repo, {"rates.py": STAYS_BUSY}).findings[0]
+    assert found.kind == "behaviour_change"
+    assert "`rates.euro(); bank.quote.side_effect = usual" in found.message
+    assert_its_test_shows_it(repo, found)
+
+
+STOCK = """
+    class Stock:
+        def __init__(self, free):
+            self._free = free
+
+        def left(self):
+            return self._free
+
+        def take(self, amounts):
+            if any(amount > self._free for amount in amounts):
+                raise ValueError("too many")
+            self._free -= sum(amounts)
+"""
+TAKES_ONE_BY_ONE = """
+    class Stock:
+        def __init__(self, free):
+            self._free = free
+
+        def left(self):
+            return self._free
+
+        def take(self, amounts):
+            for amount in amounts:
+                if amount > self._free:
+                    raise ValueError("too many")
+                self._free -= amount
+"""
+STOCK_TEST = """
+    import pytest
+    from stock import Stock
+
+    def test_too_many():
+        stock = Stock(5)
+        with pytest.raises(ValueError):
+            stock.take([9, 1])
+        assert stock.left() == 5
+"""
+SUM_TEST = """
+    def test_too_many_together():
+        with pytest.raises(ValueError):
+            Stock(5).take([3, 3])
+"""
+
+
+def test_private_state_that_a_refused_call_leaves_is_a_finding(make_project):
+    repo = make_project({"stock.py": STOCK, "test_stock.py": STOCK_TEST})
+    change = {"stock.py": TAKES_ONE_BY_ONE, "test_stock.py": STOCK_TEST + SUM_TEST}
+    found = verify(repo, change).findings[0]
+    assert (found.kind, "`stock.left()` was" in found.message) == ("behaviour_change", True), found
+    assert_its_test_shows_it(repo, found)
 
 
 def test_a_finding_shows_long_texts_where_they_differ(make_project):

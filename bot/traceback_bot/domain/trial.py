@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from pydantic import Field
+
 from traceback_bot.domain.base import Frozen
 
 Outcome = Literal["passed", "failed", "error", "skipped", "xfailed", "xpassed", "timeout"]
@@ -75,3 +77,7 @@ class Trial(Frozen):
     failure: str = ""  # the exception and the test's line, such as "AssertionError@12"
     tests_run: tuple[str, ...] = ()
     seconds: float = 0.0
+    # The marks of the functions that ran, if that is known. They leave out the edited file's,
+    # unless the edit was swapped in.
+    functions: frozenset[int] | None = Field(default=None, exclude=True)
+    was_swapped: bool = Field(default=False, exclude=True)

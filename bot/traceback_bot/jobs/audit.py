@@ -13,7 +13,7 @@ from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.strength import settle_audit
 from traceback_bot.mutation import audit_mutants
 from traceback_bot.mutation.audit import accepted_in
-from traceback_bot.mutation.memory import open_memory
+from traceback_bot.mutation.memory import open_memory, recall_baseline
 from traceback_bot.testrun import warm_up
 
 _MUTANTS_A_STEP = 2500  # what a resumed run may have to do again
@@ -31,7 +31,10 @@ def run_audit(context: JobContext) -> None:
     context.keep_sources(NO_CHANGE)
     lab.prove_isolation(dict.fromkeys(mutant.file for mutant in audit.mutants))
     confirm = request.confirm or bool(request.base)
-    baseline = establish_baseline(context, mutants=len(audit.mutants), confirm=confirm)
+    recall = partial(recall_baseline, lab) if request.cache else None
+    baseline = establish_baseline(
+        context, mutants=len(audit.mutants), confirm=confirm, recall=recall
+    )
     if baseline.also_source:
         audit = plan_audit(lab, request)
         context.learn(audit=audit)
@@ -50,7 +53,7 @@ def run_audit(context: JobContext) -> None:
     settle_audit(context, NO_CHANGE, audit, baseline, close=request.close_gaps)
     if request.cache and context.evidence.audit and not request.close_gaps:
         # Kills may have been confirmed since.
-        open_memory(lab, NO_CHANGE, baseline).remember(context.evidence.audit.mutants)
+        open_memory(lab, baseline).remember(context.evidence.audit.mutants)
 
 
 def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm: bool) -> Audit:

@@ -1,5 +1,7 @@
 """The steps that every job starts with."""
 
+from collections.abc import Callable
+
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
@@ -14,15 +16,23 @@ _SECONDS_TO_START = 0.5
 
 
 def establish_baseline(
-    context: JobContext, name: str = "suite", *, mutants: int = 0, confirm: bool = True
+    context: JobContext,
+    name: str = "suite",
+    *,
+    mutants: int = 0,
+    confirm: bool = True,
+    recall: Callable[[], Baseline | None] | None = None,
 ) -> Baseline:
-    """`mutants`, and whether their survivors will be run again, serve the estimate."""
+    """`mutants`, and whether their survivors will be run again, serve the estimate.
+
+    `recall` gives an earlier run's baseline, if that still holds.
+    """
     baseline = context.step(
         "baseline",
         name,
         "Running the tests as they stand",
         Baseline,
-        lambda: take_baseline(context.lab),
+        lambda: (recall and recall()) or take_baseline(context.lab),
     )
     context.lab.count_as_source(baseline.also_source)
     context.report_baseline(baseline)

@@ -6,7 +6,7 @@ from functools import partial
 from traceback_bot.config.accepted import ACCEPTED_FILE, read_accepted
 from traceback_bot.domain.errors import LimitReached
 from traceback_bot.domain.mutant import Audit, Mutant
-from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.mutation.confirmation import confirmed_catches, confirmed_misses
 from traceback_bot.mutation.memory import Memory, open_memory
@@ -45,11 +45,6 @@ def audit_mutants(
             for mutant in _with_progress(lab, verdicts, len(chosen), text):
                 found[mutant.id] = mutant
 
-    def first_verdicts(engine: Engine, chosen: Sequence[Mutant]) -> Iterator[Mutant]:
-        edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in chosen)
-        for number, trial in engine.run_mutants(edits):
-            yield judged(chosen[number], trial, confirmed=not engine.trace.can_fork)
-
     def is_doubtful_miss(mutant: Mutant) -> bool:
         return mutant.is_gap and not mutant.confirmed and mutant.id not in accepted
 
@@ -58,11 +53,11 @@ def audit_mutants(
         return is_wanted and mutant.caught and not mutant.confirmed
 
     try:
-        if cache and mutants:
-            memory = open_memory(lab, patch, baseline)
+        if cache and mutants and patch == NO_CHANGE:
+            memory = open_memory(lab, baseline)
             recalled = memory.recall(mutants)
             found |= recalled
-        settle("mutants", lambda m: m.verdict == "not_run", first_verdicts)
+        settle("mutants", lambda m: m.verdict == "not_run", partial(_first_verdicts, memory))
         if confirm:
             settle("survivors again", is_doubtful_miss, partial(confirmed_misses, most=most_runs))
         settle("kills again", is_doubtful_catch, confirmed_catches)
@@ -74,6 +69,19 @@ def audit_mutants(
     ended = tuple(_excused(mutant, accepted.get(mutant.id)) for mutant in found.values())
     caveats = _caveats(ended, confirm, expects_all=most_runs is None or not lab.clock.remaining())
     return Audit(mutants=ended, cached=len(recalled), not_checked=caveats)
+
+
+def _first_verdicts(
+    memory: Memory | None, engine: Engine, mutants: Sequence[Mutant]
+) -> Iterator[Mutant]:
+    if memory:
+        engine.log_functions()
+    edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in mutants)
+    for number, trial in engine.run_mutants(edits):
+        mutant = judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
+        if memory:
+            memory.note(mutant, trial)
+        yield mutant
 
 
 def _excused(mutant: Mutant, reason: str | None) -> Mutant:

@@ -1,58 +1,103 @@
 """What earlier audits found.
 
-A verdict is reused only while its inputs are unchanged. After that it is still worth having: the
-test that killed a mutant last time is tried first, and usually settles it in a millisecond.
+If nothing at all has changed, the baseline and every verdict are reused, and no suite runs. After
+a change the suite is traced again, and a verdict is reused if what it depends on is as it was.
+Any other is still worth having: the test that killed a mutant last time is tried first.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import nullcontext
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.trial import Baseline
-from traceback_bot.mutation.inputs import digest_inputs
+from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.trial import Baseline, Trial
+from traceback_bot.mutation.dependencies import UNKNOWN, Basis, Dependencies
+from traceback_bot.mutation.inputs import digest, digest_inputs, files_read, libraries_of
 from traceback_bot.store import cache as store
-from traceback_bot.testrun import open_engine
+from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.workspace.lab import Lab
 
 
+def recall_baseline(lab: Lab) -> Baseline | None:
+    """The last audit's, if nothing has changed, and the tests that it set aside still fail."""
+    last = _last_suite_if_unchanged(lab)
+    failing = [each.test for each in last.baseline.set_aside if each.why == "fails"] if last else []
+    # They may have lacked a service that is now there.
+    return last.baseline if last and not run_suite(lab, NO_CHANGE, failing).passed else None
+
+
+def _last_suite_if_unchanged(lab: Lab) -> store.Suite | None:
+    def make() -> nullcontext[store.Suite | None]:
+        last = store.load_suite(lab.project.folder)
+        is_same = last and last.inputs == digest_inputs(lab, last.libraries, last.read)
+        return nullcontext(last if is_same else None)
+
+    return lab.keep("last suite", make)
+
+
 class Memory:
-    def __init__(self, lab: Lab, key: str) -> None:
-        self._project, self._key = lab.project.folder, key
+    def __init__(self, lab: Lab, baseline: Baseline) -> None:
+        self._lab, self._baseline, self._project = lab, baseline, lab.project.folder
         self._entries = cache(partial(store.load, self._project))
+        self._fresh: dict[str, tuple[Mutant, Trial]] = {}  # how this audit judged each at first
+        suite = _last_suite_if_unchanged(lab)
+        if suite is None or suite.baseline != baseline:
+            trace = open_engine(lab, NO_CHANGE, baseline).trace
+            libraries, read = libraries_of(lab, trace), files_read(trace)
+            inputs = digest_inputs(lab, libraries, read)
+            suite = store.Suite(inputs=inputs, libraries=libraries, read=read, baseline=baseline)
+            store.save_suite(self._project, suite)
+        self._key = digest([suite.inputs, baseline.passed])
+
+    @cached_property
+    def _dependencies(self) -> Dependencies:
+        return Dependencies(open_engine(self._lab, NO_CHANGE, self._baseline))
 
     def recall(self, mutants: Iterable[Mutant]) -> dict[str, Mutant]:
         recalled = {}
         for mutant in mutants:
-            entry = self._entries(mutant.file).get(mutant.id)
-            if entry is None or entry.key != self._key:
-                continue
-            fields = entry._asdict() | {"tests_run": tuple(entry.tests_run)}
-            del fields["key"]
-            recalled[mutant.id] = mutant.model_copy(update=fields)
+            if (entry := self._entries(mutant.file).get(mutant.id)) and self._holds(mutant, entry):
+                fields = {name: getattr(entry, name) for name in store.OF_THE_MUTANT}
+                recalled[mutant.id] = mutant.model_copy(update=fields)
         return recalled
+
+    def _holds(self, mutant: Mutant, entry: store.Entry) -> bool:
+        if entry.key == self._key:
+            return True
+        basis = Basis(entry.functions, entry.is_wide)
+        return entry.narrow_key == self._dependencies.key(mutant, basis, entry.killed_by)
 
     def killers(self, mutant: Mutant) -> tuple[str, ...]:
         entry = self._entries(mutant.file).get(mutant.id)
         return (entry.killed_by,) if entry and entry.killed_by else ()
 
+    def note(self, judged: Mutant, trial: Trial) -> None:
+        self._fresh[judged.id] = judged, trial
+
     def remember(self, mutants: Iterable[Mutant]) -> None:
         files: defaultdict[str, dict[str, store.Entry]] = defaultdict(dict)
-        for m in mutants:
-            if m.caught or m.missed:
-                tests = list(m.tests_run), m.tests_run_count
-                entry = store.Entry(self._key, m.verdict, m.killed_by, *tests, m.confirmed)
-                if entry != self._entries(m.file).get(m.id):
-                    files[m.file][m.id] = self._entries(m.file)[m.id] = entry
+        for mutant in (each for each in mutants if each.caught or each.missed):
+            known = self._entries(mutant.file)
+            if (entry := self._entry(mutant, known.get(mutant.id))) != known.get(mutant.id):
+                files[mutant.file][mutant.id] = known[mutant.id] = entry
         for file, entries in files.items():
             store.save(self._project, file, entries)
 
+    def _entry(self, mutant: Mutant, earlier: store.Entry | None) -> store.Entry:
+        fields = {name: getattr(mutant, name) for name in store.OF_THE_MUTANT}
+        first, trial = self._fresh.pop(mutant.id, (earlier, None))
+        if not first or (first.verdict, first.killed_by) != (mutant.verdict, mutant.killed_by):
+            basis = UNKNOWN  # a fresh process had the last word, and nothing watched it
+        elif trial:
+            basis = self._dependencies.basis_of(mutant, trial)
+        else:
+            assert earlier
+            return earlier._replace(key=self._key, **fields)
+        narrow_key = self._dependencies.key(mutant, basis, mutant.killed_by)
+        return store.Entry(self._key, narrow_key, *basis, **fields)
 
-def open_memory(lab: Lab, patch: Patch, baseline: Baseline) -> Memory:
-    def make() -> nullcontext[Memory]:
-        trace = open_engine(lab, patch, baseline).trace
-        return nullcontext(Memory(lab, digest_inputs(lab, trace, baseline)))
 
-    return lab.keep(("verdicts", patch), make)
+def open_memory(lab: Lab, baseline: Baseline) -> Memory:
+    return lab.keep("verdicts", lambda: nullcontext(Memory(lab, baseline)))

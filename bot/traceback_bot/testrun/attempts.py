@@ -68,7 +68,7 @@ class Attempts:
             outcome, test = answer["outcome"], answer.get("test")
             if outcome in ("passed", "unswappable"):
                 is_sound = outcome == "passed" and not answer.get("astray")
-                return trial("passed", tests) if is_sound else None
+                return trial_of(answer, tests) if is_sound else None
             ran = tests[: tests.index(test) + 1] if test in tests else tests
             # One control of a long list serves for all of its beginnings.
             listed = ran if len(ran) <= _SHORT_PREFIX else tests
@@ -83,7 +83,7 @@ class Attempts:
                 is_believed = control(PATIENT)
         except Unavailable:
             return None
-        return trial(outcome, ran, test, answer.get("failure", "")) if is_believed else None
+        return trial_of(answer, ran) if is_believed else None
 
     def _holds(
         self, way: object, run: _Run, tests: Sequence[str], witness: str | None, limits: Limits
@@ -145,6 +145,15 @@ def trial(
     return Trial.model_construct(
         outcome=outcome, tests_run=tuple(tests), failed_test=failed_test, failure=failure
     )
+
+
+def trial_of(answer: Message, tests: Sequence[str]) -> Trial:
+    """From a child's answer."""
+    found = trial(answer["outcome"], tests, answer.get("test"), answer.get("failure", ""))
+    if "functions" not in answer:
+        return found
+    functions, was_swapped = frozenset(answer["functions"]), answer.get("was_swapped", False)
+    return found.model_copy(update={"functions": functions, "was_swapped": was_swapped})
 
 
 def _failed_trial(run: SuiteRun, test: str | None) -> Trial:

@@ -70,6 +70,13 @@ class Coverage:
         bodies = (self._bodies.get(self._functions.get(mark, mark), ()) for mark in marks)
         return frozenset(marks).union(*bodies)
 
+    def functions(self) -> Iterable[tuple[int, list[int]]]:
+        """The mark of each outermost function, and those of its statements."""
+        return self._bodies.items()
+
+    def functions_around(self, marks: Iterable[int]) -> set[int]:
+        return {self._functions[mark] for mark in marks if mark in self._functions}
+
     def is_in_function(self, mark: int) -> bool:
         return mark in self._functions
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from traceback_bot.domain.patch import NO_CHANGE, Patch
@@ -59,6 +59,23 @@ class Engine:
 
     def tests_reaching(self, file: str, lines: Iterable[int]) -> tuple[str, ...]:
         return self._chooser(self._set_aside).reaching(self.trace.coverage.marks_at(file, lines))
+
+    @property
+    def fit_tests(self) -> tuple[str, ...]:
+        """Those that judge mutants."""
+        return self._chooser_for_mutants.everything
+
+    def could_see(self, file: str, marks: Iterable[int]) -> tuple[str, ...]:
+        """Those of `fit_tests` that reach the statements, or look at the file from outside."""
+        return self._chooser_for_mutants.could_see(file, marks)
+
+    @cached_property
+    def _chooser_for_mutants(self) -> Chooser:
+        return self._chooser(self._unfit)
+
+    def log_functions(self) -> None:
+        """From now on, each trial that is not made afresh tells which functions ran."""
+        self._forks.logs_functions = True
 
     def lines_of(self, test: str) -> Mapping[str, frozenset[int]]:
         return self.trace.coverage.lines_of(test)

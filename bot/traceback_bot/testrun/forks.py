@@ -41,6 +41,7 @@ class Forks:
         self._trace, self._lab = trace, trace.lab
         self.memory = max(_LEAST_MEMORY, 3 * trace.peak_memory)
         self.needs_protocol: set[str] = set()  # tests that did not bear a shortcut
+        self.logs_functions = False  # in cold children too, which slows them a little
         self.unreliable: set[str] = set()  # tests that fail on the original code in a shared child
         self._doubted: set[str] = set()
         self._taught: WeakSet[Station] = WeakSet()
@@ -139,6 +140,7 @@ class Forks:
             "libraries": list(trace.libraries),
             "late_imports": trace.late_imports,
             "memory": self.memory,
+            "logs_functions": self.logs_functions,
             "skip": [*trace.skipped, *trace.suite.failed],
         }
         self._start(station, name, setup)

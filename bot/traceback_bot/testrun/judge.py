@@ -12,7 +12,7 @@ from collections.abc import Sequence, Set
 from functools import partial
 
 from traceback_bot.domain.trial import Trial
-from traceback_bot.testrun.attempts import Attempts, trial
+from traceback_bot.testrun.attempts import Attempts, trial, trial_of
 from traceback_bot.testrun.candidate import Candidate
 from traceback_bot.testrun.choice import Chooser
 from traceback_bot.testrun.coverage import EVERYWHERE
@@ -61,7 +61,10 @@ class Judge:
             is_failure = answer["outcome"] == "failed" and answer["is_complete"]
             # Its earlier runs in that child may have opened a path that the suite never takes.
             if is_failure and self._repeats.runs_alike(test, candidate.file, self._body(candidate)):
-                decided.append((candidate.number, trial("failed", [test], test, answer["failure"])))
+                # What an earlier candidate left in a cache did not run again.
+                functions = [*answer["functions"], *self._repeats.caching_functions]
+                found = trial_of(answer | {"functions": functions, "was_swapped": True}, [test])
+                decided.append((candidate.number, found))
                 continue
             later.append(partial(self._finish, candidate, answer))
         return decided, later

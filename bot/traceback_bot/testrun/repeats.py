@@ -17,6 +17,7 @@ class Repeats:
         self._forks, self._coverage = forks, coverage
         self._remembering: dict[str, set[str]] = {}  # the files that a test runs otherwise then
         self._cached: set[int] = set()
+        self.caching_functions: frozenset[int] = frozenset()  # those that hold these statements
         self._paths: dict[str, frozenset[int]] = {}  # the statements of a test's second run
         self._signatures: dict[str, str | None] = {}  # of the tests that ended alike both times
         self._seen: set[str] = set()
@@ -60,5 +61,6 @@ class Repeats:
                 self._paths[test] = frozenset(answer["path"])
             if answer["first"] == answer["second"]:
                 self._signatures[test] = answer["first"]
+        self.caching_functions = frozenset(self._coverage.functions_around(list(self._cached)))
         self._unknown.update(new[len(answers) :])
         self._seen.update(new)

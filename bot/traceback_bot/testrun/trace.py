@@ -35,6 +35,7 @@ class Trace:
         self.imported: set[str] = set()  # the project's files, whether source or not
         self.spawners: set[str] = set()
         self.opened_outside: set[str] = set()  # source files that a spawner's processes opened
+        self.other_reads: set[str] = set()  # files that tests opened, but for Python
         self.litterers: set[str] = set()
         self.readers: defaultdict[str, set[str]] = defaultdict(set)  # of each source file's text
         self.data_readers: defaultdict[str, set[str]] = defaultdict(set)  # EVERYWHERE: on import
@@ -122,6 +123,7 @@ class Trace:
             self.late_imports |= message.get("late_imports", {})
             self.bypassed.update(message.get("bypassed", ()))
             self.imported.update(message.get("imported", ()))
+            self.other_reads.update(message.get("other_reads", ()))
             self.peak_memory = max(self.peak_memory, message.get("peak", 0))
             if message.get("spawns"):
                 self.spawners.add(message["test"])

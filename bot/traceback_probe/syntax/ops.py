@@ -61,6 +61,12 @@ def early_names(text: str) -> list[str]:
     return sorted(early.early_names(_read(text)[0].tree))
 
 
+def digests(text: str, is_a_test_module: bool) -> Record:
+    from traceback_probe.syntax import digests
+
+    return digests.digests(text, is_a_test_module)
+
+
 def outline(file: str, text: str) -> Record:
     source, problem = _read(text)
     return {

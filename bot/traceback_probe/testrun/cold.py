@@ -6,17 +6,22 @@ the file, goes on exactly as a fresh process would, without paying for the start
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import gc
 import os
+from collections import defaultdict
+from types import CodeType
 
 import pytest
 
 from traceback_probe.testrun import containment, processes, sources
 from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.function_log import FunctionLog
 from traceback_probe.testrun.head_start import preload, standard_modules
 from traceback_probe.testrun.launch import test_id
 from traceback_probe.testrun.loader import Loader
+from traceback_probe.testrun.marks import COUNTER, MarkedCode
 from traceback_probe.testrun.processes import Child, Gone, Link, Message
 from traceback_probe.testrun.runner import Runner
 from traceback_probe.testrun.selection import Pruner
@@ -36,11 +41,16 @@ class _Cold:
         self.pruner = Pruner()
         self._setup = setup
         self._job: Message | None = None
-        self._loader = Loader(list(setup["sources"]), self._before_import)
+        self._loader = Loader(list(setup["sources"]), self._code_of)
+        self._marked = MarkedCode(setup) if setup["logs_functions"] else None
+        setattr(builtins, COUNTER, defaultdict(int))
 
-    def _before_import(self, file: str, path: str) -> None:
-        if file == self._setup["file"] and self._job is None:
+    def _code_of(self, file: str, path: str) -> CodeType | None:
+        if file != self._setup["file"]:
+            return self._marked.code_of(file, path) if self._marked else None
+        if self._job is None:
             self._serve()
+        return None
 
     def _serve(self) -> None:
         """Returns only in a child, which has a job."""
@@ -56,13 +66,15 @@ class _Cold:
                 os._exit(0)
             with contextlib.ExitStack() as stack:
                 stack.enter_context(sources.on_disk(job["edit"] if job["disk"] else None))
+                log = FunctionLog(self._marked.function_of if self._marked else {})
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
+                    setattr(builtins, COUNTER, log)
                     self._unrestored = stack.pop_all()  # that is for the parent to do
                     return self._begin(job, link)
                 with link:
                     answer = _await_named_answer(link)
-            self.link.send(answer)
+            self.link.send({**answer, "functions": log.functions()} if self._marked else answer)
 
     def _begin(self, job: Message, link: Link) -> None:
         self._job, self.link, self._loader.edit = job, link, job["edit"]

@@ -50,6 +50,7 @@ class Effects:
         self._sources, self._watched = sources, watched
         self._spawns = self._litters = False
         self._reads: set[str] = set()
+        self._other_reads: set[str] = set()  # paths, of any file that is not Python
         self._has_forked = self._in_fork = False
         self._from_forks = _unnamed_file()
         os.register_at_fork(after_in_child=self._report_from_fork)
@@ -73,6 +74,12 @@ class Effects:
         self._litters = False
         self._reads.clear()
 
+    def other_reads(self) -> list[str]:
+        """The project's files that the tests so far have opened, but for Python."""
+        root = self._sources.root
+        found = (os.path.relpath(os.path.join(root, path), root) for path in self._other_reads)
+        return [file for file in found if not file.startswith("..")]
+
     def _report_from_fork(self) -> None:
         self._in_fork = True
         setattr(builtins, COUNTER, _ForkHits(self._from_forks))
@@ -95,6 +102,8 @@ class Effects:
             path = os.fsdecode(arguments[0])
             if event != "open" or arguments[2] & _WRITING:
                 self._note_change(path)
+            elif not path.endswith((".py", ".pyc")):
+                self._other_reads.add(path)
             elif path.endswith(".py") and not _caller().startswith(_ROUTINE_READERS):
                 self._note_read(path)
 

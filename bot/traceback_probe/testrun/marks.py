@@ -7,6 +7,10 @@ trace function to the tests, and works the same in every version of Python.
 from __future__ import annotations
 
 import ast
+import contextlib
+import hashlib
+import marshal
+import os
 from types import CodeType
 from typing import Any
 
@@ -29,6 +33,43 @@ def compile_marked(
     marker = _Marker(source.splitlines(), first_mark)
     marker.mark_module(tree)
     return compile(tree, path, "exec", flags, dont_inherit=True), marker.spans
+
+
+class MarkedCode:
+    """Compiles source files, and keeps their code on disk for the job's other processes."""
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self._first_marks: dict[str, int] = setup["sources"]
+        self._store = os.path.join(setup["scratch"], "marked")
+        self._new_spans: dict[str, list[Span]] = {}
+        self.function_of: dict[int, int] = {}  # the mark of the outermost one, for each statement
+
+    def take_spans(self) -> dict[str, list[Span]]:
+        spans, self._new_spans = self._new_spans, {}
+        return spans
+
+    def code_of(self, file: str, path: str) -> CodeType | None:
+        with open(path, "rb") as stream:
+            source = stream.read()
+        base = self._first_marks[file]
+        name = hashlib.sha256(f"{base} {path}\n".encode(errors="replace") + source).hexdigest()
+        stored = os.path.join(self._store, name)
+        code: CodeType
+        try:
+            with open(stored, "rb") as stream:
+                code, spans = marshal.loads(stream.read())
+        except (OSError, EOFError, ValueError):
+            try:
+                code, spans = compile_marked(source, path, base)
+            except (SyntaxError, RecursionError):
+                return None
+            with contextlib.suppress(OSError):
+                os.makedirs(self._store, exist_ok=True)
+                with open(stored, "wb") as out:
+                    out.write(marshal.dumps((code, spans)))
+        self._new_spans[file] = spans
+        self.function_of.update((base + line, base + at) for line, _, at in spans if at)
+        return code
 
 
 class _Marker:

@@ -13,6 +13,7 @@ from traceback_probe.testrun import containment, processes
 from traceback_probe.testrun.processes import Gone, Link, Message, Overdue
 from traceback_probe.testrun.runner import Runner, limits
 from traceback_probe.testrun.swap import NotImported, Swap, Unswappable, apply
+from traceback_probe.testrun.tracer import Tracer
 
 _STRIDE = 1 << 20  # a heartbeat's position holds the number of the edit and that of the test
 
@@ -21,7 +22,7 @@ Planner = Callable[[Message], tuple[Swap, Swap]]
 
 
 def screen(
-    request: Message, runner: Runner, plan: Planner, durations: dict[str, float]
+    request: Message, runner: Runner, plan: Planner, durations: dict[str, float], tracer: Tracer
 ) -> list[Message]:
     """For each job: failed, passed, timeout, crashed, unreliable, unswappable or not_run.
 
@@ -34,7 +35,7 @@ def screen(
 
     def work(link: Link) -> None:
         runner.begin(request["full"])
-        screener = _Screener(request, runner, plan, durations, link)
+        screener = _Screener(request, runner, plan, durations, link, tracer)
         for answer in screener.answers(len(answers)):
             link.send(answer)
             if answer["outcome"] == "unreliable":
@@ -66,13 +67,15 @@ class _Screener:
         plan: Planner,
         durations: dict[str, float],
         link: Link,
+        tracer: Tracer,
     ) -> None:
         self._request, self._runner, self._plan = request, runner, plan
-        self._durations, self._link = durations, link
+        self._durations, self._link, self._tracer = durations, link, tracer
         self._repeatable: set[str] = set()
         self._killers: list[str] = []
 
     def answers(self, first: int) -> Iterator[Message]:
+        """A failure comes with the functions that its test ran."""
         for number, job in list(enumerate(self._request["jobs"]))[first:]:
             self._link.beat(number * _STRIDE, self._request["wall"])
             containment.limit_cpu(self._request["wall"])  # a constant may be dear to work out
@@ -89,13 +92,15 @@ class _Screener:
     def _try(self, number: int, tests: list[str], do: Swap, undo: Swap) -> Message:
         for position in self._order(tests):
             test, beat = tests[position], number * _STRIDE + position
+            self._tracer.hits.clear()
             failure = self._run(test, beat)
             if failure is None:
                 continue
             if not self._holds(test, beat, do, undo):
                 return {"outcome": "unreliable", "test": test}
             self._killers = [test, *(other for other in self._killers[:4] if other != test)]
-            return {"outcome": "failed", "test": test, "failure": failure}
+            functions = self._tracer.functions_hit()
+            return {"outcome": "failed", "test": test, "failure": failure, "functions": functions}
         return {"outcome": "passed"}
 
     def _order(self, tests: list[str]) -> list[int]:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
-import hashlib
 import inspect
-import marshal
 import os
 import sys
 from collections import defaultdict
@@ -20,9 +18,10 @@ import pytest
 
 from traceback_probe.testrun.data_files import DataReads
 from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.function_log import FunctionLog
 from traceback_probe.testrun.launch import test_id
 from traceback_probe.testrun.loader import Loader, module_paths
-from traceback_probe.testrun.marks import COUNTER, Span, compile_marked
+from traceback_probe.testrun.marks import COUNTER, MarkedCode
 from traceback_probe.testrun.processes import Message
 from traceback_probe.testrun.shared_state import SharedState
 
@@ -37,14 +36,13 @@ class Tracer:
 
     def __init__(self, setup: Message) -> None:
         self.files = ProjectFiles(setup["files"])
+        self.marked = MarkedCode(setup)
         self.loader = Loader(list(setup["sources"]), self._marked)
         self.watched: list[str] = setup.get("watched", [])
         self.data = DataReads(self.watched, self.files, self.loader.sources)
-        self.hits: defaultdict[int, int] = defaultdict(self._first_hit)
+        self.hits: dict[int, int] = defaultdict(self._first_hit)
         self.at_import: defaultdict[str, set[int]] = defaultdict(set)
         self.first_marks: dict[str, int] = setup["sources"]
-        self._store = os.path.join(setup["scratch"], "marked")
-        self._new_spans: dict[str, list[Span]] = {}
         self._owner = EVERYWHERE
         self._is_collecting = True
         self._state_before: SharedState | None = None
@@ -63,33 +61,17 @@ class Tracer:
         self.hits.clear()
         return hits
 
-    def take_spans(self) -> dict[str, list[Span]]:
-        spans, self._new_spans = self._new_spans, {}
-        return spans
+    def count_in(self, log: FunctionLog) -> None:
+        self.hits = log
+        setattr(builtins, COUNTER, log)
+
+    def functions_hit(self) -> list[int]:
+        return list(filter(None, set(map(self.marked.function_of.get, self.hits))))
 
     def _marked(self, file: str, path: str) -> CodeType | None:
-        with open(path, "rb") as stream:
-            source = stream.read()
-        first_mark = self.first_marks[file]
-        name = hashlib.sha256(
-            f"{first_mark} {path}\n".encode(errors="replace") + source
-        ).hexdigest()
-        stored = os.path.join(self._store, name)
-        code: CodeType
-        try:
-            with open(stored, "rb") as stream:
-                code, spans = marshal.loads(stream.read())
-        except (OSError, EOFError, ValueError):
-            try:
-                code, spans = compile_marked(source, path, first_mark)
-            except (SyntaxError, RecursionError):
-                self.loader.loaded.discard(file)
-                return None
-            with contextlib.suppress(OSError):
-                os.makedirs(self._store, exist_ok=True)
-                with open(stored, "wb") as out:
-                    out.write(marshal.dumps((code, spans)))
-        self._new_spans[file] = spans
+        code = self.marked.code_of(file, path)
+        if code is None:
+            self.loader.loaded.discard(file)
         return code
 
     def _first_hit(self) -> int:
@@ -152,6 +134,8 @@ class Tracer:
     def end_collection(self) -> None:
         self.at_import[EVERYWHERE].update(self.take_hits())
         self._is_collecting = False
+        self.hits = defaultdict(int)  # which is quicker
+        setattr(builtins, COUNTER, self.hits)
         for file in self._leaving_state.union(self._shared_test_modules()):
             self.at_import[EVERYWHERE].update(self.at_import.pop(file))
 

@@ -18,7 +18,7 @@ from traceback_probe.testrun.tracer import Tracer
 
 def describe_collection(tracer: Tracer) -> Message:
     return {
-        "spans": tracer.take_spans(),
+        "spans": tracer.marked.take_spans(),
         "at_import": {file: list(marks) for file, marks in tracer.at_import.items() if marks},
         "data": tracer.data.take(),
         "libraries": _libraries(tracer),
@@ -33,7 +33,7 @@ def run_traced(
 
     def annotate(message: Message) -> None:
         message["hits"] = list(tracer.take_hits())
-        if spans := tracer.take_spans():
+        if spans := tracer.marked.take_spans():
             message["spans"] = spans
         if data := tracer.data.take():
             message["data"] = data
@@ -43,7 +43,8 @@ def run_traced(
     recorder.run(items, link, plan)
     late = {name: path for name, path in _libraries(tracer).items() if name not in known}
     peak = containment.peak_memory()
-    link.send({**_project_modules(tracer), "late_imports": late, "peak": peak})
+    found = {"late_imports": late, "peak": peak, "other_reads": effects.other_reads()}
+    link.send({**_project_modules(tracer), **found})
 
 
 def fold_hits(messages: Iterator[Message]) -> Iterator[Message]:

@@ -10,6 +10,7 @@ from typing import Callable
 import pytest
 
 from traceback_probe.testrun import containment, processes, sources, swap
+from traceback_probe.testrun.function_log import FunctionLog
 from traceback_probe.testrun.head_start import preload, standard_modules
 from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue
 from traceback_probe.testrun.rebinding import Rebinder, statements_of
@@ -89,7 +90,7 @@ class _Warm:
             if "rebinds" in job["edit"]:
                 statements_of(job["edit"]["file"])
             self._runner.prepare(job["tests"])
-        answers = screen(request, self._runner, self._plan, self._durations)
+        answers = screen(request, self._runner, self._plan, self._durations, self._tracer)
         return {"answers": answers, "unreliable": request["unreliable"]}
 
     def _plan(self, edit: Message) -> tuple[swap.Swap, swap.Swap]:
@@ -105,6 +106,7 @@ class _Warm:
         edit, loader, watched = job["edit"], self._tracer.loader, set(job["watched"])
         do: swap.Swap = []
         paths: list[list[int]] = []
+        log = FunctionLog(self._tracer.marked.function_of)
         if edit and edit["file"] in loader.loaded:
             self._swapper.prepare(edit["file"])
             try:
@@ -118,6 +120,7 @@ class _Warm:
         def work(link: Link) -> None:
             loader.edit = edit
             swap.apply(do)
+            self._tracer.count_in(log)
             after_each = note_path if watched and (do or not edit) else None
             answer = self._runner.first_failure(job, link, self._durations, after_each)
             link.send({**answer, "paths": paths})
@@ -128,7 +131,7 @@ class _Warm:
             answer = await_answer(child)
             if "failure" in answer:
                 await_answer(child)  # its fixtures are torn down
-        return answer
+        return {**answer, "functions": log.functions(), "was_swapped": bool(do)}
 
     def repeat(self, job: Message) -> Message:
         """Runs each test twice. What runs less the second time lies behind some cache."""

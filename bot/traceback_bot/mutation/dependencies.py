@@ -1,0 +1,160 @@
+"""What one verdict depends on, so that it can outlive a commit which changes something else.
+
+Coverage of the original code is not enough, since a mutant can send a test into code that it never
+ran before. So a verdict rests on:
+
+- the functions that ran under the mutant, and the mutated one;
+- its tests: the one that killed it, or all that could see it. A test is its own text, the rest of
+  its module but for other tests, and the functions that it runs today;
+- what any test may depend on: code that runs on import, conftest files and helpers, data, settings
+  and installed packages.
+
+Suppose that a mutant of `total` is killed by `test_total`, which also runs `price`. The verdict
+holds after an edit to `weight`, or a new test. It is made again after an edit to `price`, or once
+a new override of `price` makes the test go another way.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.trial import Trial
+from traceback_bot.mutation.inputs import digest, digest_surroundings
+from traceback_bot.testrun import Engine
+from traceback_bot.testrun.coverage import EVERYWHERE
+
+
+class Basis(NamedTuple):
+    """How a verdict was reached. Functions are named as `shop/cart.py|Cart.total`."""
+
+    functions: frozenset[str] | None  # that ran, or None if that is not known
+    is_wide: bool = False  # it took more tests than those that reach the mutant
+
+
+UNKNOWN = Basis(None, is_wide=True)
+
+
+class Dependencies:
+    def __init__(self, engine: Engine) -> None:
+        trace = self._trace = engine.trace
+        self._engine, self._coverage, lab = engine, trace.coverage, trace.lab
+        self._test_modules = {_module_of(test) for test in trace.tests}
+        self._test_modules -= self._coverage.first_marks.keys()
+        files = {*self._coverage.first_marks, *trace.imported, *self._test_modules}
+        self._texts = {file: lab.read(file, trace.patch) or "" for file in sorted(files)}
+        self._parts = {
+            file: lab.ask("syntax.digests", text=text, is_a_test_module=file in self._test_modules)
+            for file, text in self._texts.items()
+            if file.endswith(".py")
+        }
+        self._functions = {
+            f"{file}|{name}": found
+            for file in self._coverage.first_marks
+            for name, found in self._parts[file]["functions"].items()
+        }
+        self._of_functions = cache(self._digest_functions)
+        self._of_tests = cache(lambda tests: digest(map(self._of_test, tests)))
+        self._of_test = cache(self._digest_test)
+
+    def basis_of(self, mutant: Mutant, trial: Trial) -> Basis:
+        if trial.outcome == "no_tests":
+            return Basis(frozenset())
+        if trial.functions is None:
+            return UNKNOWN
+        names = set(self._names(trial.functions))
+        if not trial.was_swapped:  # the edited file was imported as it stood, with no counts
+            names.update(f"{mutant.file}|{name}" for name in self._parts[mutant.file]["functions"])
+        is_wide = len(trial.tests_run) > max(1, len(self._could_see(mutant)))
+        return Basis(frozenset(names), is_wide)
+
+    def key(self, mutant: Mutant, basis: Basis, killer: str | None) -> str:
+        """A digest of all that the verdict rests on, as that stands today."""
+        if basis.functions is None:
+            return digest([self._shared, self._all_code])
+        marks = self._marks(mutant)
+        if killer and killer in self._fit and not basis.is_wide:
+            tests: tuple[str, ...] = (killer,)
+        elif killer or basis.is_wide or self._coverage.importers(marks):
+            tests = self._engine.fit_tests  # the killer may be a module that did not import
+        else:
+            tests = self._could_see(mutant)
+        own = f"{mutant.file}|{mutant.function.partition('.<locals>')[0]}"
+        ran = self._of_functions(basis.functions), self._functions.get(own)
+        return digest([self._shared, ran, self._of_tests(tests), bool(marks)])
+
+    def _marks(self, mutant: Mutant) -> frozenset[int]:
+        return self._coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
+
+    def _could_see(self, mutant: Mutant) -> tuple[str, ...]:
+        return self._engine.could_see(mutant.file, self._marks(mutant))
+
+    @cached_property
+    def _fit(self) -> set[str]:
+        return set(self._engine.fit_tests)
+
+    def _names(self, functions: Iterable[int]) -> Iterable[str]:
+        """One that has no name lies in its module's frame, as under an `if`."""
+        for mark in functions:
+            file = self._coverage.file_of(mark)
+            line = mark - self._coverage.first_marks[file]
+            if name := self._parts[file]["lines"].get(str(line)):
+                yield f"{file}|{name}"
+
+    def _digest_functions(self, names: Collection[str]) -> str:
+        return digest((name, self._functions.get(name)) for name in sorted(names))
+
+    def _digest_test(self, test: str) -> str:
+        trace, module = self._trace, _module_of(test)
+        if test in trace.spawners or any(test in each for each in trace.readers.values()):
+            return digest([test, self._all_code])
+        name = test.partition("[")[0].rpartition("::")[2]
+        parts = self._parts.get(module) if module in self._test_modules else None
+        own = parts and name in parts["functions"] and (parts["frame"], parts["functions"][name])
+        ran = [*self._footprints[test], *self._run_on_import[module]]
+        return digest([test, own or self._texts[module], self._digest_functions(set(ran))])
+
+    @cached_property
+    def _footprints(self) -> defaultdict[str, list[str]]:
+        """The functions that each test runs."""
+        found = defaultdict[str, list[str]](list)
+        for function, marks in self._coverage.functions():
+            for name in self._names([function]):
+                for test in self._coverage.tests_in(self._coverage.mask(marks)):
+                    found[test].append(name)
+        return found
+
+    @cached_property
+    def _run_on_import(self) -> defaultdict[str, list[str]]:
+        """The functions that ran while each test module, or any other, was imported."""
+        found = defaultdict[str, list[str]](list)
+        for function, marks in self._coverage.functions():
+            for importer in self._coverage.importers(marks):
+                found[importer] += self._names([function])
+        return found
+
+    @cached_property
+    def _shared(self) -> str:
+        """What any test may depend on."""
+        imported = {word for parts in self._parts.values() for word in parts["imports"]}
+        traced = self._coverage.first_marks.keys() - self._trace.bypassed
+        frames = [(file, self._parts[file]["frame"]) for file in sorted(traced)]
+        untraced = [
+            (file, text)
+            for file, text in self._texts.items()
+            if file not in traced
+            if file not in self._test_modules or PurePosixPath(file).stem in imported
+        ]
+        on_import = self._digest_functions(self._run_on_import[EVERYWHERE])
+        surroundings = digest_surroundings(self._trace, but=self._texts)
+        return digest([surroundings, [each for each in frames if each[1]], untraced, on_import])
+
+    @cached_property
+    def _all_code(self) -> str:
+        return digest([*self._texts.items(), self._engine.fit_tests])
+
+
+def _module_of(test: str) -> str:
+    return test.partition("::")[0]
