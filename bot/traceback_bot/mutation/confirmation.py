@@ -19,7 +19,9 @@ def confirmed_misses(
     Those that share no test share a run, which is split only if it fails. With `most`, the rest
     are left as they are once so many runs have passed and none has failed.
     """
-    groups = _sharing_no_test(engine, mutants)
+    done = {each.id for each in mutants if _has_had_such_a_run(engine, each)}
+    yield from (each.model_copy(update={"confirmed": True}) for each in mutants if each.id in done)
+    groups = _sharing_no_test(engine, [each for each in mutants if each.id not in done])
     waiting, later = (groups, []) if most is None else (groups[:most], groups[most:])
     while waiting:
         runs, waiting = waiting, []
@@ -35,6 +37,12 @@ def confirmed_misses(
             waiting, later = waiting + later, []
 
 
+def _has_had_such_a_run(engine: Engine, mutant: Mutant) -> bool:
+    """Code that runs on import is never swapped in, so its tests had a process of their own."""
+    is_imported = engine.trace.coverage.importers(engine.marks_of(mutant))
+    return bool(is_imported) and mutant.tests_run_count == len(engine.fit_tests)
+
+
 def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
     """In groups, where none can hide another. Each line has a turn before any has a second."""
     coverage, turns = engine.trace.coverage, Counter[object]()
@@ -46,7 +54,7 @@ def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mut
     groups: list[list[Mutant]] = []
     masks: list[int] = []  # of the tests that reach each group
     for mutant in sorted(mutants, key=turn):
-        marks = coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
+        marks = engine.marks_of(mutant)
         mask = -1 if coverage.importers(marks) else coverage.mask(marks)
         fitting = (
             place

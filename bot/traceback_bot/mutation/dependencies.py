@@ -74,7 +74,7 @@ class Dependencies:
         """A digest of all that the verdict rests on, as that stands today."""
         if basis.functions is None:
             return digest([self._shared, self._all_code])
-        marks = self._marks(mutant)
+        marks = self._engine.marks_of(mutant)
         if killer and killer in self._fit and not basis.is_wide:
             tests: tuple[str, ...] = (killer,)
         elif killer or basis.is_wide or self._coverage.importers(marks):
@@ -85,11 +85,8 @@ class Dependencies:
         ran = self._of_functions(basis.functions), self._functions.get(own)
         return digest([self._shared, ran, self._of_tests(tests), bool(marks)])
 
-    def _marks(self, mutant: Mutant) -> frozenset[int]:
-        return self._coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
-
     def _could_see(self, mutant: Mutant) -> tuple[str, ...]:
-        return self._engine.could_see(mutant.file, self._marks(mutant))
+        return self._engine.could_see(mutant.file, self._engine.marks_of(mutant))
 
     @cached_property
     def _fit(self) -> set[str]:

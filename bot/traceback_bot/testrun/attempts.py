@@ -60,6 +60,15 @@ class Attempts:
         run = partial(self._forks.cold, candidate.file, prune=prune)
         return self._attempt((candidate.file, prune), run, candidate, tests, limits)
 
+    def cold_together(self, candidates: Sequence[Candidate], tests: Sequence[str]) -> Trial | None:
+        """Each candidate edits another file."""
+        edits = [each.edit for each in candidates if each.edit]
+
+        def run(edit: Message | None, tests: Sequence[str], limits: Limits) -> Message:
+            return self._forks.cold_on_disk(edits if edit else [], tests, limits)
+
+        return self._attempt("on disk", run, candidates[0], tests, PATIENT)
+
     def _attempt(
         self, way: object, run: _Run, candidate: Candidate, tests: Sequence[str], limits: Limits
     ) -> Trial | None:

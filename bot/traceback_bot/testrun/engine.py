@@ -5,13 +5,14 @@ from contextlib import nullcontext
 from functools import cached_property, partial
 from itertools import islice
 
+from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, SuiteRun, Trial
 from traceback_bot.testrun.attempts import Attempts
 from traceback_bot.testrun.candidate import Candidate, Locator
 from traceback_bot.testrun.choice import Chooser
 from traceback_bot.testrun.costs import Costs
-from traceback_bot.testrun.forks import BRISK, CAREFUL, PATIENT, Forks, Unavailable
+from traceback_bot.testrun.forks import BRISK, CAREFUL, Forks, Limits, Unavailable
 from traceback_bot.testrun.judge import Judge, Numbered, Progress
 from traceback_bot.testrun.pool import Task, work_through
 from traceback_bot.testrun.repeats import Repeats
@@ -21,6 +22,7 @@ from traceback_bot.testrun.tryout import Tryout
 from traceback_bot.workspace.lab import Lab
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 64
+_ONCE_MORE = Limits(cpu=0.5)  # for a loop that seemed endless; any other test gets its full time
 
 
 class Engine:
@@ -64,6 +66,9 @@ class Engine:
     def fit_tests(self) -> tuple[str, ...]:
         """Those that judge mutants."""
         return self._chooser_for_mutants.everything
+
+    def marks_of(self, mutant: Mutant) -> frozenset[int]:
+        return self.trace.coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
 
     def could_see(self, file: str, marks: Iterable[int]) -> tuple[str, ...]:
         """Those of `fit_tests` that reach the statements, or look at the file from outside."""
@@ -137,24 +142,34 @@ class Engine:
     ) -> Generator[Numbered, None, None]:
         """Each in a process that has only ever imported the mutant.
 
-        Each comes with its tests, or with None for the whole suite. One test's failure may come
-        from a process that was forked just before that import; all else, from pytest's start.
+        Each comes with its tests, or with None for the whole suite. Where it is safe, the process
+        is forked from a pytest that has stopped just before that import.
         """
 
         def run(number: int, patch: Patch, tests: Sequence[str] | None) -> Progress:
-            found = self._failure_after_a_fork(patch, tests) if tests and not tests[1:] else None
+            if tests is None:
+                found = self._suite_after_a_fork(patch)
+            else:
+                found = self._failure_after_a_fork(patch, tests) if len(tests) == 1 else None
             return [(number, found or self._attempts.fresh(patch, tests, self._unfit))], []
 
         tasks = (partial(run, n, patch, tests) for n, (patch, tests) in enumerate(mutants))
         return work_through(tasks, self._lab.workers)
+
+    def _suite_after_a_fork(self, patch: Patch) -> Trial | None:
+        parts = (Patch.of(*(e for e in patch.edits if e.file == file)) for file in patch.files)
+        candidates = [self._locate(0, part, True, ()) for part in parts]
+        if self._fresh_only or not self.fit_tests or not all(each.edit for each in candidates):
+            return None
+        return self._attempts.cold_together(candidates, self.fit_tests)
 
     def _failure_after_a_fork(self, patch: Patch, tests: Sequence[str]) -> Trial | None:
         candidate = self._locate(0, patch, True, ())
         if not (candidate.edit and self.trace.can_fork) or tests[0] in self._fresh_only:
             return None
         self._forks.needs_protocol.update(tests)
-        found = self._attempts.cold(candidate, tests, PATIENT, prune=True)
-        return found if found and found.outcome == "failed" else None
+        found = self._attempts.cold(candidate, tests, _ONCE_MORE, prune=True)
+        return found if found and found.outcome != "passed" else None
 
     @property
     def _unfit(self) -> frozenset[str]:

@@ -86,17 +86,24 @@ class Forks:
     def cold(
         self, file: str, edit: Message | None, tests: Sequence[str], limits: Limits, prune: bool
     ) -> Message:
+        return self._ask_cold(file, {**self._job(edit, tests), "prune": prune}, limits)
+
+    def cold_on_disk(self, edits: list[Message], tests: Sequence[str], limits: Limits) -> Message:
+        """With one edit for each of several files, and every test module collected."""
+        job = {**self._job(None, tests), "prune": False, "edits": edits}
+        return self._ask_cold("", job, limits)
+
+    def _ask_cold(self, file: str, job: Message, limits: Limits) -> Message:
         name, starting = f"{self._trace.name}-{file}", self._trace.start_seconds
         job = {
-            **self._job(edit, tests),
-            "prune": prune,
+            **job,
             "start_cpu": limits.cpu + limits.factor * starting,
             "start_limit": limits.wall + limits.factor * starting,
         }
         with self._station(name) as station:
             if not station.has_parent(name):
                 self._start_cold(station, name, file)
-            return self._ask(station, name, job, tests, limits)
+            return self._ask(station, name, job, job["tests"], limits)
 
     def _job(self, edit: Message | None, tests: Sequence[str]) -> Message:
         trace = self._trace
@@ -140,7 +147,7 @@ class Forks:
             "libraries": list(trace.libraries),
             "late_imports": trace.late_imports,
             "memory": self.memory,
-            "logs_functions": self.logs_functions,
+            "logs_functions": self.logs_functions and bool(file),
             "skip": [*trace.skipped, *trace.suite.failed],
         }
         self._start(station, name, setup)

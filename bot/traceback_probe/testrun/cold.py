@@ -1,7 +1,8 @@
 """The cold parent: a run of pytest that stops just before it first imports one file.
 
 Nothing that happened until then can depend on that file. So each fork from here, given an edit of
-the file, goes on exactly as a fresh process would, without paying for the start again.
+the file, goes on exactly as a fresh process would, without paying for the start again. A parent
+with no file stops before any of the source, and takes edits of several files, on disk.
 """
 
 from __future__ import annotations
@@ -46,7 +47,7 @@ class _Cold:
         setattr(builtins, COUNTER, defaultdict(int))
 
     def _code_of(self, file: str, path: str) -> CodeType | None:
-        if file != self._setup["file"]:
+        if self._setup["file"] not in (file, ""):
             return self._marked.code_of(file, path) if self._marked else None
         if self._job is None:
             self._serve()
@@ -65,7 +66,8 @@ class _Cold:
             except Gone:
                 os._exit(0)
             with contextlib.ExitStack() as stack:
-                stack.enter_context(sources.on_disk(job["edit"] if job["disk"] else None))
+                for edit in job.get("edits", [job["edit"]] * job["disk"]):
+                    stack.enter_context(sources.on_disk(edit))
                 log = FunctionLog(self._marked.function_of if self._marked else {})
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
