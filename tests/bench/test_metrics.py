@@ -10,10 +10,10 @@ from traceback_bot.bench.folder import BenchFolder
 from traceback_bot.bench.metrics import derive
 from traceback_bot.bench.records import Calibration, Episode, Judgement, Traits, TransportError
 from traceback_bot.bench.report import derived_files, plain_text
-from traceback_bot.bench.statistics import holm, interval, mcnemar
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.model import Tokens
 from traceback_bot.domain.proposal import Rewind
+from traceback_bot.domain.statistics import holm, interval, mcnemar
 from traceback_bot.domain.status import Status
 
 COUNTS = [(0, 1), (1, 1), (0, 6), (3, 6), (1, 9), (7, 20), (20, 20), (2, 300), (480, 1000)]

@@ -1,12 +1,15 @@
 """`traceback audit` and `traceback merge`, as a user runs them."""
 
 import json
+import sys
 
 import pytest
 
 from tests.support.labs import lab_on
 from tests.support.projects import commit_all, git, traceback, traceback_json, write_files
+from traceback_bot import api
 from traceback_bot.domain.clock import Clock
+from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.mutation import audit_mutants
 from traceback_bot.verify.baseline import take_baseline
@@ -114,3 +117,19 @@ def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop)
     left = [mutant for mutant in result.mutants if mutant.verdict == "not_run"]
     assert result.mutants[0].caught and left and not any(mutant.caught for mutant in left)
     assert "Time ran out before every mutant had run" in result.not_checked[0]
+
+
+def test_when_time_is_short_the_first_mutants_come_evenly_from_all_files(shop, monkeypatch):
+    many = "".join(f"\ndef add_{n}(a):\n    return a + {n}\n" for n in range(2, 32))
+    write_files(shop, {"first.py": many, "last.py": many})
+    asked = []
+
+    def note_the_order(lab, patch, chosen, baseline, **_):
+        asked.extend(mutant.file for mutant in chosen)
+        return Audit(mutants=tuple(chosen))
+
+    monkeypatch.setattr("traceback_bot.jobs.audit.audit_mutants", note_the_order)
+    monkeypatch.setattr("traceback_bot.jobs.audit.audit_seconds", lambda *_: 3600)
+    api.audit("first.py", "last.py", repo=shop, python=sys.executable, time_limit=1800)
+    quarter = asked[: len(asked) // 4]
+    assert 0.35 < quarter.count("last.py") / len(quarter) < 0.65

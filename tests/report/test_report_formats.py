@@ -83,7 +83,7 @@ def test_the_mutation_report_keeps_each_verdict():
 def test_the_mutation_report_ignores_what_our_score_ignores_and_defines_its_tests():
     report = mutation_report(full_result(), SOURCES)
     killed, survived, equivalent, accepted, _ = report["files"][FILE]["mutants"]
-    assert equivalent["status"] == accepted["status"] == "Ignored"
+    assert (equivalent["status"], accepted["status"]) == ("Survived", "Ignored")
     assert accepted["statusReason"] == "Accepted: The rate is tested elsewhere."
     defined = [test["id"] for test in report["testFiles"]["tests/test_pricing.py"]["tests"]]
     assert killed["killedBy"] == survived["coveredBy"] == defined

@@ -6,7 +6,6 @@ import pytest
 from rich.console import Console
 
 from tests.support.results import SOURCES, audit_result, full_result, mutant
-from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.report import wording
@@ -107,7 +106,33 @@ def test_a_small_diff_falls_back_to_the_span(sources):
 
 def test_a_score_is_never_rounded_up_to_all():
     mutants = (mutant("100", "99"), *[mutant("100", "101", "killed")] * 9999)
-    assert "Score 99.9%" in wording.audit_summary(Audit(mutants=mutants))
+    assert "Score 99.9%." in wording.audit_summary(audit_result(*mutants))
+
+
+CAUGHT, MISSED = mutant("1", "2", "killed"), mutant("1", "0")
+NOT_RUN = mutant("1", "3", "not_run")
+OFFERED = mutant("1", "4", "killed", killer_is_offered=True)
+
+
+@pytest.mark.parametrize(
+    ("result", "said"),
+    [
+        (
+            audit_result(*[CAUGHT] * 9, MISSED, *[NOT_RUN] * 13),
+            "Score 90%, from the 10 that ran (likely 55.4% to 99.7% for all).",
+        ),
+        (audit_result(CAUGHT, OFFERED), "Score 50%; 100% with the offered tests."),
+        (
+            audit_result(CAUGHT, mutant("1", "0", possibly_equivalent=True)),
+            "Score 50%; 100% without those possibly equivalent.",
+        ),
+        (audit_result(CAUGHT, MISSED, base="abc"), "Score 50% on the changed lines."),
+        (audit_result(CAUGHT, NOT_RUN, status=Status.STOPPED), "killed, 1 not run."),
+        (audit_result(NOT_RUN, status=Status.BLOCKED), "killed, 1 not run."),
+    ],
+)
+def test_a_score_says_what_it_is_of(result, said):
+    assert wording.audit_summary(result).endswith(said)
 
 
 @pytest.mark.parametrize(

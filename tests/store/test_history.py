@@ -20,6 +20,16 @@ def test_the_history_has_the_audits_own_score_once_for_each_run():
     assert entry.score == result.audit.score == 50
 
 
+@pytest.mark.parametrize(
+    ("titles", "scope"),
+    [(["shop", "shop/", "./shop"], "shop"), ([".", "The whole project"], "The whole project")],
+)
+def test_each_way_to_write_a_scope_has_the_same_trend(titles, scope):
+    for title in titles:
+        history.record(audit_result(KILLED).model_copy(update={"run": title, "title": title}))
+    assert [entry.scope for entry in history.entries()] == [scope] * len(titles)
+
+
 def test_a_kill_by_a_test_that_is_only_offered_does_not_raise_the_trend():
     closed = mutant("100", "99", "killed", killed_by="test_new")
     history.record(audit_result(KILLED, closed, flagged_tests=(GapTest(id="test_new", why=""),)))

@@ -42,15 +42,21 @@ def test_nothing_of_an_old_verdict_is_carried_over(outcome):
     assert unjudged(old) == unjudged(MUTANT) == MUTANT
 
 
-def test_the_score_leaves_out_excused_survivors_and_counts_the_undecided_against():
+def test_the_score_is_of_the_projects_own_tests_on_the_mutants_that_ran():
     def audit(*changes):
         return Audit(mutants=tuple(MUTANT.model_copy(update=change) for change in changes))
 
     caught = [{"verdict": "killed"}, {"verdict": "timeout"}]
-    against = [{"verdict": "survived"}, {"verdict": "error"}, {"verdict": "not_run"}]
-    excused = [
-        {"verdict": "survived", "accepted": "harmless"},
+    against = [
+        {"verdict": "survived"},
         {"verdict": "survived", "possibly_equivalent": True},
+        {"verdict": "killed", "killer_is_offered": True},
     ]
-    assert audit(*caught, *against, *excused).score == 40
-    assert audit(*excused).score is None
+    left_out = [
+        {"verdict": "survived", "accepted": "harmless"},
+        {"verdict": "error"},
+        {"verdict": "not_run"},
+    ]
+    whole = audit(*caught, *against, *left_out)
+    assert (whole.score, whole.best_score, whole.undecided) == (40, 75, 2)
+    assert audit(*left_out).score is None

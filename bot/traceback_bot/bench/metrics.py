@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from traceback_bot.bench.records import FORMAT, Calibration, Episode, TransportError
-from traceback_bot.bench.statistics import ALPHA, holm, interval, mcnemar
+from traceback_bot.domain.statistics import ALPHA, holm, interval, mcnemar
 from traceback_bot.domain.status import Status
 
 Json = dict[str, Any]

@@ -69,14 +69,19 @@ class AuditOutput:
             _write(self._html, export(result, folder.events(), folder.sources()))
 
     def _exit_code(self, result: "Result") -> int:
-        status, score = result.status or Status.FAILED, result.audit.score
+        status, (caught, counted) = result.status or Status.FAILED, result.audit.tally
+        # A gate is not passed on a sample: it must hold even if all that did not run survive.
+        counted += result.audit.undecided
+        score = 100 * caught / counted if counted else None
         if self._least is None or status not in (Status.VERIFIED, Status.GAP):
             return status.exit_code
         if result.audit.missing_shards:
             typer.echo("A shard is missing, so the score cannot meet --fail-under.", err=True)
         elif score is not None and score < self._least:
             shown = math.floor(score * 10) / 10
-            typer.echo(f"The score of {shown:g}% is under {self._least:g}%.", err=True)
+            said = "Some mutants have no verdict, so the score may be as low as {:g}%, which is"
+            said = said if result.audit.undecided else "The score of {:g}% is"
+            typer.echo(f"{said.format(shown)} under {self._least:g}%.", err=True)
         else:
             return Status.VERIFIED.exit_code
         return Status.GAP.exit_code

@@ -131,12 +131,16 @@ def _imports(lab: Lab) -> _Verdict:
 def _tests(lab: Lab) -> _Verdict:
     with lab.tree() as tree:
         bounds = (f"--rootdir={tree.inside}", f"--confcutdir={tree.inside}", "--color=no")
-        collect = ("-m", "pytest", "--collect-only", *bounds, *lab.settings.pytest_args)
+        collect = ("-m", "pytest", "--collect-only", *bounds, *lab.pytest_args)
         ended = lab.spawn(tree, [str(lab.interpreter.executable), *collect], _COLLECT_SECONDS)
     counts = re.findall(r"(\d+)(?:/\d+)? tests? collected", ended.output)
     found = f"pytest collects {counts[-1]}" if counts else "pytest collects them"
     if ended.returncode == 0:
-        return "ok", f"{found}."
+        return _django_at_run_time(lab) or ("ok", f"{found}.")
+    if lab.django and (
+        needs := lab.django.remedy("" if ended.returncode == _NO_TESTS else ended.output)
+    ):
+        return "problem", needs
     if ended.returncode == _NO_TESTS:
         return "warning", "pytest finds no tests; point --repo at the folder where you run it."
     errors = re.findall(
@@ -150,6 +154,16 @@ def _tests(lab: Lab) -> _Verdict:
     if counts:
         return "warning", f"{found}, but fails on others ({why[:200]}); {remedy}."
     return "problem", f"pytest does not start ({why[:200]}); {remedy}."
+
+
+def _django_at_run_time(lab: Lab) -> _Verdict | None:
+    """Django's test cases can be collected with no settings, and fail only when they run."""
+    if lab.django is None:
+        return None
+    if lab.django.pytest_args:
+        return "ok", f"pytest collects them, with Django's settings from {lab.django.module}."
+    texts = (lab.read(file) or "" for file in lab.files() if lab.kind(file) == "test")
+    return ("problem", lab.django.remedy()) if any("django.test" in t for t in texts) else None
 
 
 def _model(settings: Settings, repo: Path) -> _Verdict:

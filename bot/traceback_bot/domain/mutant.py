@@ -41,6 +41,7 @@ class Mutant(Frozen):
     possibly_equivalent: bool = False
     inputs_reached: int = 0  # distinct generated inputs that reached it with no difference
     aside: Aside | None = None
+    killer_is_offered: bool = False  # a flagged test, which the project does not have yet
     skipped: str | None = None  # a model's reason for writing it no test, never evidence
 
     @property
@@ -59,6 +60,11 @@ class Mutant(Frozen):
     def is_gap(self) -> bool:
         is_excused = self.accepted is not None or self.possibly_equivalent or self.aside
         return self.missed and not is_excused
+
+    @property
+    def counts(self) -> bool:
+        """Towards the score: it has a verdict, and was not accepted or set aside."""
+        return self.caught or (self.missed and self.accepted is None and not self.aside)
 
 
 class Audit(Frozen):
@@ -80,11 +86,25 @@ class Audit(Frozen):
 
     @property
     def score(self) -> float | None:
-        """The percentage caught, leaving out the survivors that are no gaps."""
-        counted = [mutant for mutant in self.mutants if mutant.is_gap or not mutant.missed]
-        if not counted:
-            return None
-        return 100 * sum(mutant.caught for mutant in counted) / len(counted)
+        """The percentage that the project's own tests catch, of the mutants that count."""
+        caught, counted = self.tally
+        return 100 * caught / counted if counted else None
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        """The two numbers behind the score."""
+        counted = [mutant for mutant in self.mutants if mutant.counts]
+        return sum(m.caught and not m.killer_is_offered for m in counted), len(counted)
+
+    @property
+    def best_score(self) -> float | None:
+        """With the offered tests, and without the survivors that are possibly equivalent."""
+        caught = sum(mutant.caught for mutant in self.mutants)
+        return 100 * caught / (caught + len(self.gaps)) if caught or self.gaps else None
+
+    @property
+    def undecided(self) -> int:
+        return sum(not (mutant.caught or mutant.missed) for mutant in self.mutants)
 
 
 def together(mutants: Iterable[Mutant]) -> Patch:

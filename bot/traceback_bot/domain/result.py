@@ -119,6 +119,12 @@ class Result(Frozen):
     failures: Failures = Failures()
     transport_retries: int = 0
 
+    @property
+    def score(self) -> float | None:
+        """The audit's, unless the run was stopped or could not go on."""
+        is_cut_off = self.status in (Status.STOPPED, Status.BLOCKED, Status.FAILED)
+        return None if is_cut_off else self.audit.score
+
     def to_json(self) -> str:
         # The standard encoder, because undecodable bytes from a project arrive as lone surrogates.
         return json.dumps(self.model_dump())

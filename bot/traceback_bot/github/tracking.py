@@ -99,7 +99,7 @@ def _is_complete(result: Result) -> bool:
 def _as_committed(result: Result) -> Result:
     """Flagged tests are only offered. Until they are merged, their mutants still survive."""
     offered = {test.id for test in result.flagged_tests}
-    survived = {"verdict": "survived", "killed_by": None}
+    survived = {"verdict": "survived", "killed_by": None, "killer_is_offered": False}
     mutants = [
         mutant.model_copy(update=survived) if mutant.killed_by in offered else mutant
         for mutant in result.audit.mutants

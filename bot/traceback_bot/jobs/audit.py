@@ -1,14 +1,15 @@
 """The audit job: mutants of a diff, of some paths or of the whole project."""
 
+import random
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked
-from traceback_bot.domain.mutant import Audit
+from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.audit_scope import may_be_source, plan_audit
-from traceback_bot.jobs.baseline import establish_baseline
+from traceback_bot.jobs.baseline import audit_seconds, establish_baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.strength import settle_audit
 from traceback_bot.mutation import audit_mutants
@@ -17,6 +18,7 @@ from traceback_bot.mutation.memory import open_memory, recall_baseline
 from traceback_bot.testrun import warm_up
 
 _MUTANTS_A_STEP = 2500  # what a resumed run may have to do again
+_MUTANTS_A_SAMPLE = 40
 
 
 def run_audit(context: JobContext) -> None:
@@ -43,12 +45,13 @@ def run_audit(context: JobContext) -> None:
         context.learn(change="nothing")
         return
     if not baseline.passed:
-        problem = "No test passes" if baseline.set_aside else "pytest finds no test that runs"
-        raise Blocked(
-            "no_passing_tests",
-            f"{problem}, so no mutant could be noticed; make `python -m pytest` pass, or point"
-            " to the tests with --pytest-args.",
-        )
+        problem = "pytest finds no test that runs"
+        for first in baseline.set_aside[:1]:
+            problem = f"No test passes ({first.test}: {first.detail})"
+        remedy = "make `python -m pytest` pass, or point to the tests with --pytest-args"
+        if "connect" in problem.lower() and not lab.settings.network:
+            remedy = "if the tests need a service such as a database, set `network: true`"
+        raise Blocked("no_passing_tests", f"{problem}, so no mutant could be noticed; {remedy}.")
     audit = _run_in_steps(context, audit, baseline, confirm)
     settle_audit(context, NO_CHANGE, audit, baseline, close=request.close_gaps)
     if request.cache and context.evidence.audit and not request.close_gaps:
@@ -57,9 +60,11 @@ def run_audit(context: JobContext) -> None:
 
 
 def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm: bool) -> Audit:
-    request, total = context.request, len(audit.mutants)
+    request, total, left = context.request, len(audit.mutants), audit.mutants
+    if 2 * audit_seconds(context.lab, baseline, total, confirm) > context.lab.clock.remaining():
+        left = _as_samples(left)
     for start in range(0, total, _MUTANTS_A_STEP):
-        mutants = audit.mutants[start : start + _MUTANTS_A_STEP]
+        mutants = left[:_MUTANTS_A_STEP]
         text = f"Running mutants {start + 1:,} to {start + len(mutants):,} of {total:,}"
         if len(mutants) == total:
             text = f"Running {count(total, 'mutant')}"
@@ -71,4 +76,14 @@ def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm
         totals = {"cached": audit.cached + part.cached, "not_checked": caveats}
         audit = audit.updated(part.mutants).model_copy(update=totals)
         context.learn(audit=audit)
+        # A step that an earlier sitting finished may have had them in another order.
+        taken = {mutant.id for mutant in part.mutants}
+        left = tuple(mutant for mutant in left if mutant.id not in taken)
     return audit
+
+
+def _as_samples(mutants: tuple[Mutant, ...]) -> tuple[Mutant, ...]:
+    """In rounds that each draw evenly on all files, so that those which get to run are a sample."""
+    rounds = list(range(len(mutants) // _MUTANTS_A_SAMPLE + 1))
+    random.Random(0).shuffle(rounds)
+    return tuple(mutant for first in rounds for mutant in mutants[first :: len(rounds)])

@@ -6,6 +6,7 @@ from traceback_bot.domain.phrases import count
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.workspace.lab import Lab
 
 # Whole runs of the suite in a typical job: a finalist, a few survivors and the flagged tests.
 _SUITE_RUNS = 6
@@ -36,8 +37,7 @@ def establish_baseline(
     )
     context.lab.count_as_source(baseline.also_source)
     context.report_baseline(baseline)
-    survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
-    audit = mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / context.lab.workers
+    audit = audit_seconds(context.lab, baseline, mutants, confirm)
     estimate = _SUITE_RUNS * baseline.seconds + _OTHER_SECONDS[context.request.job] + audit
     aside = f", with {len(baseline.set_aside):,} set aside" if baseline.set_aside else ""
     rough = f"{estimate:.0f} s" if estimate < 90 else f"{estimate / 60:.0f} min"
@@ -46,3 +46,9 @@ def establish_baseline(
         f" The rest may take about {rough}."
     )
     return baseline
+
+
+def audit_seconds(lab: Lab, baseline: Baseline, mutants: int, confirm: bool) -> float:
+    """A rough estimate."""
+    survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
+    return mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / lab.workers

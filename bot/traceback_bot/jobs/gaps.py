@@ -152,4 +152,5 @@ def _killed_by(test: str, killers: dict[str, str]) -> tuple[str, ...]:
 
 
 def _killed(mutant: Mutant, test: str) -> Mutant:
-    return mutant.model_copy(update={"verdict": "killed", "killed_by": test, "confirmed": True})
+    killed = {"verdict": "killed", "killed_by": test, "killer_is_offered": True, "confirmed": True}
+    return mutant.model_copy(update=killed)

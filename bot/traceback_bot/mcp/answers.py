@@ -49,7 +49,7 @@ def answer(result: Result, sources: Sources, skip: int = 0, finding: str | None 
         raise UsageError(f"The run {result.run} has no finding {finding!r}; `show` lists them.")
     else:
         more = 0
-    score = wording.audit_summary(result.audit) if result.job == "audit" else ""
+    score = wording.audit_summary(result) if result.job == "audit" else ""
     summary = f"{wording.headline(result)}. {findings.lead(result)} {score}"
     rest = f" `show` with skip={skip + len(shown)} has more findings." if more else ""
     return Answer(

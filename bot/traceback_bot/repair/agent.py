@@ -89,7 +89,7 @@ class OutsideAgent:
         return render(
             "agent_task",
             report=brief.reading.text,
-            command=shlex.join([python, "-m", "pytest", *lab.settings.pytest_args, *brief.tests]),
+            command=shlex.join([python, "-m", "pytest", *lab.pytest_args, *brief.tests]),
             failure=brief.failure and (brief.failure.text or brief.failure.message),
             cases=show_cases(brief.examples, test_code, _CASE_TOKENS),
             allowed=lab.settings.allow,

@@ -58,6 +58,8 @@ def _mutant(mutant: Mutant) -> dict[str, Any]:
     if mutant.tests_run:
         record["coveredBy"] = list(mutant.tests_run)
         record["testsCompleted"] = max(mutant.tests_run_count, len(mutant.tests_run))
-    if mutant.missed and not mutant.is_gap:  # left out of the viewer's score, as it is of ours
+    if mutant.killer_is_offered:
+        record |= {"status": "Survived", "statusReason": "Only an offered test kills it."}
+    elif mutant.missed and not mutant.counts:  # left out of the viewer's score, as it is of ours
         record |= {"status": "Ignored", "statusReason": wording.mutant_note(mutant)}
     return record

@@ -99,7 +99,7 @@ def sarif(result: Result) -> dict[str, Any]:
         "properties": {
             "run": result.run,
             "status": result.status,
-            "score": result.audit.score,
+            "score": result.score,
             "headline": f"{findings.lead(result)} {wording.headline(result)}.",
         },
     }

@@ -175,7 +175,7 @@ def _audit(out: Terminal, result: Result, sources: Sources | None, limit: int | 
     if not audit.mutants:
         return
     out.heading("Mutation audit")
-    out.prose(wording.audit_summary(audit))
+    out.prose(wording.audit_summary(result))
     survivors = audit.gaps
     for group in by_function(survivors[:limit]):
         out.line()

@@ -10,6 +10,7 @@ from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.phrases import count
 from traceback_bot.domain.proposal import Rewind
 from traceback_bot.domain.result import Result
+from traceback_bot.domain.statistics import interval
 from traceback_bot.domain.status import CONDITIONS, Condition, State, Status
 from traceback_bot.report.plain import one_line
 
@@ -143,17 +144,34 @@ def set_aside(result: Result) -> list[str]:
     return [f"{test.test} {why[test.why]}" for test in result.set_aside]
 
 
-def audit_summary(audit: Audit) -> str:
+def audit_summary(result: Result) -> str:
+    audit = result.audit
     if not audit.mutants:
         return "No mutants."
     kinds = Counter(fate(mutant) for mutant in audit.mutants if not mutant.caught)
     caught = len(audit.mutants) - kinds.total()
     parts = [f"{caught:,} of {count(len(audit.mutants), 'mutant')} killed"]
     parts += [f"{number:,} {kind}" for kind, number in kinds.most_common()]
-    score = "" if audit.score is None else f" Score {percent(audit.score)}."
+    score = "" if result.score is None else _score(result.score, audit, bool(result.base))
     shard = f" Shard {audit.shard[0]} of {audit.shard[1]}." if audit.shard else ""
     cached = f" {count(audit.cached, 'verdict')} came from the cache." if audit.cached else ""
     return f"{', '.join(parts)}.{score}{shard}{cached}"
+
+
+def _score(score: float, audit: Audit, is_of_a_change: bool) -> str:
+    said = f" Score {percent(score)}" + " on the changed lines" * is_of_a_change
+    if audit.undecided:
+        low, high = (percent(100 * end) for end in interval(*audit.tally))
+        said += f", from the {audit.tally[1]:,} that ran (likely {low} to {high} for all)"
+    gains = {
+        "with the offered tests": any(m.killer_is_offered for m in audit.mutants),
+        "without those possibly equivalent": any(
+            m.counts and m.missed and m.possibly_equivalent for m in audit.mutants
+        ),
+    }
+    if any(gains.values()) and audit.best_score is not None:
+        said += f"; {percent(audit.best_score)} {' and '.join(filter(gains.get, gains))}"
+    return f"{said}."
 
 
 def fate(mutant: Mutant) -> str:

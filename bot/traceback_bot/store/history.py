@@ -1,7 +1,9 @@
 """Each audit's score, kept apart from its run so that pruning leaves the trend."""
 
 import json
+import posixpath
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from traceback_bot.domain.base import Frozen
@@ -11,6 +13,7 @@ from traceback_bot.store.files import home
 from traceback_bot.store.journal import refuse_newer
 
 FORMAT = 1
+WHOLE_PROJECT = "The whole project"
 
 
 class Entry(Frozen):
@@ -60,8 +63,14 @@ def entries() -> list[Entry]:
         except (ValueError, LookupError, TypeError, RecursionError):
             continue
         if entry.counted:
-            found[entry.run] = entry
+            found[entry.run] = entry.model_copy(update={"scope": scope_of(entry.scope.split(" "))})
     return sorted(found.values(), key=lambda entry: entry.at)
+
+
+def scope_of(paths: Iterable[str]) -> str:
+    """The same for each way to write them, such as `shop`, `shop/` and `./shop`."""
+    plain = dict.fromkeys(posixpath.normpath(path.replace("\\", "/")) for path in paths if path)
+    return WHOLE_PROJECT if not plain or "." in plain else " ".join(plain)
 
 
 def _path() -> Path:
@@ -76,7 +85,7 @@ def _entry(result: Result) -> Entry | None:
         return None
     # Flagged tests are only offered. Until they are applied, the project does not have them.
     offered = {test.id for test in result.flagged_tests}
-    counted = Counter(m.file for m in audit.mutants if m.is_gap or not m.missed)
+    counted = Counter(m.file for m in audit.mutants if m.counts)
     killed = Counter(m.file for m in audit.mutants if m.caught and m.killed_by not in offered)
     if not counted:
         return None

@@ -15,6 +15,7 @@ from traceback_bot.domain.event import Event
 from traceback_bot.domain.result import SCHEMA, Result
 from traceback_bot.store import lock
 from traceback_bot.store.files import home, write_atomically
+from traceback_bot.store.history import scope_of
 from traceback_bot.store.journal import read_events, refuse_newer, replay
 from traceback_bot.store.state import RunState
 
@@ -144,12 +145,14 @@ class RunFolder:
     def describe(self, state: RunState) -> Result:
         """The part of a result that the journal alone gives."""
         request = state.request
-        scope = f"Changes since {request.base}" if request.base else WHOLE_PROJECT
+        scope = scope_of(request.paths)
+        if request.base:
+            scope = f"Changes{f' to {scope}' * bool(request.paths)} since {request.base}"
         return Result(
             run=self.run,
             job=request.job,
             message="The run has not finished.",
-            title=state.ticket.title or " ".join(request.paths) or scope,
+            title=state.ticket.title or scope,
             repo=str(state.project.folder),
             snapshot=state.snapshot,
             answers=state.ticket.answers,

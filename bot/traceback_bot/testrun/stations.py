@@ -37,7 +37,7 @@ class Station:
 
     def setup(self) -> dict[str, Any]:
         """What the probe needs to start pytest on the tree as it stands."""
-        tree, arguments = self.tree, list(self.lab.settings.pytest_args)
+        tree, arguments = self.tree, list(self.lab.pytest_args)
         outside = tree.top.parents if tree.inside == tree.folder else ()
         if any((folder / name).exists() for folder in outside for name in _PYTEST_FILES):
             arguments += [f"--rootdir={tree.inside}", f"--confcutdir={tree.top}"]

@@ -8,6 +8,7 @@ from traceback_bot.testrun.trace import Trace
 from traceback_bot.workspace.lab import Lab
 
 _TRACED_REPEATS = 3
+_NO_TESTS = "pytest finds no tests"
 
 
 def take_baseline(lab: Lab, patch: Patch = NO_CHANGE) -> Baseline:
@@ -16,6 +17,7 @@ def take_baseline(lab: Lab, patch: Patch = NO_CHANGE) -> Baseline:
     suite = engine.trace.suite
     if suite.crash:  # tracing may be to blame
         suite = run_suite(lab, patch)
+    _refuse_if_django_is_not_set_up(lab, suite)
     _refuse_if_not_started(suite)
     set_aside = _sort_out_failures(lab, patch, engine, suite)
     fine = {"passed", "failed", "error"}
@@ -36,6 +38,17 @@ def _also_source(lab: Lab, trace: Trace) -> tuple[str, ...]:
     run = trace.imported | {file for file in trace.opened_outside if lab.kind(file) == "other"}
     run |= {file for file in trace.coverage.first_marks if trace.coverage.is_imported(file)}
     return tuple(f for f in lab.python_files(trace.patch) if f in run and lab.kind(f) != "source")
+
+
+def _refuse_if_django_is_not_set_up(lab: Lab, suite: SuiteRun) -> None:
+    if lab.django is None:
+        return
+    errors = [_detail(each.exception, each.message) for each in suite.failures.values()]
+    errors += (suite.crash or "").splitlines()
+    for error in errors if errors or suite.outcomes else [""]:
+        if remedy := lab.django.remedy(error):
+            said = f"The tests fail ({error.removeprefix('E ').strip()})" if error else _NO_TESTS
+            raise Blocked("suite_does_not_start", f"{said}. {remedy}")
 
 
 def _refuse_if_not_started(suite: SuiteRun) -> None:

@@ -47,6 +47,4 @@ def row(folder: RunFolder) -> Row:
 def _row(folder: RunFolder, _version: str) -> Row:
     result = folder.result_or_excuse()
     light = result.model_copy(update={"audit": Audit()})
-    return Row(
-        light, result.audit.score, background.is_running(folder), folder.applied_note.exists()
-    )
+    return Row(light, result.score, background.is_running(folder), folder.applied_note.exists())

@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,6 +23,7 @@ from traceback_bot.sandbox.policy import Policy
 from traceback_bot.sandbox.process import Finished, Process
 from traceback_bot.workspace.canary import prove_isolation
 from traceback_bot.workspace.disk import remove
+from traceback_bot.workspace.django import Django, find_django
 from traceback_bot.workspace.extras import gather_extras
 from traceback_bot.workspace.imports import Imports
 from traceback_bot.workspace.interpreter import survey
@@ -91,6 +93,15 @@ class Lab(Versions):
         self._kept: dict[Hashable, tuple[object, ExitStack]] = {}
         self._key_locks: dict[Hashable, threading.RLock] = defaultdict(threading.RLock)
         self._asking = threading.Lock()
+
+    @cached_property
+    def django(self) -> Django | None:
+        return find_django(self, self.interpreter, self.settings, self.ask)
+
+    @property
+    def pytest_args(self) -> tuple[str, ...]:
+        """Those that the project needs, and then the user's, which win."""
+        return *(self.django.pytest_args if self.django else ()), *self.settings.pytest_args
 
     def progress(self, done: int, total: int, text: str = "") -> None:
         if self._progress:
@@ -166,6 +177,7 @@ class Lab(Versions):
 
     def close(self) -> None:
         with ExitStack() as stack:
+            stack.push(self._trees.slots)
             stack.callback(remove, self._work)
             stack.callback(self._kill_the_rest)
             for key in list(self._kept):

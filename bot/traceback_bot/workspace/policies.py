@@ -53,6 +53,8 @@ class Policies:
         env |= self._places(tree)
         env |= {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else {}
         network = self._settings.network and not offline
+        if network:  # pytest-django adds the second to the name of each test database
+            env |= {"TRACEBACK_WORKER": str(tree.slot), "TOX_PARALLEL_ENV": f"traceback{tree.slot}"}
         return Policy(tree.inside, env, tuple(mounts), self._hidden, network, self._limits)
 
     def for_agent(self, tree: Tree, named: Sequence[Path]) -> Policy:

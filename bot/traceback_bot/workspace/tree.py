@@ -4,7 +4,8 @@ import os
 import stat
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.workspace.disk import copy_files, remove, replace_file
 from traceback_bot.workspace.pytest_config import has_settings_above
+from traceback_bot.workspace.slots import take_slot
 from traceback_bot.workspace.versions import Versions
 
 _FIRST_STAMP = 1_000_000_000
@@ -35,6 +37,10 @@ class Tree:
         self.patch = NO_CHANGE
         self._written: dict[str, bytes | None] = {}
         self._pristine: dict[str, _Fingerprint] = {}
+
+    @cached_property
+    def slot(self) -> int:
+        return take_slot(self._pool.slots)
 
     def set(self, patch: Patch) -> None:
         """Makes the files those of the snapshot plus `patch`, writing only what differs."""
@@ -105,6 +111,7 @@ class TreePool:
         self.mounted = mounted
         holding = {os.path.dirname(name) for names in contents.values() for name in names}
         self.folders = holding | {str(up) for name in holding for up in Path(name).parents}
+        self.slots = ExitStack()  # to be closed when the trees are no longer used
         self._folder = folder
         self._numbers = count(1)
         self._idle: list[Tree] = []

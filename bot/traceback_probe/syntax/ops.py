@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import sys
 from functools import lru_cache
 from typing import Any
@@ -59,6 +60,18 @@ def mutants_of_change(file: str, old: str, text: str) -> Record:
 
 def early_names(text: str) -> list[str]:
     return sorted(early.early_names(_read(text)[0].tree))
+
+
+def variable_set(text: str, name: str) -> str | None:
+    """The text that a script gives to an environment variable, by assignment or as a default."""
+    for node in ast.walk(_read(text)[0].tree):
+        parts: list[Any] = node.args if isinstance(node, ast.Call) else []
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript):
+            parts = [node.targets[0].slice, node.value]
+        values = [each.value if isinstance(each, ast.Constant) else None for each in parts]
+        if values[:1] == [name] and values[1:] and isinstance(values[1], str):
+            return values[1]
+    return None
 
 
 def digests(text: str, is_a_test_module: bool) -> Record:
