@@ -29,6 +29,8 @@ class Evidence(Frozen):
 
     change: ChangeKind = "code"
     done_test: DoneTest | None = None
+    open_result: tuple[str, str] | None = None  # if it asserts none: the question and the snippet
+    result_is_answered: bool = False  # a person gave it, for a test that cannot be added to
     unused_examples: tuple[str, ...] = ()  # a sentence for each that nobody has settled
     regression: Regression | None = None
     broken_callers: tuple[Finding, ...] = ()

@@ -49,6 +49,7 @@ class Expectation(Frozen):
     kind: Literal["value", "prints", "raises", "holds", "finishes"]
     text: str = ""
     partial: bool = False  # says something of the result, such as its length, but not all
+    bare: bool = False  # not written as Python, so `text` may be code, or words about the result
 
     @property
     def asserts_result(self) -> bool:
@@ -73,6 +74,7 @@ class Example(Frozen):
     observed: bool = False  # the reporter saw this result beside the wrong one, and let it stand
     tentative: bool = False  # shown without comment: it is the wish only if the code disagrees
     unsure: bool = False  # a planner's guess: failing it asks a question; meeting it is no support
+    doubt: str = ""  # of a report's guess, why no run can make it sure
     turn: int = 0  # which answer gave it, from 1; 0 for the report
 
     @property
@@ -90,6 +92,7 @@ class Unused(Frozen):
     result: str = ""
     snippet: str = ""  # the likeliest correction, or one to fill in
     turn: int = 0  # as for an example
+    reading: str = ""  # if only its meaning is open, what the snippet takes it to say
 
     @property
     def sentence(self) -> str:
@@ -117,6 +120,7 @@ class Reading(Frozen):
 
     text: str  # normalised, with hidden comments removed
     examples: tuple[Example, ...] = ()
+    guesses: tuple[Example, ...] = ()  # where it states no result, what it may mean as one
     frames: tuple[Frame, ...] = ()
     identifiers: tuple[str, ...] = ()
     open_calls: tuple[Call, ...] = ()  # shown with no expected result; the likeliest culprit first

@@ -11,7 +11,7 @@ from typing import Literal
 from traceback_bot.issues import tracebacks
 from traceback_bot.issues.markdown import fences
 from traceback_bot.issues.normalise import as_python, left_open, straighten
-from traceback_bot.issues.sessions import PROMPT
+from traceback_bot.issues.sessions import PROMPT, STATEMENT, only_output, without_trailing_prompts
 from traceback_bot.issues.snippets import parse
 from traceback_bot.issues.tables import table_as_sentences
 from traceback_bot.issues.unread import looks_like_an_assertion
@@ -20,12 +20,8 @@ Kind = Literal["heading", "prose", "code", "session", "output", "broken"]
 
 _PYTHON = {"python", "python3", "py", "py3", "ipython", "pycon"}
 _IGNORED = {"diff", "patch", "suggestion"}
-_HEADING = re.compile(
+HEADING = re.compile(
     r"#{1,6}\s+(.*)|(?:\*\*|__)([^*_`]{1,60})(?:\*\*|__):?|<summary>(.*)</summary>"
-)
-_STATEMENT = re.compile(
-    r"(import \w|from [\w.]+ import |(async )?def \w|class \w|@\w|assert[ (]|try:|del \w"
-    r"|(for|with|if|while) .*:|[\w.]+(, \w+)*(\[.*\])? ?[-+]?= ?\S|[\w.]+[(\[].*|.*\) ?== )"
 )
 _SENTENCE = re.compile(r"(?i)`|[.?:]$|\b(the|it|i|we|is|to|should|no|not|a|an|that|but|of)\b")
 _INTRODUCES_OUTPUT = re.compile(
@@ -41,9 +37,11 @@ _LONGEST_STATEMENT = 80  # lines, where no fence marks its end
 class Block:
     kind: Kind  # broken: an assertion that does not parse
     text: str
+    is_unmarked: bool = False  # output with no fence and no indent, which may be prose
 
 
 def split_blocks(text: str) -> list[Block]:
+    text = without_trailing_prompts(text)
     lines, position = text.split("\n"), 0
     blocks: list[Block] = []
     for fence in fences(text):
@@ -57,15 +55,13 @@ def split_blocks(text: str) -> list[Block]:
 def _fenced(text: str, is_python: bool) -> Iterator[Block]:
     lines = textwrap.dedent(text).split("\n")
     if any(PROMPT.match(straighten(line)) for line in lines):
-        yield Block("session", text)
+        yield _block("session", text)
     elif command := _python_command(lines[0]):
         yield Block("code", command)
         yield from [Block("output", "\n".join(lines[1:]))] * (len(lines) > 1)
     elif (code := as_python(text)) and (is_python or _does_something(code)):
         yield Block("code", code)
-    elif (
-        _STATEMENT.match(lines[0]) and len(blocks := _unfenced(lines)) > 1 and is_script(blocks[0])
-    ):
+    elif STATEMENT.match(lines[0]) and len(blocks := _unfenced(lines)) > 1 and is_script(blocks[0]):
         # A script, and then what it printed.
         for block in blocks:
             is_output = block.kind == "prose" and not _SENTENCE.search(block.text)
@@ -116,11 +112,15 @@ def _unfenced(lines: list[str]) -> list[Block]:
 
 
 def _block(kind: Kind, text: str) -> Block:
-    if kind == "heading" and (heading := _HEADING.fullmatch(text.strip())):
+    if kind == "heading" and (heading := HEADING.fullmatch(text.strip())):
         return Block(kind, next(group for group in heading.groups() if group is not None))
     if kind == "code":
         return Block(kind, as_python(text) or "")
-    return Block(kind, table_as_sentences(text) if kind == "prose" else textwrap.dedent(text))
+    if kind == "session" and (output := only_output(text)):
+        return Block("output", output)
+    if kind == "prose":
+        return Block(kind, table_as_sentences(text))
+    return Block(kind, textwrap.dedent(text), kind == "output" and not text[:1].isspace())
 
 
 def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: bool) -> bool:
@@ -152,11 +152,11 @@ def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
         ends = (n for n in range(start + 1, len(lines)) if lines[n][margin:][:1] not in (" ", "\t"))
         end = next(ends, len(lines))
         return "output", end + (end < len(lines) and tracebacks.ends_traceback(lines[end].strip()))
-    if _HEADING.fullmatch(line) and not _is_comment(lines, start):
+    if HEADING.fullmatch(line) and not _is_comment(lines, start):
         return "heading", start + 1
     if _is_comment(lines, start):
         return "code", start + 1
-    if _STATEMENT.match(line) and (last := _statement_end(lines, start)):
+    if STATEMENT.match(line) and (last := _statement_end(lines, start)):
         return "code", last
     if line.startswith("assert") and looks_like_an_assertion(line) and "`" not in line:
         return "broken", start + 1
@@ -165,7 +165,7 @@ def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
 
 def _is_comment(lines: list[str], index: int) -> bool:
     near = lines[max(0, index - 2) : index + 2] if index else []
-    touching = [line for line in near[-3:] if _STATEMENT.match(line.strip()) and as_python(line)]
+    touching = [line for line in near[-3:] if STATEMENT.match(line.strip()) and as_python(line)]
     return lines[index].lstrip().startswith("# ") and bool(touching)
 
 

@@ -134,7 +134,10 @@ class _Reader:
         return not since & known.COMPARISONS and (len(since) < 4 or bool(since & {*known.VERBS}))
 
     def _some_error(self, index: int) -> None:
-        if self.mood == "wish" and not self.negated:
+        none = any(
+            token.word in ("no", "nothing") for token in self.tokens[max(0, index - 5) : index]
+        )
+        if self.mood == "wish" and not (self.negated or none):
             self.claims.append(Claim("wish", "some_error", "", index, self.subject))
             self.form = "raises"
 
@@ -187,7 +190,7 @@ class _Reader:
     def _form(self, index: int, token: Token) -> tuple[Form | None, str]:
         text, after, previous = token.text, self._next(index), self._previous(index)
         name = re.split(r"[:(]", text)[0].rpartition(".")[2]
-        raised = self.form == "raises" and re.fullmatch(r"[A-Z]\w+", name)
+        raised = self.form == "raises" and re.fullmatch(r"[A-Z]\w+", name) and not literal(name)
         if token.kind != "quoted" and (raised or re.fullmatch(EXCEPTION_NAME, name)):
             return (None if name.endswith("Warning") else "raises"), name
         if self.form == "raises":

@@ -8,11 +8,11 @@ from traceback_bot.domain.phrases import quoted
 from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom, Unused
 from traceback_bot.issues import cues
 from traceback_bot.issues.expectations import from_output, is_shown
+from traceback_bot.issues.files import in_a_temporary_folder
 from traceback_bot.issues.settling import as_unused
 from traceback_bot.issues.slicing import call_for
-from traceback_bot.issues.snippets import canonical, has_blank, operand, parse
+from traceback_bot.issues.snippets import canonical, has_blank, likeness, operand, parse
 from traceback_bot.issues.steps import Step
-from traceback_bot.issues.targets import likeness
 from traceback_bot.issues.timeline import THE_REST, Timeline, differ
 from traceback_bot.issues.unread import AMBIGUOUS, BLANK
 
@@ -24,6 +24,7 @@ _LIKELIER_BY = 0.1
 
 class Found(NamedTuple):
     examples: tuple[Example, ...]
+    guesses: tuple[Example, ...]
     open_calls: tuple[Call, ...]  # those for which the report gives no expected result
     unused: tuple[Unused, ...]
 
@@ -31,7 +32,8 @@ class Found(NamedTuple):
 def examples_of(timeline: Timeline, prose: str) -> Found:
     """Every step that is expected to give something ends among the examples or the unused."""
     steps = [step for step in timeline.steps if step.is_watched or step.suspect]
-    steps = steps or timeline.candidates()
+    asked_for = [step for step in steps if step.is_answer or not step.shows_a_version]
+    steps = asked_for or steps or timeline.candidates()
     corrected = [step for step in steps if step.expect and _is_corrected(step)]
     stated: dict[Call, list[Example]] = {}
     results = {step.expect.text.strip("'\"") for step in steps if step.expect}
@@ -42,18 +44,21 @@ def examples_of(timeline: Timeline, prose: str) -> Found:
         if not (each.why == AMBIGUOUS and each.result.strip("'\"") in results)
     ]
     open_calls: list[tuple[bool, Call]] = []
+    guesses: list[Example] = []
+    timeline.files.take_written(timeline.steps)
     by_worth = sorted(steps, key=lambda s: (not s.is_answer, not _is_corrected(s), not s.expect))
     worth_it = set(by_worth[:MAX_EXAMPLES])
     if beyond := [step.turn for step in by_worth[MAX_EXAMPLES:] if step.expect]:
         why = f"only {MAX_EXAMPLES} examples are kept"
         unused.append(Unused(text=THE_REST, why=why, turn=max(beyond)))
     for step in (step for step in steps if step in worth_it and step.expression):
-        call = call_for(step, timeline.steps)
+        call = _call(step, timeline)
         expect, observed = _expectation(step, corrected, timeline, prose)
         tentative = expect is None and _is_a_doctest(step, timeline, prose)
         expect = from_output(step.shown or "", step) if tentative else expect
         if expect is None or tentative or not expect.asserts_result:
-            whole = call_for(_unchecked(step), timeline.steps) if step.check else call
+            whole = _call(_unchecked(step), timeline) if step.check else call
+            guesses += _guesses(step, whole)
             open_calls[:0] = (
                 [] if step.approved else [(step.goes_wrong or bool(step.expect), whole)]
             )
@@ -71,11 +76,34 @@ def examples_of(timeline: Timeline, prose: str) -> Found:
             stated.setdefault(call, []).append(example)
     chosen = [_one_of(rivals) for rivals in stated.values()]
     likeliest_first = sorted(open_calls, key=lambda entry: not entry[0])
+    is_answered = any(
+        step.is_answer and step.expect.asserts_result for step in steps if step.expect
+    )
     return Found(
         examples=tuple(each for each in chosen if isinstance(each, Example)),
+        guesses=() if is_answered else tuple(dict.fromkeys(guesses)),
         open_calls=tuple(dict.fromkeys(call for _, call in likeliest_first)),
         unused=(*unused, *(each for each in chosen if isinstance(each, Unused))),
     )
+
+
+def _call(step: Step, timeline: Timeline) -> Call:
+    files = timeline.files.contents
+    return in_a_temporary_folder(call_for(step, timeline.steps, files), files)
+
+
+def _guesses(step: Step, call: Call) -> list[Example]:
+    symptom = step.symptom or Symptom(shown=step.shown and canonical(step.shown))
+    return [
+        Example(
+            call=call,
+            expect=expect,
+            symptom=symptom,
+            quote="\n".join([*step.quotes, expect.text]),
+            doubt=doubt,
+        )
+        for expect, doubt in step.guesses
+    ]
 
 
 def _one_of(rivals: list[Example]) -> Example | Unused:

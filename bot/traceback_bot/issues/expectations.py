@@ -10,6 +10,8 @@ from traceback_bot.issues.snippets import as_text, canonical, expression, litera
 from traceback_bot.issues.steps import Step
 
 _ABRIDGED = re.compile(r"\.\.\.|…| at 0x[0-9a-fA-F]+")
+# `"C:\\temp"` with one backslash, or `"\\d\\n"`: Python would not read it as it was meant.
+_NOT_ESCAPED = re.compile(r"""["']([A-Za-z]:\\(?!\\)|.*(?<!\\)\\[^\\'"abfnrtvxuUN0-7\n])""")
 _CONTAINERS = (list, tuple, dict, set)
 
 
@@ -22,7 +24,7 @@ def from_output(text: str, step: Step) -> Expectation | None:
         return Expectation(kind="value", text=repr([canonical(row) for row in rows]))
     if step.display == "str":
         elided = re.search(r"(?m)^\s*(\.\.\.|…)\s*$| at 0x[0-9a-f]+", text)
-        return None if elided else Expectation(kind="prints", text=text)
+        return None if elided else Expectation(kind="prints", text=text, bare=True)
     return from_value(text, step)
 
 
@@ -33,6 +35,8 @@ def from_value(text: str, step: Step, in_quotes: bool = False) -> Expectation | 
     boxed = literal(text)
     if step.display == "lines" or (boxed is None and _ABRIDGED.search(text)):
         return None
+    if boxed and isinstance(boxed[0], str) and _NOT_ESCAPED.match(text):
+        return Expectation(kind="prints", text=text[1:-1], bare=True)
     seen = literal(step.shown) if step.shown is not None else None
     if boxed and in_quotes and step.shown is not None:
         was_text = isinstance(seen[0], str) if seen else step.display == "str"
@@ -43,11 +47,11 @@ def from_value(text: str, step: Step, in_quotes: bool = False) -> Expectation | 
     if seen and isinstance(seen[0], str) and seen[0] != text:
         is_number = boxed and type(boxed[0]) in (int, float)
         if is_number or not (boxed or _is_constructed(text)):
-            return Expectation(kind="prints", text=text)
+            return Expectation(kind="prints", text=text, bare=not boxed)
     if re.fullmatch(r"([A-Z][a-z]+){2,}", text):
         return None  # a class: it may be the result's type, or an error
     is_repr = boxed or _is_constructed(text) or (text[:1] == "<" and (step.shown or "")[:1] == "<")
-    return Expectation(kind="value" if is_repr else "prints", text=text)
+    return Expectation(kind="value" if is_repr else "prints", text=text, bare=not boxed)
 
 
 def _of_printed(text: str, boxed: tuple[object] | None, step: Step) -> Expectation | None:
@@ -58,7 +62,7 @@ def _of_printed(text: str, boxed: tuple[object] | None, step: Step) -> Expectati
         return Expectation(kind="prints", text=printed)
     # JSON has no single quotes, so this is a container and not a string that looks like one.
     is_container = boxed and isinstance(boxed[0], _CONTAINERS) and "'" in text
-    return Expectation(kind="value" if is_container else "prints", text=text)
+    return Expectation(kind="value" if is_container else "prints", text=text, bare=not boxed)
 
 
 def _is_constructed(text: str) -> bool:
@@ -70,7 +74,7 @@ def from_claim(claim: Claim, step: Step) -> tuple[Expectation | None, str]:
     """The expectation, and the expression that it is about if that is not the step's own."""
     text, call = claim.text, operand(step.expression)
     if claim.form == "raises":
-        return Expectation(kind="raises", text=text), ""
+        return Expectation(kind="raises", text=text, bare=True), ""
     seen = literal(step.shown or "")
     if claim.form == "value" or (claim.form == "count" and seen and type(seen[0]) in (int, float)):
         return from_value(text, step, claim.in_quotes), ""

@@ -3,12 +3,14 @@
 import re
 
 from traceback_bot.domain.ticket import Expectation
+from traceback_bot.issues.cues import Release
 from traceback_bot.issues.expectations import from_output
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import Timeline, watch
 from traceback_bot.issues.tracebacks import Crash, crash_in
 
 _SHELL = re.compile(r"(\(\w+\) )?(\S*[$%] |PS .*> |[A-Z]:\\.*>)(python|py|uv|pytest|\./)|\$ ?$")
+_LONGEST_VERSION = 20
 
 
 def observe_output(text: str, timeline: Timeline) -> None:
@@ -18,7 +20,7 @@ def observe_output(text: str, timeline: Timeline) -> None:
     text = _without_shell(text)
     crash = crash_in(text)
     if crash is None:
-        for step, part in _shared(text, steps):
+        for step, part in shared(text, steps):
             if step.shown is None and step.symptom is None:
                 step.show(part)
         return
@@ -41,20 +43,34 @@ def expect_output(text: str, timeline: Timeline) -> None:
     crash = crash_in(text)
     wrong = [step for step in steps if step.goes_wrong] or steps
     if crash and crash.exception and len(wrong) == 1:
-        timeline.expect(wrong[0], Expectation(kind="raises", text=crash.exception))
+        timeline.expect(wrong[0], Expectation(kind="raises", text=crash.exception, bare=True))
     elif not crash:
         only_the_culprit = [(wrong[0], text)] if len(wrong) == 1 and "\n" not in text else []
-        for step, part in _shared(text, steps) or only_the_culprit:
+        for step, part in shared(text, steps) or only_the_culprit:
             timeline.expect(step, from_output(step.unlabelled(part), step))
             step.quotes = [*step.quotes, *part.split("\n")]
+
+
+def output_of_a_release(text: str, release: Release, timeline: Timeline) -> None:
+    """A crash is never what was wanted, and a mere version number may be today's."""
+    if release == "some" or crash_in(text):
+        observe_output(text, timeline)
+    if not crash_in(text):
+        for step, part in shared(_without_shell(text), timeline.candidates()):
+            timeline.other_releases.append((step, step.unlabelled(part), release))
 
 
 def _without_shell(text: str) -> str:
     return "\n".join(row.rstrip() for row in text.split("\n") if not _SHELL.match(row)).strip("\n")
 
 
-def _shared(text: str, steps: list[Step]) -> list[tuple[Step, str]]:
+def shared(text: str, steps: list[Step]) -> list[tuple[Step, str]]:
     rows = text.split("\n")
+    if len(rows) != len(steps) > 1 and steps[0].shows_a_version:
+        has_it = (
+            bool(re.search(r"\d\.\d", rows[0])) and len(rows[0]) < _LONGEST_VERSION and rows[1:]
+        )
+        return shared("\n".join(rows[1:]) if has_it else text, steps[1:])
     if len(steps) == 1 and text:
         return [(steps[0], text)]
     return list(zip(steps, rows, strict=True)) if len(rows) == len(steps) else []

@@ -27,14 +27,15 @@ def read_ticket(ticket: Ticket) -> Reading:
     blocks = split_blocks(body)
     prose = "\n".join([title, *(block.text for block in blocks if block.kind == "prose")])
     answers = [split_drops(normalise(answer)) for answer in ticket.answers]
-    timeline = follow(title, blocks, [text for text, _ in answers])
-    examples, open_calls, unused = examples_of(timeline, prose)
+    timeline = follow(title, body, blocks, [text for text, _ in answers])
+    examples, guesses, open_calls, unused = examples_of(timeline, prose)
     frames = frames_in(body)
     code = [step.statement or step.expression for step in timeline.steps]
     names = [*_CODE_IN_PROSE.findall(prose), *code, *(frame.function for frame in frames)]
     return Reading(
         text=f"# {title}\n\n{body}".strip() + "\n",
         examples=examples,
+        guesses=guesses,
         frames=frames,
         identifiers=_identifiers(names),
         open_calls=open_calls,

@@ -5,18 +5,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from traceback_bot.domain.phrases import quoted
 from traceback_bot.domain.ticket import Symptom, Unused
 from traceback_bot.issues import cues, vocabulary
 from traceback_bot.issues.claims import Claim, claims_in, is_call
 from traceback_bot.issues.expectations import from_claim, is_shown
 from traceback_bot.issues.normalise import as_python, straighten
 from traceback_bot.issues.scripts import read_script
-from traceback_bot.issues.snippets import expression, has_blank, literal, names_used
+from traceback_bot.issues.snippets import BUILTINS, expression, has_blank, literal, names_used
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.targets import is_about_the_result, mentions, targets_of
 from traceback_bot.issues.timeline import THE_REST, Timeline, watch
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME, crash_in
 from traceback_bot.issues.unread import (
+    about_variables,
     as_written,
     is_a_comparison,
     unanswered,
@@ -32,6 +34,11 @@ _WORDY = re.compile(
     r"(?i)\b(a|an|the|it|no|not|to|should|is|raises?|error|but|got|returns?|same)\b|: "
 )
 _JUDGES = re.compile(r"(?i)\b(true|false|passes|works|fine|not|never)\b|n't")
+_ONLY_WISHES = re.compile(
+    r"((i|we|i'd|would|expect\w*|want\w*|should|must|that|to|hold|have|be|get|and|then|afterwards"
+    r"|behaviou?r|result|output|[,:])( |$))*"
+)
+_EXPLAINS = re.compile(r"\bnot `[^`]+`,? because\b")
 _MOST_SENTENCES = 2000
 
 
@@ -47,6 +54,8 @@ class Remarks:
         if not text or step.is_import or not watch_if_said(step, text):
             return
         claims = [c for tokens in sentences(_marked_up(text)) for c in claims_in(tokens, wishful)]
+        for line in filter(_may_be_words, () if claims else _LABELLED.finditer(text)):
+            step.guess_lines(line[2])
         bare = re.split(r"\s+(?:\(|<-|--? |#)|, (?=[a-z]{2,})|\n", text)[0].strip()
         if crash := crash_in(text):
             step.fail(crash.exception)
@@ -83,10 +92,21 @@ class Remarks:
                 continue
             self._take_code(tokens, quote)
             tokens = self._take_comparisons(tokens, quote, wishful)
-            claims = claims_in(tokens, wishful)
+            claims = self._own(claims_in(tokens, wishful))
             self._read_sentence(claims, tokens, quote, position)
             if self._timeline.answering:
                 self._timeline.leave_out(unanswered(tokens, quote, claims, self._timeline))
+
+    def _is_pythons(self, code: str) -> bool:
+        """Such as `int("n/a")`, by which a reporter explains a crash."""
+        names = names_used(expression(code) or ast.Pass())
+        own = {name for step in self._timeline.steps for name in step.binds}
+        return is_call(code) and names <= BUILTINS - own
+
+    def _own(self, claims: list[Claim]) -> list[Claim]:
+        crashes = (c for c in claims if (c.mood, c.form) == ("seen", "raises"))
+        explaining = [claim for claim in crashes if self._is_pythons(claim.subject)]
+        return [claim for claim in claims if claim not in explaining]
 
     def _take_code(self, tokens: list[Token], quote: str) -> None:
         """Statements in backticks: an import, an assignment or an assert."""
@@ -102,18 +122,25 @@ class Remarks:
 
     def _take_comparisons(self, tokens: list[Token], quote: str, wishful: bool) -> list[Token]:
         """Reads each `f(1) == 2` in backticks that is wished for, and returns the other tokens."""
-        found = [t for t in tokens if t.kind == "code" and is_a_comparison(t.text)]
+        code = [token for token in tokens if token.kind == "code"]
+        variables = self._timeline.variables if code else set()
+        claims = {token: about_variables(token.text, variables) for token in code}
+        found = [token for token in code if claims[token] or is_a_comparison(token.text)]
         rest = [token for token in tokens if token not in found]
         words = " ".join(token.word or token.text for token in rest)
         stance = cues.stance_of(words)
         if stance == "observed" or _JUDGES.search(words) or cues.COMPLAINT.search(words):
             return tokens
+        if any(map(claims.get, found)) and not _ONLY_WISHES.fullmatch(words):
+            # Among other words, `x == 1` may be an input, a condition or a result's text.
+            found = [token for token in found if not claims[token]]
+            rest = [token for token in tokens if token not in found]
         for token in (token for token in found if not self._timeline.find(token.text)):
             if wishful or stance == "expected":
-                steps = read_script(f"assert {token.text.strip()}")
+                steps = read_script(f"assert {claims[token] or token.text.strip()}")
                 steps[0].quotes = quote.split("\n")
                 self._timeline.add(steps)
-            elif not self._timeline.find(token.text.partition("==")[0]):
+            elif not claims[token] and not self._timeline.find(token.text.partition("==")[0]):
                 why = "the report does not say whether this is what happens or what should"
                 self._timeline.leave_out([as_written(token.text, why)])
         return rest if wishful or stance == "expected" else tokens
@@ -136,9 +163,15 @@ class Remarks:
             if targets is None:
                 targets = targets_of(claim, steps or self._topic[1], wrong_values, self._title)
             for step in targets:
-                if claim.mood == "seen" or is_about_the_result(claim, step):
+                if claim.by_contrast and claim.mood == "wish" and _EXPLAINS.search(quote):
+                    doubt = f"the report may only explain why it is not {quoted(claim.text)}"
+                    step.guess_lines(claim.text, doubt)
+                elif claim.mood == "seen" or is_about_the_result(claim, step):
                     self._apply(claim, step, quote)
-            is_lost = claim.mood == "wish" and not any(step.expect for step in targets)
+                release = cues.release_of(" ".join(token.text for token in claim.about))
+                if release and (claim.mood, claim.form) == ("seen", "value"):
+                    self._timeline.other_releases.append((step, claim.text, release))
+            is_lost = claim.mood == "wish" and not any(s.expect or s.guesses for s in targets)
             if is_lost and not self._timeline.is_cut_short:
                 self._timeline.leave_out(unread_wish(claim, quote, [] if targets else steps))
         if not claims:
@@ -165,8 +198,7 @@ class Remarks:
         if found := timeline.find(code):
             return [step for step in found if step.goes_wrong] or found
         node = expression(code)
-        variables = {n for step in timeline.steps if not step.is_import for n in step.binds}
-        is_variable = node is not None and bool(names_used(node)) and names_used(node) <= variables
+        is_variable = node is not None and set() < names_used(node) <= timeline.variables
         only_a_name = (
             code.endswith("()")
             and isinstance(node, ast.Call)
@@ -175,7 +207,8 @@ class Remarks:
         is_abridged = node is not None and has_blank(node) and not timeline.answering
         if not create or only_a_name or not (is_call(code) or is_variable) or is_abridged:
             return []
-        steps = [Step("", code)]
+        printed = read_script(code) if code.startswith("print(") else []
+        steps = printed or [Step("", code)]
         timeline.add(steps)
         return steps
 
@@ -183,10 +216,13 @@ class Remarks:
         """A sentence with no value in it may still say that a call hangs, or crashes."""
         words = " ".join(token.word for token in tokens)
         calls = [token.text for token in tokens if token.kind == "code" and is_call(token.text)]
+        calls = [call for call in calls if not self._is_pythons(call)] or calls
         fails = cues.HANG.search(words) or cues.CRASH.search(words)
         if len(calls) != 1 or calls[0].endswith("()"):
             return
-        for step in self._steps_for(calls[0], create=bool(fails) or not self._timeline.steps)[-1:]:
+        has_code = any(step.statement or step.is_watched for step in self._timeline.steps)
+        create = bool(fails) or (not has_code and _has_its_arguments(calls[0]))
+        for step in self._steps_for(calls[0], create)[-1:]:
             self._topic = (position, [step])
             if fails and not re.search(r"\b(not|no|without|should)\b|n't", words):
                 hangs = cues.HANG.search(words)
@@ -206,18 +242,22 @@ class Remarks:
 
     def conclude(self, prose: str) -> None:
         """Hangs and crashes that the prose tells of, with no traceback to show for them."""
-        steps = self._timeline.candidates()
+        suspects = [step for step in self._timeline.steps if step.suspect and step.shown is None]
+        steps = suspects or self._timeline.candidates()
         if not steps or any(step.symptom for step in self._timeline.steps):
             return
         unsettled = [step for step in steps if step.shown is None and not step.approved]
         culprit = [step for step in unsettled if step.suspect or step.expect][-1:] or unsettled[-1:]
         plain = re.sub(r"(?i)\b(should|expect|ought|must)[^.\n]*", "", prose)
-        named = re.search(rf"\b({EXCEPTION_NAME})\b", plain)
+        names = re.findall(rf"\b({EXCEPTION_NAME})\b", plain)
+        errors = [name for name in names if not name.endswith("Warning")]
+        # "Error when the list is empty" tells of a crash, and names none.
+        named = next((name for name in errors if name not in ("Error", "Exception")), "")
         for step in culprit:
             if cues.HANG.search(prose):
                 step.symptom = Symptom(kind="hangs")
-            elif named and not step.expect and not self._timeline.wants_some_error:
-                step.fail(named[1])
+            elif errors and not step.expect and not self._timeline.wants_some_error:
+                step.fail(named)
             elif cues.CRASH.search(plain) and not step.expect:
                 step.fail("")
 
@@ -230,11 +270,27 @@ def watch_if_said(step: Step, comment: str) -> bool:
     return bool(step.expression) and (step.is_watched or not literal(step.expression))
 
 
+def _has_its_arguments(code: str) -> bool:
+    """Unlike the `f(x)` by which prose names a function."""
+    calls = [
+        node for node in ast.walk(expression(code) or ast.Pass()) if isinstance(node, ast.Call)
+    ]
+    called = {name for call in calls for name in names_used(call.func)}
+    return bool(calls) and names_used(calls[0]) <= called
+
+
+def _may_be_words(line: re.Match[str]) -> bool:
+    """As in "Expected: sorted list"."""
+    return "expected" in line[1].lower() and cues.is_wordy(line[2]) and not literal(line[2])
+
+
 def _marked_up(text: str) -> str:
     """With backticks around the bare value in a line such as "Expected: 1.5 kW"."""
 
     def marked(line: re.Match[str]) -> str:
-        is_value = literal(line[2]) or not (_WORDY.search(line[2]) or line[2].count(" ") > 3)
+        is_one_value = " " not in line[2] and not line[2].rstrip(".").isalpha()
+        is_words = (_WORDY.search(line[2]) and not is_one_value) or _may_be_words(line)
+        is_value = literal(line[2]) or not (is_words or line[2].count(" ") > 3)
         return f"{line[1]}`{line[2].removesuffix('.')}`" if is_value else line[0]
 
     return _LABELLED.sub(marked, text)

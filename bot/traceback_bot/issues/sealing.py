@@ -12,7 +12,8 @@ _CUT = "[…]"
 
 def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
     """A line that a visible example needs too stays, with the sealed result blanked."""
-    hidden = [example for example in reading.examples if any(became(example, s) for s in sealed)]
+    read = (*reading.examples, *reading.guesses)
+    hidden = [example for example in read if any(became(example, each) for each in sealed)]
     visible = [example for example in reading.examples if example not in hidden]
     cut = _quoted(hidden) - _quoted(visible)
     secrets = _results(hidden) - _results(visible)
@@ -29,7 +30,8 @@ def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
         return "\n".join(lines)
 
     examples = tuple(e.model_copy(update={"quote": censored(e.quote)}) for e in visible)
-    return reading.model_copy(update={"text": censored(reading.text), "examples": examples})
+    update = {"text": censored(reading.text), "examples": examples, "guesses": ()}
+    return reading.model_copy(update=update)
 
 
 def became(example: Example, sealed: Example) -> bool:

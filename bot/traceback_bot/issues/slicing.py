@@ -1,7 +1,7 @@
 """Gives a step the earlier statements that it needs, so that it stands alone."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import (
@@ -10,23 +10,30 @@ from traceback_bot.issues.snippets import (
     has_call,
     names_used,
     parse,
+    strings_in,
     unparse,
 )
 from traceback_bot.issues.steps import Step
 
 
-def call_for(step: Step, steps: Sequence[Step]) -> Call:
-    """An earlier call stays whenever it could have changed an object that this one uses."""
+def call_for(step: Step, steps: Sequence[Step], files: Collection[str] = ()) -> Call:
+    """An earlier call stays whenever it could have changed an object or a file that this uses."""
     expression = step.check or step.expression
     own = names_used(parse(f"{step.prelude}\n({expression})") or ast.Pass())
     before = steps[: steps.index(step)]
     objects = _objects(before)
+    if step.expect and step.expect.bare:  # it may be code, about the report's variables
+        own |= names_used(parse(step.expect.text) or ast.Pass()) & _variables(before)
     kept, needed = _slice(step, before, own, objects)
     # Through `alias = cart`, a later `alias.add(2)` changes the cart too.
     if aliases := {name for earlier in kept for name in earlier.binds} & objects - own:
         kept, needed = _slice(step, before, own | aliases, objects)
+    if sharing := _sharing_a_file(step, kept, before, files):
+        own |= {name for earlier in sharing for name in earlier.uses}
+        kept, needed = _slice(step, before, own, objects)
+        kept = [earlier for earlier in before if earlier in kept or earlier in sharing]
     setup = [*(earlier.statement for earlier in kept), *filter(None, [step.prelude])]
-    if step.expect and step.expect.kind in ("raises", "value"):
+    if step.expect and (step.expect.bare or step.expect.kind in ("raises", "value")):
         needed |= names_used(parse(step.expect.text) or ast.Pass())
     if step.expect and step.expect.kind == "raises" and setup:
         setup, expression = _with_last_call_inside(setup, expression)
@@ -67,6 +74,24 @@ def _matters(earlier: Step, step: Step, needed: set[str], objects: set[str]) -> 
     if isinstance(node, ast.Assign) and not earlier.binds:  # it sets an attribute or an item
         return shares_object or not names_used(node.targets[0]) & objects
     return shares_object
+
+
+def _sharing_a_file(
+    step: Step, kept: Sequence[Step], before: Sequence[Step], files: Collection[str]
+) -> list[Step]:
+    """The earlier steps that name one of the step's files, or use a variable made from its name."""
+    paths = strings_in(step.node).union(*(strings_in(each.tree) for each in kept)) & {*files}
+    sharing: list[Step] = []
+    for earlier in before if paths else ():
+        handles = {name for each in sharing for name in each.binds}
+        in_scope = earlier.scope in (0, step.scope) and not earlier.symptom
+        if in_scope and (strings_in(earlier.tree) & paths or earlier.uses & handles):
+            sharing.append(earlier)
+    return sharing
+
+
+def _variables(steps: Sequence[Step]) -> set[str]:
+    return {name for step in steps if not step.is_import for name in step.binds}
 
 
 def _objects(steps: Sequence[Step]) -> set[str]:

@@ -4,6 +4,7 @@ import ast
 import builtins
 import warnings
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from traceback_bot.domain.lines import split_lines
@@ -102,6 +103,11 @@ def names_used(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
+def strings_in(node: ast.AST) -> set[str]:
+    constants = (part for part in ast.walk(node) if isinstance(part, ast.Constant))
+    return {part.value for part in constants if isinstance(part.value, str)}
+
+
 def names_bound(node: ast.AST) -> set[str]:
     """At any depth."""
     return {name for part in ast.walk(node) for name in _binds(part)}
@@ -134,6 +140,11 @@ def callee(node: ast.AST) -> str:
 
 def has_call(node: ast.AST) -> bool:
     return any(isinstance(part, ast.Call) for part in ast.walk(node))
+
+
+def likeness(a: str, b: str) -> float:
+    """From 0 to 1, by how they begin."""
+    return SequenceMatcher(None, a[:300], b[:300], autojunk=False).ratio()
 
 
 class Source:

@@ -1,6 +1,7 @@
 """One statement of a report's code, and all that the report says about it."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,10 @@ from typing import Literal
 from traceback_bot.domain.ticket import Expectation, Frame, Symptom
 from traceback_bot.issues import snippets
 from traceback_bot.issues.normalise import straight_literal
+
+_VERSION = re.compile(
+    r"([\w.]+\.)?(__version__|VERSION|version_info)|sys\.version|.*metadata\.version\(.*"
+)
 
 
 @dataclass(eq=False)
@@ -23,6 +28,7 @@ class Step:
     comment: str = ""
     block: int = 0
     scope: int = 0  # the test function that it is in; 0 outside any
+    reads: tuple[str, ...] = ()  # the file whose contents are its result
 
     shown: str | None = None
     symptom: Symptom | None = None
@@ -32,6 +38,7 @@ class Step:
     check: str = ""  # replaces the expression, when the expectation is a property of it
     turn: int = 0  # the answer that gave it or its expectation, from 1; 0 for the report
     contested: Expectation | None = None  # another result that is expected of it as well
+    guesses: list[tuple[Expectation, str]] = field(default_factory=list)  # each with its doubt
     quotes: list[str] = field(default_factory=list)
 
     @cached_property
@@ -102,6 +109,11 @@ class Step:
         return bool(self.expression) and bool(self.display != "nothing" or said)
 
     @property
+    def shows_a_version(self) -> bool:
+        """As `print(kit.__version__)` does: it tells of the reporter's machine."""
+        return bool(_VERSION.fullmatch(self.key))
+
+    @property
     def is_answer(self) -> bool:
         return bool(self.turn and self.expect)
 
@@ -122,6 +134,12 @@ class Step:
         if self.display == "repr":
             self.shown = straight_literal(self.shown)
         self.quotes = [*self.quotes, *printed.split("\n")]
+
+    def guess_lines(self, text: str, doubt: str = "") -> None:
+        """The text may be what it should show, or words about that."""
+        if self.display != "lines":
+            guess = Expectation(kind="prints", text=self.unlabelled(text), bare=True)
+            self.guesses.insert(0, (guess, doubt))
 
     def fail(self, exception: str, frames: Sequence[Frame] = ()) -> None:
         displays = [frame.function for frame in frames if frame.function != "<module>"][:1]

@@ -7,14 +7,17 @@ from collections.abc import Sequence
 from traceback_bot.issues import cues
 from traceback_bot.issues.asserts import claimed_step
 from traceback_bot.issues.blocks import Block, split_blocks
-from traceback_bot.issues.cues import Stance, stance_of
-from traceback_bot.issues.outputs import expect_output, observe_output
+from traceback_bot.issues.cues import Stance, is_wordy, release_of, stance_of
+from traceback_bot.issues.files import Files
+from traceback_bot.issues.guesses import Section, expected_sections, guess_results
+from traceback_bot.issues.outputs import expect_output, observe_output, output_of_a_release, shared
 from traceback_bot.issues.remarks import Remarks
 from traceback_bot.issues.scripts import read_script
 from traceback_bot.issues.sessions import read_session, typed_in
 from traceback_bot.issues.snippets import Source, expression, has_blank, literal, parse
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import Timeline
+from traceback_bot.issues.tracebacks import crash_in
 from traceback_bot.issues.unread import (
     BLANK,
     as_written,
@@ -29,20 +32,26 @@ _PRAISES_THE_ABOVE = re.compile(
     r"(?i)\b(this|that|the above|above|these|it) (doctest |test |example )?"
     r"(should pass|is what (I|we) (expect|want))"
 )
+_FAILS = re.compile(r"(?i)\b(this|following)( code| script| call)? (fails|crashes)\W*$")
+_ROUGHLY = re.compile(r"(?i)\b(something like|similar to|roughly|along the lines of)\b")
+_LABELS = re.compile(r"(?i)(?=(?s:.*)\bexpected)((expected|actual|got)( \w+)?: +\S.*(\n+|$)){2}")
 _OUTCOME = re.compile(r"(?i)\b(true|false|passes|\w*error)\b")
 _WORKAROUND = re.compile(r"(?i)(?<!no )(?<!any )work-? ?around")
 
 
-def follow(title: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
-    timeline = Timeline()
+def follow(title: str, body: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
+    timeline = Timeline(files=Files.of(f"{title}\n{body}"))
     remarks = Remarks(timeline, title)
-    _follow_blocks(blocks, timeline, remarks, "neutral")
+    sections = expected_sections(body)
+    _follow_blocks(blocks, timeline, remarks, "neutral", sections)
     # The title comes last: it speaks of the code below it, and is the least exact.
     if not any(step.expect for step in timeline.steps):
         _follow_blocks(split_blocks(title), timeline, remarks, "neutral")
     else:
         timeline.add(_examples_only_in(title, timeline))
     remarks.conclude(f"{title}\n" + "\n".join(b.text for b in blocks if b.kind == "prose"))
+    if not timeline.is_cut_short:
+        guess_results(sections, timeline)
     for answer in answers:
         timeline.turn += 1
         _follow_blocks(_answer_blocks(answer), timeline, remarks, "expected")
@@ -71,35 +80,99 @@ def _answer_blocks(answer: str) -> list[Block]:
 
 
 def _follow_blocks(
-    blocks: list[Block], timeline: Timeline, remarks: Remarks, section: Stance
+    blocks: list[Block],
+    timeline: Timeline,
+    remarks: Remarks,
+    section: Stance,
+    expected: Sequence[Section] = (),
 ) -> None:
     lead_in, heading = "", ""
+    above = ""  # the sentence or heading just above a block, as it was written
     later: list[tuple[str, bool, int]] = []
     asides: list[str] = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if timeline.is_cut_short and not timeline.answering:
             break  # what follows would be tied to the wrong code
+        _place(expected, block, timeline)
         stance = _stance(lead_in, section, following)
         if block.kind == "heading":
             heading, section = block.text, stance_of(block.text)
-        elif block.kind == "prose":
+        elif block.kind == "prose" or _only_describes(block, stance, timeline):
             if not cues.ASIDE.search(heading):
-                later.append((block.text, section == "expected", timeline.blocks))
+                wishful = (section if block.kind == "prose" else stance) == "expected"
+                later.append((block.text, wishful, timeline.blocks))
             elif not _WORKAROUND.search(heading):
                 asides.append(block.text)
         elif _is_broken_code(block, stance):
             timeline.leave_out(unread_in_text(block.text))
         elif block.kind == "output" or _is_a_result(block, timeline, stance):
-            take = expect_output if stance == "expected" else observe_output
-            take(block.text, timeline)
+            _take_output(block.text, above, stance, timeline)
         elif not _is_aside(block, f"{heading} {lead_in}") or _is_wished_for(block, lead_in):
             steps = (read_session if block.kind == "session" else read_script)(block.text)
             _add(steps, block, stance, timeline, remarks)
-        lead_in = _last_sentence(block.text) if block.kind == "prose" else ""
+            _take_lead_in(steps, above, stance, timeline)
+        lead_in, above = _last_sentence(block.text) if block.kind == "prose" else ("", "")
+        above = block.text if block.kind == "heading" else above
     for text, wishful, position in later:
         remarks.read_prose(text, wishful, position)
     if asides:
         timeline.add(_examples_only_in("\n\n".join(asides), timeline))
+
+
+def _place(sections: Sequence[Section], block: Block, timeline: Timeline) -> None:
+    """Ties the next section to the code above it, if this block holds its label."""
+    section = next((each for each in sections if each.position is None), None)
+    if section and block.kind in ("heading", "prose") and section.label in block.text:
+        section.position = timeline.blocks
+
+
+def _take_lead_in(steps: list[Step], above: str, stance: Stance, timeline: Timeline) -> None:
+    """The sentence above some code may say that it fails, or which release ran it."""
+    results = timeline.candidates() if steps and _FAILS.search(above) else []
+    if len(results) == 1 and results[0] in steps and not results[0].expect:
+        results[0].suspect = True
+    if stance != "expected" and (release := release_of(above)):
+        timeline.other_releases += [(step, step.shown, release) for step in steps if step.shown]
+
+
+def _only_describes(block: Block, stance: Stance, timeline: Timeline) -> bool:
+    """What stands in the place of an expected output may be words about it.
+
+    Some issue forms put a fence around whatever is typed.
+    """
+    if block.kind != "output" or timeline.answering:
+        return False
+    if stance != "expected" or _LABELS.fullmatch(block.text):
+        return bool(_LABELS.fullmatch(block.text))
+    if literal(block.text) or crash_in(block.text) or _is_broken_code(block, stance):
+        return False
+    if block.is_unmarked:
+        return is_wordy(block.text)
+    shown = "\n".join(step.shown or "" for step in timeline.candidates())
+    is_a_sentence = "\n" not in block.text and block.text[:1].isalpha()
+    return is_a_sentence and bool(cues.DESCRIBES.search(block.text)) > bool(
+        cues.DESCRIBES.search(shown)
+    )
+
+
+def _take_output(text: str, above: str, stance: Stance, timeline: Timeline) -> None:
+    output, reading = timeline.files.take(text, above, stance == "expected", timeline.steps)
+    if reading:
+        timeline.add([reading])
+    if output is None:
+        return
+    is_a_file = bool(timeline.steps and timeline.steps[-1].reads)
+    if is_a_file and stance_of(above) == "expected" and re.search(r"contain\w*:\s*$", above):
+        timeline.steps[-1].guess_lines(output, "the report may show only a part of the file")
+    elif stance == "expected" and _ROUGHLY.search(above) and not crash_in(output):
+        for step, part in shared(output, timeline.candidates()):
+            step.guess_lines(part)
+    elif stance == "expected":
+        expect_output(output, timeline)
+    elif release := release_of(above):
+        output_of_a_release(output, release, timeline)
+    else:
+        observe_output(output, timeline)
 
 
 def _is_broken_code(block: Block, stance: Stance) -> bool:
@@ -114,10 +187,13 @@ def _is_wished_for(block: Block, lead_in: str) -> bool:
     return asserts and stance_of(lead_in) == "expected"
 
 
-def _last_sentence(text: str) -> str:
-    last = sentences(text[-2000:])[-1:] or [[]]
-    words = " ".join(token.text if token.word else "_" for token in last[0])
-    return words + ("." if text.rstrip().endswith((".", "?", "!")) else "")
+def _last_sentence(text: str) -> tuple[str, str]:
+    """Its words with a `_` for each value, and the sentence as it stands."""
+    text = text[-2000:]
+    *earlier, last = sentences(text) or [[]]
+    words = " ".join(token.text if token.word else "_" for token in last)
+    start = earlier[-1][-1].end + 1 if earlier else 0
+    return words + ("." if text.rstrip().endswith((".", "?", "!")) else ""), text[start:]
 
 
 def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from traceback_bot.issues.claims import Claim, is_call
 from traceback_bot.issues.expectations import is_shown
-from traceback_bot.issues.snippets import canonical, literal
+from traceback_bot.issues.snippets import canonical, likeness, literal
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.vocabulary import PARTS, RESULTS
 from traceback_bot.issues.words import Token
@@ -27,6 +26,7 @@ def targets_of(
     claim: Claim, steps: Sequence[Step], wrong_values: Sequence[str], title: Sequence[Token]
 ) -> list[Step]:
     """`steps` are the candidates in the block that the claim follows."""
+    steps = _narrowed(steps, [step for step in steps if not step.shows_a_version])
     if _EVERY_STEP.search(" ".join(token.word or "_" for token in claim.about)) and len(steps) > 1:
         return [step for step in steps if not step.approved]
     if len(steps) == 3 and any(token.word == "middle" for token in claim.about):
@@ -131,7 +131,3 @@ def _most_alike(text: str, steps: Sequence[Step]) -> list[Step]:
     # People end on the call that goes wrong, so the last needs no clear lead.
     margin = 0 if place == len(steps) - 1 else _CLEAR_MARGIN
     return [steps[place]] if best - second > margin else []
-
-
-def likeness(a: str, b: str) -> float:
-    return SequenceMatcher(None, a[:300], b[:300], autojunk=False).ratio()

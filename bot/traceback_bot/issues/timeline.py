@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from traceback_bot.domain.ticket import Expectation, Unused
 from traceback_bot.issues.asserts import as_expression
+from traceback_bot.issues.cues import Release
 from traceback_bot.issues.expectations import from_output
+from traceback_bot.issues.files import Files
 from traceback_bot.issues.snippets import Source, canonical, has_call, literal, operand
 from traceback_bot.issues.steps import Step
 
@@ -22,10 +24,16 @@ class Timeline:
     wants_some_error: bool = False
     is_cut_short: bool = False
     unused: list[Unused] = field(default_factory=list)
+    files: Files = field(default_factory=Files)
+    other_releases: list[tuple[Step, str, Release]] = field(default_factory=list)  # their outputs
 
     @property
     def answering(self) -> bool:
         return self.turn > 0
+
+    @property
+    def variables(self) -> set[str]:
+        return {name for step in self.steps if not step.is_import for name in step.binds}
 
     def leave_out(self, unused: Iterable[Unused]) -> None:
         self.unused += [each.model_copy(update={"turn": self.turn}) for each in unused]
@@ -94,7 +102,8 @@ class Timeline:
 def _as_expected(step: Step) -> Expectation | None:
     if step.symptom and step.symptom.exception:
         return Expectation(kind="raises", text=step.symptom.exception)
-    return None if step.shown is None else from_output(step.shown, step)
+    expect = None if step.shown is None else from_output(step.shown, step)
+    return expect and expect.model_copy(update={"bare": False})  # a session shows output exactly
 
 
 def differ(a: Expectation, b: Expectation) -> bool:
@@ -108,7 +117,7 @@ def differ(a: Expectation, b: Expectation) -> bool:
 
 def _last_result(steps: list[Step]) -> list[Step]:
     """In a script that prints nothing, its last calls."""
-    if not steps or steps[-1].is_import or not steps[-1].tree.body:
+    if not steps or steps[-1].is_import or not (steps[-1].tree.body or steps[-1].callee):
         return []
     last = watch(steps[-1])
     if not last.expression or not (has_call(last.node) or not last.binds):

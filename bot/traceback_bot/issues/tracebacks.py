@@ -17,7 +17,11 @@ _FRAMES = (
     re.compile(r"File (?P<path>.{1,300}\.py):(?P<line>\d+), in (?P<function>[\w.<>]+)"),
     re.compile(r"(?P<path>\S{1,300}\.py):(?P<line>\d+): in (?P<function>\S+)"),
 )
-_LAST_LINE = re.compile(r"(?:E +)?(?:[\w<>]+\.)*([A-Z]\w*|error|timeout)(?::(?: .*)?)?")
+# Python prints a name such as `Empty` with its module, so alone it is a word, such as "Thanks".
+_LAST_LINE = re.compile(
+    r"(?:E +)?(?:(?:[\w<>]+\.)+|(?![A-Z][a-z]*\b)|(?=Exception|Error:))"
+    r"([A-Z]\w*|error|timeout)(?::(?: .*)?)?"
+)
 _BARE_ERROR = re.compile(rf"(?:E +|\*\*\* )?(?:\w+\.)*({EXCEPTION_NAME})(?::(?: .*)?)?")
 
 

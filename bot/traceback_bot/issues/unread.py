@@ -19,6 +19,7 @@ from traceback_bot.issues.snippets import (
     has_call,
     literal,
     names_used,
+    operand,
     parse,
     unparse,
 )
@@ -116,6 +117,16 @@ def is_a_comparison(code: str) -> bool:
         case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
             return is_concrete(left) and literal(unparse(right)) is not None
     return False
+
+
+def about_variables(code: str, variables: set[str]) -> str:
+    """The claim in code such as `len(found) == 3` or `found = [1]`, if `found` is the report's."""
+    match parse(code.strip()):
+        case ast.Module(body=[ast.Assign(targets=[ast.Name(id=name)], value=value)]):
+            return f"{name} == {operand(unparse(value))}" if name in variables else ""
+        case ast.Module(body=[ast.Expr(value=ast.Compare() as claim)]):
+            return code.strip() if names_used(claim) & variables else ""
+    return ""
 
 
 def is_concrete(node: ast.AST) -> bool:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_NUMBERED_ITEM = re.compile(r"(?m)^[ \t]{0,20}(\d{1,3})[.)] +\S")
 _LONGEST_CODE = 500
 _LONGEST_SENTENCE = 200  # tokens
 
@@ -40,12 +41,13 @@ class Token:
 def sentences(text: str) -> list[list[Token]]:
     result: list[list[Token]] = [[]]
     position = 0
+    numbering = {item.start(1) for item in _NUMBERED_ITEM.finditer(text)}
     while found := _TOKEN.search(text, position):
         token = _token(found, text)
         position = token.end
         if _ends_sentence(token, text, result[-1]):
             result.append([])
-        elif token.word not in ("\n", "."):
+        elif token.word not in ("\n", ".") and token.start not in numbering:
             result[-1].append(token)
     return [sentence for sentence in result if sentence]
 

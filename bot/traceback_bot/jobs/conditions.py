@@ -58,7 +58,7 @@ def _reproduced(job: Job, evidence: Evidence) -> Judgement:
         return _without_a_test(evidence) if job == "verify" else _unmeasured("No test fails yet.")
     if not test.passes_after:
         return _unmet("evidence_against", f"{test.id} does not pass yet.")
-    if not test.asserts_result:
+    if not (test.asserts_result or evidence.result_is_answered):
         return _unmet("needs_answer", f"{test.id} passes, but asserts no exact result.")
     return _met(f"{test.named} failed before the change and passed with it, twice each.")
 

@@ -1,5 +1,6 @@
 """Define done: get a test that fails on the original code for the reported reason."""
 
+import ast
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,13 +13,20 @@ from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Example, Reading, Ticket
 from traceback_bot.domain.trial import Baseline, Failure
 from traceback_bot.issues import read_ticket
-from traceback_bot.issues.snippets import canonical
+from traceback_bot.issues.snippets import callee, canonical, expression
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.jobs.team import Team
 from traceback_bot.repair.interface import DoneBrief
-from traceback_bot.repair.search.done import Account, account_for, ask_to_settle
+from traceback_bot.repair.search.done import (
+    Account,
+    account_for,
+    ask_to_settle,
+    ask_what_a_test_should_assert,
+    called_by,
+)
 from traceback_bot.verify.bounds import more_than_tests
 from traceback_bot.verify.reproduced import Reproduction, reproduce
+from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.lab import Lab
 
 
@@ -40,9 +48,12 @@ def define_done(
     ticket = context.ticket
     reading = read_ticket(ticket)
     refusals, refused = given_up, Reproduction()
+    asserts = not (ticket.tests and ticket.answers) or (
+        inspect_tests(context.lab, NO_CHANGE, ticket.tests).asserts_result
+    )
     for turn in range(1 if ticket.tests else team.traits("planner").plans):
         name = f"{len(given_up)}.{turn}"
-        brief = DoneBrief(ticket, reading, baseline, refusals)
+        brief = DoneBrief(ticket, reading, baseline, refusals, asserts)
         write = partial(_plan, context.lab, team, brief)
         plan = context.step("define_done", f"plan {name}", "Writing a failing test", Plan, write)
         check = partial(_check, context, plan, reading, baseline)
@@ -50,6 +61,7 @@ def define_done(
         refused = found = context.step("define_done", f"run {name}", text, Reproduction, check)
         if found.done_test:
             context.learn(done_test=found.done_test)
+            _prepare_to_ask(context, plan.patch, reading)
             context.note(f"{found.done_test.id} fails: {found.done_test.before}")
             plan = plan.model_copy(update={"tests": found.done_test.tests})
             baseline = _counting(baseline, plan)
@@ -64,7 +76,22 @@ def given_examples(context: JobContext) -> tuple[Example, ...]:
     """The examples in a reviewer's answers, and in the report if the change came with one."""
     # Only a change to existing code has a held-out check to judge the examples that fail.
     judged = None if context.evidence.change in ("code", "data") else ()
-    return account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
+    examples = account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
+    if (test := context.evidence.done_test) and not test.asserts_result:
+        exact = (each for each in examples if each.expect.asserts_result and each.is_stated)
+        about = {callee(expression(each.call.expression) or ast.Pass()) for each in exact}
+        called = called_by(test)
+        context.learn(result_is_answered=not about.isdisjoint(called) if called else bool(about))
+        _prepare_to_ask(context, NO_CHANGE, read_ticket(context.ticket))
+    return examples
+
+
+def _prepare_to_ask(context: JobContext, patch: Patch, reading: Reading) -> None:
+    """Now, so that the question is there even if time runs out later."""
+    test, asked = context.evidence.done_test, None
+    if test and not (test.asserts_result or context.evidence.result_is_answered):
+        asked = ask_what_a_test_should_assert(context.lab, patch, test, reading)
+    context.learn(open_result=asked)
 
 
 def account_for_examples(
@@ -75,7 +102,7 @@ def account_for_examples(
     `judged` are the examples that other checks judge; None if they will judge all that can run.
     """
     reading = read_ticket(context.ticket)
-    if not (reading.examples or reading.unused):
+    if not (reading.examples or reading.guesses or reading.unused):
         return Account()
     work = partial(account_for, context.lab, reading, patch, judged)
     account = context.step("held_out", name, "Accounting for every example", Account, work)
@@ -130,7 +157,7 @@ def _check(context: JobContext, plan: Plan, reading: Reading, baseline: Baseline
         return Reproduction(refusal=refusal)
     if not plan.tests:
         return Reproduction(refusal="It defines no test.")
-    return reproduce(context.lab, plan, reading, baseline)
+    return reproduce(context.lab, plan, reading, baseline, context.ticket.tests)
 
 
 def _counting(baseline: Baseline, plan: Plan) -> Baseline:

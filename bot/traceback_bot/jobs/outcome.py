@@ -21,11 +21,16 @@ def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
         **learnt.fields,
         **decide(unfinished.job, evidence, halt).as_fields(),
     }
+    lacks_a_question = fields["reason"] == "needs_answer" and not fields.get("question")
     if halt and halt.question:
         fields |= {"question": halt.question, "snippet": halt.snippet}
+    elif lacks_a_question and evidence.open_result:
+        fields["question"], fields["snippet"] = evidence.open_result
     elif held_out.disputes and not evidence.unused_examples:
         dispute = held_out.disputes[0]
         fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
+    elif lacks_a_question:
+        fields["question"] = f"{fields['message']} Which call goes wrong, and what should it give?"
     caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)
     fields["findings"] = findings_from(evidence, caveats)
     return unfinished.model_copy(update={**fields, "not_checked": tuple(dict.fromkeys(caveats))})

@@ -16,7 +16,6 @@ from traceback_bot.jobs.holding_out import hold_out
 from traceback_bot.jobs.rewind import Move, next_move
 from traceback_bot.jobs.team import Team
 from traceback_bot.repair.interface import RepairBrief, Repairer
-from traceback_bot.repair.search.done import ask_for_result
 from traceback_bot.verify.candidate import Tried, refuse_unrun, signature, try_repair
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.writing import format_patch
@@ -42,7 +41,7 @@ class RepairLoop:
             brief = self._brief(goal, attempts, move)
             proposal = self._propose(brief)
             if proposal is None or proposal.gives_up:
-                self._ask_for_the_result(goal)
+                self._ask_for_the_result()
                 why = "no further patch makes the done-test pass"
                 if proposal and (reason := " ".join(proposal.summary.split())[:_LONGEST_REASON]):
                     why = f'the repairer said: "{reason}"'
@@ -77,12 +76,10 @@ class RepairLoop:
             failures=Failures(**{cause: causes.count(cause) for cause in set(causes)}),
         )
 
-    def _ask_for_the_result(self, goal: Goal) -> None:
+    def _ask_for_the_result(self) -> None:
         """With the whole result to aim at, a search may succeed where it has just failed."""
-        shown, calls = goal.plan.shown, goal.reading.open_calls
-        if shown and calls and not any(case.expect.asserts_result for case in shown):
-            question, snippet = ask_for_result(self.context.lab, calls[0])
-            self.context.report(question=question, snippet=snippet)
+        if asked := self.context.evidence.open_result:
+            self.context.report(question=asked[0], snippet=asked[1])
 
     def _brief(self, goal: Goal, attempts: tuple[Attempt, ...], move: Move) -> RepairBrief:
         return RepairBrief(

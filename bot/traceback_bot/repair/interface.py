@@ -21,6 +21,7 @@ class DoneBrief:
     reading: Reading
     baseline: Baseline
     refusals: tuple[str, ...] = ()  # why earlier plans were refused or given up
+    named_tests_assert: bool = True  # false if the ticket's own tests assert no exact result
 
 
 @dataclass(frozen=True)

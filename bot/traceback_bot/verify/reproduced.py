@@ -48,7 +48,10 @@ def run_repeatedly(
     return side_by_side(lab, *[once] * REPEATS)
 
 
-def reproduce(lab: Lab, plan: Plan, reading: Reading, baseline: Baseline) -> Reproduction:
+def reproduce(
+    lab: Lab, plan: Plan, reading: Reading, baseline: Baseline, named: tuple[str, ...] = ()
+) -> Reproduction:
+    """`named` are those of the plan's tests that a person chose."""
     runs = run_repeatedly(lab, plan.patch, plan.tests, baseline)
     first = runs[0]
     if first.crash and not first.outcomes:
@@ -60,7 +63,8 @@ def reproduce(lab: Lab, plan: Plan, reading: Reading, baseline: Baseline) -> Rep
         return Reproduction(refusal="The test passes on the original code.")
     for run in runs:
         for test in failing:
-            if refusal := _wrong_reason(lab, run, test, plan, reading):
+            given = not plan.patch or test.startswith(named)
+            if refusal := _wrong_reason(lab, run, test, plan, reading, given):
                 return Reproduction(refusal=refusal)
     tests = (*failing, *(test for test, outcome in first.outcomes.items() if outcome == "passed"))
     code = inspect_tests(lab, plan.patch, failing)
@@ -68,12 +72,16 @@ def reproduce(lab: Lab, plan: Plan, reading: Reading, baseline: Baseline) -> Rep
         return Reproduction(refusal="The test reads the code's text; it must check behaviour.")
     # Where the examples are known they decide, as a test may wrap them in a guard against hangs.
     says_result = not plan.shown or any(case.expect.asserts_result for case in plan.shown)
+    is_answered = any(
+        case.origin == "answer" and case.symptom and case.expect.asserts_result
+        for case in plan.shown
+    )
     done_test = DoneTest(
         id=failing[0],
         tests=tests,
         source=code.source,
         before=describe(first, failing[0]),
-        asserts_result=says_result and code.asserts_result,
+        asserts_result=is_answered or (says_result and code.asserts_result),
     )
     return Reproduction(done_test=done_test, failure=first.failures.get(failing[0]))
 
@@ -100,9 +108,11 @@ def _failed(outcome: str) -> bool:
     return outcome in ("failed", "error", "timeout")
 
 
-def _wrong_reason(lab: Lab, run: SuiteRun, test: str, plan: Plan, reading: Reading) -> str:
+def _wrong_reason(
+    lab: Lab, run: SuiteRun, test: str, plan: Plan, reading: Reading, given: bool
+) -> str:
+    """`given`: a person chose this test, so its failure is the report."""
     outcome, failure = run.outcomes.get(test, "missing"), run.failures.get(test)
-    given = not plan.patch  # a person chose this test, so its failure is the report
     if not _failed(outcome):
         return f"{test} fails only some of the time."
     if outcome == "timeout":

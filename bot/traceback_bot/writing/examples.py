@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from traceback_bot.domain.ticket import Example
-from traceback_bot.issues.snippets import names_bound, parse
+from traceback_bot.issues.files import TEMPORARY_FOLDER
+from traceback_bot.issues.snippets import names_bound, names_used, parse
 from traceback_bot.writing.assertions import assertion
 from traceback_bot.writing.imports import Import, import_lines, split_imports
 from traceback_bot.writing.restyle import indent, requote
@@ -42,13 +43,17 @@ def example_as_test(name: str, examples: Sequence[Example], *, docstring: str = 
         imports += [*own, *needed]
         body += [""] if body and setup else []
         body += [*setup, check]
-    text = "\n".join(body)
+    fixture = "tmp_path" if TEMPORARY_FOLDER in body else ""
+    text = "\n".join(line for line in body if line != TEMPORARY_FOLDER)
+    if fixture:
+        unneeded = {"Path", "mkdtemp"} - names_used(parse(text) or ast.Pass())
+        imports = [item for item in imports if item.binds not in unneeded]
     if any(example.symptom and example.symptom.kind == "hangs" for example in examples):
         imports += [Import("signal"), Import("pytest")]
         text = _bounded(text)
     if docstring:
         text = f'"""{_escaped(docstring)}"""\n{text}'
-    code = f"{import_lines(imports)}\n\n\ndef {name}():\n{indent(text)}\n"
+    code = f"{import_lines(imports)}\n\n\ndef {name}({fixture}):\n{indent(text)}\n"
     return requote(code.lstrip("\n"), '"')
 
 

@@ -2,6 +2,17 @@
 
 from traceback_bot.repair.search.done.accounting import Account, account_for
 from traceback_bot.repair.search.done.plan import define_done
-from traceback_bot.repair.search.done.questions import ask_for_result, ask_to_settle
+from traceback_bot.repair.search.done.questions import (
+    ask_to_settle,
+    ask_what_a_test_should_assert,
+    called_by,
+)
 
-__all__ = ["Account", "account_for", "ask_for_result", "ask_to_settle", "define_done"]
+__all__ = [
+    "Account",
+    "account_for",
+    "ask_to_settle",
+    "ask_what_a_test_should_assert",
+    "called_by",
+    "define_done",
+]

@@ -1,14 +1,8 @@
 """What a reporter meant by an expected result, where only a real result can tell."""
 
-import ast
-
-from traceback_bot.calls import Outcome, evaluate
-from traceback_bot.domain.patch import Patch
+from traceback_bot.calls import Outcome
 from traceback_bot.domain.ticket import Call, Example, Expectation
-from traceback_bot.issues.snippets import canonical, expression, literal, operand
-from traceback_bot.repair.search.done.names import Names
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.imports import import_lines, split_imports
+from traceback_bot.issues.snippets import canonical, literal
 from traceback_bot.writing.restyle import indent
 
 
@@ -20,14 +14,15 @@ def in_its_own_type(example: Example, like: Outcome | None) -> Example:
     if isinstance(actual[0], str):
         # A pasted output does not show the white space at the ends of its lines.
         body = actual[0].rstrip("\n")
-        if body.startswith("\n") or any(row != row.rstrip() for row in body.split("\n")):
+        has_loose_ends = body.startswith("\n") or ("\n" in text and body != actual[0])
+        if has_loose_ends or any(row != row.rstrip() for row in body.split("\n")):
             return example
-        return _changed(example, example.call, "value", repr(text + actual[0][len(body) :]))
+        return changed(example, example.call, "value", repr(text + actual[0][len(body) :]))
     wanted = literal(text)
     # `2` against `2.0` is a complaint about the type, which equality would not see.
     only_in_type = like is not None and wanted == actual and text != like.shown
     if wanted and not isinstance(wanted[0], str) and not only_in_type:
-        return _changed(example, example.call, "value", text)
+        return changed(example, example.call, "value", text)
     return example
 
 
@@ -42,26 +37,7 @@ def has_another_type(example: Example, outcome: Outcome) -> bool:
 
 def by_its_repr(example: Example) -> Example:
     call = Call(setup=example.call.setup, expression=f"repr({example.call.expression})")
-    return _changed(example, call, "value", repr(canonical(example.expect.text)))
-
-
-def is_constructed(expect: Expectation) -> bool:
-    computed = (ast.Call, ast.List, ast.Tuple, ast.Dict, ast.Attribute)
-    is_code = isinstance(expression(expect.text), computed) and not literal(expect.text)
-    return expect.kind in ("value", "prints") and is_code
-
-
-def compared(lab: Lab, patch: Patch, example: Example, names: Names) -> Example:
-    """`date(2020, 1, 1)` is a value to compare with, and not the text of the result's repr."""
-    call, text = example.call, example.expect.text
-    whole = names.completed(call, also=text)
-    alone = Call(setup=import_lines(split_imports(whole.setup)[0]), expression=text)
-    (value,) = evaluate(lab, patch, [alone], generated=False)
-    spelled = value.text if example.expect.kind == "value" else value.shown
-    if value.kind != "returned" or canonical(spelled) == canonical(text):
-        return example
-    equal = Call(setup=whole.setup, expression=f"{operand(call.expression)} == {text}")
-    return _changed(example, equal, "holds")
+    return changed(example, call, "value", repr(canonical(example.expect.text)))
 
 
 def only_prints(example: Example, outcome: Outcome) -> bool:
@@ -76,9 +52,9 @@ def captured(example: Example) -> Example:
     call = Call(setup=f"{setup.strip()}\n{block}", expression='output.getvalue().rstrip("\\n")')
     (wanted,) = literal(example.expect.text) or (None,)
     is_string = example.expect.kind == "value" and isinstance(wanted, str)
-    return _changed(example, call, "value", repr(wanted if is_string else example.expect.text))
+    return changed(example, call, "value", repr(wanted if is_string else example.expect.text))
 
 
-def _changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
+def changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
     expect = Expectation.model_validate({**dict(example.expect), "kind": kind, "text": text})
     return example.model_copy(update={"call": call, "expect": expect})

@@ -9,8 +9,9 @@ from functools import cached_property
 
 from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import BUILTINS, names_bound, names_used, parse
+from traceback_bot.issues.tracebacks import EXCEPTION_NAME
 from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.imports import Import, import_lines
+from traceback_bot.writing.imports import Import, import_lines, imports_of
 from traceback_bot.writing.layout import read_layout
 
 _FAMILIAR = {
@@ -85,6 +86,23 @@ class Names:
         ):
             return usual
         return self._exported(found[0]) if found else None
+
+    def is_foreign(self, call: Call) -> bool:
+        """Whether a completed call uses nothing but Python and its library, as `int("n/a")`."""
+        tree = parse(f"{call.setup}\n({call.expression})")
+        if tree is None or names_used(tree) - names_bound(tree) - BUILTINS:
+            return False
+        own = {module.partition(".")[0] for module in self._modules.values()}
+        statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+        imports = [item for node in statements for item in imports_of(node)]
+        return all(item.group < 2 and item.module.partition(".")[0] not in own for item in imports)
+
+    def is_an_exception(self, name: str) -> bool:
+        """As against an ordinary capitalised word: it is named like one, or the project has it."""
+        if name != "Error" and (name in BUILTINS or re.fullmatch(EXCEPTION_NAME, name)):
+            return True
+        used = re.compile(rf"\b(class |(raise|except) [\w.]*|import .*)\b{re.escape(name)}\b")
+        return any(used.search(self._lab.read(file) or "") for file in self._modules)
 
     def nearest(self, name: str) -> str | None:
         """The project's function, class or module that `name` may be a slip for."""

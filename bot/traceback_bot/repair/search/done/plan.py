@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.proposal import Plan
-from traceback_bot.domain.ticket import Example, Reading
+from traceback_bot.domain.ticket import Example, Expectation, Reading
 from traceback_bot.issues import without_examples
 from traceback_bot.issues.cues import WISHES
+from traceback_bot.issues.files import file_read_by
 from traceback_bot.issues.load import NO_TITLE
 from traceback_bot.issues.snippets import BUILTINS, callee, parse
 from traceback_bot.repair.interface import DoneBrief
@@ -33,9 +34,12 @@ def define_done(lab: Lab, brief: DoneBrief) -> Plan:
     # Output that is shown without comment is no wish if the code gives it already.
     tried = [each for each in tried if not (each.example.tentative and each.verdict == "works")]
     usable = [each for each in tried if each.verdict in ("fails", "works")]
-    if brief.ticket.tests:
-        return Plan(tests=brief.ticket.tests, sealed=tuple(each.example for each in usable))
     failing = [each for each in usable if each.verdict == "fails"]
+    if named := brief.ticket.tests:
+        # An answer gets a test of its own only beside named tests that assert no result.
+        failing = [each for each in failing if each.example.origin == "answer"]
+        if not failing or brief.named_tests_assert:
+            return Plan(tests=named, sealed=tuple(each.example for each in usable))
     if not failing:
         raise what_is_missing(lab, brief.reading, tried, names)
     first = min(failing, key=lambda each: not each.example.expect.asserts_result)
@@ -56,6 +60,7 @@ def define_done(lab: Lab, brief: DoneBrief) -> Plan:
         why=comment,
         baseline=brief.baseline,
     )
+    tests = (*named, *tests)
     return Plan(patch=patch, tests=tests, symptom=first.example.symptom, shown=shown, sealed=sealed)
 
 
@@ -77,6 +82,8 @@ def _name_and_comment(title: str, example: Example) -> tuple[str, str]:
         hangs = example.symptom and example.symptom.kind == "hangs"
         ending = "finishes" if hangs else "does not raise"
     name = name_for_call(example.call.expression, example.expect, ending)
+    if file_read_by(example.call):
+        name = name_for_call(example.call.setup, Expectation(kind="holds"), "writes the file right")
     return name, title and f"Reported as: {title}"
 
 

@@ -1,15 +1,21 @@
 """Asks for exactly what a report lacks, with a snippet to fill in."""
 
+import ast
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from traceback_bot.calls import Outcome
 from traceback_bot.domain.errors import Blocked
+from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.phrases import quoted
-from traceback_bot.domain.ticket import Call, Example, Reading, Unused
+from traceback_bot.domain.result import DoneTest
+from traceback_bot.domain.ticket import Call, Example, Reading, Ticket, Unused
+from traceback_bot.issues import read_ticket
+from traceback_bot.issues.files import file_read_by
 from traceback_bot.issues.settling import as_unused, unsettled
-from traceback_bot.issues.snippets import literal, operand
+from traceback_bot.issues.snippets import as_text, callee, literal, operand, parse
 from traceback_bot.issues.timeline import THE_REST
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
@@ -21,6 +27,8 @@ from traceback_bot.writing.restyle import indent
 _MISSING_NAME = re.compile(r"(?:name|No module named|no attribute) '([\w.]+)'")
 _MOST_ASKED = 5  # unused examples in one question
 _WORDS_TO_TRY = 300
+_LONGEST_READING = 200
+_ANY = "", Call(expression="...(...)")
 
 
 class Lack(NamedTuple):
@@ -30,18 +38,24 @@ class Lack(NamedTuple):
 
 
 def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: Names) -> Blocked:
-    stated = [each for each in tried if not each.example.observed]
+    stated = [each for each in tried if not each.example.observed and each.verdict != "foreign"]
     broken = {as_unused(each.given, ""): each for each in stated if each.verdict == "cannot_run"}
-    left = unsettled([*broken, *reading.unused], reading)
+    unsure = [as_left_out(each, names) for each in stated if each.verdict == "unsure"]
+    left = unsettled([*unsure, *broken, *reading.unused], reading)
     if left and left[0] in broken:
         return _cannot_run(broken[left[0]], names)
+    if left and left[0] in unsure:
+        question, snippet = ask_to_settle([each for each in left if each in unsure])
+        message = "The report's expected result can be read in more than one way."
+        return Blocked("no_expected_result", message, question=question, snippet=snippet)
     if left:
         question, snippet = ask_to_settle([each for each in left if each not in broken])
         reason = "no_expected_result" if reading.open_calls else "example_does_not_run"
         return Blocked(reason, left[0].sentence, question=question, snippet=snippet)
-    stated = [each for each in stated if each.verdict != "cannot_run"]
-    if reading.open_calls and not any(each.example.expect.kind == "finishes" for each in stated):
-        question, snippet = ask_for_result(lab, reading.open_calls[0])
+    stated = [each for each in stated if each.verdict not in ("cannot_run", "unsure")]
+    calls = _into_the_project(reading.open_calls, names)
+    if calls and not any(each.example.expect.kind == "finishes" for each in stated):
+        question, snippet = ask_for_result(lab, calls[0])
         return Blocked(
             "no_expected_result",
             "The report shows a call, but not the exact result that it should give.",
@@ -64,7 +78,50 @@ def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: N
 def ask_for_result(lab: Lab, call: Call) -> tuple[str, str]:
     """The question, and the snippet to fill in."""
     question = f"What exactly should {quoted(call.expression)} return, or raise?"
+    if file := file_read_by(call):
+        question = f"What exactly should `{file}` hold afterwards?"
     return question, _snippet(Names(lab).completed(call))
+
+
+def ask_what_a_test_should_assert(
+    lab: Lab, patch: Patch, test: DoneTest, reading: Reading
+) -> tuple[str, str]:
+    """For a test that asserts no exact result: about the report's call, or else the test's own."""
+    names, file = Names(lab), test.id.partition("::")[0]
+    imports = import_lines(split_imports(lab.read(file, patch) or "")[0])
+    code = f"```python\n{imports}\n{textwrap.dedent(test.source)}\n```"
+    own = read_ticket(Ticket(title="", body=code))
+    if calls := _into_the_project([*reading.open_calls, *own.open_calls], names):
+        return ask_for_result(lab, calls[0])
+    _, call = _likeliest_call(lab, own.model_copy(update={"identifiers": called_by(test)})) or _ANY
+    question = (
+        f"{test.id} asserts no exact result. Which call does it make, and what should that give?"
+    )
+    return question, _snippet(names.completed(call))
+
+
+def called_by(test: DoneTest) -> tuple[str, ...]:
+    """The names of the functions and methods that it calls, the last one first."""
+    tree = parse(textwrap.dedent(test.source)) or ast.Pass()
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return tuple(filter(None, map(callee, sorted(calls, key=lambda call: -call.lineno))))
+
+
+def _into_the_project(calls: Sequence[Call], names: Names) -> list[Call]:
+    completed = map(names.completed, calls)
+    return [call for call in completed if not names.is_foreign(call)]
+
+
+def as_left_out(tried: Tried, names: Names) -> Unused:
+    """With why no check holds the code to it, and the likeliest answer."""
+    if tried.verdict == "unsure":
+        unused = as_unused(tried.given, tried.doubt, restated(tried.example, tried.example.call))
+        reading = "" if tried.example.expect.text == "..." else as_unused(tried.example, "").text
+        return unused.model_copy(update={"reading": reading})
+    if tried.verdict == "foreign":
+        return as_unused(tried.given, "it calls nothing in this project")
+    lack = what_it_lacks(tried, names)
+    return as_unused(tried.given, lack.why, lack.snippet)
 
 
 def _quotes_of_faults(examples: Sequence[Example]) -> set[str]:
@@ -109,19 +166,33 @@ def restated(example: Example, call: Call) -> str:
         return _below_setup(call, f"with pytest.raises({expect.text}):\n{indent(call.expression)}")
     if expect.kind == "holds":
         return _below_setup(call, f"assert {call.expression}")
-    is_value = expect.kind == "value" or (expect.kind == "prints" and literal(expect.text))
-    return _snippet(call, expect.text if is_value else "...")
+    if expect.kind == "prints" and not literal(expect.text):
+        call = Call(setup=call.setup, expression=as_text(call.expression))
+        return _snippet(call, repr(expect.text))
+    return _snippet(call, "..." if expect.kind == "finishes" else expect.text)
 
 
 def ask_to_settle(unused: Sequence[Unused]) -> tuple[str, str]:
     """The question about unused examples, and a snippet with a correction for each."""
     asked = unused[:_MOST_ASKED]
+    if all(each.reading for each in unused):
+        return _ask_to_confirm(asked), "\n".join(each.snippet for each in asked)
     sentences = [each.sentence for each in asked]
     if more := len(unused) - len(asked):
         sentences.append(f"There {'is' if more == 1 else 'are'} {more:,} more.")
     which = "it" if len(unused) == 1 else "each"
     sentences.append(f"What should {which} be? Give it corrected, or answer `{_drop(asked[0])}`.")
     return " ".join(sentences), "\n".join(map(_correction, asked))
+
+
+def _ask_to_confirm(unsure: Sequence[Unused]) -> str:
+    doubts = " ".join(f"{each.why[0].upper()}{each.why[1:]}." for each in unsure)
+    reading = unsure[0].reading  # not `quoted`, since its white space may be the whole point
+    is_short = (
+        len(unsure) == 1 and len(reading) <= _LONGEST_READING and not {"\n", "`"} & {*reading}
+    )
+    meant = f"`{reading}`" if is_short else "the code below"
+    return f"{doubts} Is {meant} what is meant? Answer `yes`, or give the right result."
 
 
 def _correction(unused: Unused) -> str:

@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from traceback_bot.calls import Outcome, check_examples
+from traceback_bot.calls import Checked, Outcome, check_examples
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Reading, Symptom
 from traceback_bot.issues.snippets import callee, expression
 from traceback_bot.repair.search.done import meaning
+from traceback_bot.repair.search.done.bare import Meant, read_bare, read_lines
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.workspace.lab import Lab
 
@@ -20,9 +21,15 @@ _MISSING = {"ImportError", "OSError", "SyntaxError"}
 @dataclass(frozen=True)
 class Tried:
     example: Example
-    verdict: Literal["fails", "works", "differs", "cannot_run"]  # differs: from what was observed
+    # differs: from what was observed. foreign: it fails, and no change to the project can help.
+    verdict: Literal["fails", "works", "differs", "unsure", "foreign", "cannot_run"]
     outcome: Outcome
     given: Example  # as it was read, before it gained imports and its exact meaning
+    doubt: str = ""  # why it is unsure, as a clause; `example` is then the likeliest reading
+
+    @property
+    def can_be_judged(self) -> bool:
+        return self.verdict not in ("unsure", "foreign") and not self.lacks_something
 
     @property
     def lacks_something(self) -> bool:
@@ -40,39 +47,76 @@ def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
 
 
 def try_examples(lab: Lab, reading: Reading, names: Names, patch: Patch = NO_CHANGE) -> list[Tried]:
-    """One entry for each of the reading's examples."""
-    examples = _resolved(reading.examples, names)
+    """An entry for each of the reading's examples, and for each guess that may be one."""
+    read = (*reading.examples, *reading.guesses)
+    examples = _resolved(read, names)
     checked = list(check_examples(lab, patch, examples)) if examples else []
     returned = {
         _callee(example): check.outcome
         for example, check in zip(examples, checked, strict=True)
         if check.outcome.kind == "returned"
     }
-    tried = []
-    for given, example, check in zip(reading.examples, examples, checked, strict=True):
+    tried: list[Tried] = []
+    for given, example, check in zip(read, examples, checked, strict=True):
         like = check.outcome if check.outcome.kind == "returned" else returned.get(_callee(example))
-        if meaning.only_prints(example, check.outcome):
-            exact = meaning.captured(example)
-        elif check.met and meaning.has_another_type(example, check.outcome):
-            exact = meaning.by_its_repr(example)
-        elif not check.met and meaning.is_constructed(example.expect):
-            exact = meaning.compared(lab, patch, example, names)
-        else:
-            exact = meaning.in_its_own_type(example, like)
-        if exact.call != example.call:
+        is_a_guess = given in reading.guesses
+        meant = _meant(lab, patch, example, check, like, names, is_a_guess)
+        if meant is None:
+            continue
+        exact = _exact(meant.example, check, like)
+        if (exact.call, exact.expect.text) != (example.call, example.expect.text):
             (check,) = check_examples(lab, patch, [exact])
-        tried.append(_judged(given, exact, check.met, check.outcome))
+        each = _judged(given, exact, check.met, check.outcome, names)
+        if each.verdict == "fails" and meant.doubt:
+            each = replace(each, verdict="unsure", doubt=meant.doubt)
+        is_guessed = any(
+            other.given in reading.guesses and other.given.call == given.call for other in tried
+        )
+        if not is_a_guess or (each.verdict in ("fails", "unsure") and not is_guessed):
+            tried.append(each)
     return tried
+
+
+def _meant(
+    lab: Lab,
+    patch: Patch,
+    example: Example,
+    check: Checked,
+    like: Outcome | None,
+    names: Names,
+    is_a_guess: bool,
+) -> Meant | None:
+    """None for a guess that is only prose."""
+    if check.met or not example.is_stated:
+        return Meant(example)
+    doubt = example.doubt
+    if is_a_guess and not doubt:
+        if (lines := read_lines(example, like)) is None:
+            return None
+        example, doubt = lines
+    meant = read_bare(lab, patch, example, like, names) if example.expect.bare else Meant(example)
+    return Meant(meant.example, doubt or meant.doubt)
+
+
+def _exact(example: Example, check: Checked, like: Outcome | None) -> Example:
+    if meaning.only_prints(example, check.outcome):
+        return meaning.captured(example)
+    if check.met and meaning.has_another_type(example, check.outcome):
+        return meaning.by_its_repr(example)
+    return meaning.in_its_own_type(example, like)
 
 
 def _callee(example: Example) -> str:
     return callee(expression(example.call.expression) or ast.Pass())
 
 
-def _judged(given: Example, example: Example, met: bool, outcome: Outcome) -> Tried:
+def _judged(given: Example, example: Example, met: bool, outcome: Outcome, names: Names) -> Tried:
     if met:
         return Tried(example.model_copy(update={"symptom": None}), "works", outcome, given)
-    symptom = _symptom(example, outcome)
+    symptom = _symptom(example, outcome, names)
+    stays_outside = outcome.kind in ("returned", "raised") and not outcome.functions
+    if stays_outside and not example.observed and names.is_foreign(example.call):
+        return Tried(example, "foreign", outcome, given)
     if symptom is None:
         return Tried(example, "cannot_run", outcome, given)
     if example.observed:
@@ -80,7 +124,7 @@ def _judged(given: Example, example: Example, met: bool, outcome: Outcome) -> Tr
     return Tried(example.model_copy(update={"symptom": symptom}), "fails", outcome, given)
 
 
-def _symptom(example: Example, outcome: Outcome) -> Symptom | None:
+def _symptom(example: Example, outcome: Outcome, names: Names) -> Symptom | None:
     """None if it fails for some other reason than the reported one."""
     reported = example.symptom
     if outcome.kind == "returned":
@@ -97,6 +141,9 @@ def _symptom(example: Example, outcome: Outcome) -> Symptom | None:
     if not outcome.frames or kinds & _MISSING:
         return None
     # Another version may raise another error; then only a stated result ties it to the report.
-    unnamed = reported is None or (reported.kind == "raises" and not reported.exception)
+    unnamed = reported is None or (
+        reported.kind == "raises"
+        and not (reported.exception and names.is_an_exception(reported.exception))
+    )
     other_error = reported and reported.kind == "raises" and example.expect.kind != "finishes"
     return seen if unnamed or other_error else None
