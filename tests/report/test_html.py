@@ -2,13 +2,25 @@ import json
 import re
 from html.parser import HTMLParser
 
-from tests.support.results import DIFF, FILE, SOURCE, SOURCES, full_result, large_audit
+from tests.support.results import (
+    DIFF,
+    FILE,
+    SOURCE,
+    SOURCES,
+    audit_result,
+    full_result,
+    large_audit,
+    mutant,
+)
 from traceback_bot.domain.event import Event
 from traceback_bot.domain.proposal import Rewind
 from traceback_bot.domain.result import Result
+from traceback_bot.domain.review import findings_of
 from traceback_bot.report.diff_view import diff_files
 from traceback_bot.report.html import export
+from traceback_bot.report.html.source_view import source_files
 from traceback_bot.report.html.timeline import timeline
+from traceback_bot.report.survivors import small_diff
 
 MARKUP = "\"'></script></pre></title><script>alert(1)</script><img src=x onerror=alert(1)>{{7*7}}"
 
@@ -60,6 +72,27 @@ def test_a_large_audit_carries_every_mutant_as_data_and_not_as_elements():
     files = map(json.loads, re.findall(r'<script type="application/json">(.*)</script>', text))
     assert sum(len(file["mutants"]) for file in files) == 2000
     assert len(Page(text).tags) < 500
+
+
+def test_a_long_mutant_shows_the_part_that_differs_wherever_it_is_shown():
+    arguments = "".join(f"    option_{n}=value_{n},\n" for n in range(30))
+    source = f"send(\n{arguments}    retries=3,\n{arguments})"
+    long = mutant(source, source.replace("retries=3", "retries=4"), source=source)
+    result = audit_result(long)
+    (file,) = source_files(result.audit, {FILE: source})
+    lead, old, new, trail = file.data["mutants"][0]["code"]
+    assert (lead[:3], lead[-8:], old, new, trail[-3:]) == ("...", "retries=", "3", "4", "...")
+    for shown in (findings_of(result)[0].message, "\n".join(small_diff(long, {FILE: source}))):
+        assert "retries=3" in shown and "retries=4" in shown and len(shown) < 400
+
+
+def test_every_failing_test_is_named():
+    result = full_result()
+    tests = (result.done_test.id, "test_b.py::test_second", "test_b.py::test_third")
+    done_test = result.done_test.model_copy(update={"tests": tests})
+    text = export(result.model_copy(update={"done_test": done_test}), (), SOURCES)
+    assert "<summary>And 2 more tests</summary>" in text
+    assert all(f"<li><code>{test}</code></li>" in text for test in tests[1:])
 
 
 def test_a_diff_gets_line_numbers_and_a_mark_on_what_changed():

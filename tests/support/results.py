@@ -181,6 +181,29 @@ def store_run(result, sources=SOURCES, *, repo, report="", reply=""):
     return folder
 
 
+LEDGER = "".join(
+    f"def {name}(x):\n" + "    x = abs(x)\n" * 8 + f"    return x * {n} + {n}0\n\n\n"
+    for n, name in enumerate(("solid", "patchy", "untested"), 1)
+)
+
+
+def ledger_audit():
+    """Three functions, each weaker than the last, whose mutants are far from their `def`."""
+    tests = tuple(f"tests/test_ledger.py::test_{n}" for n in range(5))
+
+    def at(original, replacement, function, verdict="survived"):
+        missed = {"tests_run": tests, "tests_run_count": 7} if verdict == "survived" else {}
+        return mutant(original, replacement, verdict, source=LEDGER, function=function, **missed)
+
+    mutants = [at("10", str(n), "solid", "killed") for n in range(20)]
+    mutants += [
+        at("* 2", "/ 2", "patchy"),
+        at("20", "21", "patchy"),
+        at("20", "0", "patchy", "killed"),
+    ]
+    return audit_result(*mutants, at("30", "31", "untested")), {FILE: LEDGER}
+
+
 def large_audit(files, mutants_each):
     """An audit in which every other mutant survives, with the sources that it refers to."""
     source = "".join(f"def f{n}(x):\n    return x + {n}\n\n\n" for n in range(mutants_each))

@@ -8,7 +8,7 @@ from traceback_bot.mutation.verdicts import judged, unjudged
 
 SPAN = {"line": 1, "column": 1, "end_line": 1, "end_column": 2, "start": 0, "end": 1}
 MUTANT = Mutant(id="m", file="a.py", original="1", replacement="2", operator="number", **SPAN)
-TESTS = tuple(f"test_{number}" for number in range(12))
+TESTS = tuple(f"test_{number}" for number in range(52))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_each_outcome_has_its_verdict(outcome, verdict, caught, missed):
 
 def test_a_survivor_names_the_tests_that_missed_it_and_a_kill_its_killer():
     survivor = judged(MUTANT, Trial(outcome="passed", tests_run=TESTS))
-    assert (survivor.tests_run, survivor.tests_run_count) == (TESTS[:10], 12)
+    assert (survivor.tests_run, survivor.tests_run_count) == (TESTS[:50], 52)
     kill = judged(MUTANT, Trial(outcome="failed", tests_run=TESTS, failed_test="test_11"))
     assert (kill.killed_by, kill.tests_run, kill.tests_run_count) == ("test_11", (), 0)
 

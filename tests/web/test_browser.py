@@ -9,7 +9,7 @@ from tests.support import model_server as scripted
 from tests.support.model_server import SHOP_EDIT, SHOP_GAPS, SHOP_GOAL, SHOP_PLAN, ModelServer
 from tests.support.projects import commit_all, copy_fixture, git, traceback_json, write_files
 from tests.support.questions import FEES, FEES_GOAL, PINNED, right_fee
-from tests.support.results import FILE, SOURCE, full_result, large_audit, store_run
+from tests.support.results import FILE, SOURCE, full_result, large_audit, ledger_audit, store_run
 from tests.support.serving import PATIENCE_SECONDS, chromium, held, serving
 from tests.support.watching import wait_for
 from traceback_bot.report.html import export
@@ -310,6 +310,59 @@ def test_without_the_token_the_page_says_so_and_starts_nothing(page, shop):
         assert "token" not in page.url
         server.process.kill()
         expect(page.locator("#offline")).to_be_visible()
+
+
+def open_export(page, tmp_path, result, sources):
+    (tmp_path / "run.html").write_text(export(result, (), sources), "utf-8")
+    page.goto((tmp_path / "run.html").as_uri())
+
+
+def test_gaps_are_listed_by_function_weakest_first_and_each_is_below_its_own_def(page, tmp_path):
+    open_export(page, tmp_path, *ledger_audit())
+    expect(page.locator(".function > summary strong")).to_have_text(["untested", "patchy"])
+    patchy = page.locator("#function-2")
+    expect(patchy.locator("summary").first).to_contain_text("2 gaps in 3 mutants")
+    expect(patchy.locator(".line").first).to_contain_text("def patchy(x):")
+    expect(patchy).not_to_contain_text("def untested")
+    expect(patchy.locator(".line.bad .badge")).to_have_text("2")
+
+    page.locator(".file > summary").click()
+    definitions = page.locator(".file .line code", has_text="def ")
+    expect(definitions).to_have_text(
+        [f"def {name}(x):" for name in ("solid", "patchy", "untested")]
+    )
+    expect(page.locator(".file .line.bad .badge")).to_have_text(["2", "1"])
+
+
+def test_n_and_p_go_from_gap_to_gap_and_the_tests_that_missed_one_can_be_opened(page, tmp_path):
+    open_export(page, tmp_path, *ledger_audit())
+    page.locator("#function-2 .line.bad .badge").dblclick()  # hides its gaps
+    page.locator("#function-2 > summary").click()
+    for key, new_code, place in (("n", "31", 1), ("n", "/ 2", 2), ("p", "31", 1), ("p", "21", 3)):
+        page.keyboard.press(key)
+        expect(page.locator("li:focus ins")).to_have_text(new_code)
+        expect(page.locator("li:focus")).to_be_in_viewport()
+        expect(page.locator("#gap-place")).to_have_text(f"{place} of 3")
+    page.keyboard.press("Tab")
+    expect(page.locator("summary:focus")).to_contain_text("and 4 more")
+    page.keyboard.press("Enter")
+    missed_by = page.locator(".missed-by[open] div")
+    expect(missed_by.nth(4)).to_have_text("tests/test_ledger.py::test_4")
+    expect(missed_by.last).to_contain_text("2 more were not kept")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#gap-place")).to_have_text("1 of 3")
+
+
+def test_the_last_of_many_gaps_is_one_key_away_and_typing_moves_nothing(page, shop):
+    result, sources = large_audit(files=60, mutants_each=300)
+    store_run(result.model_copy(update={"job": "verify", "question": "Why?"}), sources, repo=shop)
+    with serving(shop) as server:
+        page.goto(f"{server.origin}/runs/r1#token={server.token}")
+        page.locator("#expect").press_sequentially("np")
+        expect(page.locator("#gap-place")).to_be_empty()
+        page.locator("#main").press("p")
+        expect(page.locator("#gap-place")).to_have_text("9000 of 9000")
+        expect(page.locator("#function-60 li:focus")).to_contain_text("299")
 
 
 def test_ten_thousand_mutants_are_drawn_a_screenful_at_a_time(page, shop):

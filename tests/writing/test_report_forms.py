@@ -240,7 +240,7 @@ def test_a_result_with_two_readings_is_asked_about_with_the_right_one_filled_in(
         (PLURAL + "This worked in the old version." + fenced("1 eggs"), "What exactly"),
         (fenced('s = "a!"\nout = slug(s)\n\n>>> a-'), "What exactly should `slug(s)`"),
         (PETS + RENAME + "After:" + fenced("cowdog"), "should `pets.txt` hold"),
-        (PETS + RENAME + "`pets.txt` should contain:" + fenced("cow"), "may be words"),
+        (PETS + RENAME + "`pets.txt` should contain:" + fenced("cow"), "only a part"),
         ('# price crashes\n`int("n/a")` raises ValueError in it.', "make `price` go wrong"),
         ('# price is wrong\n```\n>>> int("07")\n7\n```', "make `price` go wrong"),
         ("`power(1, 1)` should raise JavaScript style errors.", "`JavaScript` may be a word"),

@@ -34,7 +34,7 @@ class Mutant(Frozen):
     function: str = ""  # qualified name; empty at module level
     import_time: bool = False  # at module or class level
     removes_condition: bool = False
-    tests_run: tuple[str, ...] = ()  # for a survivor: the first few tests that missed it
+    tests_run: tuple[str, ...] = ()  # for a survivor: the first tests that missed it
     tests_run_count: int = 0
     confirmed: bool = False  # the verdict repeated in a fresh process
     accepted: str | None = None  # the maintainer's reason
@@ -47,6 +47,18 @@ class Mutant(Frozen):
     @property
     def edit(self) -> Edit:
         return Edit(file=self.file, start=self.start, end=self.end, text=self.replacement)
+
+    def abridged(self, longest: int) -> tuple[str, str]:
+        """The original and the replacement, each on one short line that shows where they differ."""
+        old, new = (" ".join(code.split()) for code in (self.original, self.replacement))
+        differs_at = Edit.between("", old, new).start
+        is_cut_off = max(len(old), len(new)) > longest and differs_at > longest // 2
+        start = differs_at - longest // 3 if is_cut_off else 0
+        old, new = (
+            "..." * bool(start) + code[start:][:longest] + "..." * (len(code) > start + longest)
+            for code in (old, new)
+        )
+        return old, new
 
     @property
     def caught(self) -> bool:

@@ -82,7 +82,7 @@ def _gaps(audit: Audit) -> Iterator[Finding]:
     for mutant in most_useful_first(audit.gaps):
         lines.setdefault((mutant.file, mutant.line), []).append(mutant)
     for (file, line), (first, *others) in lines.items():
-        old, new = (" ".join(code.split())[:60] for code in (first.original, first.replacement))
+        old, new = first.abridged(60)
         more = f", or {count(len(others), 'other fault')} on this line" if others else ""
         message = f"No test notices `{old}` becoming `{new}`{more}."
         if all(mutant.verdict == "no_coverage" for mutant in (first, *others)):

@@ -3,7 +3,7 @@
 from traceback_bot.domain.mutant import Mutant, Verdict
 from traceback_bot.domain.trial import Trial
 
-_TESTS_NAMED = 10
+_TESTS_NAMED = 50
 _VERDICTS: dict[str, Verdict] = {
     "passed": "survived",
     "failed": "killed",

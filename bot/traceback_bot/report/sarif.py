@@ -146,7 +146,7 @@ def _survivor(mutant: Mutant, subfolder: str) -> dict[str, Any]:
             "endColumn": mutant.end_column,
         },
     }
-    change = f"`{one_line(mutant.original, 80)}` to `{one_line(mutant.replacement, 80)}`"
+    change = one_line("`{}` to `{}`".format(*mutant.abridged(80)))
     return {
         "ruleId": rule,
         "level": level,

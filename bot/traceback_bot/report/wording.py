@@ -219,7 +219,7 @@ def excused(audit: Audit) -> list[Mutant]:
 
 
 def excuse(mutant: Mutant) -> str:
-    change = f"`{one_line(mutant.original, 60)}` to `{one_line(mutant.replacement, 60)}`"
+    change = one_line("`{}` to `{}`".format(*mutant.abridged(60)))
     why = f"changed nothing on {count(mutant.inputs_reached, 'input')}"
     if not mutant.possibly_equivalent:
         why = "only rewords a message" if mutant.aside == "message" else "is in old code"

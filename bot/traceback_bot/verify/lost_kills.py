@@ -109,5 +109,5 @@ def _mutants_reached(lab: Lab, old: Engine, new: Engine, tests: Sequence[str]) -
 
 
 def _detail(mutant: Mutant) -> str:
-    old, new = (" ".join(code.split())[:60] for code in (mutant.original, mutant.replacement))
+    old, new = mutant.abridged(60)
     return f"It noticed `{old}` becoming `{new}` at {mutant.file}:{mutant.line}; now no test does."

@@ -16,10 +16,10 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.report import findings, wording
 from traceback_bot.report.diff_view import diff_files
-from traceback_bot.report.html.source_view import source_files
+from traceback_bot.report.html.source_view import source_files, weak_functions
 from traceback_bot.report.html.timeline import timeline
 from traceback_bot.report.plain import plain
-from traceback_bot.report.survivors import Sources, by_function, small_diff
+from traceback_bot.report.survivors import Sources, small_diff, weakest_first
 
 _STATUS_TONES = {
     Status.VERIFIED: "good",
@@ -65,7 +65,7 @@ class Site:
             version=__version__,
             wording=wording,
             findings=findings,
-            by_function=by_function,
+            weakest_first=weakest_first,
             small_diff=small_diff,
         )
 
@@ -76,11 +76,13 @@ class Site:
 def run_values(result: Result, events: Sequence[Event], sources: Sources) -> dict[str, object]:
     """What `run.html` needs."""
     ticket = events[0].data.get("request", {}).get("ticket") if events else None
+    files = source_files(result.audit, sources)
     return {
         "result": result,
         "report": (ticket or {}).get("body", ""),
         "sources": sources,
-        "files": source_files(result.audit, sources),
+        "files": files,
+        "functions": weak_functions(result.audit, files),
         "timeline": timeline(events, result.rewinds),
     }
 

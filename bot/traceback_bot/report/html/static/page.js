@@ -60,6 +60,7 @@ function enhance() {
     const style = { dateStyle: "medium", timeStyle: "short" };
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, style);
   }
+  drawFunctions();
   document.querySelectorAll(".file[open]").forEach(drawSource);
 }
 
