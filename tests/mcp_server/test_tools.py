@@ -181,3 +181,18 @@ def test_without_the_extra_it_says_what_to_install(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['mcp'] = None\n")
     ended = traceback("mcp", env={"PYTHONPATH": str(tmp_path)})
     assert (ended.returncode, "traceback-bot[mcp]" in ended.stderr) == (2, True), ended.stderr
+
+
+async def test_the_failing_cases_of_one_test_are_one_finding(desk):
+    cases = (
+        "import pytest\n\n\n@pytest.mark.parametrize('days', range(10, 15))\ndef test_fee(days):"
+    )
+    test = f"from desk import late_fee\n{cases}\n    assert late_fee(days) == 2 * days\n"
+    write_files(desk, {"test_fees.py": test})
+    commit_all(desk)
+    change(desk, "min(days, 9) * 2")
+    async with connected(desk) as client:
+        answer = await ask(client, "verify", base="HEAD")
+    (found,) = (each for each in answer["findings"] if "test_fee[" in each["message"])
+    assert found["test"] == "test_fees.py::test_fee[10]"
+    assert found["message"].endswith("The same goes for [11], [12], [13] and 1 more.")

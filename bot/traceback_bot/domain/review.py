@@ -42,19 +42,30 @@ def findings_of(result: Result) -> tuple[Finding, ...]:
 
 def _failing_tests(regression: Regression) -> Iterator[Finding]:
     cause = f": {regression.cause.rstrip('.')}" if regression.cause else ""
-    for test in regression.outdated[:_MOST_BROKEN_TESTS]:
-        message = f"{test} pins the bug, and fails with the patch until it is updated."
+    for test, cases in _by_function(regression.outdated):
+        message = f"{test} pins the bug, and fails with the patch until it is updated.{cases}"
         yield finding("test_gap", message, about=test, file=_file(test))
     broken = [test for test in regression.broken if test not in regression.outdated]
-    for test in broken[:_MOST_BROKEN_TESTS]:
-        message = f"{test} passed before, and now fails{cause}."
+    for test, cases in _by_function(broken):
+        message = f"{test} passed before, and now fails{cause}.{cases}"
         yield finding("likely_bug", message, about=test, file=_file(test), test=test, patch="")
         cause = ""
-    for test in regression.born_failing[:_MOST_BROKEN_TESTS]:
-        yield finding(
-            "likely_bug", f"{test} is new, and fails{cause}.", about=test, file=_file(test)
-        )
+    for test, cases in _by_function(regression.born_failing):
+        message = f"{test} is new, and fails{cause}.{cases}"
+        yield finding("likely_bug", message, about=test, file=_file(test))
         cause = ""
+
+
+def _by_function(tests: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The first case of each test function, and a sentence about its other cases."""
+    functions: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for test in tests:
+        file, _, name = test.partition("::")
+        function, bracket, case = name.partition("[")
+        functions.setdefault((file, function), []).append((test, bracket + case))
+    for (first, _), *others in list(functions.values())[:_MOST_BROKEN_TESTS]:
+        cases = some([case for _, case in others])
+        yield first, f" The same goes for {cases}." if others else ""
 
 
 def _against(held_out: HeldOut) -> Iterator[Finding]:
