@@ -19,7 +19,6 @@ from traceback_bot.store.history import scope_of
 from traceback_bot.store.journal import read_events, refuse_newer, replay
 from traceback_bot.store.state import RunState
 
-WHOLE_PROJECT = "The whole project"  # the title of an audit that names no paths
 # patch.diff has all; unflagged.diff lacks the flagged tests; repair.diff lacks the done-test too.
 DiffName = Literal["patch", "unflagged", "repair"]
 

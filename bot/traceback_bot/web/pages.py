@@ -14,8 +14,9 @@ from traceback_bot.report.html.site import Site, run_values
 from traceback_bot.report.mutation_report import mutation_report
 from traceback_bot.report.next_steps import BLANKS, steps_after
 from traceback_bot.report.sarif import sarif
+from traceback_bot.store.history import WHOLE_PROJECT
 from traceback_bot.store.progress import latest_progress
-from traceback_bot.store.runs import WHOLE_PROJECT, DamagedResult, RunFolder
+from traceback_bot.store.runs import DamagedResult, RunFolder
 from traceback_bot.web import listing
 from traceback_bot.web.supervisor import Supervisor
 from traceback_bot.web.trend import series_of
