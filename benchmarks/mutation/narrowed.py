@@ -7,9 +7,9 @@ python narrowed.py unconfirmed audit ...     a diff audit that stops before conf
 import sys
 
 from traceback_bot.cli.main import main
-from traceback_bot.jobs import audit, audit_scope
+from traceback_bot.jobs import audit
 
-mutants, audit_mutants = audit_scope.mutants, audit.audit_mutants
+mutants, audit_mutants = audit.mutants, audit.audit_mutants
 
 
 def in_functions(*arguments):
@@ -22,7 +22,7 @@ def unconfirmed(*arguments, **options):
 
 if __name__ == "__main__":
     if sys.argv.pop(1) == "in-functions":
-        audit_scope.mutants = in_functions
+        audit.mutants = in_functions
     else:
         audit.audit_mutants = unconfirmed
     main()

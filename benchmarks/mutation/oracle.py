@@ -14,9 +14,9 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.mutation import audit_mutants
-from traceback_bot.verify.baseline import take_baseline
-from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.project import find_project
+from traceback_bot.workspace.workspace import open_workspace, take_snapshot
 
 SAMPLED_KILLS = 100
 _SAVE_EVERY = 10
@@ -50,11 +50,11 @@ def oracle_verdicts(project: Installed, mutants: list[Mutant], workers: int) -> 
         settings = Settings(engine="fresh", workers=workers)
         with tempfile.TemporaryDirectory() as name:
             snapshot = take_snapshot(found, Path(name))
-            with open_lab(found, snapshot, Path(name), settings, Clock()) as lab:
-                baseline = take_baseline(lab)
+            with open_workspace(found, snapshot, Path(name), settings, Clock()) as workspace:
+                baseline = take_baseline(workspace)
                 for start in range(0, len(unknown), _SAVE_EVERY):
                     some = unknown[start : start + _SAVE_EVERY]
-                    audit = audit_mutants(lab, NO_CHANGE, some, baseline, confirm=False)
+                    audit = audit_mutants(workspace, NO_CHANGE, some, baseline, confirm=False)
                     known |= {mutant.id: mutant.verdict for mutant in audit.mutants}
                     path.write_text(json.dumps(known))
     return known

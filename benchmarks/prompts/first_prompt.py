@@ -20,27 +20,29 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import read_ticket
-from traceback_bot.llm.tokens import estimate_prompt
+from traceback_bot.llm.request import estimate_prompt
 from traceback_bot.repair.interface import DoneBrief, RepairBrief
 from traceback_bot.repair.model.planner import Planner
 from traceback_bot.repair.model.suspects import suspects_for
 from traceback_bot.repair.model.task import first_prompt
-from traceback_bot.repair.model.written import Written
+from traceback_bot.repair.model.written_tests import Written
 from traceback_bot.testrun import run_suite
-from traceback_bot.verify.baseline import take_baseline
-from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.verify.regression import take_baseline
+from traceback_bot.workspace.workspace import open_workspace, take_snapshot
 from traceback_bot.writing import place_tests
 
 HERE = Path(__file__).parent
 BUDGET = 8000
 
 
-def brief_for(lab, case):
-    baseline = take_baseline(lab)
+def brief_for(workspace, case):
+    baseline = take_baseline(workspace)
     oracle = Written(case["oracle"])
     code = oracle.alone(oracle.named("test_reported"))
-    patch, tests = place_tests(lab, NO_CHANGE, code, near=None, role="done_test", baseline=baseline)
-    run = run_suite(lab, patch, tests, timeout=10)
+    patch, tests = place_tests(
+        workspace, NO_CHANGE, code, near=None, role="done_test", baseline=baseline
+    )
+    run = run_suite(workspace, patch, tests, timeout=10)
     assert run.failed, f"{tests} does not fail: {run.crash}"
     reading = read_ticket(Ticket(title=case["title"], body=case["report"]))
     return RepairBrief(reading, patch, run.failed, run.failures.get(run.failed[0]), (), baseline)
@@ -63,15 +65,17 @@ def measure(case, folder, names, out):
     project = prepare(read_case(case, folder.name), folder)
     with tempfile.TemporaryDirectory() as scratch:
         snapshot = take_snapshot(project, Path(scratch))
-        with open_lab(project, snapshot, Path(scratch), Settings(workers=1), Clock()) as lab:
-            brief = brief_for(lab, case)
+        with open_workspace(
+            project, snapshot, Path(scratch), Settings(workers=1), Clock()
+        ) as workspace:
+            brief = brief_for(workspace, case)
             ticket = Ticket(title=case["title"], body=case["report"])
-            planner = Planner(lab, None, DoneBrief(ticket, brief.reading, brief.baseline))
+            planner = Planner(workspace, None, DoneBrief(ticket, brief.reading, brief.baseline))
             prompts = {
                 "planner": planner.prompt(BUDGET),
-                "repairer": first_prompt(lab, brief, "auto", BUDGET),
+                "repairer": first_prompt(workspace, brief, "auto", BUDGET),
             }
-            ranked = [suspect.definition.qualname for suspect in suspects_for(lab, brief)]
+            ranked = [suspect.definition.qualname for suspect in suspects_for(workspace, brief)]
     needed = [body for file in case["fix_files"] for body in bodies(folder / "repo" / file, names)]
     held, row = [], f"{folder.name:38}"
     for role, prompt in prompts.items():

@@ -20,10 +20,9 @@ from traceback_bot.config.load import load_settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.event import Event, Listener
-from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.domain.ticket import Ticket
+from traceback_bot.domain.ticket import Request, Ticket
 from traceback_bot.jobs import runner
 from traceback_bot.jobs.context import ProposerFactory
 from traceback_bot.store.runs import RunFolder

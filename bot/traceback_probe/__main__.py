@@ -41,8 +41,7 @@ def main() -> None:
     package = sys.modules["traceback_probe"] = type(sys)("traceback_probe")
     package.__path__ = [here]
     package.__file__ = f"{here}/__init__.py"
-    from traceback_probe.channel import Channel
-    from traceback_probe.server import serve
+    from traceback_probe.server import Channel, serve
 
     sys.path[:] = search_path
     try:

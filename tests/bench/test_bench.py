@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.model_server import ModelServer, cut_off, edit, http_error
 from tests.support.projects import git, traceback, write_project
-from traceback_bot.bench.arms import choose_arms, settings_for
+from traceback_bot.bench.episode import choose_arms, settings_for
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import UsageError
 

@@ -1,7 +1,7 @@
 import random
 from types import SimpleNamespace
 
-from traceback_bot.bench.inject import deal
+from traceback_bot.bench.bugs import deal
 
 MUTANTS = [
     SimpleNamespace(file="a.py", function=f"f{number % 5}", operator=operator, number=number)

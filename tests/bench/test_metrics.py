@@ -6,13 +6,18 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.support.projects import traceback
-from traceback_bot.bench.folder import BenchFolder
 from traceback_bot.bench.metrics import derive
-from traceback_bot.bench.records import Calibration, Episode, Judgement, Traits, TransportError
+from traceback_bot.bench.records import (
+    BenchFolder,
+    Calibration,
+    Episode,
+    Judgement,
+    Traits,
+    TransportError,
+)
 from traceback_bot.bench.report import derived_files, plain_text
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.domain.model import Tokens
-from traceback_bot.domain.proposal import Rewind
+from traceback_bot.domain.proposal import Rewind, Tokens
 from traceback_bot.domain.statistics import holm, interval, mcnemar
 from traceback_bot.domain.status import Status
 

@@ -6,9 +6,7 @@ from tests.support.github.hub import FORK, READ_TOKEN
 from tests.support.github.runner import deliver, environment, store_run
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.github.events import interpret
-from traceback_bot.github.inputs import read_inputs
-from traceback_bot.github.runner import Runner
-from traceback_bot.github.secrets import Secrets
+from traceback_bot.github.runner import Runner, Secrets, read_inputs
 from traceback_bot.github.session import Session
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from traceback_bot.domain.ticket import Ticket
-from traceback_bot.github.posts import as_shown
+from traceback_bot.github.tickets import as_shown
 from traceback_bot.issues import read_ticket
 
 

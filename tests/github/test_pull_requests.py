@@ -10,9 +10,8 @@ from tests.support.github.shop import OTHER_REPAIR, PRICING, REPAIR, SOURCE, TES
 from tests.support.projects import git, write_files
 from traceback_bot.domain.status import Status
 from traceback_bot.github import commits
-from traceback_bot.github.inputs import read_inputs
 from traceback_bot.github.remote import open_remote
-from traceback_bot.github.secrets import Secrets
+from traceback_bot.github.runner import Secrets, read_inputs
 
 BRANCH = "traceback/fix-1"
 WEAK = {"status": Status.GAP, "reason": "weak_tests"}

@@ -13,10 +13,9 @@ from tests.support.github.runner import deliver, obeyed, store_run
 from tests.support.github.shop import PRICING, REPAIR
 from tests.support.results import SOURCES, full_result
 from traceback_bot.domain.status import Status
-from traceback_bot.github.runner import Runner
-from traceback_bot.github.secrets import Secrets, basic_credentials
+from traceback_bot.github.runner import Runner, Secrets, basic_credentials
 from traceback_bot.report.markdown import escape
-from traceback_bot.report.markdown.report import Context, report
+from traceback_bot.report.markdown.pages import Context, report
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 CLOSING = re.compile(r"(?i)\b(close[sd]?|fix(e[sd])?|resolve[sd]?):?\s+([\w/]*#\d|gh-\d|https?://)")

@@ -6,7 +6,7 @@ import pytest
 
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.issues import read_ticket, ticket_from_file, ticket_from_goal
-from traceback_bot.issues.load import MAX_BYTES
+from traceback_bot.issues.reading import MAX_BYTES
 
 SESSION = """\
 # Café names lose a letter

@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support.labs import need_sandbox
 from tests.support.model_server import ModelServer
 from tests.support.projects import copy_fixture, traceback, traceback_json
 from tests.support.watching import fingerprint, processes_under
+from tests.support.workspaces import need_sandbox
 from traceback_bot import api
 from traceback_bot.store.runs import RunFolder
 

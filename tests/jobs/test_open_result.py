@@ -4,18 +4,17 @@ import sys
 
 import pytest
 
-from tests.support.briefs import lab_with_baseline
+from tests.support.briefs import workspace_with_baseline
 from tests.support.projects import commit_all, git, write_files, write_project
 from traceback_bot import api
 from traceback_bot.config.load import load_settings
 from traceback_bot.domain.evidence import Evidence, Regression
-from traceback_bot.domain.held_out import Dispute, HeldOut
-from traceback_bot.domain.request import Request
+from traceback_bot.domain.finding import Dispute, HeldOut
 from traceback_bot.domain.result import DoneTest, Result
-from traceback_bot.domain.ticket import Ticket
+from traceback_bot.domain.ticket import Request, Ticket
 from traceback_bot.issues import read_ticket
 from traceback_bot.jobs.context import Learnt
-from traceback_bot.jobs.outcome import assemble
+from traceback_bot.jobs.runner import assemble
 from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done import ask_what_a_test_should_assert, define_done
 from traceback_bot.verify.reproduced import reproduce
@@ -67,12 +66,12 @@ def test_a_reported_hang_is_asked_about(kit):
     def reproduced(*answers):
         ticket = Ticket(title="`steps(3)` never returns", answers=answers)
         reading = read_ticket(ticket)
-        plan = define_done(lab, DoneBrief(ticket, reading, baseline))
-        return plan.patch, reproduce(lab, plan, reading, baseline).done_test, reading
+        plan = define_done(workspace, DoneBrief(ticket, reading, baseline))
+        return plan.patch, reproduce(workspace, plan, reading, baseline).done_test, reading
 
-    with lab_with_baseline(kit) as (lab, baseline):
+    with workspace_with_baseline(kit) as (workspace, baseline):
         patch, test, reading = reproduced()
-        question, snippet = ask_what_a_test_should_assert(lab, patch, test, reading)
+        question, snippet = ask_what_a_test_should_assert(workspace, patch, test, reading)
         assert (test.asserts_result, "`steps(3)` return" in question) == (False, True)
         _, test, _ = reproduced(snippet.replace("...", "2"))
     assert test.asserts_result and "assert steps(3) == 2" in test.source

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached, Stopped
 from traceback_bot.domain.evidence import Evidence, Regression
-from traceback_bot.domain.held_out import Dispute, Drift, HeldOut, HeldOutFailure
+from traceback_bot.domain.finding import Dispute, Drift, HeldOut, HeldOutFailure
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.result import DoneTest, WeakenedTest
 from traceback_bot.domain.status import CONDITIONS, Status

@@ -4,18 +4,17 @@ import sys
 
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.model_server import SHOP_EDIT, SHOP_PLAN, ModelServer
 from tests.support.projects import copy_fixture, traceback, traceback_json, write_files
 from tests.support.serving import serving
 from tests.support.watching import wait_for
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.config.load import load_settings
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.domain.request import Request
-from traceback_bot.domain.ticket import Ticket
+from traceback_bot.domain.ticket import Request, Ticket
 from traceback_bot.issues import check_answer, read_ticket
-from traceback_bot.jobs.background import is_busy
+from traceback_bot.jobs.runner import is_busy
 from traceback_bot.repair.search.done import account_for, ask_to_settle
 from traceback_bot.store.runs import RunFolder
 
@@ -111,14 +110,16 @@ def test_verify_holds_new_code_to_the_examples(shop):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_on(copy_fixture("shop", tmp_path_factory.mktemp("lab") / "shop")) as lab:
-        yield lab
+def workspace(tmp_path_factory):
+    with workspace_on(
+        copy_fixture("shop", tmp_path_factory.mktemp("workspace") / "shop")
+    ) as workspace:
+        yield workspace
 
 
-def unused_in(lab, body, *answers):
+def unused_in(workspace, body, *answers):
     reading = read_ticket(Ticket(title="A bug", body=body, answers=answers))
-    return account_for(lab, reading, NO_CHANGE, None).unused
+    return account_for(workspace, reading, NO_CHANGE, None).unused
 
 
 @pytest.mark.parametrize(
@@ -130,12 +131,12 @@ def unused_in(lab, body, *answers):
         ("discount('a') should raise TypeError", "name is `discounted`"),
     ],
 )
-def test_the_suggested_correction_settles_a_slip(lab, report, why):
-    (unused,) = unused_in(lab, report)
+def test_the_suggested_correction_settles_a_slip(workspace, report, why):
+    (unused,) = unused_in(workspace, report)
     _, snippet = ask_to_settle([unused])
     assert why in unused.why
     check_answer(snippet)
-    assert unused_in(lab, report, snippet) == ()
+    assert unused_in(workspace, report, snippet) == ()
 
 
 @pytest.mark.parametrize(
@@ -146,15 +147,15 @@ def test_the_suggested_correction_settles_a_slip(lab, report, why):
         ("import os\nassert os._exit(1) == 5", "it cannot be run to its end"),
     ],
 )
-def test_an_example_that_cannot_run_is_named_with_the_cause(lab, report, why):
-    (unused,) = unused_in(lab, report)
+def test_an_example_that_cannot_run_is_named_with_the_cause(workspace, report, why):
+    (unused,) = unused_in(workspace, report)
     assert unused.why.startswith(why)
 
 
-def test_output_that_is_only_shown_need_not_run(lab):
+def test_output_that_is_only_shown_need_not_run(workspace):
     report = (
         "```\n>>> discount(5)\nNameError: name 'discount' is not defined\n"
         ">>> discounted(mine)  # fine\n7\n```\n`discounted(5)` should be 5."
     )
     assert len(read_ticket(Ticket(title="", body=report)).examples) == 3
-    assert unused_in(lab, report) == ()
+    assert unused_in(workspace, report) == ()

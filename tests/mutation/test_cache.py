@@ -7,7 +7,7 @@ import pytest
 from tests.support.audits import audit_of
 from tests.support.projects import write_files
 from traceback_bot import api
-from traceback_bot.mutation.memory import Memory
+from traceback_bot.mutation.cache import Memory
 from traceback_bot.testrun.trace import Trace
 
 STRONGER = "import prices\n\ndef test_edge():\n    assert not prices.is_large(100)\n"

@@ -5,14 +5,14 @@ import sys
 
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.projects import commit_all, git, traceback, traceback_json, write_files
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.mutation import audit_mutants
-from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.syntax import mutants
 
 MISSED = {">=", "101", "99"}
@@ -55,8 +55,8 @@ def test_survivors_are_reported_in_every_format_until_they_are_accepted(shop, tm
 def test_shards_merge_into_the_whole_and_a_missing_one_is_told(shop):
     runs = [audit(shop, "--shard", f"{number}/2")[1] for number in (1, 2)]
     code, merged = traceback_json("merge", *(run["run"] for run in runs))
-    with lab_on(shop) as lab:
-        whole = [mutant.id for mutant in mutants(lab, NO_CHANGE, ["prices.py"])]
+    with workspace_on(shop) as workspace:
+        whole = [mutant.id for mutant in mutants(workspace, NO_CHANGE, ["prices.py"])]
     assert [mutant["id"] for mutant in merged["audit"]["mutants"]] == whole
     assert (code, missed(merged)) == (1, MISSED)
 
@@ -110,10 +110,13 @@ def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop)
     many = "".join(f"\ndef add_{n}(a):\n    return a + {n}\n" for n in range(2, 30))
     write_files(shop, {"many.py": many})
     clock = Hourglass(3600)
-    with lab_on(shop, clock=clock, workers=1) as lab:
-        found, baseline = mutants(lab, NO_CHANGE, ["prices.py", "many.py"]), take_baseline(lab)
-        lab.progress = lambda *_: setattr(clock, "is_turned", True)
-        result = audit_mutants(lab, NO_CHANGE, found, baseline, confirm=False)
+    with workspace_on(shop, clock=clock, workers=1) as workspace:
+        found, baseline = (
+            mutants(workspace, NO_CHANGE, ["prices.py", "many.py"]),
+            take_baseline(workspace),
+        )
+        workspace.progress = lambda *_: setattr(clock, "is_turned", True)
+        result = audit_mutants(workspace, NO_CHANGE, found, baseline, confirm=False)
     left = [mutant for mutant in result.mutants if mutant.verdict == "not_run"]
     assert result.mutants[0].caught and left and not any(mutant.caught for mutant in left)
     assert "Time ran out before every mutant had run" in result.not_checked[0]
@@ -124,7 +127,7 @@ def test_when_time_is_short_the_first_mutants_come_evenly_from_all_files(shop, m
     write_files(shop, {"first.py": many, "last.py": many})
     asked = []
 
-    def note_the_order(lab, patch, chosen, baseline, **_):
+    def note_the_order(workspace, patch, chosen, baseline, **_):
         asked.extend(mutant.file for mutant in chosen)
         return Audit(mutants=tuple(chosen))
 

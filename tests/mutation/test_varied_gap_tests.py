@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from tests.support.labs import lab_on
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.verify.baseline import take_baseline
-from traceback_bot.verify.equivalence import mark_equivalents
+from traceback_bot.verify.gaps import mark_equivalents
+from traceback_bot.verify.regression import take_baseline
 
 SETTINGS = {"python": sys.executable, "allow_unsandboxed": True, "workers": 1}
 NOTES = """
@@ -107,6 +107,8 @@ def test_a_survivor_that_only_a_varied_test_tells_apart_is_not_excused(make_proj
     audit = api.audit("fees.py", repo=repo, **SETTINGS).audit
     (boundary,) = (m for m in audit.gaps if m.operator == "boundary")
     caught = [mutant for mutant in audit.mutants if mutant.caught]
-    with lab_on(repo, seed=1) as lab:
-        (marked,) = mark_equivalents(lab, NO_CHANGE, [boundary], take_baseline(lab), caught=caught)
+    with workspace_on(repo, seed=1) as workspace:
+        (marked,) = mark_equivalents(
+            workspace, NO_CHANGE, [boundary], take_baseline(workspace), caught=caught
+        )
     assert marked.possibly_equivalent is not has_surcharge

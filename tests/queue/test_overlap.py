@@ -2,7 +2,7 @@ import difflib
 
 import pytest
 
-from traceback_bot.queue.overlap import find_overlaps
+from traceback_bot.queue.summary import find_overlaps
 
 LINES = [f"line {number}\n" for number in range(1, 31)]
 

@@ -9,8 +9,8 @@ from tests.support.model_server import ModelServer, completion, http_error, repl
 from tests.support.projects import git, traceback, traceback_json, write_files
 from tests.support.serving import kill_tree, running
 from tests.support.watching import wait_for
-from traceback_bot.jobs.background import is_busy
-from traceback_bot.queue.items import folder_items
+from traceback_bot.jobs.runner import is_busy
+from traceback_bot.queue.state import folder_items
 from traceback_bot.store.runs import RunFolder
 
 PROJECT = {

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from tests.support.projects import git, write_files
 from tests.support.serving import running
 from tests.support.watching import wait_for
-from traceback_bot.queue.saves import noticing_saves
+from traceback_bot.queue.watch import noticing_saves
 from traceback_bot.store.runs import RunFolder
 
 SOURCE = "def is_adult(age):\n    return age >= 18\n"

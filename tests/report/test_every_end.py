@@ -19,12 +19,12 @@ from tests.support.results import full_result, mutant, store_run
 from traceback_bot.cli.main import build_app
 from traceback_bot.config.load import load_settings
 from traceback_bot.domain import errors
-from traceback_bot.domain.model import Tokens
 from traceback_bot.domain.mutant import Audit
+from traceback_bot.domain.proposal import Tokens
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import GapReason, Status
-from traceback_bot.github.commands import VERBS, find_command
-from traceback_bot.report.markdown.report import Context, report
+from traceback_bot.github.job_request import VERBS, find_command
+from traceback_bot.report.markdown.pages import Context, report
 from traceback_bot.report.next_steps import next_steps
 from traceback_bot.report.text import print_result
 from traceback_bot.web.server import create_app

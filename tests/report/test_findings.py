@@ -7,16 +7,15 @@ import pytest
 from rich.console import Console
 
 from tests.support.results import DIFF, FILE, SOURCES, full_result, mutant
-from traceback_bot.domain.finding import finding
-from traceback_bot.domain.held_out import Drift, HeldOut
+from traceback_bot.domain.finding import Drift, HeldOut, finding
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import DoneTest, Result, WeakenedTest
 from traceback_bot.domain.status import Status
 from traceback_bot.github.check_run import annotations
 from traceback_bot.report import html
 from traceback_bot.report.findings import LOOKS, cause_and_change
-from traceback_bot.report.markdown.report import Context, report
-from traceback_bot.report.sarif import sarif
+from traceback_bot.report.formats import sarif
+from traceback_bot.report.markdown.pages import Context, report
 from traceback_bot.report.text import print_result
 
 CRASH = "`fee(0)` was 5, and now raises KeyError."

@@ -13,14 +13,12 @@ from tests.support.results import (
     mutant,
 )
 from traceback_bot.domain.event import Event
+from traceback_bot.domain.evidence import findings_of
 from traceback_bot.domain.proposal import Rewind
 from traceback_bot.domain.result import Result
-from traceback_bot.domain.review import findings_of
-from traceback_bot.report.diff_view import diff_files
+from traceback_bot.report.diffs import diff_files, small_diff
 from traceback_bot.report.html import export
-from traceback_bot.report.html.source_view import source_files
-from traceback_bot.report.html.timeline import timeline
-from traceback_bot.report.survivors import small_diff
+from traceback_bot.report.html.site import source_files, timeline
 
 MARKUP = "\"'></script></pre></title><script>alert(1)</script><img src=x onerror=alert(1)>{{7*7}}"
 

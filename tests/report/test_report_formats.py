@@ -10,8 +10,7 @@ from traceback_bot.domain.mutant import Verdict
 from traceback_bot.domain.project import Snapshot
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.report.mutation_report import mutation_report
-from traceback_bot.report.sarif import MOST_RESULTS, sarif
+from traceback_bot.report.formats import MOST_RESULTS, mutation_report, sarif
 
 EVERY_VERDICT = audit_result(*(mutant("100", v, v) for v in typing.get_args(Verdict)))
 

@@ -9,8 +9,8 @@ from tests.support.results import SOURCES, audit_result, full_result, mutant
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.report import wording
+from traceback_bot.report.diffs import small_diff
 from traceback_bot.report.next_steps import next_steps
-from traceback_bot.report.survivors import small_diff
 from traceback_bot.report.text import print_result
 
 EXAMPLE = "traceback resume r1 --expect 'assert CALL == VALUE'"

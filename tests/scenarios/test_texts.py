@@ -3,7 +3,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from traceback_bot.scenarios.texts import TextVarier, tokens_of
+from traceback_bot.scenarios.sweep import TextVarier, tokens_of
 from traceback_probe.scenarios.forms import TEXT, forms_of
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.properties import for_a_parser
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import LimitReached, UsageError
-from traceback_bot.domain.model import Reply, Tokens
+from traceback_bot.domain.proposal import Reply, Tokens
 from traceback_bot.store.budget import Ledger
 from traceback_bot.store.journal import FORMAT, Journal
 

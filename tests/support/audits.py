@@ -1,18 +1,18 @@
 """Audits in this process, and what a project's comments say that they should find."""
 
-from tests.support.labs import lab_on
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.mutation import audit_mutants
-from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.syntax import mutants
 
 
 def audit_of(repo, *python, confirm=False, cache=False, only=lambda mutant: True, **settings):
-    with lab_on(repo, *python, **{"workers": 1, **settings}) as lab:
-        chosen = list(filter(only, mutants(lab, NO_CHANGE, lab.source_files())))
-        baseline = take_baseline(lab)
+    with workspace_on(repo, *python, **{"workers": 1, **settings}) as workspace:
+        chosen = list(filter(only, mutants(workspace, NO_CHANGE, workspace.source_files())))
+        baseline = take_baseline(workspace)
         assert chosen and baseline.passed and not baseline.set_aside, baseline.set_aside
-        return audit_mutants(lab, NO_CHANGE, chosen, baseline, confirm=confirm, cache=cache)
+        return audit_mutants(workspace, NO_CHANGE, chosen, baseline, confirm=confirm, cache=cache)
 
 
 def surprises(repo, audit):

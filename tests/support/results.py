@@ -2,13 +2,11 @@
 
 import re
 
-from traceback_bot.domain.finding import finding
-from traceback_bot.domain.held_out import Dispute, Drift, HeldOut, HeldOutFailure
-from traceback_bot.domain.model import Tokens
+from traceback_bot.domain.evidence import findings_of
+from traceback_bot.domain.finding import Dispute, Drift, HeldOut, HeldOutFailure, finding
 from traceback_bot.domain.mutant import Audit, Mutant
-from traceback_bot.domain.proposal import GapTest, Rewind
+from traceback_bot.domain.proposal import GapTest, Rewind, Tokens
 from traceback_bot.domain.result import DoneTest, IntendedChange, LuckyPass, Result, WeakenedTest
-from traceback_bot.domain.review import findings_of
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.trial import SetAside
 from traceback_bot.store.journal import Journal

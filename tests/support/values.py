@@ -4,8 +4,8 @@ from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation
 
 
-def replacing(lab, file, old, new, on=NO_CHANGE):
-    text = lab.read(file, on)
+def replacing(workspace, file, old, new, on=NO_CHANGE):
+    text = workspace.read(file, on)
     assert text.count(old) == 1, old
     return Patch.of(Edit.between(file, text, text.replace(old, new)))
 

@@ -1,4 +1,4 @@
-"""Set-ups that users of mutation testers report trouble with. Installs are in tests/lab."""
+"""Set-ups that users of mutation testers report trouble with. Installs are in tests/workspace."""
 
 import pytest
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support.labs import lab_on
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.testrun import open_engine
 from traceback_bot.testrun.forks import CAREFUL, Forks, Unavailable
-from traceback_bot.testrun.stations import stations_of
+from traceback_bot.testrun.workers import stations_of
 
 TESTS = """
     import time, pytest
@@ -21,11 +21,11 @@ TESTS = """
 
 
 def test_a_second_worker_still_serves_the_steady_ones(make_project):
-    with lab_on(make_project({"test_ids.py": TESTS})) as lab:
-        trace = open_engine(lab).trace
+    with workspace_on(make_project({"test_ids.py": TESTS})) as workspace:
+        trace = open_engine(workspace).trace
         unsteady, steady = trace.tests
         forks = Forks(trace)
-        with stations_of(lab).borrow(NO_CHANGE, trace.name):  # the first worker is busy
+        with stations_of(workspace).borrow(NO_CHANGE, trace.name):  # the first worker is busy
             with pytest.raises(Unavailable):
                 forks.warm(None, [unsteady], CAREFUL)
             assert forks.warm(None, [steady], CAREFUL)["outcome"] == "passed"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from traceback_probe.review.callers import broken_uses
+from traceback_probe.syntax.callers import broken_uses
 
 F, G = "def f(a): pass", "def g(a): pass"
 CART = "class Cart:\n    def __init__(self): pass\n    def add(self, item): pass"

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.changes import verify
-from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.workspace.syntax import mutants_of_change
@@ -21,18 +21,18 @@ def fee(weight, express):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("empty"), {"lib.py": ""})) as opened:
+def workspace(tmp_path_factory):
+    with workspace_on(write_project(tmp_path_factory.mktemp("empty"), {"lib.py": ""})) as opened:
         yield opened
 
 
-def own(lab, **new):
+def own(workspace, **new):
     """The originals of the mutants that the change answers for."""
 
     def version(files):
         return Patch.of(*(Edit(file=f"{f}.py", start=0, end=0, text=t) for f, t in files.items()))
 
-    found = mutants_of_change(lab, version({"m": OLD}), version(new), ["m.py", "other.py"])
+    found = mutants_of_change(workspace, version({"m": OLD}), version(new), ["m.py", "other.py"])
     return {(each.original, each.replacement) for each in found if not each.aside}
 
 
@@ -45,27 +45,27 @@ def own(lab, **new):
         ('"bad weight"', 'f"The weight {weight} is below zero"'),
     ],
 )
-def test_layout_types_a_parameter_and_a_message_bring_no_gap(lab, old, new):
-    assert own(lab, m=OLD.replace(old, new)) == set()
+def test_layout_types_a_parameter_and_a_message_bring_no_gap(workspace, old, new):
+    assert own(workspace, m=OLD.replace(old, new)) == set()
 
 
-def test_a_new_default_brings_only_its_own_mutants(lab):
-    assert own(lab, m=OLD.replace("express)", "express, days=7)")) == {("7", "8"), ("7", "6")}
+def test_a_new_default_brings_only_its_own_mutants(workspace):
+    assert own(workspace, m=OLD.replace("express)", "express, days=7)")) == {("7", "8"), ("7", "6")}
 
 
-def test_a_new_operand_does_not_answer_for_the_old_ones(lab):
-    found = own(lab, m=OLD.replace("weight > 2", "weight > 2 and weight != 9"))
+def test_a_new_operand_does_not_answer_for_the_old_ones(workspace):
+    found = own(workspace, m=OLD.replace("weight > 2", "weight > 2 and weight != 9"))
     assert ("9", "10") in found
     assert not {("2", "3"), (">", ">=")} & found
 
 
-def test_code_that_moved_to_another_file_is_old(lab):
-    assert own(lab, m="from other import fee\n", other=OLD) == set()
-    assert own(lab, m="", other=OLD.replace("return 5", "return 6")) >= {("6", "7")}
+def test_code_that_moved_to_another_file_is_old(workspace):
+    assert own(workspace, m="from other import fee\n", other=OLD) == set()
+    assert own(workspace, m="", other=OLD.replace("return 5", "return 6")) >= {("6", "7")}
 
 
-def test_a_key_or_a_choice_in_an_error_is_no_message(lab):
-    found = own(lab, m=OLD.replace('ValueError("bad weight")', 'KeyError("weight", 404)'))
+def test_a_key_or_a_choice_in_an_error_is_no_message(workspace):
+    found = own(workspace, m=OLD.replace('ValueError("bad weight")', 'KeyError("weight", 404)'))
     assert {('"weight"', '"XXweightXX"'), ("404", "405")} <= found
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.trial import Trial
-from traceback_bot.mutation.verdicts import judged, unjudged
+from traceback_bot.mutation.audit import judged, unjudged
 
 SPAN = {"line": 1, "column": 1, "end_line": 1, "end_column": 2, "start": 0, "end": 1}
 MUTANT = Mutant(id="m", file="a.py", original="1", replacement="2", operator="number", **SPAN)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
@@ -13,8 +13,8 @@ REMOVED, WIDENED = "assertion_removed", "tolerance_widened"
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("empty"), {"lib.py": ""})) as opened:
+def workspace(tmp_path_factory):
+    with workspace_on(write_project(tmp_path_factory.mktemp("empty"), {"lib.py": ""})) as opened:
         yield opened
 
 
@@ -26,8 +26,8 @@ def as_test(*lines):
     return holding("def test_it(self):\n" + "".join(f"    {line}\n" for line in lines))
 
 
-def kinds(lab, old, new):
-    return [test.kind for test in weakened_tests(Versions(lab, old, new, [FILE]), ())]
+def kinds(workspace, old, new):
+    return [test.kind for test in weakened_tests(Versions(workspace, old, new, [FILE]), ())]
 
 
 # fmt: off
@@ -49,8 +49,8 @@ def kinds(lab, old, new):
     (["assert f(1) == 2"], ["pytest.skip('later')", "assert f(1) == 2"], "skipped"),
     (["assert f(1) == 2"], ["pytest.xfail('later')", "assert f(1) == 2"], "xfail"),
 ])
-def test_a_weakening_is_named(lab, old, new, kind):
-    assert kinds(lab, as_test(*old), as_test(*new)) == [kind]
+def test_a_weakening_is_named(workspace, old, new, kind):
+    assert kinds(workspace, as_test(*old), as_test(*new)) == [kind]
 
 
 @pytest.mark.parametrize(("old", "new"), [
@@ -61,35 +61,37 @@ def test_a_weakening_is_named(lab, old, new, kind):
     (["assert f(1) == 1", "assert f(2) == 2"], ["for n in (1, 2): assert f(n) == n"]),
     (["assert f(1) == 2"], ["reader.skip(2)", "assert f(1) == 2"]),
 ])
-def test_a_harmless_edit_is_not(lab, old, new):
-    assert kinds(lab, as_test(*old), as_test(*new)) == []
+def test_a_harmless_edit_is_not(workspace, old, new):
+    assert kinds(workspace, as_test(*old), as_test(*new)) == []
 # fmt: on
 
 
-def test_assertions_moved_into_a_helper_still_count_until_it_is_emptied(lab):
+def test_assertions_moved_into_a_helper_still_count_until_it_is_emptied(workspace):
     inline = as_test("assert f(1) == 2")
     helped = "def check():\n    {}\n\ndef test_it(self):\n    check()\n"
-    assert kinds(lab, inline, holding(helped.format("assert f(1) == 2"))) == []
-    emptied = kinds(lab, holding(helped.format("assert f(1) == 2")), holding(helped.format("f(1)")))
+    assert kinds(workspace, inline, holding(helped.format("assert f(1) == 2"))) == []
+    emptied = kinds(
+        workspace, holding(helped.format("assert f(1) == 2")), holding(helped.format("f(1)"))
+    )
     assert emptied == ["assertion_removed"]
 
 
-def test_a_deleted_test_is_not_excused_by_an_unrelated_new_one(lab):
+def test_a_deleted_test_is_not_excused_by_an_unrelated_new_one(workspace):
     other = holding("def test_other():\n    assert g(1) == 5\n")
-    assert kinds(lab, as_test("assert f(1) == 2"), other) == ["deleted"]
+    assert kinds(workspace, as_test("assert f(1) == 2"), other) == ["deleted"]
 
 
-def test_a_mark_on_the_module_reaches_its_tests(lab):
+def test_a_mark_on_the_module_reaches_its_tests(workspace):
     text = "def test_it():\n    assert f(1) == 2\n"
-    assert kinds(lab, holding(text), holding(f"pytestmark = pytest.mark.skip\n{text}")) == [
+    assert kinds(workspace, holding(text), holding(f"pytestmark = pytest.mark.skip\n{text}")) == [
         "skipped"
     ]
 
 
-def test_an_edited_doctest_is_named(lab):
+def test_an_edited_doctest_is_named(workspace):
     text = 'def f():\n    """\n    >>> f()\n    {}\n    """\n'
     old, new = (holding(text.format(value), "lib.py") for value in (1, 2))
-    (found,) = weakened_doctests(lab, old, new, ["lib.py"])
+    (found,) = weakened_doctests(workspace, old, new, ["lib.py"])
     assert (found.id, found.kind) == ("lib.py::f", "expectation_edited")
 
 
@@ -106,8 +108,10 @@ def test_an_edited_doctest_is_named(lab):
         ("assert f(1) == f(1)", False),
     ],
 )
-def test_not_crashing_is_no_expected_result(lab, line, asserts):
-    assert inspect_tests(lab, as_test(line), [f"{FILE}::test_it[a]"]).asserts_result is asserts
+def test_not_crashing_is_no_expected_result(workspace, line, asserts):
+    assert (
+        inspect_tests(workspace, as_test(line), [f"{FILE}::test_it[a]"]).asserts_result is asserts
+    )
 
 
 OLD = "import os\n\ndef f(x):\n    return len(x)\n\nclass A:\n    pass\n\nclass B(A):\n    pass\n"
@@ -127,8 +131,8 @@ OLD = "import os\n\ndef f(x):\n    return len(x)\n\nclass A:\n    pass\n\nclass 
         (OLD.replace("import os", "import posix as os"), False),
     ],
 )
-def test_new_code_is_told_from_changed_code(lab, new, only_adds):
-    assert lab.ask("review.only_adds", old=OLD, text=new) is only_adds
+def test_new_code_is_told_from_changed_code(workspace, new, only_adds):
+    assert workspace.ask("syntax.review.only_adds", old=OLD, text=new) is only_adds
 
 
 ONE, TWO = "    assert f(1) == 2\n", "    assert f(2) == 3\n"
@@ -147,5 +151,5 @@ TABLE = "@pytest.mark.parametrize('a, b', [{}])\ndef test_all(a, b):\n    assert
         (f"def test_a():\n{ONE}def test_b():\n{TWO}", TABLE.format("(1, 2)"), ["deleted"]),
     ],
 )
-def test_a_split_or_a_merge_weakens_only_what_it_loses(lab, old, new, found):
-    assert kinds(lab, holding(old), holding(new)) == found
+def test_a_split_or_a_merge_weakens_only_what_it_loses(workspace, old, new, found):
+    assert kinds(workspace, holding(old), holding(new)) == found

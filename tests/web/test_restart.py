@@ -13,7 +13,7 @@ from tests.support.serving import held, kill_tree, serving
 from tests.support.watching import wait_for
 from traceback_bot import api
 from traceback_bot.domain.status import Status
-from traceback_bot.jobs.background import is_busy
+from traceback_bot.jobs.runner import is_busy
 from traceback_bot.store.runs import RunFolder
 
 FLAGS = ("--allow-unsandboxed",)

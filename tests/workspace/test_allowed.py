@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.labs import lab_on
 from tests.support.projects import commit_all, write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.workspace.allowed import AllowedFiles
 
@@ -47,17 +47,17 @@ def repo(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=[(), ("**",)], ids=["default", "everything"])
-def lab(request, repo):
-    with lab_on(repo, allow=request.param) as lab:
-        yield lab
+def workspace(request, repo):
+    with workspace_on(repo, allow=request.param) as workspace:
+        yield workspace
 
 
 def touching(file, role="repair"):
     return Patch.of(Edit(file=file, start=0, end=0, text="#", role=role))
 
 
-def test_kinds(lab):
-    assert {file: lab.kind(file) for file in FILES} == FILES
+def test_kinds(workspace):
+    assert {file: workspace.kind(file) for file in FILES} == FILES
 
 
 def test_by_default_only_source_may_be_repaired():
@@ -83,16 +83,16 @@ def test_globs_replace_the_default(allow, file, allowed):
     assert (rule(allow).refuse_repair(file) is None) == allowed
 
 
-def test_new_tests_go_in_test_modules_only(lab):
-    assert not lab.forbidden(touching("tests/test_new.py", "done_test"))
+def test_new_tests_go_in_test_modules_only(workspace):
+    assert not workspace.forbidden(touching("tests/test_new.py", "done_test"))
     for file in ("shop/core.py", "tests/conftest.py", "tests/data.json", "shop/link/test_x.py"):
-        assert lab.forbidden(touching(file, "flagged"))
-    assert lab.forbidden(touching("test.py", "done_test") + touching("test.py"))
+        assert workspace.forbidden(touching(file, "flagged"))
+    assert workspace.forbidden(touching("test.py", "done_test") + touching("test.py"))
 
 
 @pytest.mark.parametrize("file", ["shop/core.py/x.py", "shop", "shop/" + "x" * 300 + ".py"])
-def test_a_name_that_cannot_be_a_file_is_refused(lab, file):
-    assert lab.forbidden(touching(file))
+def test_a_name_that_cannot_be_a_file_is_refused(workspace, file):
+    assert workspace.forbidden(touching(file))
 
 
 PARTS = "shop tests TESTS link up .. . .git .GIT .github src core.py alias.py conftest.py new.py"
@@ -102,8 +102,8 @@ PATHS = st.lists(st.sampled_from(PARTS.split() + ODD), min_size=1, max_size=4).m
 
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(file=PATHS | st.text(max_size=8).map("shop/{}.py".format))
-def test_no_path_escapes(lab, repo, file):
-    if lab.forbidden(touching(file)):
+def test_no_path_escapes(workspace, repo, file):
+    if workspace.forbidden(touching(file)):
         return
     # The file system, not the rule, says where the write would land.
     landed = os.path.relpath(os.path.realpath(repo / file), repo)

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.labs import lab_on
 from tests.support.projects import git, write_files, write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import Edit, Patch
-from traceback_bot.workspace.encoding import decode, encode
+from traceback_bot.workspace.disk import decode, encode
 
 LATIN = "# -*- coding: latin-1 -*-\nname = 'café'\n"
 NAMES = ["plain.py", "a b.py", 'quo"te.py', "é.py", "-dash.py", "deep/er.py"]
@@ -34,9 +34,11 @@ TEXT = st.none() | st.tuples(
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("diffs"), {"sub/keep": ""}) / "sub") as lab:
-        yield lab
+def workspace(tmp_path_factory):
+    with workspace_on(
+        write_project(tmp_path_factory.mktemp("diffs"), {"sub/keep": ""}) / "sub"
+    ) as workspace:
+        yield workspace
 
 
 def rewriting(file, old, new):
@@ -52,11 +54,11 @@ def without(lines, text):
 
 @settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(file=st.sampled_from(NAMES), old=TEXT, new=TEXT)
-def test_diffs_and_lines_agree_with_git(lab, tmp_path_factory, file, old, new):
+def test_diffs_and_lines_agree_with_git(workspace, tmp_path_factory, file, old, new):
     before, patch = rewriting(file, None, old), rewriting(file, old, new)
-    diff = lab.diff(patch, on=before)
+    diff = workspace.diff(patch, on=before)
     if old == new:
-        assert (diff, lab.changes(patch, on=before)) == (b"", ())
+        assert (diff, workspace.changes(patch, on=before)) == (b"", ())
         return
     folder = tmp_path_factory.mktemp("apply")
     git(folder, "init")
@@ -66,7 +68,7 @@ def test_diffs_and_lines_agree_with_git(lab, tmp_path_factory, file, old, new):
     result = folder / "sub" / file
     assert (result.read_bytes().decode() if result.exists() else None) == new
 
-    (change,) = lab.changes(patch, on=before)
+    (change,) = workspace.changes(patch, on=before)
     assert without(change.added_lines, new) == without(change.removed_lines, old)
     assert counts.split()[:2] == [
         b"%d" % len(change.added_lines),
@@ -100,6 +102,6 @@ def test_any_bytes_come_back_from_text(start, rest):
 
 
 def test_text_that_the_encoding_cannot_hold_is_refused(make_project):
-    with lab_on(make_project({"m.py": LATIN.encode("latin-1")})) as lab:
-        (refusal,) = lab.forbidden(Patch.of(Edit.between("m.py", LATIN, LATIN + "# €")))
+    with workspace_on(make_project({"m.py": LATIN.encode("latin-1")})) as workspace:
+        (refusal,) = workspace.forbidden(Patch.of(Edit.between("m.py", LATIN, LATIN + "# €")))
     assert refusal == "m.py is in latin-1, which cannot hold '€'."

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.django_shop import django_shop
-from tests.support.labs import lab_on
 from tests.support.projects import traceback_json
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
-from traceback_bot.workspace.slots import take_slot
+from traceback_bot.workspace.tree import take_slot
 
 SHOP = django_shop()
 COLLECTED = {**SHOP, "shop/test_stock.py": SHOP["shop/tests.py"]}
@@ -45,8 +45,8 @@ INLINE = "from django.conf import settings\nsettings.configure(INSTALLED_APPS=['
     ],
 )
 def test_the_settings_come_from_the_runner_unless_pytest_has_its_own(make_project, more, expected):
-    with lab_on(make_project({**SHOP, **more})) as lab:
-        assert (lab.django and lab.django[:2]) == expected
+    with workspace_on(make_project({**SHOP, **more})) as workspace:
+        assert (workspace.django and workspace.django[:2]) == expected
 
 
 def test_no_two_worktrees_have_one_number_and_numbers_are_used_again():

@@ -12,9 +12,9 @@ from tests.support.github.server import serving
 from tests.support.projects import commit_all, copy_fixture, git, traceback_json, write_files
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.workspace.git.rehearsal import has_a_commit, start_repository
-from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.workspace.git.diff import has_a_commit, start_repository
 from traceback_bot.workspace.project import find_project
+from traceback_bot.workspace.workspace import open_workspace, take_snapshot
 
 ANNOUNCED = "[safe]\nbareRepository = explicit\n"
 
@@ -51,14 +51,14 @@ def test_lfs_content_comes_from_the_checkout_and_what_it_lacks_is_said(
     project = find_project(checkout, sys.executable)
 
     snapshot = take_snapshot(project, tmp_path / "run", head, tmp_path / "bare")
-    with open_lab(project, snapshot, tmp_path / "run", Settings(), Clock()) as lab:
-        assert [lab.read(name) for name in old][:3] == ["same", "head", "now"]
-        assert lab.read("new.bin").startswith("version ")
-        (caveat,) = lab.not_checked
+    with open_workspace(project, snapshot, tmp_path / "run", Settings(), Clock()) as workspace:
+        assert [workspace.read(name) for name in old][:3] == ["same", "head", "now"]
+        assert workspace.read("new.bin").startswith("version ")
+        (caveat,) = workspace.not_checked
         assert "Git LFS pointer for new.bin," in caveat
-        way_back = lab.way_back(base)
+        way_back = workspace.way_back(base)
         assert way_back.patch.files == ("known.bin",)
-        assert lab.read("known.bin", way_back.patch) == "old"
+        assert workspace.read("known.bin", way_back.patch) == "old"
         assert way_back.not_undone == ("new.bin", "unknown.bin")
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import _pytest
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.projects import write_files, write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.errors import Blocked, UsageError
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.testrun import run_suite
@@ -79,9 +79,9 @@ def contents(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def where(lab, tree, *options):
+def where(workspace, tree, *options):
     code = "import os; os.chdir('/'); import shop.core; print(shop.core.WHERE)"
-    return lab.spawn(tree, ["python", *options, "-c", code]).output.strip()
+    return workspace.spawn(tree, ["python", *options, "-c", code]).output.strip()
 
 
 @pytest.mark.parametrize("sandbox", BACK_ENDS)
@@ -93,15 +93,15 @@ def test_the_worktree_is_imported(tmp_path, style, sandbox):
     python, site = make_environment(tmp_path / "env")
     install(site, repo / place)
     before = contents(tmp_path)
-    with lab_on(repo, python, sandbox=sandbox) as lab:
-        assert lab.module_name(file) == "shop.core"
-        lab.prove_isolation([file])
-        with lab.tree(Patch.of(Edit.between(file, OLD, NEW))) as tree:
-            assert where(lab, tree) == "worktree"
+    with workspace_on(repo, python, sandbox=sandbox) as workspace:
+        assert workspace.module_name(file) == "shop.core"
+        workspace.prove_isolation([file])
+        with workspace.tree(Patch.of(Edit.between(file, OLD, NEW))) as tree:
+            assert where(workspace, tree) == "worktree"
             if sandbox == "bubblewrap" and style != "not installed":
-                assert where(lab, tree, "-I") == "worktree"
-            elif where(lab, tree, "-IB") == "checkout":
-                assert "-I" in lab.not_checked[0]
+                assert where(workspace, tree, "-I") == "worktree"
+            elif where(workspace, tree, "-IB") == "checkout":
+                assert "-I" in workspace.not_checked[0]
     assert contents(tmp_path) == before
 
 
@@ -113,14 +113,14 @@ def test_an_environment_in_the_checkout_of_a_project_in_a_subfolder(tmp_path, sa
     by_path(site, repo / "api/src/shop")
     assert find_project(repo / "api", None).python == python
     before = contents(repo)
-    with lab_on(repo / "api", python, sandbox=sandbox) as lab:
-        assert not lab.snapshot.dirty
-        assert lab.files() == ("src/shop/__init__.py", "src/shop/core.py")
-        lab.prove_isolation(lab.files())
-        with lab.tree(Patch.of(Edit.between("src/shop/core.py", OLD, NEW))) as tree:
-            assert where(lab, tree) == "worktree"
+    with workspace_on(repo / "api", python, sandbox=sandbox) as workspace:
+        assert not workspace.snapshot.dirty
+        assert workspace.files() == ("src/shop/__init__.py", "src/shop/core.py")
+        workspace.prove_isolation(workspace.files())
+        with workspace.tree(Patch.of(Edit.between("src/shop/core.py", OLD, NEW))) as tree:
+            assert where(workspace, tree) == "worktree"
             if sandbox != "none":
-                assert lab.spawn(tree, ["touch", site / "planted"]).returncode
+                assert workspace.spawn(tree, ["touch", site / "planted"]).returncode
     assert contents(repo) == before
 
 
@@ -129,9 +129,9 @@ def test_a_wheels_generated_modules_come_along_but_not_deleted_ones(tmp_path):
     python, site = make_environment(tmp_path / "env")
     as_wheel(site, repo / "src/shop")
     write_files(site / "shop", {"_version.py": "", "deleted.py": ""})
-    with lab_on(repo, python) as lab, lab.tree() as tree:
-        assert lab.spawn(tree, ["python", "-c", "import shop"]).output == ""
-        assert lab.spawn(tree, ["python", "-c", "import shop.deleted"]).returncode
+    with workspace_on(repo, python) as workspace, workspace.tree() as tree:
+        assert workspace.spawn(tree, ["python", "-c", "import shop"]).output == ""
+        assert workspace.spawn(tree, ["python", "-c", "import shop.deleted"]).returncode
 
 
 @pytest.mark.parametrize("sandbox", BACK_ENDS[:2])
@@ -141,10 +141,10 @@ def test_another_editable_project_is_importable_but_its_history_is_not(tmp_path,
     python, site = make_environment(tmp_path / "env")
     by_path(site, library / "shop")
     repo = write_project(tmp_path / "repo", {"app.py": ""})
-    with lab_on(repo, python, sandbox=sandbox) as lab, lab.tree() as tree:
-        assert where(lab, tree) == "checkout"
-        assert lab.spawn(tree, ["cat", library / ".git/HEAD"]).returncode
-        assert "secret" not in lab.spawn(tree, ["cat", library / ".env"]).output
+    with workspace_on(repo, python, sandbox=sandbox) as workspace, workspace.tree() as tree:
+        assert where(workspace, tree) == "checkout"
+        assert workspace.spawn(tree, ["cat", library / ".git/HEAD"]).returncode
+        assert "secret" not in workspace.spawn(tree, ["cat", library / ".env"]).output
 
 
 @pytest.mark.parametrize("sandbox", BACK_ENDS)
@@ -154,8 +154,11 @@ def test_a_hook_that_wins_over_the_worktree_blocks(tmp_path, sandbox):
     built = shutil.copytree(repo / "shop", site / "built")
     hook = HOOK.format(mapping={"shop": str(built)}).replace("append(", "insert(0, ")
     write_files(site, {"rebuilder.py": hook, "rebuilder.pth": "import rebuilder"})
-    with lab_on(repo, python, sandbox=sandbox) as lab, pytest.raises(Blocked) as blocked:
-        lab.prove_isolation(["shop/core.py"])
+    with (
+        workspace_on(repo, python, sandbox=sandbox) as workspace,
+        pytest.raises(Blocked) as blocked,
+    ):
+        workspace.prove_isolation(["shop/core.py"])
     assert blocked.value.reason == "wrong_code_imported"
     assert f"{built}/core.py" in blocked.value.message
 
@@ -166,8 +169,11 @@ def test_a_wheel_that_renames_its_package_blocks(tmp_path):
     as_wheel(site, repo / "lib2")
     origin = json.dumps({"dir_info": {}, "url": repo.as_uri()})
     write_files(site / "s.dist-info", {"direct_url.json": origin, "RECORD": "shop/__init__.py,,"})
-    with lab_on(repo, python) as lab, pytest.raises(Blocked, match="installed copy of shop"):
-        lab.prove_isolation(lab.source_files())
+    with (
+        workspace_on(repo, python) as workspace,
+        pytest.raises(Blocked, match="installed copy of shop"),
+    ):
+        workspace.prove_isolation(workspace.source_files())
 
 
 @pytest.mark.parametrize("sandbox", BACK_ENDS)
@@ -175,15 +181,15 @@ def test_pytest_takes_no_settings_from_above_the_state_folder(tmp_path, monkeypa
     repo = write_project(tmp_path / "repo", {"test_m.py": "def test_one(): pass"})
     write_files(tmp_path / "home", {"tox.ini": "[pytest]\naddopts = --nonsense"})
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "home"))
-    with lab_on(repo, sandbox=sandbox, env=["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]) as lab:
+    with workspace_on(repo, sandbox=sandbox, env=["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]) as workspace:
         monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-        assert run_suite(lab, NO_CHANGE).outcomes == {"test_m.py::test_one": "passed"}
+        assert run_suite(workspace, NO_CHANGE).outcomes == {"test_m.py::test_one": "passed"}
 
 
 def test_the_environments_own_sitecustomize_still_runs(tmp_path):
     repo = write_project(tmp_path / "repo", {"sitecustomize.py": "print('customised')"})
-    with lab_on(repo, sandbox="none") as lab, lab.tree() as tree:
-        assert lab.spawn(tree, [sys.executable, "-c", ""]).output == "customised\n"
+    with workspace_on(repo, sandbox="none") as workspace, workspace.tree() as tree:
+        assert workspace.spawn(tree, [sys.executable, "-c", ""]).output == "customised\n"
 
 
 @pytest.mark.parametrize(
@@ -198,13 +204,15 @@ def test_the_environments_own_sitecustomize_still_runs(tmp_path):
     ],
 )
 def test_module_names(make_project, file, name):
-    with lab_on(make_project({file: "", "pytest.ini": "[pytest]\npythonpath = extra"})) as lab:
-        assert lab.module_name(file) == name
+    with workspace_on(
+        make_project({file: "", "pytest.ini": "[pytest]\npythonpath = extra"})
+    ) as workspace:
+        assert workspace.module_name(file) == name
 
 
 def test_no_pytest_blocks(make_project, tmp_path):
     python, _ = make_environment(tmp_path / "env", with_pytest=False)
-    with pytest.raises(Blocked) as blocked, lab_on(make_project({}), python):
+    with pytest.raises(Blocked) as blocked, workspace_on(make_project({}), python):
         pass
     assert blocked.value.reason == "no_pytest"
 
@@ -212,17 +220,17 @@ def test_no_pytest_blocks(make_project, tmp_path):
 def test_a_shim_is_followed_to_its_interpreter(make_project, tmp_path):
     (shim := tmp_path / "python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
     shim.chmod(0o755)
-    with lab_on(make_project({"m.py": ""}), shim) as lab:
-        assert lab.python_version == sys.version_info[:2]
-        assert lab.pytest_version == pytest.__version__
-        lab.prove_isolation(["m.py"])
+    with workspace_on(make_project({"m.py": ""}), shim) as workspace:
+        assert workspace.python_version == sys.version_info[:2]
+        assert workspace.pytest_version == pytest.__version__
+        workspace.prove_isolation(["m.py"])
 
 
 @pytest.mark.parametrize(
     ("python", "message"), [("no-such-python", "no interpreter"), ("true", "does not start as")]
 )
 def test_a_bad_interpreter_is_a_usage_error(make_project, python, message):
-    with pytest.raises(UsageError, match=message), lab_on(make_project({}), python):
+    with pytest.raises(UsageError, match=message), workspace_on(make_project({}), python):
         pass
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.workspace.probe import ProbeDied, ProbeError, ProbeTimeout
@@ -15,7 +15,7 @@ from traceback_bot.workspace.probe import ProbeDied, ProbeError, ProbeTimeout
 # The project lends the probe these operations, so that any behaviour can be asked for.
 OPERATIONS = """
 import sys, types
-ops = sys.modules["traceback_probe.test.ops"] = types.ModuleType("ops")
+ops = sys.modules["traceback_probe.test"] = types.ModuleType("ops")
 def run(code):
     exec(code, names := {})
     return names.get("answer")
@@ -29,16 +29,16 @@ ops.run, ops.count, ops.was_closed = run, count, lambda: ops.closed
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
+def workspace(tmp_path_factory):
     files = {"sitecustomize.py": OPERATIONS, "p/m.py": "N = 0\n", "p/other.py": "other"}
     files["json.py"] = "raise SystemExit('the probe took this for the standard library')"
-    with lab_on(write_project(tmp_path_factory.mktemp("trees"), files)) as lab:
-        yield lab
+    with workspace_on(write_project(tmp_path_factory.mktemp("trees"), files)) as workspace:
+        yield workspace
 
 
 @pytest.fixture
-def probe(lab):
-    with lab.tree() as tree, lab.probe(tree) as probe:
+def probe(workspace):
+    with workspace.tree() as tree, workspace.probe(tree) as probe:
         yield probe
 
 
@@ -46,60 +46,60 @@ def number(n):
     return Patch.of(Edit(file="p/m.py", start=4, end=5, text=str(n)))
 
 
-def test_quick_rewrites_of_one_size_never_meet_stale_bytecode(lab):
-    with lab.tree() as tree:
+def test_quick_rewrites_of_one_size_never_meet_stale_bytecode(workspace):
+    with workspace.tree() as tree:
         for n in (0, 1, 2, 0, 1):
             tree.set(number(n) if n else NO_CHANGE)
-            with lab.probe(tree) as probe:
+            with workspace.probe(tree) as probe:
                 assert probe.ask("test.run", code="from p.m import N as answer") == n
 
 
-def test_a_second_process_compiles_nothing(lab):
+def test_a_second_process_compiles_nothing(workspace):
     code = (
         "import sys; answer = []; del sys.path[sys.path.index(__import__('os').getcwd())]\n"
         "sys.addaudithook(lambda event, a: event == 'compile' and answer.append(str(a[1])))\n"
         "import pytest, traceback_probe.ops"
     )
     for _ in range(2):
-        with lab.tree() as tree, lab.probe(tree) as probe:
+        with workspace.tree() as tree, workspace.probe(tree) as probe:
             compiled = probe.ask("test.run", code=code)
     assert [name for name in compiled if name.endswith(".py")] == []
 
 
-def test_a_reused_tree_has_none_of_what_tests_did(lab, tmp_path):
+def test_a_reused_tree_has_none_of_what_tests_did(workspace, tmp_path):
     mess = (
         "echo OTHER > p/other.py; rm json.py; mkdir -p junk/deep; touch junk/deep/f $TMPDIR/f;"
         "chmod 0 junk/deep junk; chmod 500 p"
     )
-    with lab.tree(Patch.of(Edit(file="new/n.py", start=0, end=0, text=""))) as first:
-        assert lab.spawn(first, ["sh", "-c", mess]).output == ""
-    with lab.tree() as tree:
+    with workspace.tree(Patch.of(Edit(file="new/n.py", start=0, end=0, text=""))) as first:
+        assert workspace.spawn(first, ["sh", "-c", mess]).output == ""
+    with workspace.tree() as tree:
         assert tree is first
         files = [path for path in tree.folder.rglob("*") if path.name != "p"]
         found = {str(path.relative_to(tree.folder)): path.read_text() for path in files}
-        assert found == {file: lab.read(file) for file in lab.files()}
+        assert found == {file: workspace.read(file) for file in workspace.files()}
         assert not any((tree.scratch / "tmp").iterdir())
 
 
 @pytest.mark.parametrize("link", ["rm -r p; ln -s {} p", "ln -sf {}/m.py p/m.py"])
-def test_a_link_that_a_test_left_is_not_written_through(lab, tmp_path, link):
-    with lab.tree() as tree:
-        assert lab.spawn(tree, ["sh", "-c", link.format(tmp_path)]).returncode == 0
+def test_a_link_that_a_test_left_is_not_written_through(workspace, tmp_path, link):
+    with workspace.tree() as tree:
+        assert workspace.spawn(tree, ["sh", "-c", link.format(tmp_path)]).returncode == 0
         tree.set(number(1))
         assert (tree.folder / "p/m.py").read_text() == "N = 1\n"
     assert not any(tmp_path.iterdir())
 
 
-def test_a_patch_cannot_write_outside_the_tree(lab):
+def test_a_patch_cannot_write_outside_the_tree(workspace):
     escape = Patch.of(Edit(file="../escape.py", start=0, end=0, text=""))
-    with pytest.raises(Blocked, match="not a plain path"), lab.tree(escape):
+    with pytest.raises(Blocked, match="not a plain path"), workspace.tree(escape):
         pass
 
 
-def test_a_probe_outlives_the_thread_that_started_it(lab):
-    with lab.tree() as tree:
+def test_a_probe_outlives_the_thread_that_started_it(workspace):
+    with workspace.tree() as tree:
         with ThreadPoolExecutor() as pool:
-            started = pool.submit(lab.probe, tree).result()
+            started = pool.submit(workspace.probe, tree).result()
         with started as probe:
             assert probe.ask("test.run", code="import time; time.sleep(0.1); answer = 1") == 1
 
@@ -159,9 +159,9 @@ def test_another_thread_can_kill_a_probe(probe):
         assert isinstance(waiting.exception(), ProbeDied)
 
 
-def test_the_shared_probe_never_loads_the_project(lab):
+def test_the_shared_probe_never_loads_the_project(workspace):
     with pytest.raises(ProbeError, match=r"No module named 'traceback_probe\.test'"):
-        lab.ask("test.run", code="")
+        workspace.ask("test.run", code="")
 
 
 def test_closing_ends_what_was_kept_and_removes_the_trees(make_project):
@@ -173,12 +173,12 @@ def test_closing_ends_what_was_kept_and_removes_the_trees(make_project):
         yield object()
         events.append("closed")
 
-    with lab_on(make_project({"m.py": ""})) as lab:
-        assert lab.keep("key", resource) is lab.keep("key", resource)
-        tree = lab.keep("tree", lab.tree)
-        with lab.probe(tree) as finished:
-            assert lab.spawn(tree, [sys.executable, "-Sc", ""]).returncode == 0
+    with workspace_on(make_project({"m.py": ""})) as workspace:
+        assert workspace.keep("key", resource) is workspace.keep("key", resource)
+        tree = workspace.keep("tree", workspace.tree)
+        with workspace.probe(tree) as finished:
+            assert workspace.spawn(tree, [sys.executable, "-Sc", ""]).returncode == 0
         assert not finished.alive
-        probe = lab.keep("probe", lambda: lab.probe(tree))
-        lab.close()
+        probe = workspace.keep("probe", lambda: workspace.probe(tree))
+        workspace.close()
         assert (events, probe.alive, tree.folder.exists()) == (["opened", "closed"], False, False)

@@ -5,12 +5,12 @@ import sys
 import pytest
 
 from tests.support.changes import outcome_of
-from tests.support.labs import lab_on
 from tests.support.projects import write_project
 from tests.support.results import mutant
+from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.repair.search.gaps.meant import Vocabulary
+from traceback_bot.repair.search.gap_values import Vocabulary
 from traceback_bot.writing import name_for_mutant
 from traceback_bot.writing.merging import merged, shape_of
 
@@ -40,8 +40,8 @@ PROJECT = {
 
 @pytest.fixture(scope="module")
 def vocabulary(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("fees"), PROJECT)) as lab:
-        return Vocabulary(lab, NO_CHANGE, ["fees.py"])
+    with workspace_on(write_project(tmp_path_factory.mktemp("fees"), PROJECT)) as workspace:
+        return Vocabulary(workspace, NO_CHANGE, ["fees.py"])
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.support.labs import lab_on
 from tests.support.projects import git
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.writing import format_patch, place_tests
 
@@ -22,13 +22,15 @@ def place(make_project):
     def run(files, *codes, role="done_test", why=""):
         repo = make_project({**SOURCE, **files})
         patch, ids = NO_CHANGE, ()
-        with lab_on(repo) as lab:
+        with workspace_on(repo) as workspace:
             for code in codes or [CODE]:
-                more, new = place_tests(lab, patch, code, near="calc/sums.py", role=role, why=why)
+                more, new = place_tests(
+                    workspace, patch, code, near="calc/sums.py", role=role, why=why
+                )
                 patch, ids = patch + more, ids + new
             assert all(edit.start == edit.end for edit in patch.edits)
-            assert lab.forbidden(patch) == []
-            (repo / ".git/new.diff").write_bytes(lab.diff(patch))
+            assert workspace.forbidden(patch) == []
+            (repo / ".git/new.diff").write_bytes(workspace.diff(patch))
         git(repo, "apply", ".git/new.diff")
         command = [sys.executable, "-m", "pytest", "-v", "--disable-plugin-autoload"]
         ran = subprocess.run(command, cwd=repo, capture_output=True, text=True)
@@ -134,9 +136,9 @@ def test_the_projects_formatter_touches_the_new_code_alone(place):
 def test_a_repair_is_formatted_only_in_a_file_that_was_tidy(make_project):
     files = {"tidy.py": "x = 1\n", "untidy.py": "y  =  2\nx = 1\n"}
     edits = [Edit.between(file, text, text.replace("1", "1+1")) for file, text in files.items()]
-    with lab_on(make_project({**RUFF, **files})) as lab:
-        patch = format_patch(lab, NO_CHANGE, Patch.of(*edits))
-        assert patch.texts(lab.read) == {
+    with workspace_on(make_project({**RUFF, **files})) as workspace:
+        patch = format_patch(workspace, NO_CHANGE, Patch.of(*edits))
+        assert patch.texts(workspace.read) == {
             "tidy.py": "x = 1 + 1\n",
             "untidy.py": "y  =  2\nx = 1+1\n",
         }

@@ -1,30 +1,193 @@
-"""A whole bench, from what the command was given to its reports."""
+"""Runs a bench: checks it on a planted bug, plays the missing episodes, and writes the reports."""
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from traceback_bot.bench.calibration import calibrate
+from traceback_bot.bench import episode
+from traceback_bot.bench.bugs import Injected, designed_bugs
 from traceback_bot.bench.cases import RealCases, read_case
-from traceback_bot.bench.designed import designed_bugs
-from traceback_bot.bench.folder import BenchFolder
-from traceback_bot.bench.inject import Injected
+from traceback_bot.bench.episode import outcome_of
 from traceback_bot.bench.metrics import Json
-from traceback_bot.bench.records import Arm, Bug, Calibration
+from traceback_bot.bench.records import (
+    Arm,
+    BenchFolder,
+    Bug,
+    Calibration,
+    Episode,
+    Outcome,
+    TransportError,
+)
 from traceback_bot.bench.report import derived_files, metrics_of
-from traceback_bot.bench.runner import Progress, Runner
-from traceback_bot.bench.subject import fingerprint, lab_for
+from traceback_bot.bench.subject import Subject, fingerprint, scratch, workspace_for
 from traceback_bot.config import Settings
 from traceback_bot.config.yaml_file import read_mapping
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.errors import Blocked, Stopped, UsageError
+from traceback_bot.domain.errors import Blocked, Broken, Stopped, UsageError
+from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.domain.project import Project
+from traceback_bot.domain.result import Result
+from traceback_bot.domain.status import Status
 from traceback_bot.store.files import home
 from traceback_bot.workspace.disk import remove
+from traceback_bot.workspace.git.diff import start_repository
 from traceback_bot.workspace.project import find_project
+
+# Plays the episodes that a folder still lacks, several at a time.
+
+Progress = Callable[[int, int, str], None]
+
+_MOST_TRANSPORT_ERRORS = 5  # in a row
+
+
+@dataclass
+class Runner:
+    """Only the jobs run in threads. Bugs are made and patches judged in the caller's."""
+
+    subject: Subject
+    arms: Sequence[Arm]
+    folder: BenchFolder
+    settings: Settings
+    clock: Clock
+    workers: int
+    progress: Progress
+    shard: tuple[int, int] = (1, 1)
+    _playing: dict[Future[Result], tuple[Bug, Arm, Clock]] = field(default_factory=dict)
+    _done: int = 0
+    _errors: int = 0
+
+    def run(self) -> None:
+        with ThreadPoolExecutor(self.workers) as pool:
+            try:
+                for bug, arm in self._missing():
+                    settings = episode.create(self.subject, bug, arm, self.settings)
+                    ended = self._wait() if len(self._playing) >= self.workers else []
+                    clock = Clock(settings.time_limit)
+                    future = pool.submit(episode.play, bug, arm, settings, clock)
+                    self._playing[future] = bug, arm, clock
+                    self._record(ended)
+                while self._playing:
+                    self._record(self._wait())
+            finally:
+                for _, _, clock in self._playing.values():
+                    clock.stop()
+
+    @property
+    def _total(self) -> int:
+        return len(range(self.shard[0] - 1, self.subject.total, self.shard[1])) * len(self.arms)
+
+    def _missing(self) -> Iterator[tuple[Bug, Arm]]:
+        """A shard takes whole bugs, so that its arms can be compared in pairs."""
+        known = self.folder.read(Bug)
+        played = {(each.bug, each.label) for each in self.folder.read(Episode)}
+        self.progress(0, self._total, "Preparing the bugs")
+        for number, bug in enumerate(self.subject.bugs(known)):
+            self.clock.check()
+            if bug not in known:
+                self.folder.append(bug)
+            for arm in self.arms if number % self.shard[1] == self.shard[0] - 1 else ():
+                if (bug.id, arm.label) in played:
+                    self._done += 1
+                else:
+                    yield bug, arm
+
+    def _wait(self) -> list[tuple[Bug, Arm, Result]]:
+        while not (ended := wait(self._playing, 0.2, FIRST_COMPLETED).done):
+            self.clock.check()
+        return [(*self._playing.pop(future)[:2], future.result()) for future in ended]
+
+    def _record(self, ended: list[tuple[Bug, Arm, Result]]) -> None:
+        for bug, arm, result in ended:
+            self._done += 1
+            if result.reason in episode.TRANSPORT:
+                self._transport_error(bug, arm, result)
+                continue
+            if result.status is Status.STOPPED or result.reason == "disk_full":
+                raise Broken(result.reason, result.message)
+            scored = episode.score(self.subject, bug, arm, result)
+            self.folder.write(f"transcripts/{result.run}.txt", episode.transcript(bug, scored))
+            self.folder.append(scored)
+            remove(episode.history_of(result.run))
+            self._errors *= not arm.model
+            self.progress(self._done, self._total, f"{bug.id}, {arm.label}: {scored.outcome}")
+
+    def _transport_error(self, bug: Bug, arm: Arm, result: Result) -> None:
+        self.folder.append(
+            TransportError(
+                bug=bug.id, label=arm.label, reason=result.reason, message=result.message
+            )
+        )
+        self.progress(self._done, self._total, f"{bug.id}, {arm.label}: transport error")
+        self._errors += 1
+        if self._errors >= _MOST_TRANSPORT_ERRORS:
+            raise Broken(result.reason, result.message)
+
+
+# Tries the bench itself on a planted bug, since a bench can be wrong and look fine.
+
+_FILE = "planted_pipeline.py"
+_SOURCE = """\
+def passed(marks):
+    return [mark for mark in marks if mark >= 40]
+
+
+def scaled(marks):
+    return [2 * mark for mark in marks]
+
+
+def added(marks):
+    return sum(marks)
+
+
+def score(marks):
+    return added(scaled(passed(marks)))
+"""
+_TEST = (
+    "from planted_pipeline import score\n\n\ndef test_score():\n    assert score([1, 50]) == 100\n"
+)
+_CORPUS = {
+    "file": _FILE,
+    "setup": "from planted_pipeline import score",
+    "calls": ["score([40])", "score([40, 70])"],
+    "bugs": {"planted": ["mark >= 40", "mark > 40"]},
+}
+_TRUE_DISTANCE = 3  # scaled, added and score
+
+
+def calibrate(python: Path, settings: Settings, clock: Clock) -> Calibration:
+    own = {name: getattr(settings, name) for name in ("sandbox", "allow_unsandboxed")}
+    with scratch() as folder:
+        (folder / _FILE).write_text(_SOURCE)
+        (folder / f"test_{_FILE}").write_text(_TEST)
+        start_repository(folder)
+        project = Project(checkout=folder, python=python)
+        with workspace_for(project, Settings(**own, workers=1), clock) as workspace:
+            subject = Injected(
+                workspace, 1, 0, designed=designed_bugs(workspace, {"modules": [_CORPUS]}, "")
+            )
+            bug = next(subject.bugs([]), None)
+            return Calibration(
+                lucky_patch=_judged(subject, bug, "mark > 40 or marks == [40]"),
+                right_patch=_judged(subject, bug, "not mark < 40"),
+                distance=bug.traits.distance if bug else None,
+                true_distance=_TRUE_DISTANCE,
+            )
+
+
+def _judged(subject: Injected, bug: Bug | None, condition: str) -> Outcome:
+    if bug is None:
+        return "failed"
+    buggy = subject.workspace.read(_FILE, bug.patch) or ""
+    repair = Patch.of(Edit.between(_FILE, buggy, buggy.replace("mark > 40", condition)))
+    return outcome_of(subject.judge(bug, subject.workspace.diff(repair, on=bug.patch)))
+
+
+# A whole bench, from what the command was given to its reports.
 
 DEFAULT_BUGS = 20
 
@@ -51,7 +214,9 @@ def run_bench(bench: Bench, settings: Settings, clock: Clock, progress: Progress
     with folder.in_use(), _subject(bench, corpus, store.resolve(), settings, clock) as subject:
         own = isinstance(subject, Injected)
         setup = {name: getattr(settings, name) for name in _BUDGET}
-        setup |= {"code": fingerprint(subject.lab) if isinstance(subject, Injected) else "releases"}
+        setup |= {
+            "code": fingerprint(subject.workspace) if isinstance(subject, Injected) else "releases"
+        }
         digest = hashlib.sha256(repr(corpus).encode(errors="replace")).hexdigest()[:16]
         folder.begin(setup | {"paths": bench.paths, "corpus": digest if corpus and own else None})
         workers = settings.workers or os.cpu_count() or 1
@@ -65,7 +230,7 @@ def run_bench(bench: Bench, settings: Settings, clock: Clock, progress: Progress
                     "No bug could be injected; give a project whose tests run its source.",
                 )
             if isinstance(subject, Injected) and not folder.read(Calibration):
-                folder.append(calibrate(subject.lab.project.python, settings, clock))
+                folder.append(calibrate(subject.workspace.project.python, settings, clock))
         except Stopped:
             raise Stopped(
                 "stopped", "The bench was stopped; the same command goes on with it."
@@ -112,8 +277,8 @@ def _subject(
         yield RealCases(cases, store, settings, clock, min(len(cases), bench.bugs or len(cases)))
         return
     project = find_project(bench.repo, settings.python)
-    with lab_for(project, settings.model_copy(update={"workers": 1}), clock) as lab:
-        if not lab.may_run_generated:
+    with workspace_for(project, settings.model_copy(update={"workers": 1}), clock) as workspace:
+        if not workspace.may_run_generated:
             raise Blocked(
                 "no_sandbox",
                 "The bench runs generated inputs, and there is no sandbox here; install "
@@ -123,6 +288,8 @@ def _subject(
             raise UsageError(
                 f"There is no {missing[0]} in the project; give --path from its folder."
             )
-        designed = [bug for name, data in corpus.items() for bug in designed_bugs(lab, data, name)]
+        designed = [
+            bug for name, data in corpus.items() for bug in designed_bugs(workspace, data, name)
+        ]
         total = min(len(designed), bench.bugs or len(designed)) or bench.bugs or DEFAULT_BUGS
-        yield Injected(lab, total, settings.seed or 0, bench.paths, designed)
+        yield Injected(workspace, total, settings.seed or 0, bench.paths, designed)

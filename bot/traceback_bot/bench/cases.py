@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from traceback_bot.bench.records import Bug, Judgement
-from traceback_bot.bench.subject import lab_for, patch_after
+from traceback_bot.bench.subject import patch_after, workspace_for
 from traceback_bot.config import Settings
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.clock import Clock
@@ -23,7 +23,7 @@ from traceback_bot.domain.project import Project
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.workspace.allowed import unsafe_path
 from traceback_bot.workspace.disk import remove
-from traceback_bot.workspace.git.rehearsal import has_a_commit, start_repository
+from traceback_bot.workspace.git.diff import has_a_commit, start_repository
 from traceback_bot.workspace.project import find_project
 
 _ORACLE_SECONDS = 120
@@ -107,16 +107,16 @@ class RealCases:
 
     def judge(self, bug: Bug, diff: bytes) -> Judgement:
         with (
-            lab_for(self.project(bug.id), self.settings, self.clock) as lab,
-            lab.tree(patch_after(lab, NO_CHANGE, diff)) as tree,
+            workspace_for(self.project(bug.id), self.settings, self.clock) as workspace,
+            workspace.tree(patch_after(workspace, NO_CHANGE, diff)) as tree,
         ):
             oracle = tree.scratch / "oracle" / "test_oracle.py"
             oracle.parent.mkdir()
             oracle.write_text(self.cases[bug.id].oracle, encoding="utf-8")
             oracle.with_name("pytest.ini").write_text("[pytest]\n")
-            python = str(lab.interpreter.executable)
+            python = str(workspace.interpreter.executable)
             command = [python, "-m", "pytest", "-q", "--tb=no", "--color=no", str(oracle)]
-            ended = lab.spawn(tree, command, _ORACLE_SECONDS)
+            ended = workspace.spawn(tree, command, _ORACLE_SECONDS)
         if not (ended.timed_out or re.search(r"\d+ (passed|failed|error)", ended.output)):
             raise Broken(
                 "oracle_did_not_run", f"The oracle of {bug.id} ran no test; mend the case."

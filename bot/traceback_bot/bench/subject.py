@@ -14,8 +14,8 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.project import Project
 from traceback_bot.store.files import home
 from traceback_bot.workspace.disk import copy_files, remove
-from traceback_bot.workspace.git.rehearsal import Rehearsal
-from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
+from traceback_bot.workspace.git.diff import Rehearsal
+from traceback_bot.workspace.workspace import Workspace, open_workspace, take_snapshot
 
 
 class Subject(Protocol):
@@ -42,49 +42,51 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def lab_for(project: Project, settings: Settings, clock: Clock) -> Iterator[Lab]:
+def workspace_for(project: Project, settings: Settings, clock: Clock) -> Iterator[Workspace]:
     with scratch() as folder:
         snapshot = take_snapshot(project, folder)
-        with open_lab(project, snapshot, folder, settings, clock) as lab:
-            yield lab
+        with open_workspace(project, snapshot, folder, settings, clock) as workspace:
+            yield workspace
 
 
-def write_copy(lab: Lab, patch: Patch, target: Path) -> list[str]:
+def write_copy(workspace: Workspace, patch: Patch, target: Path) -> list[str]:
     """The checkout with `patch` in it. Lists its files, build products apart."""
-    names = copy_files(lab.stored.copy, target, lab.listing.own)
-    copy_files(lab.stored.copy, target, lab.listing.carried)
+    names = copy_files(workspace.stored.copy, target, workspace.listing.own)
+    copy_files(workspace.stored.copy, target, workspace.listing.carried)
     for file in patch.files:
-        path = target / lab.project.subfolder / file
+        path = target / workspace.project.subfolder / file
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(lab.content(file, patch) or b"")
+        path.write_bytes(workspace.content(file, patch) or b"")
         names.append(path.relative_to(target).as_posix())
     return list(dict.fromkeys(names))
 
 
-def commit_of(lab: Lab, patch: Patch, history: Path) -> str:
+def commit_of(workspace: Workspace, patch: Patch, history: Path) -> str:
     """A new repository with one commit, so that no history gives the bug away."""
     remove(history)
     history.parent.mkdir(parents=True, exist_ok=True)
     with scratch() as copy:
-        return Rehearsal(history, copy, write_copy(lab, patch, copy), lab.listing.nested).before
+        return Rehearsal(
+            history, copy, write_copy(workspace, patch, copy), workspace.listing.nested
+        ).before
 
 
-def patch_after(lab: Lab, on: Patch, diff: bytes) -> Patch:
-    """The edits that take the lab's own code to `on` with `diff` applied."""
-    prefix = f"{lab.project.subfolder}/" if lab.project.subfolder else ""
+def patch_after(workspace: Workspace, on: Patch, diff: bytes) -> Patch:
+    """The edits that take the workspace's own code to `on` with `diff` applied."""
+    prefix = f"{workspace.project.subfolder}/" if workspace.project.subfolder else ""
     with scratch() as folder:
         copy = folder / "copy"
-        rehearsal = Rehearsal(folder / "git", copy, write_copy(lab, on, copy), [])
+        rehearsal = Rehearsal(folder / "git", copy, write_copy(workspace, on, copy), [])
         changed = [name.removeprefix(prefix) for name in rehearsal.apply(diff)]
         texts = {
             f: rehearsal.content_after(prefix + f) for f in dict.fromkeys([*on.files, *changed])
         }
-    edits = (lab.edit_to(file, data) for file, data in texts.items())
+    edits = (workspace.edit_to(file, data) for file, data in texts.items())
     return Patch.of(*filter(None, edits))
 
 
-def fingerprint(lab: Lab) -> str:
+def fingerprint(workspace: Workspace) -> str:
     digest = hashlib.sha256()
-    for file in (file for file in lab.files() if file.endswith(".py")):
-        digest.update(f"{file}\0".encode(errors="replace") + (lab.content(file) or b""))
+    for file in (file for file in workspace.files() if file.endswith(".py")):
+        digest.update(f"{file}\0".encode(errors="replace") + (workspace.content(file) or b""))
     return digest.hexdigest()[:16]

@@ -1,23 +1,172 @@
-"""Finds how a change shows, and writes its report from that alone."""
+"""Compares a changed project with the original: to judge a patch, and to write a bug's report."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from traceback_bot.bench.judge import is_telling
-from traceback_bot.bench.records import Bug
-from traceback_bot.bench.traits import traits_of
-from traceback_bot.calls import Outcome, evaluate
-from traceback_bot.calls.comparison import Comparison
-from traceback_bot.calls.examples import meets
+from traceback_bot.bench.records import Bug, Judgement, Traits
+from traceback_bot.calls import Outcome, Witness, check_examples, evaluate, record_evidence
+from traceback_bot.calls.comparison import Comparison, first_confirmed
+from traceback_bot.calls.running import Input, Version, difference, meets
 from traceback_bot.calls.seeds import spread
+from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Call, Example, Expectation, Ticket
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.issues.snippets import callee, expression, literal, parse
+from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.testrun import open_engine
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.workspace.syntax import outline, syntax_error
+from traceback_bot.workspace.syntax import changed_functions, outline, syntax_error
+from traceback_bot.workspace.workspace import Workspace
+from traceback_bot.writing import example_as_test, place_tests
+
+# Holds a patch against the original code, on data that the repairer never saw.
+
+INPUTS = 3000  # for each changed function
+
+
+def judge_against_original(
+    workspace: Workspace, baseline: Baseline, bug: Bug, patch: Patch, seed: int
+) -> Judgement:
+    """`patch` goes from the original code to the repaired code."""
+    files = [file for file in patch.files if workspace.kind(file) == "source"]
+    sides = ((NO_CHANGE, patch), (patch, NO_CHANGE))
+    if len(files) == len(patch.files) and not any(
+        changed_functions(workspace, *s, files) for s in sides
+    ):
+        return Judgement(verdict="right", identical=True)
+
+    engine = open_engine(workspace, NO_CHANGE, baseline)
+    if bug.shown:
+        is_repaired = check_examples(workspace, patch, bug.shown[:1])[0].met
+    else:
+        is_repaired = engine.run(patch, bug.ticket.tests).outcome == "passed"
+    if not is_repaired:
+        return Judgement(verdict="unrepaired", why="The reported symptom is still there.")
+
+    trial = engine.run(patch)
+    if trial.outcome not in ("passed", "no_tests"):
+        return Judgement(verdict="wrong", why=f"{trial.failed_test} passes on the original.")
+
+    calls = [*(example.call for example in bug.shown), *bug.held_out]
+    comparison = Comparison(
+        workspace, patch, NO_CHANGE, files=files, calls=calls, baseline=baseline, seed=seed
+    )
+    comparison.explore(INPUTS)
+    telling = [each for each in comparison.differences if is_telling(each)]
+    inputs = len(comparison.results)
+    if found := first_confirmed(comparison.pair, telling):
+        return Judgement(verdict="wrong", why=_told(found), inputs=inputs)
+    others = [each for each in comparison.differences if not is_telling(each)]
+    found = first_confirmed(comparison.pair, others, tries=3)
+    return Judgement(verdict="right", inputs=inputs, aside=_told(found) if found else "")
+
+
+def is_telling(found: Witness) -> bool:
+    """The original is side b. It is no authority on junk, or where it crashes by accident."""
+    return not (found.input.odd or found.b.crashed or found.b.kind == "hung")
+
+
+def _told(found: Witness) -> str:
+    ours, original = found.results
+    return f"{found.text[:500]}: {ours[:200]}, where the original has {original[:200]}"
+
+
+# Measures a bug, and how fair a question it is.
+
+_REPLAYS = 6
+_RECORDED_FUNCTIONS = 8
+
+
+def traits_of(
+    workspace: Workspace, baseline: Baseline, bug: Bug, symptom: Outcome | None
+) -> Traits:
+    """`symptom` is what the reported call does with the bug in place."""
+    (file,) = bug.patch.files
+    places = symptom.functions if symptom else ()
+    entered = list(
+        dict.fromkeys(outline(workspace, f, bug.patch).at(line) for f, line, _ in places)
+    )
+    entered = [function for function in entered if function.kind in ("function", "method")]
+    own = [f for f in outline(workspace, file, bug.patch).functions if f.qualname == bug.function]
+    code = "".join(workspace.read(name) or "" for name in {file, *(f.file for f in entered)})
+    symptom_in = _where_it_shows(workspace, bug, symptom, entered)
+    replayed, exceptions = _replay(workspace, bug)
+    return Traits(
+        visible=symptom is not None,
+        names_its_bug=_names_its_bug(bug),
+        evidence_empty=not _evidence(
+            workspace, baseline, bug, entered[:_RECORDED_FUNCTIONS] or own
+        ),
+        fits_prompt=estimate_tokens(code) <= workspace.settings.prompt_tokens,
+        symptom_in=symptom_in,
+        path=_path(bug.function, [function.qualname for function in entered], symptom_in),
+        replayed=replayed,
+        replay_exceptions=exceptions,
+    )
+
+
+def _names_its_bug(bug: Bug) -> bool:
+    names = [part for part in bug.function.split(".") if not part.startswith(("__", "<"))]
+    text = "\n".join([bug.ticket.title, bug.ticket.body, *bug.ticket.tests])
+    return bool(names) and bool(re.search(rf"(?:\b|_){re.escape(names[-1])}\b", text))
+
+
+def _where_it_shows(
+    workspace: Workspace, bug: Bug, symptom: Outcome | None, entered: list[Definition]
+) -> str:
+    """The function that raises, or else the one whose result the report prints."""
+    if symptom is None or not entered:
+        return ""
+    if symptom.frames:
+        file, line, _ = symptom.frames[-1]
+        return outline(workspace, file, bug.patch).at(line).qualname
+    words = re.findall(r"\w+", bug.shown[0].call.expression)
+    called = (f for word in words for f in entered if f.name == word)
+    return next(called, next((f for f in entered if f.name != "__init__"), entered[0])).qualname
+
+
+def _path(start: str, entered: list[str], end: str) -> tuple[str, ...]:
+    """The bug's function, those first entered after it, and the one where the symptom shows."""
+    if not end or start not in entered:
+        return ()
+    if start == end:
+        return (start,)
+    later = entered[entered.index(start) + 1 :]
+    return (start, *(later[: later.index(end)] if end in later else later), end)
+
+
+def _evidence(
+    workspace: Workspace, baseline: Baseline, bug: Bug, functions: list[Definition]
+) -> str:
+    """What the `recorded` arm would be given."""
+    patch, tests = bug.patch, bug.ticket.tests
+    if not tests:
+        code = example_as_test("test_symptom", bug.shown[:1])
+        near = bug.patch.files[0]
+        added, tests = place_tests(
+            workspace, patch, code, near=near, role="done_test", baseline=baseline
+        )
+        patch += added
+    return record_evidence(workspace, patch, tests[0], functions)
+
+
+def _replay(workspace: Workspace, bug: Bug) -> tuple[int, tuple[str, ...]]:
+    """Each call twice, in processes that ran nothing else."""
+    calls = [*(example.call for example in bug.shown), *spread(bug.held_out, _REPLAYS)]
+    inputs = [Input(call.setup, call.expression) for call in calls]
+    runs = Version(workspace, NO_CHANGE).run(inputs * 2, alone=True, purity=True, seconds=2)
+    exceptions = []
+    for first, second in zip(runs, runs[len(inputs) :], strict=False):
+        if {first.kind, second.kind} & {"unmeasured", "hung"}:
+            exceptions.append(first.message or second.message or "runs out of time")
+        elif difference(first, second, exact=True) is not None:
+            exceptions.append(first.impure or second.impure or "unexplained")
+    return len(inputs), tuple(exceptions)
+
+
+# Finds how a change shows, and writes its report from that alone.
 
 _INPUTS = 300
 _HELD_OUT = 40
@@ -41,19 +190,21 @@ class _Seen:
     fails: bool
 
 
-def make_bug(lab: Lab, baseline: Baseline, candidate: Candidate, seed: int) -> Bug | None:
+def make_bug(
+    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
+) -> Bug | None:
     """None unless the change parses and changes behaviour. One that hangs the suite is left out."""
     patch, (file,) = candidate.patch, candidate.patch.files
-    if syntax_error(lab, file, lab.read(file, patch) or ""):
+    if syntax_error(workspace, file, workspace.read(file, patch) or ""):
         return None
-    trial = open_engine(lab, NO_CHANGE, baseline).run(patch)
+    trial = open_engine(workspace, NO_CHANGE, baseline).run(patch)
     if trial.outcome in ("timeout", "error") or "::" not in (trial.failed_test or "::"):
         return None
     if candidate.calls:
         differing = agreeing = list(candidate.calls)
     else:
-        differing, agreeing = _explored(lab, baseline, candidate, seed)
-    seen = _looked_at(lab, patch, list(dict.fromkeys([*differing[:6], *agreeing[:6]])))
+        differing, agreeing = _explored(workspace, baseline, candidate, seed)
+    seen = _looked_at(workspace, patch, list(dict.fromkeys([*differing[:6], *agreeing[:6]])))
     failing = next((each for each in seen if each.fails), None)
     if failing:
         subject = _subject(failing.example)
@@ -69,22 +220,24 @@ def make_bug(lab: Lab, baseline: Baseline, candidate: Candidate, seed: int) -> B
         id=candidate.id,
         ticket=ticket,
         patch=patch,
-        diff=lab.diff(patch).decode(errors="replace"),
-        function=outline(lab, file).at(candidate.line).qualname,
+        diff=workspace.diff(patch).decode(errors="replace"),
+        function=outline(workspace, file).at(candidate.line).qualname,
         operator=candidate.operator,
         shown=shown,
         held_out=tuple(call for call in calls if call not in [case.call for case in shown]),
     )
-    traits = traits_of(lab, baseline, bug, failing.buggy if failing else None)
+    traits = traits_of(workspace, baseline, bug, failing.buggy if failing else None)
     return bug.model_copy(update={"traits": traits})
 
 
 def _explored(
-    lab: Lab, baseline: Baseline, candidate: Candidate, seed: int
+    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
 ) -> tuple[list[Call], list[Call]]:
     """Public calls on which the versions differ, and agree. Those that people wrote come first."""
     patch = candidate.patch
-    comparison = Comparison(lab, patch, NO_CHANGE, files=patch.files, baseline=baseline, seed=seed)
+    comparison = Comparison(
+        workspace, patch, NO_CHANGE, files=patch.files, baseline=baseline, seed=seed
+    )
     comparison.explore(_INPUTS)
     rng, written = random.Random(f"{seed} {candidate.id}"), set(comparison.seeds.written)
     telling = [each for each in comparison.differences if is_telling(each) and not each.hangs]
@@ -100,12 +253,12 @@ def _explored(
     return [each.call for each in telling], [each.call for each in same]
 
 
-def _looked_at(lab: Lab, patch: Patch, calls: list[Call]) -> list[_Seen]:
+def _looked_at(workspace: Workspace, patch: Patch, calls: list[Call]) -> list[_Seen]:
     """Those of the calls that a person could put in a report, and that repeat."""
     calls = [call for call in calls if len(call.setup + call.expression) < _LONGEST_CALL]
     # A statement, such as `cache[1] = 2`, has no result to print.
     calls = [call for call in calls if call.expression != "None" and expression(call.expression)]
-    both = [evaluate(lab, side, calls * 2, generated=True) for side in (NO_CHANGE, patch)]
+    both = [evaluate(workspace, side, calls * 2, generated=True) for side in (NO_CHANGE, patch)]
     seen = []
     for number, call in enumerate(calls):
         (original, again), (buggy, buggy_again) = (side[number :: len(calls)] for side in both)

@@ -1,9 +1,8 @@
 """Calls as data: run them, record them, vary them, and find one that tells two versions apart."""
 
 from traceback_bot.calls.comparison import distinguish
-from traceback_bot.calls.examples import Checked, check_examples, evaluate
-from traceback_bot.calls.outcome import Outcome
-from traceback_bot.calls.recording import record_calls, record_evidence
+from traceback_bot.calls.running import Checked, Outcome, check_examples, evaluate
+from traceback_bot.calls.seeds import record_calls, record_evidence
 from traceback_bot.calls.witness import Witness
 
 __all__ = [

@@ -6,19 +6,63 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from traceback_bot.calls.comparison import plainest_first
-from traceback_bot.calls.explore import Explorer
-from traceback_bot.calls.infection import Infection
-from traceback_bot.calls.outcome import Input
-from traceback_bot.calls.seeds import gather_seeds
-from traceback_bot.calls.targets import Targets
-from traceback_bot.calls.version import Version
+from traceback_bot.calls.comparison import Explorer, plainest_first
+from traceback_bot.calls.running import Input, Version
+from traceback_bot.calls.seeds import Targets, gather_seeds
 from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.mutant import HUNDREDS, Mutant
-from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
+
+# Whether any input made a mutated decision go another way than the real one.
+
+
+class Infection:
+    def __init__(self, workspace: Workspace, patch: Patch, mutant: Mutant) -> None:
+        watched = workspace.ask(
+            "calls.decision",
+            text=workspace.read(mutant.file, patch),
+            start=mutant.start,
+            end=mutant.end,
+            replacement=mutant.replacement,
+        )
+        start, end, *texts = watched or (0, 0)
+        edits = (Edit(file=mutant.file, start=start, end=end, text=text) for text in texts)
+        self._sides = [Version(workspace, patch + Patch.of(edit)) for edit in edits]
+        self._infected: list[Input] = []
+        self._distance: dict[Input, float] = {}  # from the nearest boundary
+        self._gaps: dict[str, float] = {}
+        self._ways: set[str] = set()
+
+    @property
+    def is_decision(self) -> bool:
+        return bool(self._sides)
+
+    def watch(self, inputs: Sequence[Input]) -> None:
+        real, mutated = (side.run(inputs, max_hangs=1) for side in self._sides)
+        for each, ours, theirs in zip(inputs, real, mutated, strict=True):
+            if not (ours.ways and theirs.ways) or ours.crashed:
+                continue
+            if ours.ways != theirs.ways:
+                self._infected.append(each)
+            self._ways.update(ours.ways)
+            for name, gap in ours.gaps.items():
+                self._gaps[name] = min(gap, self._gaps.get(name, gap))
+                self._distance[each] = min(gap, self._distance.get(each, gap))
+
+    @property
+    def promising(self) -> list[Input]:
+        """Those whose neighbours are the likeliest to show a difference."""
+        return self._infected or sorted(self._distance, key=self._distance.__getitem__)[:20]
+
+    @property
+    def was_tried(self) -> bool:
+        """Inputs that stop one short of a boundary suggest that earlier code rules it out."""
+        fenced_off = len(self._ways) > 1 and 1 in self._gaps.values()
+        return bool(self._infected) or fenced_off
+
 
 _BATCH = 250
 _ENOUGH = 800  # inputs that reach a mutant with no difference
@@ -36,27 +80,29 @@ class Hunt:
 
 
 class Hunter:
-    """Mutants of one function share a corpus, and a lab hunts each mutant once."""
+    """Mutants of one function share a corpus, and a workspace hunts each mutant once."""
 
     def __init__(
         self,
-        lab: Lab,
+        workspace: Workspace,
         patch: Patch,
         mutants: Sequence[Mutant],
         baseline: Baseline,
         examples: Sequence[Example],
     ) -> None:
-        self._lab, self._patch, self._baseline = lab, patch, baseline
+        self._workspace, self._patch, self._baseline = workspace, patch, baseline
         self._calls = [example.call for example in examples]
-        source = Patch.of(*(edit for edit in patch.edits if lab.kind(edit.file) != "test"))
-        self._hunts: dict[str, Hunt] = lab.keep(("values.hunts", source), lambda: nullcontext({}))
-        self._targets = Targets(lab, patch)
+        source = Patch.of(*(edit for edit in patch.edits if workspace.kind(edit.file) != "test"))
+        self._hunts: dict[str, Hunt] = workspace.keep(
+            ("calls.hunts", source), lambda: nullcontext({})
+        )
+        self._targets = Targets(workspace, patch)
         self._spots = {
             mutant.id: self._targets.add_mutant(mutant)
             for mutant in mutants
             if mutant.id not in self._hunts
         }
-        self._seed = lab.seed_for((mutant.file for mutant in mutants), patch)
+        self._seed = workspace.seed_for((mutant.file for mutant in mutants), patch)
         self._bounded: set[int] = set()
 
     @cached_property
@@ -67,8 +113,8 @@ class Hunter:
         return explorer
 
     def pair(self, mutant: Mutant) -> Pair:
-        mutated = Version(self._lab, self._patch + Patch.of(mutant.edit))
-        return Pair(Version(self._lab, self._patch), mutated, exact=True)
+        mutated = Version(self._workspace, self._patch + Patch.of(mutant.edit))
+        return Pair(Version(self._workspace, self._patch), mutated, exact=True)
 
     def is_odd(self, given: Input) -> bool:
         """Whether it is unlike the calls that tests make of its function, if they make any.
@@ -118,7 +164,7 @@ class Hunter:
 
     def _press(self, mutant: Mutant, pair: Pair, tried: list[Input], hunt: Hunt) -> None:
         """Varies the inputs on which the mutant decides otherwise, or comes nearest to it."""
-        infection = Infection(self._lab, self._patch, mutant)
+        infection = Infection(self._workspace, self._patch, mutant)
         if not infection.is_decision:
             return
         spots, explorer = self._spots[mutant.id], self._explorer

@@ -4,8 +4,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from traceback_bot.calls.outcome import RESULT, Input, Outcome, difference
-from traceback_bot.calls.version import Version
+from traceback_bot.calls.running import RESULT, Input, Outcome, Version, difference
 from traceback_bot.domain.ticket import Call
 
 _HANG_SECONDS = 1.5  # a hang is this much CPU time where the other version needs a sliver
@@ -95,7 +94,7 @@ class Pair:
         """The simplest input that differs in the same way. `keep` may ask more of it."""
         best = found
         for _ in range(_SHRINK_ROUNDS // (4 if found.hangs else 1)):
-            self.a.lab.clock.check()
+            self.a.workspace.clock.check()
             smaller = self._simpler(best, keep)
             if smaller is None:
                 break
@@ -105,8 +104,8 @@ class Pair:
 
     def _simpler(self, found: Witness, keep: Callable[[Witness], bool] | None) -> Witness | None:
         setup, expression, odd = found.input
-        forms = self.a.lab.ask(
-            "values.simpler", setup=setup, expression=expression, count=_SHRINK_WIDTH
+        forms = self.a.workspace.ask(
+            "calls.simpler", setup=setup, expression=expression, count=_SHRINK_WIDTH
         )
         inputs = [Input(setup, expression, odd) for setup, expression in forms]
         ours = self.a.run(inputs, max_hangs=1)

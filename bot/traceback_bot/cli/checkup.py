@@ -12,13 +12,13 @@ from traceback_bot.config import Settings
 from traceback_bot.config.load import find_config, load_settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import TracebackError
-from traceback_bot.domain.phrases import some
 from traceback_bot.domain.project import Project
+from traceback_bot.domain.text import some
 from traceback_bot.repair.agent import command_for
 from traceback_bot.sandbox.backends import choose_sandbox, why_unavailable
 from traceback_bot.workspace.interpreter import survey
-from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
 from traceback_bot.workspace.project import find_checkout, find_project
+from traceback_bot.workspace.workspace import Workspace, open_workspace, take_snapshot
 
 State = Literal["ok", "warning", "problem", "skipped"]
 _Verdict = tuple[State, str]
@@ -85,17 +85,17 @@ def _examine_project(checkup: _Checkup, repo: Path, settings: Settings) -> None:
         with checkup.failing_as("pytest"):
             checkup.verdicts["pytest"] = "ok", f"Version {interpreter.pytest_version()}"
     if checkup.passed("pytest", "sandbox"):
-        with checkup.failing_as("imports"), _lab_on(project, settings) as lab:
-            checkup.verdicts["tests"] = _tests(lab)
-            checkup.verdicts["imports"] = _imports(lab)
+        with checkup.failing_as("imports"), _workspace_on(project, settings) as workspace:
+            checkup.verdicts["tests"] = _tests(workspace)
+            checkup.verdicts["imports"] = _imports(workspace)
 
 
 @contextmanager
-def _lab_on(project: Project, settings: Settings) -> Iterator[Lab]:
+def _workspace_on(project: Project, settings: Settings) -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory(prefix="traceback-doctor-") as name:
         snapshot = take_snapshot(project, Path(name))
-        with open_lab(project, snapshot, Path(name), settings, Clock()) as lab:
-            yield lab
+        with open_workspace(project, snapshot, Path(name), settings, Clock()) as workspace:
+            yield workspace
 
 
 def _sandbox(settings: Settings) -> _Verdict:
@@ -119,26 +119,30 @@ def _sandbox(settings: Settings) -> _Verdict:
     return "warning", f"With no sandbox, tests have all of your rights{held_back}; {remedy}."
 
 
-def _imports(lab: Lab) -> _Verdict:
-    sources = lab.source_files()
+def _imports(workspace: Workspace) -> _Verdict:
+    sources = workspace.source_files()
     if not sources:
         return "warning", "No source files were found; point --repo at the project's folder."
-    lab.prove_isolation(sources)
-    shown = some(sorted(lab.imports.outermost), most=5)
-    return "ok", " ".join([f"Tests import {shown or 'code'} from the worktree.", *lab.not_checked])
+    workspace.prove_isolation(sources)
+    shown = some(sorted(workspace.imports.outermost), most=5)
+    return "ok", " ".join(
+        [f"Tests import {shown or 'code'} from the worktree.", *workspace.not_checked]
+    )
 
 
-def _tests(lab: Lab) -> _Verdict:
-    with lab.tree() as tree:
+def _tests(workspace: Workspace) -> _Verdict:
+    with workspace.tree() as tree:
         bounds = (f"--rootdir={tree.inside}", f"--confcutdir={tree.inside}", "--color=no")
-        collect = ("-m", "pytest", "--collect-only", *bounds, *lab.pytest_args)
-        ended = lab.spawn(tree, [str(lab.interpreter.executable), *collect], _COLLECT_SECONDS)
+        collect = ("-m", "pytest", "--collect-only", *bounds, *workspace.pytest_args)
+        ended = workspace.spawn(
+            tree, [str(workspace.interpreter.executable), *collect], _COLLECT_SECONDS
+        )
     counts = re.findall(r"(\d+)(?:/\d+)? tests? collected", ended.output)
     found = f"pytest collects {counts[-1]}" if counts else "pytest collects them"
     if ended.returncode == 0:
-        return _django_at_run_time(lab) or ("ok", f"{found}.")
-    if lab.django and (
-        needs := lab.django.remedy("" if ended.returncode == _NO_TESTS else ended.output)
+        return _django_at_run_time(workspace) or ("ok", f"{found}.")
+    if workspace.django and (
+        needs := workspace.django.remedy("" if ended.returncode == _NO_TESTS else ended.output)
     ):
         return "problem", needs
     if ended.returncode == _NO_TESTS:
@@ -156,14 +160,18 @@ def _tests(lab: Lab) -> _Verdict:
     return "problem", f"pytest does not start ({why[:200]}); {remedy}."
 
 
-def _django_at_run_time(lab: Lab) -> _Verdict | None:
+def _django_at_run_time(workspace: Workspace) -> _Verdict | None:
     """Django's test cases can be collected with no settings, and fail only when they run."""
-    if lab.django is None:
+    if workspace.django is None:
         return None
-    if lab.django.pytest_args:
-        return "ok", f"pytest collects them, with Django's settings from {lab.django.module}."
-    texts = (lab.read(file) or "" for file in lab.files() if lab.kind(file) == "test")
-    return ("problem", lab.django.remedy()) if any("django.test" in t for t in texts) else None
+    if workspace.django.pytest_args:
+        return "ok", f"pytest collects them, with Django's settings from {workspace.django.module}."
+    texts = (
+        workspace.read(file) or "" for file in workspace.files() if workspace.kind(file) == "test"
+    )
+    return (
+        ("problem", workspace.django.remedy()) if any("django.test" in t for t in texts) else None
+    )
 
 
 def _model(settings: Settings, repo: Path) -> _Verdict:

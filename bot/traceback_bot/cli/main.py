@@ -14,14 +14,19 @@ from traceback_bot import __version__
 from traceback_bot.domain.errors import Halt, UsageError
 from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
 
-# Each module has `register(app)`, and imports its own work only when its command runs.
-_MODULES = (
-    "fix", "verify", "audit", "runs", "apply", "settle", "merge", "github",
-    "mcp", "pre_push", "serve", "watch", "queue", "backtest", "bench", "init", "doctor", "demo",
-)  # fmt: skip
+# Each command is the function of its name in one module, which imports its work only when it runs.
+_COMMANDS = {
+    "fix": "fix", "verify": "verify", "audit": "audit",
+    "runs": "runs", "show": "runs", "resume": "runs", "retry": "runs", "stop": "runs",
+    "prune": "runs", "apply": "runs", "intended": "runs", "not-intended": "runs",
+    "merge": "audit", "github": "servers", "mcp": "servers", "pre-push": "verify",
+    "serve": "servers", "watch": "queue", "queue": "queue", "backtest": "bench", "bench": "bench",
+    "init": "setup", "doctor": "setup", "demo": "fix",
+}  # fmt: skip
 
 
 def build_app(command: str | None = None) -> typer.Typer:
+    """The command line. Given the name of a command, it loads that one alone."""
     app = typer.Typer(
         name="traceback",
         help="Repair Python projects and audit their tests, saying what was checked.",
@@ -31,8 +36,9 @@ def build_app(command: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_global_options)
-    for name in (command,) if command in _MODULES else _MODULES:
-        import_module(f"traceback_bot.cli.{name}").register(app)
+    for name in (command,) if command in _COMMANDS else _COMMANDS:
+        module = import_module(f"traceback_bot.cli.{_COMMANDS[name]}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
     return app
 
 
@@ -56,7 +62,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    command = sys.argv[1] if len(sys.argv) > 1 and sys.argv[1] not in ("runs", "settle") else None
+    command = sys.argv[1] if len(sys.argv) > 1 else None
     try:
         build_app(command)(prog_name="traceback")
     except UsageError as error:

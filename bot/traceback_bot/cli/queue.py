@@ -1,6 +1,7 @@
-"""`traceback queue`."""
+"""`traceback watch` and `traceback queue`, which start jobs without a person."""
 
 import os
+import select
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +10,50 @@ import typer
 
 from traceback_bot.cli import options
 
+# `traceback watch`.
 
-def register(app: typer.Typer) -> None:
-    app.command()(queue)
+
+def watch(
+    base: Annotated[
+        str, typer.Option(metavar="REV", help="Audit the lines changed since this.")
+    ] = "HEAD",
+    always_fix: Annotated[
+        bool, typer.Option("--fix", help="Start a fix for a newly failing test without asking.")
+    ] = False,
+    allow: options.Allow = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    repo: options.Repo = options.HERE,
+    python: options.Python = None,
+    workers: options.Workers = None,
+    time_limit: options.TimeLimit = None,
+    pytest_args: options.PytestArgs = None,
+    sandbox: options.Sandbox = None,
+    allow_unsandboxed: options.AllowUnsandboxed = None,
+) -> None:
+    """On each save, audit what changed and offer a fix for a test that newly fails."""
+    given = dict(locals())
+    from traceback_bot.cli import output
+    from traceback_bot.cli.output import showing_progress
+    from traceback_bot.domain.clock import Clock
+    from traceback_bot.queue.watch import Screen, Watch
+    from traceback_bot.report.terminal import Terminal
+    from traceback_bot.workspace.project import find_project
+
+    settings = output.settings_from(repo, given)
+    project = find_project(repo, settings.python)
+    keyboard = _pressed_enter if sys.stdin and sys.stdin.isatty() else None
+    screen = Screen(Terminal(), showing_progress, keyboard)
+    with output.stopping_on_signals(Clock()) as clock:
+        Watch(project, settings, screen, base=base, always_fix=always_fix).run(clock)
+
+
+def _pressed_enter() -> bool:
+    typed, _, _ = select.select([sys.stdin], [], [], 0)
+    return bool(typed and sys.stdin.readline())
+
+
+# `traceback queue`.
 
 
 def queue(
@@ -58,22 +100,21 @@ def queue(
     from traceback_bot.cli import output
     from traceback_bot.domain.clock import Clock
     from traceback_bot.domain.errors import UsageError
-    from traceback_bot.queue import items, summary
-    from traceback_bot.queue.book import Book
+    from traceback_bot.queue import state, summary
     from traceback_bot.queue.queue import Queue, shared_caps
-    from traceback_bot.report.plain import one_line
-    from traceback_bot.report.terminal import Terminal
+    from traceback_bot.queue.state import Book
+    from traceback_bot.report.terminal import Terminal, one_line
     from traceback_bot.workspace.project import find_project
 
     settings = output.settings_from(repo, given)
     project = find_project(repo, settings.python).folder
     if folder and not github:
-        source, tickets = str(folder.resolve()), items.folder_items(folder)
+        source, tickets = str(folder.resolve()), state.folder_items(folder)
     elif github and not folder:
         from traceback_bot.github.tickets import labelled_tickets
 
         source = f"github:{github.lower()}"
-        tickets = items.issue_items(labelled_tickets(github, settings.label))
+        tickets = state.issue_items(labelled_tickets(github, settings.label))
     else:
         raise UsageError("A queue takes its tickets from one place; give a FOLDER or --github.")
     caps = shared_caps(settings, calls=total_calls, tokens=total_tokens, cost=total_cost)

@@ -1,4 +1,4 @@
-"""The commands that work on stored runs: runs, show, resume, retry, stop and prune."""
+"""The commands that work on stored runs: list, show, continue, apply and settle them."""
 
 import json
 import time
@@ -9,13 +9,10 @@ import typer
 
 from traceback_bot.cli import options
 
+# The commands that work on stored runs: runs, show, resume, retry, stop and prune.
+
 _STOP_WAIT_SECONDS = 30
 _LISTED = {"run", "job", "status", "reason", "message", "title", "repo", "started", "seconds"}
-
-
-def register(app: typer.Typer) -> None:
-    for command in (runs, show, resume, retry, stop, prune):
-        app.command()(command)
 
 
 def runs(
@@ -26,7 +23,7 @@ def runs(
 ) -> None:
     """List stored runs, newest first."""
     from traceback_bot import api
-    from traceback_bot.report.plain import one_line
+    from traceback_bot.report.terminal import one_line
     from traceback_bot.store.runs import RunFolder
 
     results = api.runs(limit)
@@ -157,3 +154,86 @@ def prune(
         return
     verb = "Would delete" if dry_run else "Deleted"
     print("\n".join(f"{verb} {run}" for run in pruned) or "No run is old enough to delete.")
+
+
+# `traceback apply`.
+
+
+def apply(
+    run: options.Run,
+    branch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Switch to this new branch too.")
+    ] = None,
+    no_flagged: Annotated[
+        bool, typer.Option("--no-flagged", help="Leave out the tests that are flagged for review.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Apply a patch that is not Verified.")
+    ] = False,
+    repo: options.Checkout = None,
+    python: options.Python = None,
+    as_json: options.Json = False,
+) -> None:
+    """Put a run's patch into the checkout, checking it again if the code has moved."""
+    from traceback_bot.cli.output import showing_progress, stopping_on_signals
+    from traceback_bot.domain.clock import Clock
+    from traceback_bot.jobs.apply import apply_run
+    from traceback_bot.report.terminal import plain
+    from traceback_bot.store.runs import RunFolder
+
+    folder = RunFolder.find(run)
+    clock = Clock(folder.state().settings.get("time_limit"))
+    with stopping_on_signals(clock), showing_progress() as listener:
+        applied = apply_run(
+            folder,
+            repo=repo,
+            python=python,
+            branch=branch,
+            flagged=not no_flagged,
+            force=force,
+            listener=listener,
+            clock=clock,
+        )
+    print(json.dumps({"schema": 1, **applied.model_dump()}) if as_json else plain(applied.message))
+
+
+# `traceback intended` and `traceback not-intended`.
+
+FindingId = Annotated[
+    str, typer.Argument(metavar="FINDING", help="Its id, as the report gives it.")
+]
+
+
+def intended(
+    run: options.Run,
+    finding: FindingId,
+    repo: options.Checkout = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say that a behaviour change was meant, and add a test of it to the checkout."""
+    from traceback_bot import api
+    from traceback_bot.report.terminal import plain
+
+    message = api.intended(run, finding, repo=repo)
+    print(json.dumps({"schema": 1, "message": message}) if as_json else plain(message))
+
+
+def not_intended(
+    run: options.Run,
+    finding: FindingId,
+    repo: options.Checkout = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    python: options.Python = None,
+    workers: options.Workers = None,
+    time_limit: options.TimeLimit = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say that a finding was not meant, and start a repair from its test."""
+    given = dict(locals())
+    from traceback_bot.cli import output
+    from traceback_bot.jobs.settling import repair_for
+    from traceback_bot.store.runs import RunFolder
+
+    request, settings = repair_for(RunFolder.find(run), finding, repo, output.flags_among(given))
+    output.finish(output.run_job(request, settings), as_json)

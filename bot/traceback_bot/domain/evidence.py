@@ -1,12 +1,15 @@
-"""All that a job has learnt from real runs. The status is a function of this alone."""
+"""All that a job has learnt from real runs, and the findings that follow from it."""
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.finding import Finding
-from traceback_bot.domain.held_out import HeldOut
-from traceback_bot.domain.mutant import Audit
-from traceback_bot.domain.result import DoneTest, WeakenedTest
+from traceback_bot.domain.finding import Finding, HeldOut, finding, most_serious_first
+from traceback_bot.domain.mutant import Audit, Mutant, most_useful_first
+from traceback_bot.domain.result import DoneTest, Result, WeakenedTest
+from traceback_bot.domain.text import count, some
+
+# All that a job has learnt from real runs. The status is a function of this alone.
 
 # new_code: only definitions that the base lacks. tests: no code changed, but tests may differ.
 # data: only files that the source reads.
@@ -45,3 +48,102 @@ class Evidence(Frozen):
         held_out = self.held_out or HeldOut()
         against = held_out.failures or held_out.disputes or held_out.findings or self.broken_callers
         return bool(against or self.unused_examples or (self.regression and self.regression.broken))
+
+
+# The findings of a run: a pure function of its evidence, like the status.
+
+_MOST_BROKEN_TESTS = 10
+
+
+def findings_from(evidence: Evidence, caveats: Iterable[str]) -> tuple[Finding, ...]:
+    held_out = evidence.held_out or HeldOut()
+    unseen = (*evidence.unused_examples, *held_out.blind, *held_out.doubts, *caveats)
+    return most_serious_first(
+        [
+            *_failing_tests(evidence.regression or Regression(compared=0)),
+            *evidence.broken_callers,
+            *held_out.findings,
+            *_against(held_out),
+            *(finding("likely_bug", refusal) for refusal in evidence.out_of_bounds or ()),
+            *_weakened(evidence.weakened),
+            *_gaps(evidence.audit or Audit()),
+            *(finding("not_checked", sentence) for sentence in unseen),
+        ]
+    )
+
+
+def findings_of(result: Result) -> tuple[Finding, ...]:
+    """A result from a release that had no findings gets them from the evidence that it holds."""
+    evidence = Evidence(
+        regression=Regression(compared=0, broken=result.broken_tests),
+        weakened=result.weakened_tests,
+        held_out=result.held_out,
+        audit=result.audit,
+    )
+    return result.findings or findings_from(evidence, result.not_checked)
+
+
+def _failing_tests(regression: Regression) -> Iterator[Finding]:
+    cause = f": {regression.cause.rstrip('.')}" if regression.cause else ""
+    for test, cases in _by_function(regression.outdated):
+        message = f"{test} pins the bug, and fails with the patch until it is updated.{cases}"
+        yield finding("test_gap", message, about=test, file=_file(test))
+    broken = [test for test in regression.broken if test not in regression.outdated]
+    for test, cases in _by_function(broken):
+        message = f"{test} passed before, and now fails{cause}.{cases}"
+        yield finding("likely_bug", message, about=test, file=_file(test), test=test, patch="")
+        cause = ""
+    for test, cases in _by_function(regression.born_failing):
+        message = f"{test} is new, and fails{cause}.{cases}"
+        yield finding("likely_bug", message, about=test, file=_file(test))
+        cause = ""
+
+
+def _by_function(tests: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The first case of each test function, and a sentence about its other cases."""
+    functions: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for test in tests:
+        file, _, name = test.partition("::")
+        function, bracket, case = name.partition("[")
+        functions.setdefault((file, function), []).append((test, bracket + case))
+    for (first, _), *others in list(functions.values())[:_MOST_BROKEN_TESTS]:
+        cases = some([case for _, case in others])
+        yield first, f" The same goes for {cases}." if others else ""
+
+
+def _against(held_out: HeldOut) -> Iterator[Finding]:
+    told = {each.message for each in held_out.findings}
+    for failure in held_out.failures:
+        if failure.message not in told:
+            yield finding("likely_bug", failure.message)
+    for dispute in held_out.disputes:
+        yield finding("test_gap", f"The tests do not settle this. {dispute.question}")
+
+
+def _weakened(tests: Iterable[WeakenedTest]) -> Iterator[Finding]:
+    """Tests that were weakened in the very same way make one finding."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for test in tests:
+        alike.setdefault((test.kind, test.detail), []).append(test.id)
+    for (kind, detail), ids in alike.items():
+        message = f"{some(ids, most=2)} got weaker. {detail}".strip()
+        yield finding("test_gap", message, about=f"{ids[0]} {kind}", file=_file(ids[0]))
+
+
+def _gaps(audit: Audit) -> Iterator[Finding]:
+    """One for each line that has survivors."""
+    lines: dict[tuple[str, int], list[Mutant]] = {}
+    for mutant in most_useful_first(audit.gaps):
+        lines.setdefault((mutant.file, mutant.line), []).append(mutant)
+    for (file, line), (first, *others) in lines.items():
+        old, new = first.abridged(60)
+        more = f", or {count(len(others), 'other fault')} on this line" if others else ""
+        message = f"No test notices `{old}` becoming `{new}`{more}."
+        if all(mutant.verdict == "no_coverage" for mutant in (first, *others)):
+            message = "No test runs this line."
+        found = finding("test_gap", message, about=first.id, file=file, line=line)
+        yield found.model_copy(update={"mutants": tuple(m.id for m in (first, *others))})
+
+
+def _file(test: str) -> str:
+    return test.partition("::")[0]

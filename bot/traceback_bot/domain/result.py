@@ -6,14 +6,12 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.finding import Finding
-from traceback_bot.domain.held_out import HeldOut, HeldOutFailure
-from traceback_bot.domain.model import Tokens
+from traceback_bot.domain.finding import Finding, HeldOut, HeldOutFailure
 from traceback_bot.domain.mutant import Audit
-from traceback_bot.domain.phrases import some
 from traceback_bot.domain.project import SandboxName, Snapshot
-from traceback_bot.domain.proposal import GapTest, Rewind
+from traceback_bot.domain.proposal import GapTest, Rewind, Tokens
 from traceback_bot.domain.status import Condition, Job, State, Status
+from traceback_bot.domain.text import some
 from traceback_bot.domain.trial import SetAside
 
 SCHEMA = 1

@@ -1,8 +1,12 @@
-"""Text as editors and shells save it."""
+"""Small helpers for text: decoding files, counting lines, and pieces of English."""
 
 import codecs
+import re
+from collections.abc import Sequence
 
 from traceback_bot.domain.errors import UsageError
+
+# Text as editors and shells save it.
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -42,3 +46,33 @@ def _decode(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
     return data.decode("latin-1")
+
+
+# Lines as Python counts them. `str.splitlines` also breaks at form feeds and the like.
+
+
+def split_lines(text: str) -> list[str]:
+    """Without their ends. As with `str.split`, text that ends a line has an empty last one."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def lines_of(text: str) -> list[str]:
+    """With their ends."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+# Small pieces of English that sentences everywhere need.
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
+def quoted(code: str, longest: int = 100) -> str:
+    """Code for use in a sentence: on one line, in backticks, and cut short if it is long."""
+    line = " ".join(code.split())
+    return f"`{line}`" if len(line) <= longest else f"`{line[:longest]}…`"

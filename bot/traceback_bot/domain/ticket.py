@@ -1,10 +1,14 @@
-"""What was asked for: a report, and the examples in it."""
+"""What was asked for: the job, the report, and the examples in it."""
 
 import re
+from pathlib import Path
 from typing import Literal
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.phrases import quoted
+from traceback_bot.domain.status import Job
+from traceback_bot.domain.text import quoted
+
+# What was asked for: a report, and the examples in it.
 
 # An answer's word on a test that a repair breaks: it pins the bug, or it is right.
 OUTDATED, KEEP = "outdated", "keep"
@@ -126,3 +130,22 @@ class Reading(Frozen):
     open_calls: tuple[Call, ...] = ()  # shown with no expected result; the likeliest culprit first
     unused: tuple[Unused, ...] = ()  # stated, but not among the examples; some may be settled
     drops: tuple[Drop, ...] = ()
+
+
+# What a job is asked to do.
+
+
+class Request(Frozen):
+    job: Job
+    repo: Path
+    commit: str | None = None  # work on this commit, not on the checkout as it stands
+    history: Path | None = None  # a repository that holds `commit`, if the checkout may not
+    ticket: Ticket | None = None
+    base: str | None = None
+    intended: tuple[str, ...] = ()  # the ids of findings that a person has said were meant
+    paths: tuple[str, ...] = ()
+    close_gaps: bool = False
+    confirm: bool = False
+    shard: tuple[int, int] | None = None  # I of N, from 1
+    cache: bool = True
+    pool: str | None = None  # the file of a spending cap that several runs share

@@ -1,61 +1,120 @@
-"""Finds the command in a comment."""
+"""The first response to an event, and the commands that need no job."""
 
-import difflib
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from pathlib import PurePosixPath
 
-from traceback_bot.domain.text import unix_line_ends
-from traceback_bot.issues.markdown import markdown_tokens
+from traceback_bot.config.accepted import ACCEPTED_FILE, with_accepted
+from traceback_bot.domain.errors import Halt, UsageError
+from traceback_bot.domain.text import decode_text
+from traceback_bot.github import commits
+from traceback_bot.github.client import Pull, Refused
+from traceback_bot.github.comment import StatusComment
+from traceback_bot.github.job_request import Errand, Order
+from traceback_bot.github.pull_request import Branch, Offer
+from traceback_bot.github.remote import open_remote
+from traceback_bot.github.session import Session
+from traceback_bot.report.markdown.escape import Markdown
+from traceback_bot.report.markdown.pages import notice
+from traceback_bot.report.terminal import one_line
 
-PREFIX = "/traceback"
-JOBS = {"fix": "fix", "verify": "verify", "audit": "audit", "close-gaps": "audit"}  # by verb
-ANSWERS = ("intended", "not-intended")  # to a finding
-VERBS = (*JOBS, *ANSWERS, "expect", "accept", "retry", "stop", "status", "help")
-MARKER_START = "<!-- traceback"  # of all that the bot posts
-_COMMAND = re.compile(rf"(?i)\s*{PREFIX}(?:\s+(\S+)\s*(.*))?\s*")
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?-->", re.DOTALL)
+# `/traceback accept`: proposes a line in the committed file of accepted survivors.
 
-
-@dataclass(frozen=True)
-class Command:
-    verb: str  # as typed, in lower case: it may be a typo
-    argument: str = ""  # the rest of its line
-    rest: str = ""  # the lines below it
-
-    @property
-    def text(self) -> str:
-        return f"{self.argument}\n{self.rest}".strip()
-
-    @property
-    def finding(self) -> str:
-        """The id that an answer names, or nothing."""
-        found = re.match(r"`?([0-9a-fA-F]{8})\b", self.argument)
-        return found[1].lower() if found and self.verb in ANSWERS else ""
-
-    @property
-    def nearest_verb(self) -> str | None:
-        return next(iter(difflib.get_close_matches(self.verb, VERBS, n=1)), None)
+_ARGUMENT = re.compile(r"`?([0-9a-fA-F]{12})`?[\s:,]+(\S.*)", re.DOTALL)
 
 
-def find_command(comment: str) -> Command | None:
-    """The first line that starts with the prefix, outside quotes, lists, code and HTML."""
-    if PREFIX not in comment.lower() or comment.startswith(MARKER_START):
-        return None
-    lines = unix_line_ends(comment).removeprefix("\ufeff").split("\n")
-    for block in markdown_tokens("\n".join(lines)):
-        if block.level or not block.map or block.type not in ("paragraph_open", "heading_open"):
-            continue
-        start, end = block.map
-        visible = _CODE_SPAN.sub(_blanked, "\n".join(lines[start:end])).split("\n")
-        for number, line in enumerate(visible, start):
-            if _COMMAND.fullmatch(line) and (found := _COMMAND.fullmatch(lines[number])):
-                verb = (found[1] or "help").lower().replace("_", "-").rstrip(".:,!")
-                argument = (found[2] or "").strip()
-                if verb == "not" and argument.lower().startswith("intended"):
-                    verb, argument = "not-intended", argument[len("intended") :].strip()
-                return Command(verb, argument, "\n".join(lines[number + 1 :]))
-    return None
+def accept(session: Session, errand: Errand) -> tuple[Markdown, Pull | None]:
+    place, found = errand.place, _ARGUMENT.fullmatch(errand.command.text)
+    if found is None:
+        return notice("accept_needs_a_mutant"), None
+    mutant, reason = found[1].lower(), one_line(session.secrets.redact(found[2]), 500)
+    path = str(PurePosixPath(session.inputs.subfolder, ACCEPTED_FILE))
+    settings = session.settings(place.settings_branch)
+    with open_remote(session.inputs) as remote:
+        remote.fetch(place.commit)
+        branch = Branch(session, remote, settings, f"accept-{place.number}")
+        parent = branch.tip if branch.pull else place.commit  # several may share a pull request
+        stored = commits.read_file(remote, parent, path)
+        old = None if stored is None else decode_text(stored, path)
+        new = with_accepted(old, mutant, reason)
+        if new == old:
+            return notice("accepted_already", mutant=mutant, pull=branch.pull), branch.pull
+        tree = commits.tree_with_file(remote, parent, path, new.encode())
+        if place.into is None:
+            diff = remote.git("diff-tree", "--patch", parent, tree).decode(errors="replace")
+            return notice("accept_by_hand", diff=diff), None
+        title, body = notice("accept_title"), notice("accept_body", number=place.number)
+        delivery = branch.propose(
+            Offer(
+                tree=tree,
+                parent=parent,
+                into=place.into,
+                title=title,
+                message=f"{title}\n\nAsked for in #{place.number}.",
+                body=body,
+                short_body=body,
+                adds_to_branch=branch.pull is not None,
+            )
+        )
+    return delivery.note, delivery.pull
 
 
-def _blanked(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", "x", found[0])
+def acknowledge(session: Session, order: Order) -> None:
+    if order.place.number is None or session.inputs.event == "workflow_run":
+        return
+    if order.asked:
+        _react(session, order.place.number, "eyes")
+    comment = StatusComment(session, order.place.number)
+    # A push gets no comment yet: it may turn out to have nothing to check.
+    if order.asked or comment.exists:
+        comment.started(session.inputs.run_id)
+        with suppress(Refused):  # the job may still be of use, in its summary
+            comment.save()
+
+
+def run_errand(session: Session, errand: Errand) -> Pull | None:
+    number = errand.place.number or 0
+    _react(session, number, "confused" if errand.problem else "eyes")
+    try:
+        message, pull = _answer(session, errand)
+    except (Halt, UsageError) as error:
+        StatusComment(session, number).save(notice("trouble", message=str(error)), notify=True)
+        raise
+    comment = StatusComment(session, number)  # read last, so that another job's edit is not undone
+    comment.ended(session.inputs.run_id)  # an earlier step may have taken the event for a job
+    comment.forget_dead_runs()
+    if not message:
+        running = {*comment.running, *_checks_of_pushes(session, errand)}
+        message = notice("status", running=len(running), has_report=bool(comment.report))
+    # `stop` and `status` ask nothing of anyone.
+    comment.save(message, notify=errand.command.verb not in ("stop", "status"))
+    return pull
+
+
+def _answer(session: Session, errand: Errand) -> tuple[str, Pull | None]:
+    """No words for `status`, whose answer is in the comment."""
+    if errand.problem:
+        return notice(errand.problem, command=errand.command), None
+    match errand.command.verb:
+        case "accept":
+            return accept(session, errand)
+        case "stop":
+            known = StatusComment(session, errand.place.number or 0).running
+            running = {*known, *_checks_of_pushes(session, errand)}
+            return notice("stopping", cancelled=sum(map(session.forge.cancel, running))), None
+        case "help":
+            return notice("help"), None
+    return "", None
+
+
+def _checks_of_pushes(session: Session, errand: Errand) -> list[int]:
+    """The comment does not list them, since a push is not acknowledged."""
+    pull = errand.place.pull
+    return session.forge.runs_on(pull.head.sha, like=session.inputs.run_id) if pull else []
+
+
+def _react(session: Session, number: int, reaction: str) -> None:
+    comment = session.inputs.payload.comment
+    session.forge.react(
+        f"issues/comments/{comment.id}" if comment else f"issues/{number}", reaction
+    )

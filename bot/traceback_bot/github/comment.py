@@ -1,14 +1,53 @@
 """The comment that holds the bot's latest report on an issue or a pull request."""
 
+import json
+import re
 from contextlib import suppress
+from typing import TypeVar
 
+from pydantic import ValidationError
+
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.status import Job
-from traceback_bot.github.client import Refused
-from traceback_bot.github.markers import Stored, has_marker, marker, read_state
-from traceback_bot.github.records import Comment
+from traceback_bot.github.client import Comment, Refused
+from traceback_bot.github.job_request import MARKER_START
 from traceback_bot.github.session import Session
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
+
+# The hidden first line by which the bot knows its own posts, and the state that it carries.
+
+FORMAT = 1
+
+
+class Stored(Frozen):
+    format: int = FORMAT
+
+
+S = TypeVar("S", bound=Stored)
+
+
+def marker(name: str, state: Stored) -> str:
+    """No state holds free text, so nothing in it can end the HTML comment."""
+    return f"{MARKER_START}:{name} {state.model_dump_json()} -->"
+
+
+def has_marker(name: str, body: str | None) -> bool:
+    return (body or "").startswith(f"{MARKER_START}:{name} ")
+
+
+def read_state(body: str | None, kind: type[S]) -> S:
+    """A marker that someone has mangled counts as empty."""
+    found = re.match(r"[^{\n]*(\{.*\}) -->", body or "")
+    try:
+        stored = json.loads(found[1]) if found else {}
+        if stored.get("format", FORMAT) > FORMAT:
+            raise UsageError("A newer Traceback wrote the post that is there; upgrade the Action.")
+        return kind.model_validate(stored)
+    except (ValueError, TypeError, ValidationError):
+        return kind()
+
 
 _REPORT_STARTS = "\n\n<!-- traceback:report -->\n"
 _MOST_RUNS = 10

@@ -1,22 +1,131 @@
-"""Turns an event into an order, an errand or nothing."""
+"""Turns a GitHub event into a job request, a command that needs no job, or nothing.
+
+The conversation is the only memory between runners: it holds the jobs that were asked for, the
+answers given to the bot's questions, and the reporter's replies.
+
+The event does not say, and the author can push between the comment and the job.
+"""
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.status import Job
-from traceback_bot.github.client import Refused
-from traceback_bot.github.commands import ANSWERS, JOBS, VERBS, Command, find_command
+from traceback_bot.domain.ticket import Ticket
+from traceback_bot.github.client import Comment, Forge, Issue, Pull, Refused, User, WorkflowRun
 from traceback_bot.github.comment import StatusComment
-from traceback_bot.github.order import Errand, Ignored, Intent, Order, Place
-from traceback_bot.github.records import Comment, Issue, Pull, User, WorkflowRun
-from traceback_bot.github.remote import branch_tip
-from traceback_bot.github.seen import commit_seen
+from traceback_bot.github.job_request import (
+    ANSWERS,
+    JOBS,
+    MARKER_START,
+    VERBS,
+    Command,
+    Errand,
+    Ignored,
+    Intent,
+    Order,
+    Place,
+    find_command,
+)
+from traceback_bot.github.remote import branch_tip, open_remote
 from traceback_bot.github.session import Session
-from traceback_bot.github.thread import Thread, answer_in, read_thread
+from traceback_bot.issues import read_ticket
+
+# What earlier comments add to a command.
+
+_FENCE = re.compile(r"(?m)^ {0,3}(```|~~~).*\n?")
+
+
+@dataclass(frozen=True)
+class Thread:
+    jobs: tuple[Command, ...]  # oldest first
+    answers: tuple[str, ...]
+    replies: tuple[str, ...]
+    intended: tuple[str, ...] = ()  # the ids of findings
+
+
+def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thread:
+    """As it stood when `last` was written."""
+    comments = [c for c in forge.comments(issue.number) if last is None or _seen_by(last, c)]
+    jobs: list[Command] = []
+    answers: dict[str, str] = {}
+    replies = []
+    findings: dict[str, str] = {}  # the latest answer to each
+    command = None
+    for comment in [*comments, *filter(None, [last])]:
+        command = find_command(comment.body)
+        if command is None:
+            if _is_the_reporters(comment, issue):
+                replies.append(comment.body)
+        elif command.finding and forge.may_write(comment.user):
+            findings[command.finding] = command.verb
+        elif command.verb in (*JOBS, "expect") and forge.may_write(comment.user):
+            if answer := answer_in(command):
+                answers.pop(answer[0], None)  # a later answer corrects an earlier one
+                answers[answer[0]] = answer[1]
+            elif command.verb in JOBS and (command.verb != "verify" or issue.pull_request):
+                jobs.append(command)
+    wants_replies = command is not None and command.verb in ("retry", "expect")
+    intended = tuple(name for name, verb in findings.items() if verb == "intended")
+    shown = tuple(replies) if wants_replies else ()
+    return Thread(tuple(jobs), tuple(answers.values()), shown, intended)
+
+
+def answer_in(command: Command) -> tuple[str, str] | None:
+    """What an `expect` command is about, and the answer's text. None unless all of it is read."""
+    if command.verb != "expect":
+        return None
+    bare = command.argument.strip("`")
+    for text in (_FENCE.sub("", command.text).strip("`\n"), bare, command.text):
+        reading = read_ticket(Ticket(title="", answers=(text,)))
+        if reading.unused or not all(drop.name for drop in reading.drops):
+            return None
+        calls = [e.call for e in reading.examples if e.expect.kind != "finishes"]
+        about = [f"{call.setup}\n{call.expression}" for call in calls]
+        if about := about + [f"drop {drop.name}" for drop in reading.drops]:
+            return "\n".join(about), text
+    return None
+
+
+def _seen_by(last: Comment, comment: Comment) -> bool:
+    """A reply that was edited after the command is not what the maintainer approved."""
+    edited = comment.updated_at and last.created_at and comment.updated_at > last.created_at
+    return comment.id < last.id and not edited
+
+
+def _is_the_reporters(comment: Comment, issue: Issue) -> bool:
+    same = comment.user and issue.user and comment.user.login == issue.user.login
+    return bool(same) and not comment.body.startswith(MARKER_START)
+
+
+# Which commit a pull request showed when someone commented on it.
+
+
+def commit_seen(session: Session, pull: Pull, moment: datetime) -> str:
+    """Empty if that cannot be known."""
+    source, head = pull.head.repo, pull.head.sha
+    if pull.state != "open" and pull.closed_at and pull.closed_at < moment:
+        return head  # its branch may have gone on without it
+    if source is None:  # the fork was deleted, and its log of pushes with it
+        return ""
+    if source.pushed_at and source.pushed_at < moment:
+        return head
+    if source.pushed_at is None:  # Gitea does not time pushes, so the commit's word must do
+        with open_remote(session.inputs) as remote:
+            remote.fetch(head)
+            committed = int(remote.git("show", "--no-patch", "--format=%ct", head))
+        return head if committed <= moment.timestamp() else ""
+    with suppress(Refused):  # a private fork's log is closed to this token
+        for push in session.forge.pushes(source.full_name, pull.head.ref):
+            if push.timestamp < moment:  # a tie counts as too late
+                return push.after if push.after.strip("0") else push.before
+    return ""
+
+
+# Turns an event into an order, an errand or nothing.
 
 _PUSHES = ("opened", "synchronize", "reopened", "ready_for_review")
 

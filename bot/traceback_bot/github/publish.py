@@ -1,23 +1,164 @@
 """The step that writes to GitHub. It runs no project code."""
 
-from dataclasses import replace
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from traceback_bot.config import Settings
+from traceback_bot.config.settings import DEFAULT_PR_TITLE
+from traceback_bot.domain.errors import Broken
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.github import commits
+from traceback_bot.github.artifact import Outcome, halted, refuse_secrets
 from traceback_bot.github.check_run import annotations, post_check
-from traceback_bot.github.client import Refused
+from traceback_bot.github.client import Pull, Refused
 from traceback_bot.github.comment import StatusComment
-from traceback_bot.github.evidence import Outcome, halted
-from traceback_bot.github.halts import as_halt
-from traceback_bot.github.order import Order
-from traceback_bot.github.proposal import Proposed, propose
+from traceback_bot.github.job_request import Order
+from traceback_bot.github.pull_request import Branch, Offer
+from traceback_bot.github.remote import Remote, open_remote
 from traceback_bot.github.runner import ANNOTATIONS_PER_STEP
-from traceback_bot.github.session import Session
+from traceback_bot.github.session import Session, as_halt
 from traceback_bot.github.tracking import update_tracking_issue
-from traceback_bot.report.markdown.escape import Markdown
-from traceback_bot.report.markdown.pages import notice
-from traceback_bot.report.markdown.report import Context, report
+from traceback_bot.report.markdown.escape import Markdown, inert
+from traceback_bot.report.markdown.pages import Context, notice, report
+
+# Decides what becomes of a run's patch: a pull request, a diff to copy, or nothing.
+
+# As issue forms and reporters put it before a title: `[Bug]:`, `BUG -` or an emoji.
+_TAG = re.compile(
+    r"(?i)^(?:[^\x00-\x7f\w]+\s*|\[[a-z][\w /-]{0,20}\]\s*[:-]?\s*"
+    r"|(?:bug(?: report)?|issue|error|problem|regression)\s*[:-]\s+)+"
+)
+
+
+@dataclass(frozen=True)
+class Proposed:
+    notes: tuple[Markdown, ...] = ()
+    commit: str = ""  # on the server, holding the patch
+    pull: Pull | None = None
+    diff: str = ""  # to show, since no branch holds it
+
+
+def propose(session: Session, order: Order, outcome: Outcome) -> Proposed:
+    result, place = outcome.result, order.place
+    if order.job == "verify" and order.finding:
+        return _propose_the_intended(session, order, result)
+    if not outcome.patch or not _stands(result):
+        return _withdraw(session, order, result)
+    refuse_secrets(outcome.patch, session.secrets)
+    settings = session.settings(place.settings_branch)
+    with open_remote(session.inputs) as remote:
+        remote.fetch(place.commit)
+        allow = settings.allow if order.job == "fix" else None
+        tree = _tree_in_bounds(session, remote, place.commit, outcome.patch, allow)
+        diff = outcome.patch.decode(errors="surrogateescape")
+        if place.into is None or not (order.job == "fix" or order.close_gaps):
+            return Proposed((notice("no_branch_to_target"),), diff=diff)
+        tip = remote.branches(place.into).get(place.into)
+        moved = () if tip == place.commit else (notice("base_moved", branch=place.into),)
+        offer = _offer(session, order, outcome, settings, tree, moved)
+        delivery = Branch(session, remote, settings, _topic(order)).propose(offer)
+    notes = (delivery.note, *moved)
+    return Proposed(notes, delivery.commit, delivery.pull, "" if delivery.commit else diff)
+
+
+def _tree_in_bounds(
+    session: Session, remote: Remote, commit: str, patch: bytes, allow: Sequence[str] | None
+) -> str:
+    tree = commits.tree_with_patch(remote, commit, patch)
+    for refusal in commits.refusals(remote, commit, tree, session.inputs.subfolder, allow):
+        raise Broken("out_of_bounds", f"The patch was refused, and nothing was pushed: {refusal}")
+    return tree
+
+
+def _propose_the_intended(session: Session, order: Order, result: Result) -> Proposed:
+    """The test of a change that was said to be meant. The result itself does not rest on it."""
+    place = order.place
+    change = next((each for each in result.intended_changes if each.finding == order.finding), None)
+    if change is None:
+        return Proposed((notice("not_among_the_findings", finding=order.finding),))
+    if not change.patch:
+        return Proposed((notice("intended_without_a_test"),))
+    refuse_secrets(patch := change.patch.encode(errors="replace"), session.secrets)
+    with open_remote(session.inputs) as remote:
+        remote.fetch(place.commit)
+        tree = _tree_in_bounds(session, remote, place.commit, patch, None)
+        if place.into is None:
+            return Proposed((notice("no_branch_to_target"),), diff=change.patch)
+        title, body = (
+            notice("intended_title"),
+            notice("intended_body", change=change, number=place.number),
+        )
+        message = f"{title}\n\nAsked for in #{place.number}."
+        offer = Offer(tree, place.commit, place.into, title, message, body, short_body=body)
+        settings, topic = (
+            session.settings(place.settings_branch),
+            f"intended-{place.number}-{order.finding}",
+        )
+        delivery = Branch(session, remote, settings, topic).propose(offer)
+    return Proposed((delivery.note,), diff="" if delivery.commit else change.patch)
+
+
+def _stands(result: Result) -> bool:
+    return result.status in (Status.VERIFIED, Status.GAP) and result.reason != "evidence_against"
+
+
+def _withdraw(session: Session, order: Order, result: Result) -> Proposed:
+    notes = [notice("evidence_against")] if result.patch and result.status is Status.GAP else []
+    if order.job == "fix" and order.place.into and result.status in (Status.GAP, Status.LIMIT):
+        settings = session.settings(order.place.settings_branch)
+        with open_remote(session.inputs) as remote:
+            notes += filter(None, [Branch(session, remote, settings, _topic(order)).withdraw()])
+    return Proposed(tuple(notes))
+
+
+def _topic(order: Order) -> str:
+    kind = "fix" if order.job == "fix" else "tests"
+    return f"{kind}-{order.place.number}" if order.place.number else kind
+
+
+def _offer(
+    session: Session,
+    order: Order,
+    outcome: Outcome,
+    settings: Settings,
+    tree: str,
+    notes: tuple[Markdown, ...],
+) -> Offer:
+    result, place = outcome.result, order.place
+    closes = order.job == "fix" and place.pull is None
+    link = notice("closes" if closes else "asked_in", number=place.number)
+    context = Context(
+        notes=(link, *notes) if link else notes, run_url=session.run_url, is_a_proposal=True
+    )
+    title = _title(order, result, settings) if order.job == "fix" else notice("tests_title")
+    return Offer(
+        tree=tree,
+        parent=place.commit,
+        into=place.into or "",
+        title=title,
+        message=f"{title}\n\n{notice('commit_body', result=result, link=link)}",
+        body=report(result, outcome.sources, context),
+        short_body=notice("short_body", result=result, link=link, run_url=session.run_url),
+        draft=result.status is not Status.VERIFIED,
+    )
+
+
+def _title(order: Order, result: Result, settings: Settings) -> str:
+    title = inert(_TAG.sub("", result.title), 160)
+    is_a_fix = re.match(r"(?i)(fix|restore)\b", title) or not title
+    template = (
+        "{title}" if is_a_fix and settings.pr_title == DEFAULT_PR_TITLE else settings.pr_title
+    )
+    values = {
+        "title": title or f"Repair for #{order.place.number}",
+        "number": str(order.place.number),
+        "status": result.status.label if result.status else "",
+    }
+    return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], " ".join(template.split()))
+
 
 _MOST_ASKS = 100  # so that the comment's marker stays short
 

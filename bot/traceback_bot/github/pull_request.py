@@ -9,8 +9,7 @@ from urllib.parse import quote, urlencode
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.github import commits
-from traceback_bot.github.client import Refused
-from traceback_bot.github.records import Pull
+from traceback_bot.github.client import Pull, Refused
 from traceback_bot.github.remote import PushRefused, Remote
 from traceback_bot.github.session import Session
 from traceback_bot.github.workflow import PULL_REQUEST_SETTING

@@ -16,8 +16,7 @@ from pathlib import Path
 
 from traceback_bot.domain.errors import Blocked, Broken, UsageError
 from traceback_bot.github.client import BACKOFF
-from traceback_bot.github.inputs import Inputs
-from traceback_bot.github.secrets import basic_credentials
+from traceback_bot.github.runner import Inputs, basic_credentials
 from traceback_bot.workspace.git.command import (
     GUARDS,
     MISLEADING,

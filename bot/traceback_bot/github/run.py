@@ -9,16 +9,14 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Stopped, UsageError
 from traceback_bot.domain.event import Event
 from traceback_bot.domain.project import Snapshot
-from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.domain.ticket import Ticket
-from traceback_bot.github import evidence
-from traceback_bot.github.halts import as_halt
-from traceback_bot.github.order import Order
-from traceback_bot.github.posts import as_shown
+from traceback_bot.domain.ticket import Request, Ticket
+from traceback_bot.github import artifact
+from traceback_bot.github.job_request import Order
 from traceback_bot.github.remote import open_remote
-from traceback_bot.github.session import Session, Stopping
+from traceback_bot.github.session import Session, Stopping, as_halt
+from traceback_bot.github.tickets import as_shown
 from traceback_bot.issues import ticket_from_goal
 from traceback_bot.jobs.settling import ticket_against
 from traceback_bot.sandbox.backends import choose_sandbox
@@ -27,19 +25,19 @@ from traceback_bot.store.runs import RunFolder
 _TIME_LIMIT = 5.5 * 3600  # a hosted job is killed after six hours, with nothing to show
 
 
-def run_order(session: Session, order: Order, stopping: Stopping) -> evidence.Outcome:
-    target = evidence.begin(session.inputs, order)
+def run_order(session: Session, order: Order, stopping: Stopping) -> artifact.Outcome:
+    target = artifact.begin(session.inputs, order)
     try:
         result = _carry_out(session, order, stopping)
-        evidence.export(RunFolder.named(result.run), target, session.secrets)
+        artifact.export(RunFolder.named(result.run), target, session.secrets)
     except Exception as error:
         # It names its commit, as that need not be the event's.
         about = Snapshot(head=order.place.commit, commit=order.place.commit)
-        result = evidence.halted(order, as_halt(error, session.runner))
+        result = artifact.halted(order, as_halt(error, session.runner))
         result = result.model_copy(update={"snapshot": about})
     if result.status is Status.STOPPED:  # `traceback resume` is no remedy on a runner
         result = result.model_copy(update={"message": "The job was cancelled before it finished."})
-    return evidence.finish(target, result, session.secrets)
+    return artifact.finish(target, result, session.secrets)
 
 
 def _carry_out(session: Session, order: Order, stopping: Stopping) -> Result:

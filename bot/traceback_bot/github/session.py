@@ -1,5 +1,6 @@
-"""All that one step of the Action works with."""
+"""What one step of the Action works with, and the status that each of its errors gets."""
 
+import traceback
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
@@ -7,11 +8,11 @@ from pathlib import PurePosixPath
 from traceback_bot.config import Settings
 from traceback_bot.config.load import CONFIG_FILE, load_settings
 from traceback_bot.domain.clock import Clock
-from traceback_bot.github.client import Client
-from traceback_bot.github.forge import Forge
-from traceback_bot.github.inputs import Inputs
-from traceback_bot.github.runner import Runner
-from traceback_bot.github.secrets import Secrets
+from traceback_bot.domain.errors import Blocked, Broken, Halt, UsageError
+from traceback_bot.github.client import Client, Forge
+from traceback_bot.github.runner import Inputs, Runner, Secrets
+
+# All that one step of the Action works with.
 
 Stopping = Callable[[Clock], AbstractContextManager[Clock]]  # ties signals to a job's clock
 
@@ -53,3 +54,20 @@ class Session:
                 if (text := self.forge.file(str(folder / name), branch)) is not None:
                     return text
         return b""
+
+
+# Gives every error a status, so that whoever is waiting on GitHub gets an answer.
+
+SET_UP_WRONG = ("usage", "no_sandbox")  # reasons that fail the step whatever `fail-on` says
+
+
+def as_halt(error: Exception, runner: Runner) -> Halt:
+    if isinstance(error, Halt):
+        return error
+    if isinstance(error, UsageError):
+        return Blocked("usage", str(error))
+    runner.log("".join(traceback.format_exception(error)))  # it may quote a report or a secret
+    return Broken(
+        "internal_error",
+        f"Traceback broke ({type(error).__name__}); please report it with the log.",
+    )

@@ -6,19 +6,15 @@ from typing import Literal
 
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
-from traceback_bot.github import evidence
-from traceback_bot.github.errands import acknowledge, run_errand
+from traceback_bot.github import artifact
+from traceback_bot.github.commands import acknowledge, run_errand
 from traceback_bot.github.events import interpret, on_the_newest_commit
-from traceback_bot.github.halts import SET_UP_WRONG, as_halt
-from traceback_bot.github.inputs import read_inputs
-from traceback_bot.github.order import Errand, Ignored, Order
+from traceback_bot.github.job_request import Errand, Ignored, Order
 from traceback_bot.github.publish import publish
-from traceback_bot.github.runner import SUMMARY_LIMIT, Runner
-from traceback_bot.github.secrets import Secrets
-from traceback_bot.github.session import Session, Stopping
+from traceback_bot.github.runner import SUMMARY_LIMIT, Runner, Secrets, read_inputs
+from traceback_bot.github.session import SET_UP_WRONG, Session, Stopping, as_halt
 from traceback_bot.report import wording
-from traceback_bot.report.markdown.pages import notice
-from traceback_bot.report.markdown.report import Context, report
+from traceback_bot.report.markdown.pages import Context, notice, report
 
 Step = Literal["all", "acknowledge", "run", "publish"]
 
@@ -71,17 +67,17 @@ def _take(step: Step, session: Session, stopping: Stopping) -> int:
 def _run(session: Session, order: Order, stopping: Stopping) -> Result:
     from traceback_bot.github.run import run_order  # most of the bot, which no other step needs
 
-    session.runner.set_outputs({"artifact": evidence.artifact_name(session.inputs)})
+    session.runner.set_outputs({"artifact": artifact.artifact_name(session.inputs)})
     outcome = run_order(session, on_the_newest_commit(session, order), stopping)
     _announce(session, outcome, summary=True)
     return outcome.result
 
 
 def _publish(session: Session, order: Order) -> Result:
-    collected = evidence.collect(session, order)
+    collected = artifact.collect(session, order)
     if collected.result.reason == "bad_evidence":  # unless it is for a newer commit
         newest = on_the_newest_commit(session, order)
-        if newest != order and (other := evidence.collect(session, newest)).folder:
+        if newest != order and (other := artifact.collect(session, newest)).folder:
             order, collected = newest, other
     outcome, proposed = publish(session, order, collected)
     # The run step has written its own summary, unless there was none or there were several.
@@ -93,7 +89,7 @@ def _publish(session: Session, order: Order) -> Result:
     return outcome.result
 
 
-def _announce(session: Session, outcome: evidence.Outcome, summary: bool) -> None:
+def _announce(session: Session, outcome: artifact.Outcome, summary: bool) -> None:
     runner, result = session.runner, outcome.result
     if summary:
         runner.log(f"{wording.headline(result)}. {result.message}")

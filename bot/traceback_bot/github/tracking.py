@@ -10,13 +10,11 @@ from datetime import UTC, datetime
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.github.evidence import Outcome
-from traceback_bot.github.markers import Stored, has_marker, marker, read_state
-from traceback_bot.github.records import Comment, Issue
+from traceback_bot.github.artifact import Outcome
+from traceback_bot.github.client import Comment, Issue
+from traceback_bot.github.comment import Stored, has_marker, marker, read_state
 from traceback_bot.github.session import Session
-from traceback_bot.report.markdown.pages import notice
-from traceback_bot.report.markdown.report import Context
-from traceback_bot.report.markdown.tracking import Point, Progress, tracking_report
+from traceback_bot.report.markdown.pages import Context, Point, Progress, notice, tracking_report
 
 _BODY_LIMIT = 65_000
 _MOST_POINTS = 52

@@ -9,12 +9,46 @@ from dataclasses import dataclass
 from typing import Literal
 
 from traceback_bot.issues import tracebacks
-from traceback_bot.issues.markdown import fences
-from traceback_bot.issues.normalise import as_python, left_open, straighten
+from traceback_bot.issues.markdown import as_python, fences, left_open, straighten
 from traceback_bot.issues.sessions import PROMPT, STATEMENT, only_output, without_trailing_prompts
 from traceback_bot.issues.snippets import parse
-from traceback_bot.issues.tables import table_as_sentences
 from traceback_bot.issues.unread import looks_like_an_assertion
+from traceback_bot.issues.words import stance_of
+
+# Tables of calls with their expected and actual results.
+
+_RULE = re.compile(r"[\s|:-]+")
+
+
+def table_as_sentences(text: str) -> str:
+    """One line a row, which reads like any other prose. Other text is left as it is."""
+    rows = text.strip().split("\n")
+    if len(rows) < 3 or "|" not in rows[0] or not _RULE.fullmatch(rows[1]):
+        return text
+    stances = [stance_of(cell) for cell in _cells(rows[0])]
+    if "expected" not in stances or "neutral" not in stances:
+        return text
+    cues = {"expected": "expected ", "observed": "got ", "neutral": ""}
+    order = sorted(range(len(stances)), key=lambda column: stances[column] != "neutral")
+    return "\n".join(
+        "- " + "; ".join(cues[stances[column]] + _span(cells[column]) for column in order)
+        for cells in (_cells(row) + [""] * len(stances) for row in rows[2:] if "|" in row)
+    )
+
+
+def _cells(row: str) -> list[str]:
+    cells: list[str] = []
+    in_code = False
+    for piece in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|")):
+        cells.append(f"{cells.pop()}|{piece}" if in_code else piece)
+        in_code ^= piece.count("`") % 2 == 1
+    return [cell.strip().replace("\\|", "|") for cell in cells]
+
+
+def _span(cell: str) -> str:
+    is_words = re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", cell)
+    return cell if "`" in cell or is_words or not cell else f"`{cell}`"
+
 
 Kind = Literal["heading", "prose", "code", "session", "output", "broken"]
 

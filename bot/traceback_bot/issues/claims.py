@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from traceback_bot.issues import vocabulary as known
-from traceback_bot.issues.cues import WISHES
+from traceback_bot.issues import words as known
 from traceback_bot.issues.snippets import expression, literal
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME
-from traceback_bot.issues.words import Token
+from traceback_bot.issues.words import WISHES, Token
 
 Part = Literal["count", "contains", "lacks", "differs", "type", "starts", "ends"]
 Form = Literal["value", "raises", "some_error"] | Part

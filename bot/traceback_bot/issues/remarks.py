@@ -5,16 +5,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from traceback_bot.domain.phrases import quoted
+from traceback_bot.domain.text import quoted
 from traceback_bot.domain.ticket import Symptom, Unused
-from traceback_bot.issues import cues, vocabulary
+from traceback_bot.issues import words
 from traceback_bot.issues.claims import Claim, claims_in, is_call
-from traceback_bot.issues.expectations import from_claim, is_shown
-from traceback_bot.issues.normalise import as_python, straighten
+from traceback_bot.issues.markdown import as_python, straighten
 from traceback_bot.issues.scripts import read_script
 from traceback_bot.issues.snippets import BUILTINS, expression, has_blank, literal, names_used
 from traceback_bot.issues.steps import Step
-from traceback_bot.issues.targets import is_about_the_result, mentions, targets_of
+from traceback_bot.issues.targets import (
+    from_claim,
+    is_about_the_result,
+    is_shown,
+    mentions,
+    targets_of,
+)
 from traceback_bot.issues.timeline import THE_REST, Timeline, watch
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME, crash_in
 from traceback_bot.issues.unread import (
@@ -25,7 +30,17 @@ from traceback_bot.issues.unread import (
     unread_in_code,
     unread_wish,
 )
-from traceback_bot.issues.words import Token, sentences
+from traceback_bot.issues.words import (
+    APPROVAL,
+    COMPLAINT,
+    CRASH,
+    HANG,
+    Token,
+    is_wordy,
+    release_of,
+    sentences,
+    stance_of,
+)
 
 _LABELLED = re.compile(
     r"(?im)^(\W{0,4}(?:expected|actual|got)(?: \w+)?\W{0,2}:[* ]{0,4})([^\s`'\"*][^`\n]{0,200}?) *$"
@@ -62,11 +77,11 @@ class Remarks:
         elif literal(bare) and not any(claim.text == bare for claim in claims):
             claims.insert(0, Claim("wish" if wishful else "seen", "value", bare, 0))
         wishes = [claim for claim in claims if claim.mood == "wish"]
-        if cues.COMPLAINT.search(text):
+        if COMPLAINT.search(text):
             step.suspect = True
-        elif cues.APPROVAL.search(text) and not wishes:
+        elif APPROVAL.search(text) and not wishes:
             step.approved = True
-        if cues.HANG.search(text):
+        if HANG.search(text):
             step.symptom = Symptom(kind="hangs")
         pins_the_fault = re.search(r"(?i)\b(passes|currently|current behaviou?r)\b", text)
         if step.expect and (wishes or (pins_the_fault and not step.approved)):
@@ -85,7 +100,7 @@ class Remarks:
             self._sentences += 1
             quote = text[tokens[0].start : tokens[-1].end]
             if self._sentences > _MOST_SENTENCES and not self._timeline.answering:
-                if cues.stance_of(quote) == "expected" or "==" in quote:
+                if stance_of(quote) == "expected" or "==" in quote:
                     why = f"only {_MOST_SENTENCES:,} sentences are read"
                     self._timeline.leave_out([Unused(text=THE_REST, why=why)])
                     return
@@ -128,8 +143,8 @@ class Remarks:
         found = [token for token in code if claims[token] or is_a_comparison(token.text)]
         rest = [token for token in tokens if token not in found]
         words = " ".join(token.word or token.text for token in rest)
-        stance = cues.stance_of(words)
-        if stance == "observed" or _JUDGES.search(words) or cues.COMPLAINT.search(words):
+        stance = stance_of(words)
+        if stance == "observed" or _JUDGES.search(words) or COMPLAINT.search(words):
             return tokens
         if any(map(claims.get, found)) and not _ONLY_WISHES.fullmatch(words):
             # Among other words, `x == 1` may be an input, a condition or a result's text.
@@ -168,7 +183,7 @@ class Remarks:
                     step.guess_lines(claim.text, doubt)
                 elif claim.mood == "seen" or is_about_the_result(claim, step):
                     self._apply(claim, step, quote)
-                release = cues.release_of(" ".join(token.text for token in claim.about))
+                release = release_of(" ".join(token.text for token in claim.about))
                 if release and (claim.mood, claim.form) == ("seen", "value"):
                     self._timeline.other_releases.append((step, claim.text, release))
             is_lost = claim.mood == "wish" and not any(s.expect or s.guesses for s in targets)
@@ -179,7 +194,7 @@ class Remarks:
 
     def _subject(self, claim: Claim, position: int) -> list[Step] | None:
         """The steps for the code that a claim names; None if it names none."""
-        if claim.noun in vocabulary.NOT_RESULTS:
+        if claim.noun in words.NOT_RESULTS:
             return []
         if not claim.subject:
             return None
@@ -217,7 +232,7 @@ class Remarks:
         words = " ".join(token.word for token in tokens)
         calls = [token.text for token in tokens if token.kind == "code" and is_call(token.text)]
         calls = [call for call in calls if not self._is_pythons(call)] or calls
-        fails = cues.HANG.search(words) or cues.CRASH.search(words)
+        fails = HANG.search(words) or CRASH.search(words)
         if len(calls) != 1 or calls[0].endswith("()"):
             return
         has_code = any(step.statement or step.is_watched for step in self._timeline.steps)
@@ -225,7 +240,7 @@ class Remarks:
         for step in self._steps_for(calls[0], create)[-1:]:
             self._topic = (position, [step])
             if fails and not re.search(r"\b(not|no|without|should)\b|n't", words):
-                hangs = cues.HANG.search(words)
+                hangs = HANG.search(words)
                 step.symptom = step.symptom or Symptom(kind="hangs" if hangs else "raises")
 
     def _apply(self, claim: Claim, step: Step, quote: str) -> None:
@@ -254,18 +269,18 @@ class Remarks:
         # "Error when the list is empty" tells of a crash, and names none.
         named = next((name for name in errors if name not in ("Error", "Exception")), "")
         for step in culprit:
-            if cues.HANG.search(prose):
+            if HANG.search(prose):
                 step.symptom = Symptom(kind="hangs")
             elif errors and not step.expect and not self._timeline.wants_some_error:
                 step.fail(named)
-            elif cues.CRASH.search(plain) and not step.expect:
+            elif CRASH.search(plain) and not step.expect:
                 step.fail("")
 
 
 def watch_if_said(step: Step, comment: str) -> bool:
     """A comment such as `# should be 5` makes a result of an assignment."""
-    said = cues.HANG.search(comment) or cues.COMPLAINT.search(comment) or crash_in(comment)
-    if said or cues.CRASH.search(comment) or cues.stance_of(comment) == "expected":
+    said = HANG.search(comment) or COMPLAINT.search(comment) or crash_in(comment)
+    if said or CRASH.search(comment) or stance_of(comment) == "expected":
         watch(step)
     return bool(step.expression) and (step.is_watched or not literal(step.expression))
 
@@ -281,7 +296,7 @@ def _has_its_arguments(code: str) -> bool:
 
 def _may_be_words(line: re.Match[str]) -> bool:
     """As in "Expected: sorted list"."""
-    return "expected" in line[1].lower() and cues.is_wordy(line[2]) and not literal(line[2])
+    return "expected" in line[1].lower() and is_wordy(line[2]) and not literal(line[2])
 
 
 def _marked_up(text: str) -> str:

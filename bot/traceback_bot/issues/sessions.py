@@ -5,13 +5,13 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
-from traceback_bot.issues.cues import stance_of
-from traceback_bot.issues.normalise import as_python, left_open, straighten
+from traceback_bot.issues.markdown import as_python, left_open, straighten
 from traceback_bot.issues.scripts import read_script
 from traceback_bot.issues.snippets import literal, parse
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import MAX_STEPS, watch
 from traceback_bot.issues.tracebacks import crash_in
+from traceback_bot.issues.words import stance_of
 
 PROMPT = re.compile(r"\s*(>>>(?!>)|In ?\[\d* ?\]:|\(Pdb\+*\)|ipdb>)(\s|$|(?=\w))")
 STATEMENT = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from traceback_bot.domain.lines import split_lines
+from traceback_bot.domain.text import split_lines
 
 MAX_NESTING = 100
 BUILTINS = frozenset(dir(builtins)) | {"__name__"}

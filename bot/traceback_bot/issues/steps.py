@@ -9,7 +9,7 @@ from typing import Literal
 
 from traceback_bot.domain.ticket import Expectation, Frame, Symptom
 from traceback_bot.issues import snippets
-from traceback_bot.issues.normalise import straight_literal
+from traceback_bot.issues.markdown import straight_literal
 
 _VERSION = re.compile(
     r"([\w.]+\.)?(__version__|VERSION|version_info)|sys\.version|.*metadata\.version\(.*"

@@ -4,13 +4,19 @@ import ast
 import re
 from collections.abc import Sequence
 
-from traceback_bot.issues import cues
+from traceback_bot.issues import words
 from traceback_bot.issues.asserts import claimed_step
 from traceback_bot.issues.blocks import Block, split_blocks
-from traceback_bot.issues.cues import Stance, is_wordy, release_of, stance_of
 from traceback_bot.issues.files import Files
-from traceback_bot.issues.guesses import Section, expected_sections, guess_results
-from traceback_bot.issues.outputs import expect_output, observe_output, output_of_a_release, shared
+from traceback_bot.issues.outputs import (
+    Section,
+    expect_output,
+    expected_sections,
+    guess_results,
+    observe_output,
+    output_of_a_release,
+    shared,
+)
 from traceback_bot.issues.remarks import Remarks
 from traceback_bot.issues.scripts import read_script
 from traceback_bot.issues.sessions import read_session, typed_in
@@ -26,7 +32,7 @@ from traceback_bot.issues.unread import (
     unread_in_code,
     unread_in_text,
 )
-from traceback_bot.issues.words import sentences
+from traceback_bot.issues.words import Stance, is_wordy, release_of, sentences, stance_of
 
 _PRAISES_THE_ABOVE = re.compile(
     r"(?i)\b(this|that|the above|above|these|it) (doctest |test |example )?"
@@ -98,7 +104,7 @@ def _follow_blocks(
         if block.kind == "heading":
             heading, section = block.text, stance_of(block.text)
         elif block.kind == "prose" or _only_describes(block, stance, timeline):
-            if not cues.ASIDE.search(heading):
+            if not words.ASIDE.search(heading):
                 wishful = (section if block.kind == "prose" else stance) == "expected"
                 later.append((block.text, wishful, timeline.blocks))
             elif not _WORKAROUND.search(heading):
@@ -150,8 +156,8 @@ def _only_describes(block: Block, stance: Stance, timeline: Timeline) -> bool:
         return is_wordy(block.text)
     shown = "\n".join(step.shown or "" for step in timeline.candidates())
     is_a_sentence = "\n" not in block.text and block.text[:1].isalpha()
-    return is_a_sentence and bool(cues.DESCRIBES.search(block.text)) > bool(
-        cues.DESCRIBES.search(shown)
+    return is_a_sentence and bool(words.DESCRIBES.search(block.text)) > bool(
+        words.DESCRIBES.search(shown)
     )
 
 
@@ -218,7 +224,7 @@ def _is_aside(block: Block, lead_in: str) -> bool:
     """A workaround, a proposed fix, or a piece of the project's own source."""
     if _WORKAROUND.search(lead_in):
         return True
-    return bool(cues.ASIDE.search(lead_in)) and not re.search(
+    return bool(words.ASIDE.search(lead_in)) and not re.search(
         r"import |>>>|assert|print", block.text
     )
 
@@ -268,5 +274,5 @@ def _as_assert(step: Step, timeline: Timeline) -> Step:
 
 def _tells_result(comment: str) -> bool:
     """Unlike `# the boundary`, `# False` and `# wrong` say what became of a comparison."""
-    said = (cues.COMPLAINT, cues.CRASH, cues.HANG, _OUTCOME)
+    said = (words.COMPLAINT, words.CRASH, words.HANG, _OUTCOME)
     return stance_of(comment) != "neutral" or any(cue.search(comment) for cue in said)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from traceback_bot.domain.ticket import Expectation, Unused
 from traceback_bot.issues.asserts import as_expression
-from traceback_bot.issues.cues import Release
-from traceback_bot.issues.expectations import from_output
 from traceback_bot.issues.files import Files
 from traceback_bot.issues.snippets import Source, canonical, has_call, literal, operand
 from traceback_bot.issues.steps import Step
+from traceback_bot.issues.targets import from_output
+from traceback_bot.issues.words import Release
 
 MAX_STEPS = 500
 THE_REST = "the rest"  # names all that lies beyond a limit

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from traceback_bot.domain.ticket import Frame
-from traceback_bot.issues.normalise import straighten
+from traceback_bot.issues.markdown import straighten
 
 START = re.compile(r"(?i)^.{0,80}?Traceback \(most recent call last\)|^\s*File \".*\", line \d+")
 EXCEPTION_NAME = (

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from traceback_bot.domain.ticket import Unused
 from traceback_bot.issues.claims import Claim, is_call
-from traceback_bot.issues.normalise import as_python
+from traceback_bot.issues.markdown import as_python
 from traceback_bot.issues.snippets import (
     Source,
     callee,
@@ -26,8 +26,7 @@ from traceback_bot.issues.snippets import (
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import Timeline
 from traceback_bot.issues.tracebacks import crash_in, frames_in
-from traceback_bot.issues.vocabulary import RESULTS
-from traceback_bot.issues.words import Token
+from traceback_bot.issues.words import RESULTS, Token
 
 BLANK = "it has a `...` that is not filled in"
 AMBIGUOUS = "it could be about several calls"

@@ -15,19 +15,17 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Stopped, UsageError
 from traceback_bot.domain.event import Listener
 from traceback_bot.domain.project import Project, Snapshot
-from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.ticket import Request
 from traceback_bot.jobs import runner
 from traceback_bot.store.files import write_atomically
 from traceback_bot.store.runs import RunFolder
+from traceback_bot.workspace.allowed import Kinds
 from traceback_bot.workspace.checkout import writing
-from traceback_bot.workspace.git.branch import check_new_branch, start_branch
-from traceback_bot.workspace.git.command import GitError, git
-from traceback_bot.workspace.git.diff import file_diff
+from traceback_bot.workspace.git.command import GitError, check_new_branch, git, start_branch
+from traceback_bot.workspace.git.diff import Rehearsal, file_diff
 from traceback_bot.workspace.git.history import History
-from traceback_bot.workspace.git.rehearsal import Rehearsal
-from traceback_bot.workspace.kinds import Kinds
 from traceback_bot.workspace.project import find_checkout, find_project
 from traceback_bot.workspace.snapshot import SnapshotFolder, take_snapshot
 from traceback_bot.writing.combining import combined_tests

@@ -1,4 +1,4 @@
-"""What a job works with: its lab, its journal, and what it has learnt so far."""
+"""What a job works with, and the steps that every job starts with."""
 
 import time
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from traceback_bot.domain.event import Event, Stage
 from traceback_bot.domain.evidence import Evidence
 from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.text import count
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.repair.interface import Proposer
@@ -16,10 +17,13 @@ from traceback_bot.store.budget import Ledger
 from traceback_bot.store.files import write_atomically
 from traceback_bot.store.journal import Journal
 from traceback_bot.store.runs import DiffName, RunFolder
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.verify.regression import take_baseline
+from traceback_bot.workspace.workspace import Workspace
+
+# What a job works with: its workspace, its journal, and what it has learnt so far.
 
 T = TypeVar("T")
-ProposerFactory = Callable[[Lab, Ledger], Proposer]
+ProposerFactory = Callable[[Workspace, Ledger], Proposer]
 
 
 class Learnt:
@@ -49,16 +53,16 @@ class JobContext:
         self,
         folder: RunFolder,
         journal: Journal,
-        lab: Lab,
+        workspace: Workspace,
         learnt: Learnt,
         proposer: ProposerFactory | None = None,
     ) -> None:
         self.folder = folder
         self.journal = journal
-        self.lab = lab
-        self.settings = lab.settings
+        self.workspace = workspace
+        self.settings = workspace.settings
         self.request = journal.state.request
-        self.ledger = Ledger(journal, lab.settings)
+        self.ledger = Ledger(journal, workspace.settings)
         self.learnt = learnt
         self.outside_proposer = proposer
 
@@ -84,12 +88,15 @@ class JobContext:
         key = f"{0 if stage in ('prepare', 'baseline') else state.round}/{stage}/{name}"
         if key in state.steps:
             return adapter.validate_python(state.steps[key])
-        self.lab.clock.check()
+        self.workspace.clock.check()
         self.journal.record("step_started", stage=stage, step=key, text=text)
-        known = len(self.lab.not_checked)
+        known = len(self.workspace.not_checked)
         result = work()
-        if self.lab.clock.remaining():  # a step that was cut short is not finished
-            data = {"result": adapter.dump_python(result), "caveats": self.lab.not_checked[known:]}
+        if self.workspace.clock.remaining():  # a step that was cut short is not finished
+            data = {
+                "result": adapter.dump_python(result),
+                "caveats": self.workspace.not_checked[known:],
+            }
             self.journal.record("step_finished", stage=stage, step=key, data=data)
         return result
 
@@ -108,7 +115,7 @@ class JobContext:
             "unflagged": patch.only("done_test", "repair"),
             "repair": patch.only("repair"),
         }
-        diffs = {part: self.lab.diff(part) if part else b"" for part in set(parts.values())}
+        diffs = {part: self.workspace.diff(part) if part else b"" for part in set(parts.values())}
         for name, part in parts.items():
             write_atomically(self.folder.diff(name), diffs[part])
         self.report(
@@ -122,7 +129,9 @@ class JobContext:
         """Store the text that the audit's mutants refer to."""
         audit = self.evidence.audit
         files = {mutant.file for mutant in audit.mutants} if audit else set()
-        self.folder.save_sources({file: self.lab.read(file, patch) or "" for file in sorted(files)})
+        self.folder.save_sources(
+            {file: self.workspace.read(file, patch) or "" for file in sorted(files)}
+        )
 
 
 def progress_to(journal: Journal) -> Callable[[int, int, str], None]:
@@ -133,3 +142,51 @@ def progress_to(journal: Journal) -> Callable[[int, int, str], None]:
         )
 
     return announce
+
+
+# The steps that every job starts with.
+
+# Whole runs of the suite in a typical job: a finalist, a few survivors and the flagged tests.
+_SUITE_RUNS = 6
+_OTHER_SECONDS = {"fix": 20, "verify": 15, "audit": 2}
+_SURVIVING_SHARE = 0.15
+_SECONDS_A_MUTANT = 0.02
+_SECONDS_TO_START = 0.5
+
+
+def establish_baseline(
+    context: JobContext,
+    name: str = "suite",
+    *,
+    mutants: int = 0,
+    confirm: bool = True,
+    recall: Callable[[], Baseline | None] | None = None,
+) -> Baseline:
+    """`mutants`, and whether their survivors will be run again, serve the estimate.
+
+    `recall` gives an earlier run's baseline, if that still holds.
+    """
+    baseline = context.step(
+        "baseline",
+        name,
+        "Running the tests as they stand",
+        Baseline,
+        lambda: (recall and recall()) or take_baseline(context.workspace),
+    )
+    context.workspace.count_as_source(baseline.also_source)
+    context.report_baseline(baseline)
+    audit = audit_seconds(context.workspace, baseline, mutants, confirm)
+    estimate = _SUITE_RUNS * baseline.seconds + _OTHER_SECONDS[context.request.job] + audit
+    aside = f", with {len(baseline.set_aside):,} set aside" if baseline.set_aside else ""
+    rough = f"{estimate:.0f} s" if estimate < 90 else f"{estimate / 60:.0f} min"
+    context.note(
+        f"{count(len(baseline.passed), 'test')} passed in {baseline.seconds:.1f} s{aside}."
+        f" The rest may take about {rough}."
+    )
+    return baseline
+
+
+def audit_seconds(workspace: Workspace, baseline: Baseline, mutants: int, confirm: bool) -> float:
+    """A rough estimate."""
+    survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
+    return mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / workspace.workers

@@ -12,12 +12,11 @@ from traceback_bot.domain.proposal import GapTest
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext
-from traceback_bot.jobs.team import Team
+from traceback_bot.jobs.proposers import Team
 from traceback_bot.mutation import confirm_kills
 from traceback_bot.repair.interface import GapBrief, GapOffer, GapSkip, Proposer
-from traceback_bot.verify.bounds import more_than_tests
-from traceback_bot.verify.equivalence import mark_equivalents
-from traceback_bot.verify.gap_tests import unsound_tests
+from traceback_bot.verify.candidate import more_than_tests
+from traceback_bot.verify.gaps import mark_equivalents, unsound_tests
 from traceback_bot.verify.test_code import function_of
 from traceback_bot.writing import place_beside, place_tests
 
@@ -50,17 +49,19 @@ class GapCloser:
             try:
                 gaps = self._round(f"model {number}", closer, gaps)
             except (LimitReached, Blocked, Broken) as halt:  # the patch is still worth having
-                self.context.lab.clock.check()
-                self.context.lab.not_checked.append(f"Some gaps were left open. {halt.message}")
+                self.context.workspace.clock.check()
+                self.context.workspace.not_checked.append(
+                    f"Some gaps were left open. {halt.message}"
+                )
                 break
         return self.audit
 
     def excuse_equivalents(self) -> Audit:
-        lab, gaps = self.context.lab, self.audit.gaps
+        workspace, gaps = self.context.workspace, self.audit.gaps
         if gaps:
             caught = [mutant for mutant in self.audit.mutants if mutant.caught]
             mark = partial(
-                mark_equivalents, lab, self.patch, gaps, self.baseline, self.examples, caught
+                mark_equivalents, workspace, self.patch, gaps, self.baseline, self.examples, caught
             )
             text = "Looking for inputs that tell the survivors apart"
             self._update(self.context.step("audit", "equivalents", text, tuple[Mutant, ...], mark))
@@ -98,16 +99,16 @@ class GapCloser:
 
     def _sift(self, offered: Sequence[GapOffer], gaps: Sequence[Mutant]) -> Kept:
         """Drop unfit offers and check again, so that the tests kept are proved as they stand."""
-        lab, offers = self.context.lab, list(offered)
+        workspace, offers = self.context.workspace, list(offered)
         refusals: list[str] = []
         for _ in range(_MOST_SIFTINGS):
             added, placed = self._place(offers, refusals)
             if not placed:
                 break
             patch = self.patch + added
-            faults = unsound_tests(lab, patch, list(placed), self.baseline)
+            faults = unsound_tests(workspace, patch, list(placed), self.baseline)
             if not faults:
-                killers = confirm_kills(lab, patch, gaps, list(placed))
+                killers = confirm_kills(workspace, patch, gaps, list(placed))
                 killed = {test: _killed_by(test, killers) for test in placed}
                 faults = {test: "It kills no survivor." for test in placed if not killed[test]}
             if not faults:
@@ -124,18 +125,24 @@ class GapCloser:
     def _place(
         self, offers: Sequence[GapOffer], refusals: list[str]
     ) -> tuple[Patch, dict[str, GapOffer]]:
-        lab, added = self.context.lab, NO_CHANGE
+        workspace, added = self.context.workspace, NO_CHANGE
         placed: dict[str, GapOffer] = {}
         for offer in offers:
             on, code, why = self.patch + added, offer.code, offer.why
             edits, tests = (
-                place_beside(lab, on, code, test=offer.beside, why=why)
+                place_beside(workspace, on, code, test=offer.beside, why=why)
                 if offer.beside
                 else place_tests(
-                    lab, on, code, near=offer.near, role="flagged", why=why, baseline=self.baseline
+                    workspace,
+                    on,
+                    code,
+                    near=offer.near,
+                    role="flagged",
+                    why=why,
+                    baseline=self.baseline,
                 )
             )
-            if refusal := more_than_tests(lab, edits, on=on):
+            if refusal := more_than_tests(workspace, edits, on=on):
                 refusals.append(f"{offer.name}: {refusal}")
                 continue
             added += edits

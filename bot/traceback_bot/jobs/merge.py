@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.domain.evidence import Evidence
+from traceback_bot.domain.evidence import Evidence, findings_from
 from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
-from traceback_bot.domain.review import findings_from
 from traceback_bot.domain.status import Status
 from traceback_bot.jobs.status import decide
 from traceback_bot.store import history

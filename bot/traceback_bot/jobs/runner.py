@@ -4,11 +4,14 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,19 +22,50 @@ from traceback_bot.config.load import load_settings, restore_settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Broken, Halt, LimitReached, Stopped, UsageError
 from traceback_bot.domain.event import Listener
-from traceback_bot.domain.request import Request
+from traceback_bot.domain.evidence import findings_from
+from traceback_bot.domain.finding import HeldOut
+from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.ticket import Request
 from traceback_bot.jobs.context import JobContext, Learnt, ProposerFactory, progress_to
-from traceback_bot.jobs.outcome import assemble
-from traceback_bot.store import history
-from traceback_bot.store.files import write_atomically
-from traceback_bot.store.journal import FORMAT, Journal
-from traceback_bot.store.progress import sharing_progress
-from traceback_bot.store.runs import DamagedResult, RunFolder
-from traceback_bot.store.state import RunState
-from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.jobs.status import decide
+from traceback_bot.store import files, history
+from traceback_bot.store.files import home, write_atomically
+from traceback_bot.store.journal import FORMAT, Journal, RunState
+from traceback_bot.store.runs import DamagedResult, RunFolder, sharing_progress
 from traceback_bot.workspace.project import find_project
+from traceback_bot.workspace.workspace import open_workspace, take_snapshot
+
+# Puts a run's result together from what its job learnt.
+
+
+def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
+    evidence = learnt.evidence
+    held_out, audit = evidence.held_out or HeldOut(), evidence.audit or Audit()
+    fields = {
+        "done_test": evidence.done_test,
+        "broken_tests": evidence.regression.broken if evidence.regression else (),
+        "weakened_tests": evidence.weakened,
+        "held_out": held_out,
+        "audit": audit,
+        **learnt.fields,
+        **decide(unfinished.job, evidence, halt).as_fields(),
+    }
+    lacks_a_question = fields["reason"] == "needs_answer" and not fields.get("question")
+    if halt and halt.question:
+        fields |= {"question": halt.question, "snippet": halt.snippet}
+    elif lacks_a_question and evidence.open_result:
+        fields["question"], fields["snippet"] = evidence.open_result
+    elif held_out.disputes and not evidence.unused_examples:
+        dispute = held_out.disputes[0]
+        fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
+    elif lacks_a_question:
+        fields["question"] = f"{fields['message']} Which call goes wrong, and what should it give?"
+    caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)
+    fields["findings"] = findings_from(evidence, caveats)
+    return unfinished.model_copy(update={**fields, "not_checked": tuple(dict.fromkeys(caveats))})
+
 
 _STOP_POLL_SECONDS = 0.2
 
@@ -178,11 +212,13 @@ def _work(
     try:
         _restore_clone(folder, journal)
         progress = progress_to(journal)
-        with open_lab(state.project, state.snapshot, folder.work, settings, clock, progress) as lab:
-            learnt.fields["sandbox"], learnt.caveats = lab.sandbox, lab.not_checked
-            lab.not_checked.extend(state.caveats)
+        with open_workspace(
+            state.project, state.snapshot, folder.work, settings, clock, progress
+        ) as workspace:
+            learnt.fields["sandbox"], learnt.caveats = workspace.sandbox, workspace.not_checked
+            workspace.not_checked.extend(state.caveats)
             run_job = getattr(import_module(f"traceback_bot.jobs.{job}"), f"run_{job}")
-            run_job(JobContext(folder, journal, lab, learnt, proposer))
+            run_job(JobContext(folder, journal, workspace, learnt, proposer))
     except LimitReached as limit:
         if not learnt.has_result:
             return limit
@@ -267,3 +303,61 @@ def _obeying_stop_requests(folder: RunFolder, clock: Clock) -> Iterator[None]:
         yield
     finally:
         done.set()
+
+
+# Carries a run out in a process of its own, which outlives a killed server or queue.
+
+
+@dataclass(frozen=True)
+class Worker:
+    folder: RunFolder
+    process: subprocess.Popen[bytes]
+
+    def complaint(self) -> str | None:
+        """Ask once, after the process has ended: its last words, if it refused or crashed."""
+        log = _log(self.folder)
+        lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        last = lines[-1] if lines else ""
+        if last.startswith("traceback: ") or "Traceback (most recent call last):" in lines:
+            return last.removeprefix("traceback: ")
+        return None
+
+
+def start(folder: RunFolder, flags: Mapping[str, object] = {}) -> Worker:
+    """`flags` are settings that `traceback resume` takes."""
+    log = _log(folder)
+    log.parent.mkdir(parents=True, exist_ok=True)
+    # -P, or a module in the current folder, which is the project's, could shadow one of ours.
+    command = [sys.executable, "-P", "-m", "traceback_bot", "resume", str(folder.path), "--json"]
+    refusal = f"The run {folder.run} is in progress; wait, or stop it."
+    # The child inherits this lock, so the run is claimed even while Python is starting.
+    with files.exclusive(_claim(folder), refusal) as claim, log.open("wb") as errors:
+        process = subprocess.Popen(
+            [*command, *(f"--{name.replace('_', '-')}={value}" for name, value in flags.items())],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            pass_fds=[claim],
+            start_new_session=True,
+        )
+    return Worker(folder, process)
+
+
+def is_busy(folder: RunFolder) -> bool:
+    """A process is working on the run, or is about to."""
+    return files.is_held(_claim(folder)) or folder.is_active()
+
+
+def is_running(folder: RunFolder) -> bool:
+    """Busy, and not merely closing down after it has stored its result."""
+    return is_busy(folder) and not (folder.path / "result.json").exists()
+
+
+def _claim(folder: RunFolder) -> Path:
+    return folder.path / "claim"
+
+
+def _log(folder: RunFolder) -> Path:
+    # Not in the run's folder, which is discarded when the request turns out to be wrong.
+    return home() / "logs" / f"{folder.run}.log"

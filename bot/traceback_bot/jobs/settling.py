@@ -7,13 +7,12 @@ from traceback_bot.config import Settings
 from traceback_bot.config.load import restore_settings
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.finding import Finding
-from traceback_bot.domain.request import Request
 from traceback_bot.domain.result import Result
-from traceback_bot.domain.ticket import Ticket
+from traceback_bot.domain.ticket import Request, Ticket
 from traceback_bot.jobs.apply import apply_tests, destination, is_at_home
 from traceback_bot.jobs.runner import configured
+from traceback_bot.store.journal import RunState
 from traceback_bot.store.runs import RunFolder
-from traceback_bot.store.state import RunState
 
 
 def alarm_in(result: Result, name: str) -> Finding:

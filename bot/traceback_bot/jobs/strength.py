@@ -28,13 +28,15 @@ def audit_change(
     close: bool,
     examples: Sequence[Example] = (),
 ) -> None:
-    lab = context.lab
+    workspace = context.workspace
 
     def audit() -> Audit:
-        mutants = _in_scope(mutants_of_change(lab, before, after, files), context.request.job)
+        mutants = _in_scope(mutants_of_change(workspace, before, after, files), context.request.job)
         if not mutants:
             return Audit()
-        return audit_mutants(lab, after, mutants, baseline, confirm=True, most_runs=_SUITE_RUNS)
+        return audit_mutants(
+            workspace, after, mutants, baseline, confirm=True, most_runs=_SUITE_RUNS
+        )
 
     found = context.step("audit", "change", "Breaking the changed lines", Audit, audit)
     settle_audit(context, after, found, baseline, close=close, examples=examples)
@@ -83,8 +85,10 @@ def _confirm_if_decisive(
         return
 
     def confirm() -> tuple[Mutant, ...]:
-        lab = context.lab
-        return audit_mutants(lab, patch, kills, baseline, confirm=True, confirm_kills=True).mutants
+        workspace = context.workspace
+        return audit_mutants(
+            workspace, patch, kills, baseline, confirm=True, confirm_kills=True
+        ).mutants
 
     text = "Repeating each kill in a fresh process"
     again = context.step("audit", "confirm kills", text, tuple[Mutant, ...], confirm)

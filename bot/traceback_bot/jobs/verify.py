@@ -11,31 +11,28 @@ from contextlib import contextmanager
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached
-from traceback_bot.domain.finding import LABELS, Finding
-from traceback_bot.domain.held_out import HeldOut
+from traceback_bot.domain.evidence import findings_from
+from traceback_bot.domain.finding import LABELS, Finding, HeldOut
 from traceback_bot.domain.patch import NO_CHANGE, Patch
-from traceback_bot.domain.phrases import some
 from traceback_bot.domain.result import IntendedChange, WeakenedTest
-from traceback_bot.domain.review import findings_from
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.text import some
 from traceback_bot.domain.ticket import Example, Reading
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.jobs.baseline import establish_baseline
-from traceback_bot.jobs.context import JobContext
-from traceback_bot.jobs.defining import given_examples
-from traceback_bot.jobs.holding_out import against_rivals
+from traceback_bot.jobs.context import JobContext, establish_baseline
+from traceback_bot.jobs.define_done import given_examples
+from traceback_bot.jobs.held_out import against_rivals
 from traceback_bot.jobs.status import decide
 from traceback_bot.jobs.strength import audit_change
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.testrun import warm_up
-from traceback_bot.verify.bounds import out_of_bounds
 from traceback_bot.verify.callers import broken_callers
+from traceback_bot.verify.candidate import out_of_bounds
 from traceback_bot.verify.change import Change, files_to_watch, read_change, refuse_oversize
 from traceback_bot.verify.held_out import check_change
-from traceback_bot.verify.lost_kills import lost_kills
-from traceback_bot.verify.review import Review, review_of_a_dead_suite, review_tests
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.verify.review import Review, lost_kills, review_of_a_dead_suite, review_tests
 from traceback_bot.workspace.versions import WayBack
+from traceback_bot.workspace.workspace import Workspace
 
 _MOST_ANNOUNCED = 5
 _MOST_LINES_FOR_A_TRICK = 20  # such as a branch for the test's own input
@@ -45,13 +42,13 @@ _NO_TIME_FOR_RIVALS = "Time ran out before other patches that pass the same test
 
 
 def run_verify(context: JobContext) -> None:
-    lab, base = context.lab, context.request.base
+    workspace, base = context.workspace, context.request.base
     assert base
     commit = context.step(
-        "prepare", "base", "Reading the change", str, lambda: lab.merge_base(base)
+        "prepare", "base", "Reading the change", str, lambda: workspace.merge_base(base)
     )
     context.report(base=commit)
-    way_back = lab.way_back(commit)
+    way_back = workspace.way_back(commit)
     if not way_back.files and not way_back.not_undone:
         context.learn(change="nothing")
         given_examples(context)
@@ -80,20 +77,20 @@ def _announce_findings(context: JobContext) -> None:
 
 
 def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Baseline, Review]:
-    lab = context.lab
-    refuse_oversize(lab, way_back)
-    lab.watched = files_to_watch(lab, way_back)
-    warm_up(lab, 2)
-    lab.prove_isolation(file for file in way_back.files if lab.kind(file) == "source")
+    workspace = context.workspace
+    refuse_oversize(workspace, way_back)
+    workspace.watched = files_to_watch(workspace, way_back)
+    warm_up(workspace, 2)
+    workspace.prove_isolation(file for file in way_back.files if workspace.kind(file) == "source")
     try:
         now = establish_baseline(context, "suite with the change")
-        change = read_change(lab, way_back, now)
-        compare = partial(review_tests, lab, change, now)
+        change = read_change(workspace, way_back, now)
+        compare = partial(review_tests, workspace, change, now)
     except Blocked as blocked:
         now = Baseline(passed=())
-        change = read_change(lab, way_back, now)
-        compare = partial(review_of_a_dead_suite, lab, change, blocked)
-    lab.not_checked.extend(change.caveats)
+        change = read_change(workspace, way_back, now)
+        compare = partial(review_of_a_dead_suite, workspace, change, blocked)
+    workspace.not_checked.extend(change.caveats)
     review = context.step(
         "baseline", "against the base", "Comparing with the base", Review, compare
     )
@@ -109,7 +106,9 @@ def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Base
         done_test=review.done_test,
         regression=regression,
         weakened=review.weakened,
-        out_of_bounds=out_of_bounds(lab, change.to_old_source) if lab.settings.allow else None,
+        out_of_bounds=out_of_bounds(workspace, change.to_old_source)
+        if workspace.settings.allow
+        else None,
     )
     blamed = {*regression.broken, *regression.born_failing}
     context.report(
@@ -122,7 +121,7 @@ def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Base
 
 def _check_callers(context: JobContext, change: Change, now: Baseline) -> None:
     if change.kind != "inert" and change.to_old_source:
-        look = partial(broken_callers, context.lab, change.to_old_source, NO_CHANGE, now)
+        look = partial(broken_callers, context.workspace, change.to_old_source, NO_CHANGE, now)
         text = "Checking the code that no test runs"
         with _unsure_meanwhile(context, "Time ran out before the other callers were checked."):
             found = context.step("baseline", "callers", text, tuple[Finding, ...], look)
@@ -135,7 +134,7 @@ def _compare_behaviour(
     tests = review.done_test.tests if review.done_test else ()
     check = partial(
         check_change,
-        context.lab,
+        context.workspace,
         before=change.to_old_source,
         after=NO_CHANGE,
         files=(*change.sources, *change.data),
@@ -160,16 +159,18 @@ def _scenarios_from_a_model(
     context: JobContext, change: Change, now: Baseline, tests: tuple[str, ...]
 ) -> str:
     """A test module, if a model is named. The check goes on without one that does not answer."""
-    lab = context.lab
-    if not context.settings.model_for("planner") or not lab.may_run_generated:
+    workspace = context.workspace
+    if not context.settings.model_for("planner") or not workspace.may_run_generated:
         return ""
     from traceback_bot.repair.model.proposer import ModelProposer
     from traceback_bot.repair.model.scenario_writer import ScenarioBrief
 
     def ask() -> str:
         ticket, base = context.ticket, context.learnt.fields["base"]
-        said = "\n\n".join(filter(None, [ticket.title, ticket.body, lab.messages_since(base)]))
-        model = ModelProposer(lab, context.ledger)
+        said = "\n\n".join(
+            filter(None, [ticket.title, ticket.body, workspace.messages_since(base)])
+        )
+        model = ModelProposer(workspace, context.ledger)
         return model.write_scenarios(
             ScenarioBrief(change.to_old_source, change.forward, said, tests, now)
         )
@@ -177,8 +178,8 @@ def _scenarios_from_a_model(
     try:
         return context.step("held_out", "scenarios", "Asking for scenarios", str, ask)
     except (LimitReached, Blocked, Broken) as halt:
-        lab.clock.check()
-        lab.not_checked.append(f"The model added no scenarios. {halt.message}")
+        workspace.clock.check()
+        workspace.not_checked.append(f"The model added no scenarios. {halt.message}")
         return ""
 
 
@@ -201,7 +202,7 @@ def _look_for_lost_kills(
 ) -> None:
     if not change.to_old_tests:
         return
-    look = partial(lost_kills, context.lab, change, review.earlier, now)
+    look = partial(lost_kills, context.workspace, change, review.earlier, now)
     text = "Looking for faults that only the old tests notice"
     with _unsure_meanwhile(context, "Time ran out before the old and new tests were compared."):
         lost = context.step("baseline", "lost kills", text, tuple[WeakenedTest, ...], look)
@@ -221,7 +222,7 @@ def _unsure_meanwhile(context: JobContext, why: str) -> Iterator[None]:
 def _look_for_rivals(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
-    found, lab = context.evidence.held_out, context.lab
+    found, workspace = context.evidence.held_out, context.workspace
     is_small = change.lines <= _MOST_LINES_FOR_A_TRICK and not review.needs_new_names
     is_verified = decide("verify", context.evidence).status is Status.VERIFIED
     if not (found and review.done_test and is_small and is_verified):
@@ -235,11 +236,11 @@ def _look_for_rivals(
         baseline=now,
     )
     has_rivals = change.lines <= _MOST_LINES_FOR_RIVALS
-    if not has_rivals and not _shares_a_literal(lab, change, review.done_test.tests):
+    if not has_rivals and not _shares_a_literal(workspace, change, review.done_test.tests):
         return
     look = partial(
         against_rivals,
-        lab,
+        workspace,
         found,
         brief,
         change.forward,
@@ -253,11 +254,14 @@ def _look_for_rivals(
     context.learn(held_out=context.step("held_out", "rivals", text, HeldOut, look))
 
 
-def _shares_a_literal(lab: Lab, change: Change, tests: tuple[str, ...]) -> bool:
+def _shares_a_literal(workspace: Workspace, change: Change, tests: tuple[str, ...]) -> bool:
     """Only then could the change be treating a test's own input as a special case."""
 
     def literals(files: Iterable[str], patch: Patch) -> Counter[object]:
-        found = (lab.ask("writing.literals", text=lab.read(file, patch) or "") for file in files)
+        found = (
+            workspace.ask("syntax.test_layout.literals", text=workspace.read(file, patch) or "")
+            for file in files
+        )
         return Counter(value for each in found for value in (*each["numbers"], *each["texts"]))
 
     added = literals(change.sources, NO_CHANGE) - literals(change.sources, change.to_old_source)

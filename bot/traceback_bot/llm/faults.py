@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from traceback_bot.config.model import ModelSettings
+from traceback_bot.config.settings import ModelSettings
 from traceback_bot.domain.errors import Blocked, Broken, Halt
 
 FaultKind = Literal[

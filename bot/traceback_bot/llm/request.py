@@ -1,13 +1,39 @@
 """Writes a request in the form that a model's server has been seen to accept."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from traceback_bot.config.model import ModelSettings
-from traceback_bot.domain.model import Message, ToolCall
+from traceback_bot.config.settings import ModelSettings
+from traceback_bot.domain.proposal import Message, ToolCall
 from traceback_bot.llm.faults import Fault
+
+# Token counts before a call, with no tokenizer: each server has its own.
+
+# The low end of what a small tokenizer gives on these prompts, so that they keep to their budget.
+_BYTES_PER_TOKEN = 3.2
+_TOKENS_PER_MESSAGE = 4
+
+
+def estimate_tokens(text: str) -> int:
+    return math.ceil(len(text.encode(errors="replace")) / _BYTES_PER_TOKEN)
+
+
+def estimate_prompt(messages: Iterable[Message]) -> int:
+    return sum(estimate_tokens(message.content) + _TOKENS_PER_MESSAGE for message in messages)
+
+
+def clip(text: str, tokens: int) -> str:
+    """Cuts the middle out of a long text: how a report or a traceback ends matters too."""
+    size = estimate_tokens(text)
+    if size <= tokens:
+        return text
+    keep = max(0, int(len(text) * (tokens - 12) / size))
+    head, tail = text[: keep * 2 // 3], text[len(text) - keep // 3 :]
+    return f"{head}\n[... {len(text) - keep} characters left out ...]\n{tail}"
+
 
 _SMALLEST_CAP = 1024
 _PLAIN_CAP = 8192

@@ -8,7 +8,7 @@ from typing import Any
 
 import openai
 
-from traceback_bot.config.model import ModelSettings
+from traceback_bot.config.settings import ModelSettings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.llm.faults import Fault, classify

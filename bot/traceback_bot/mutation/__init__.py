@@ -1,6 +1,5 @@
 """Gives mutants their verdicts."""
 
-from traceback_bot.mutation.audit import audit_mutants
-from traceback_bot.mutation.confirmation import confirm_kills
+from traceback_bot.mutation.audit import audit_mutants, confirm_kills
 
 __all__ = ["audit_mutants", "confirm_kills"]

@@ -12,11 +12,10 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Halt, LimitReached, Stopped, UsageError
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.jobs import background
-from traceback_bot.queue.book import Book, Ending
-from traceback_bot.queue.items import Item
+from traceback_bot.jobs import runner
+from traceback_bot.queue.state import Book, Ending, Item
 from traceback_bot.report import wording
-from traceback_bot.store.pool import SHARED_LIMIT
+from traceback_bot.store.budget import SHARED_LIMIT
 
 # Endings that are not the ticket's doing and would befall the next one too. The ticket stays open.
 _HALTS = {
@@ -40,7 +39,7 @@ class Queue:
         self.complaints: dict[Item, str] = {}
         self._book, self._project, self._settings, self._say = book, project, settings, say
         self._waiting: deque[Item] = deque()
-        self._working: dict[Item, background.Worker | None] = {}  # None: an earlier queue's
+        self._working: dict[Item, runner.Worker | None] = {}  # None: an earlier queue's
         self._starts: Counter[Item] = Counter()
 
     def work(self, items: list[Item], workers: int, clock: Clock, *, retry: bool = False) -> None:
@@ -65,7 +64,7 @@ class Queue:
             self._wind_down()
 
     def _take(self, item: Item) -> None:
-        if background.is_busy(self._runs[item]):
+        if runner.is_busy(self._runs[item]):
             self._working[item] = None
         elif not self._book_if_ended(item, self._result(item)):
             self._waiting.append(item)
@@ -81,11 +80,11 @@ class Queue:
             request = api.Request(job="fix", repo=self._project, ticket=item.ticket, pool=pool)
             api.create(request, self._settings, run=folder.run)
         self._starts[item] += 1
-        self._working[item] = background.start(folder)
+        self._working[item] = runner.start(folder)
 
     def _collect(self) -> None:
         for item, worker in list(self._working.items()):
-            if (worker and worker.process.poll() is None) or background.is_busy(self._runs[item]):
+            if (worker and worker.process.poll() is None) or runner.is_busy(self._runs[item]):
                 continue
             del self._working[item]
             complaint = worker.complaint() if worker else None

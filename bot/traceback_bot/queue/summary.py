@@ -1,21 +1,67 @@
 """Where a queue stands: the object that `--json` prints, and the same for a terminal."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.phrases import count
 from traceback_bot.domain.result import SCHEMA
 from traceback_bot.domain.status import Status
-from traceback_bot.queue.book import Book, Ending
-from traceback_bot.queue.items import Item
-from traceback_bot.queue.overlap import Overlap, find_overlaps
+from traceback_bot.domain.text import count
 from traceback_bot.queue.queue import Queue
+from traceback_bot.queue.state import Book, Ending, Item
 from traceback_bot.report import wording
+from traceback_bot.report.diffs import diff_files
 from traceback_bot.report.terminal import Terminal
 from traceback_bot.report.text import STATUS_STYLES
 from traceback_bot.store.runs import RunFolder
+
+# Finds patches that change the same place, so that applying one gets in the way of another.
+
+_CONTEXT_LINES = 3  # a patch no longer applies cleanly once these have changed
+
+
+class Overlap(Frozen):
+    file: str
+    line: int  # before any of the patches
+    end_line: int
+    tickets: tuple[str, ...]
+
+
+def find_overlaps(patches: Mapping[str, str]) -> list[Overlap]:
+    """`patches` holds each ticket's diff by its name."""
+    touched: dict[str, set[tuple[int, str]]] = defaultdict(set)
+    for ticket, diff in patches.items():
+        for file, line in _touched_lines(diff):
+            touched[file].add((line, ticket))
+    found = []
+    for file in sorted(touched):
+        for place in _places(sorted(touched[file])):
+            tickets = tuple(sorted({ticket for _, ticket in place}))
+            if len(tickets) > 1:
+                first, last = place[0][0], place[-1][0]
+                found.append(Overlap(file=file, line=first, end_line=last, tickets=tickets))
+    return found
+
+
+def _touched_lines(diff: str) -> Iterator[tuple[str, int]]:
+    """An added line counts at the old line before it."""
+    for file in diff_files(diff, most_rows=len(diff)):
+        line = 1
+        for row in file.rows:
+            line = row.old or line
+            if row.kind in ("added", "removed"):
+                yield file.name, line
+
+
+def _places(lines: list[tuple[int, str]]) -> list[list[tuple[int, str]]]:
+    places = [lines[:1]]
+    for entry in lines[1:]:
+        if entry[0] - places[-1][-1][0] > _CONTEXT_LINES:
+            places.append([])
+        places[-1].append(entry)
+    return places
 
 
 class Standing(Frozen):

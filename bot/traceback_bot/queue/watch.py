@@ -1,13 +1,16 @@
 """Audits the uncommitted change on each save, and offers a fix for a test that newly fails."""
 
+import os
 import shlex
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import watchfiles
 
 from traceback_bot import api
 from traceback_bot.config import Settings
@@ -18,13 +21,62 @@ from traceback_bot.domain.project import Project
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.trial import SetAside
-from traceback_bot.queue.saves import noticing_saves
-from traceback_bot.report.plain import one_line
-from traceback_bot.report.terminal import Terminal
+from traceback_bot.report.terminal import Terminal, one_line
 from traceback_bot.report.text import print_result
+from traceback_bot.store.files import home
 from traceback_bot.store.runs import RunFolder
-from traceback_bot.verify.baseline import take_baseline
-from traceback_bot.workspace.lab import open_lab, take_snapshot
+from traceback_bot.verify.regression import take_baseline
+from traceback_bot.workspace.git.command import GitError, fields, git, joined
+from traceback_bot.workspace.workspace import open_workspace, take_snapshot
+
+# Notices when a project's code is saved.
+
+_CONFIG_SUFFIXES = (".toml", ".ini", ".cfg")
+_TICK_MILLISECONDS = 150
+
+
+@contextmanager
+def noticing_saves(folder: Path, tick: Callable[[list[str]], None]) -> Iterator[None]:
+    """Calls `tick` from a thread, several times a second, with the files saved since."""
+    closing = threading.Event()
+    batches = watchfiles.watch(
+        folder,
+        watch_filter=watchfiles.PythonFilter(
+            extra_extensions=_CONFIG_SUFFIXES, ignore_paths=[f"{home()}{os.sep}"]
+        ),
+        stop_event=closing,
+        rust_timeout=_TICK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    try:
+        next(batches)  # the watch begins only now, and must begin before the first audit does
+    except (OSError, RuntimeError) as error:
+        raise UsageError(
+            f"{folder} cannot be watched ({error}); set WATCHFILES_FORCE_POLLING=1."
+        ) from None
+
+    def listen() -> None:
+        for batch in batches:
+            tick(_not_ignored(folder, {os.path.relpath(path, folder) for _, path in batch}))
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    try:
+        yield
+    finally:
+        closing.set()
+        listener.join()
+
+
+def _not_ignored(folder: Path, files: set[str]) -> list[str]:
+    if files:
+        with suppress(GitError):  # as for a file in a submodule
+            names = joined(files)
+            ignored = git(folder, "check-ignore", "-z", "--stdin", stdin=names, accept=(0, 1))
+            files -= set(fields(ignored))
+    return sorted(files)
+
 
 _MOST_NAMED = 5
 
@@ -124,8 +176,10 @@ class Watch:
         with tempfile.TemporaryDirectory(prefix="traceback-watch-") as name:
             folder = Path(name) / "work"
             snapshot = take_snapshot(self._project, folder)
-            with open_lab(self._project, snapshot, folder, self._settings, self._job) as lab:
-                return take_baseline(lab).set_aside
+            with open_workspace(
+                self._project, snapshot, folder, self._settings, self._job
+            ) as workspace:
+                return take_baseline(workspace).set_aside
 
     def _notice_failures(self, set_aside: tuple[SetAside, ...]) -> None:
         failing = {test.test for test in set_aside if test.why == "fails"}

@@ -13,10 +13,9 @@ from pathlib import Path, PurePosixPath
 
 from traceback_bot.config import Settings
 from traceback_bot.domain.errors import Blocked, LimitReached, UsageError
-from traceback_bot.domain.model import Message, Reply
 from traceback_bot.domain.patch import Edit, Patch
-from traceback_bot.domain.phrases import some
-from traceback_bot.domain.proposal import Proposal
+from traceback_bot.domain.proposal import Message, Proposal, Reply
+from traceback_bot.domain.text import some
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import read_ticket
 from traceback_bot.repair.interface import RepairBrief
@@ -24,9 +23,9 @@ from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.task import show_cases
 from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.disk import read_plain, remove
-from traceback_bot.workspace.git.rehearsal import start_repository
-from traceback_bot.workspace.lab import Finished, Lab, Tree
+from traceback_bot.workspace.git.diff import start_repository
 from traceback_bot.workspace.policies import agent_variables
+from traceback_bot.workspace.workspace import Finished, Tree, Workspace
 
 _PLACEHOLDER = re.compile(r"\{(task|report|test|python)\}")
 _LONGEST_ARGUMENT = 120_000  # bytes; Linux allows 128 KiB
@@ -54,10 +53,10 @@ def command_for(settings: Settings, folder: Path) -> list[str]:
 class OutsideAgent:
     """Each run of the command counts as one call. `ticket` is the report as it was given."""
 
-    def __init__(self, lab: Lab, ledger: Ledger, ticket: Ticket) -> None:
-        self._lab, self._ledger, self._ticket = lab, ledger, ticket
-        self._command = command_for(lab.settings, lab.project.folder)
-        if lab.settings.agent_sandbox and not lab.may_run_generated:
+    def __init__(self, workspace: Workspace, ledger: Ledger, ticket: Ticket) -> None:
+        self._workspace, self._ledger, self._ticket = workspace, ledger, ticket
+        self._command = command_for(workspace.settings, workspace.project.folder)
+        if workspace.settings.agent_sandbox and not workspace.may_run_generated:
             raise Blocked(
                 "no_sandbox",
                 "With no sandbox an agent could read all of your files; install bubblewrap, or "
@@ -77,29 +76,29 @@ class OutsideAgent:
         ended, proposal = attempts[0]
         if not proposal.patch:
             raise self._no_edits(ended, reply.text)
-        if not self._lab.settings.agent_sandbox or self._lab.sandbox == "none":
+        if not self._workspace.settings.agent_sandbox or self._workspace.sandbox == "none":
             caveat = "The agent ran with no sandbox, so it could have read the sealed cases."
-            self._lab.not_checked += [] if caveat in self._lab.not_checked else [caveat]
+            self._workspace.not_checked += [] if caveat in self._workspace.not_checked else [caveat]
         return proposal
 
     def _task(self, brief: RepairBrief) -> str:
-        lab, python = self._lab, str(self._lab.interpreter.executable)
+        workspace, python = self._workspace, str(self._workspace.interpreter.executable)
         test_code = "".join(edit.text for edit in brief.test_patch.edits)
         earlier = brief.attempts[-1].proposal if brief.attempts else None
         return render(
             "agent_task",
             report=brief.reading.text,
-            command=shlex.join([python, "-m", "pytest", *lab.pytest_args, *brief.tests]),
+            command=shlex.join([python, "-m", "pytest", *workspace.pytest_args, *brief.tests]),
             failure=brief.failure and (brief.failure.text or brief.failure.message),
             cases=show_cases(brief.examples, test_code, _CASE_TOKENS),
-            allowed=lab.settings.allow,
+            allowed=workspace.settings.allow,
             steering=brief.steering,
             left_out=some(earlier.left_out, most=10) if earlier else "",
         )
 
     def _attempt(self, brief: RepairBrief, task: str) -> tuple[Finished, Proposal]:
-        lab = self._lab
-        with lab.tree(brief.test_patch) as tree:
+        workspace = self._workspace
+        with workspace.tree(brief.test_patch) as tree:
             self._withhold_the_report(tree, brief)
             given = set(_files_under(tree.folder))
             start_repository(tree.top)  # git never runs here again, as the agent may plant a hook
@@ -110,25 +109,25 @@ class OutsideAgent:
                 "task": argument.decode(errors="ignore"),
                 "report": str(report),
                 "test": brief.tests[0],
-                "python": str(lab.interpreter.executable),
+                "python": str(workspace.interpreter.executable),
             }
             words = [_PLACEHOLDER.sub(lambda found: values[found[1]], w) for w in self._command]
             named = [Path(word) for word in self._command if os.path.isabs(word)]
-            ended = lab.run_agent(tree, words, report, named)
-            return ended, _proposal(lab, tree, brief.test_patch, given)
+            ended = workspace.run_agent(tree, words, report, named)
+            return ended, _proposal(workspace, tree, brief.test_patch, given)
 
     def _withhold_the_report(self, tree: Tree, brief: RepairBrief) -> None:
         """A report that is kept in the project still holds the lines with the sealed cases."""
-        lab = self._lab
+        workspace = self._workspace
         whole, shown = read_ticket(self._ticket).text, brief.reading.text
         cut = {line.strip() for line in set(whole.splitlines()) - set(shown.splitlines())}
-        for file in lab.files() if any(cut) else ():
-            text = lab.read(file) if lab.kind(file) == "other" else None
+        for file in workspace.files() if any(cut) else ():
+            text = workspace.read(file) if workspace.kind(file) == "other" else None
             if text and all(line in text for line in cut):
                 remove(tree.folder / file)
 
     def _without_secrets(self, output: str) -> str:
-        for value in agent_variables(self._lab.settings).values():
+        for value in agent_variables(self._workspace.settings).values():
             if len(value) >= _SHORTEST_SECRET:
                 output = output.replace(value, "[redacted]")
         return output
@@ -137,7 +136,7 @@ class OutsideAgent:
         last_words = " ".join(output.split())[-300:]
         said = f'Its output ends: "{last_words}"' if last_words else "It printed nothing."
         if ended.timed_out:
-            seconds = self._lab.settings.agent_timeout
+            seconds = self._workspace.settings.agent_timeout
             message = (
                 f"The agent changed no file in {seconds:g} s, and was stopped; raise "
                 "`agent-timeout`, or tell it not to wait for a person."
@@ -152,23 +151,25 @@ class OutsideAgent:
         return LimitReached("no_repair", f"The agent changed no file. {said}")
 
 
-def _proposal(lab: Lab, tree: Tree, on: Patch, given: set[str]) -> Proposal:
+def _proposal(workspace: Workspace, tree: Tree, on: Patch, given: set[str]) -> Proposal:
     """The agent's edits, without the tests, notes and scripts that agents write along the way.
 
     If nothing else is left, the edits that are not allowed are offered, so that it is told why.
     """
-    own = set(lab.files(on))
-    changed = _edits(lab, tree, on, given & own)
+    own = set(workspace.files(on))
+    changed = _edits(workspace, tree, on, given & own)
     fresh = {file for file in _files_under(tree.folder) if file not in given}
     fresh = {f for f in fresh if not any(map(_LITTER.fullmatch, f.split("/")))}
     # A file is also left empty where the sandbox showed one of the host's.
-    added = [e for e in _edits(lab, tree, on, fresh) if e.text or e.file.endswith("__init__.py")]
+    added = [
+        e for e in _edits(workspace, tree, on, fresh) if e.text or e.file.endswith("__init__.py")
+    ]
 
     def is_allowed(edit: Edit) -> bool:
-        return lab.allowed.refuse_repair(edit.file) is None
+        return workspace.allowed.refuse_repair(edit.file) is None
 
-    kept = [edit for edit in changed if is_allowed(edit) or lab.kind(edit.file) == "source"]
-    names = set(re.findall(r"\w+", " ".join(_text_after(lab, on, edit) for edit in kept)))
+    kept = [edit for edit in changed if is_allowed(edit) or workspace.kind(edit.file) == "source"]
+    names = set(re.findall(r"\w+", " ".join(_text_after(workspace, on, edit) for edit in kept)))
     kept += [
         edit
         for edit in added
@@ -179,18 +180,18 @@ def _proposal(lab: Lab, tree: Tree, on: Patch, given: set[str]) -> Proposal:
     return Proposal(patch=Patch.of(*offered), proposer="agent", left_out=left_out)
 
 
-def _text_after(lab: Lab, on: Patch, edit: Edit) -> str:
-    return lab.read(edit.file, on + Patch.of(edit)) or ""
+def _text_after(workspace: Workspace, on: Patch, edit: Edit) -> str:
+    return workspace.read(edit.file, on + Patch.of(edit)) or ""
 
 
-def _edits(lab: Lab, tree: Tree, on: Patch, files: set[str]) -> list[Edit]:
+def _edits(workspace: Workspace, tree: Tree, on: Patch, files: set[str]) -> list[Edit]:
     """A link, a pipe or a binary file in a file's place is no edit."""
     edits = []
     for file in sorted(files):
-        data = read_plain(tree.top, os.path.join(lab.project.subfolder, file))
+        data = read_plain(tree.top, os.path.join(workspace.project.subfolder, file))
         is_text = data is not None and b"\0" not in data
         if (is_text or not os.path.lexists(tree.folder / file)) and (
-            edit := lab.edit_to(file, data, on)
+            edit := workspace.edit_to(file, data, on)
         ):
             edits.append(edit)
     return edits

@@ -7,10 +7,9 @@ what lets a resumed run skip the steps that are already in the journal.
 from dataclasses import dataclass
 from typing import Protocol
 
-from traceback_bot.domain.model import Message
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.proposal import Attempt, GapTest, Plan, Proposal
+from traceback_bot.domain.proposal import Attempt, GapTest, Message, Plan, Proposal
 from traceback_bot.domain.ticket import Example, Reading, Ticket
 from traceback_bot.domain.trial import Baseline, Failure
 

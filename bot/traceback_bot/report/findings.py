@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from traceback_bot.domain.evidence import findings_of
 from traceback_bot.domain.finding import LABELS, Finding, FindingKind
 from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.phrases import count, some
 from traceback_bot.domain.result import Result
-from traceback_bot.domain.review import findings_of
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.text import count, some
 
 MOST_SHOWN = 5
 _TOKEN = re.compile(r"\s+|\w+|[<>=!]=|.")

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from traceback_bot.domain.held_out import Drift, HeldOutFailure
+from traceback_bot.domain.finding import Drift, HeldOutFailure
 from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.phrases import count
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.text import count
 from traceback_bot.report import findings, wording
+from traceback_bot.report.diffs import Sources, by_function, small_diff
 from traceback_bot.report.next_steps import Command, answers_to, next_steps
-from traceback_bot.report.plain import one_line, source_lines
-from traceback_bot.report.survivors import Sources, by_function, small_diff
-from traceback_bot.report.terminal import Terminal
+from traceback_bot.report.terminal import Terminal, one_line, source_lines
 
 STATUS_STYLES = {
     Status.VERIFIED: "green",

@@ -5,14 +5,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from traceback_bot.domain.held_out import HeldOut
+from traceback_bot.domain.finding import HeldOut
 from traceback_bot.domain.mutant import Audit, Mutant
-from traceback_bot.domain.phrases import count
 from traceback_bot.domain.proposal import Rewind
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.statistics import interval
 from traceback_bot.domain.status import CONDITIONS, Condition, State, Status
-from traceback_bot.report.plain import one_line
+from traceback_bot.domain.text import count
+from traceback_bot.report.terminal import one_line
 
 FLAGGED = "agent-written, flagged for review"
 GAP_REASONS = {

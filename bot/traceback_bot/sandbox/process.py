@@ -18,7 +18,7 @@ KEPT_OUTPUT_BYTES = 2**20
 _PIPEFULS = 32  # more than a pipe can hold
 _CLOCK_SECONDS = 0.1  # how long a request to stop may go unnoticed
 # Imported rather than run by its path, so that its bytecode is used.
-_START_WARDEN = "import sys; sys.path.append(sys.argv[1]); import warden; warden.main()"
+_START_SUPERVISOR = "import sys; sys.path.append(sys.argv[1]); import supervisor; supervisor.main()"
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Finished:
 class Process:
     def __init__(self, orders: Mapping[str, object], descriptors: Sequence[int]) -> None:
         options = "-ISB" if sys.dont_write_bytecode else "-IS"
-        self._warden = subprocess.Popen(
-            [sys.executable, options, "-c", _START_WARDEN, str(Path(__file__).parent)],
+        self._supervisor = subprocess.Popen(
+            [sys.executable, options, "-c", _START_SUPERVISOR, str(Path(__file__).parent)],
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -41,8 +41,8 @@ class Process:
             env={k: v for k, v in os.environ.items() if k in ("LD_LIBRARY_PATH", "LANG", "LC_ALL")},
             start_new_session=True,  # a Ctrl-C is for the bot to handle
         )
-        assert self._warden.stdin and self._warden.stdout
-        self._lifeline, self._printed = self._warden.stdin, self._warden.stdout
+        assert self._supervisor.stdin and self._supervisor.stdout
+        self._lifeline, self._printed = self._supervisor.stdin, self._supervisor.stdout
         os.set_blocking(self._printed.fileno(), False)
         self._tail = bytearray()
         self._silent = False
@@ -56,7 +56,7 @@ class Process:
 
     @property
     def running(self) -> bool:
-        return self._warden.poll() is None
+        return self._supervisor.poll() is None
 
     def wait_for(
         self, descriptor: int | None, deadline: float, clock: Clock, event: int = select.POLLIN
@@ -92,7 +92,7 @@ class Process:
         """Returns, with the exit code, once every process is gone. Any thread may call it."""
         with self._lock:
             self._lifeline.close()
-        returncode = self._warden.wait()
+        returncode = self._supervisor.wait()
         for _ in range(_PIPEFULS):
             if not self._collect():
                 break

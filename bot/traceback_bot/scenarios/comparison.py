@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from itertools import count
+from typing import Any, Protocol
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.scenarios.records import (
@@ -18,9 +19,94 @@ from traceback_bot.scenarios.records import (
     unsteady_views,
 )
 from traceback_bot.scenarios.scope import Scope, adding_file
-from traceback_bot.scenarios.stage import Player, Stage, open_stage, run_in
-from traceback_bot.testrun.pool import side_by_side
-from traceback_bot.testrun.suite import Message
+from traceback_bot.testrun.suite import Message, tidying, time_limits
+from traceback_bot.testrun.workers import Station, side_by_side, stations_of
+from traceback_bot.workspace.probe import ProbeFailure
+from traceback_bot.workspace.workspace import Workspace
+
+# A stage: one version of the code with some tests collected, on which scenarios run.
+
+_BATCH = 150  # scenarios between two clean-ups of the worktree
+_WEIGHED = 8  # one scenario in so many has its calls counted
+_numbers = count(1)
+
+
+class Player(Protocol):
+    """Whatever runs scenarios on one version of the code."""
+
+    def records(self, jobs: Sequence[Message]) -> list[Message]: ...
+
+
+class Stage:
+    """Where pytest does not start, or cannot fork, `problem` says so and nothing runs."""
+
+    def __init__(self, workspace: Workspace, station: Station, setup: Message) -> None:
+        self._workspace, self._station, self._setup = workspace, station, setup
+        self._name = f"scenarios-{next(_numbers)}"
+        self.problem = ""
+        self.hangs = 0
+        self.calls: list[int] = []  # that a sample of the scenarios made
+        self.tests: set[str] = set()
+
+    def start(self) -> None:
+        limit = time_limits(self._workspace, None)["start_limit"]
+        answer = self._station.start_parent(self._name, self._station.setup() | self._setup, limit)
+        self.tests = set(answer.get("tests", ()))
+        if "crash" in answer:
+            last = (answer["crash"] or "").strip().rpartition("\n")[2]
+            self.problem = f"pytest did not start ({last:.200})"
+        elif not answer["can_fork"]:
+            self.problem = "importing the tests starts a thread or a process"
+
+    def stop(self) -> None:
+        with suppress(ProbeFailure):
+            if self._station.has_parent(self._name):
+                self._station.stop_parent(self._name)
+
+    def seeds(self) -> dict[str, Message]:
+        """What the probe knows of each test that can be varied."""
+        return {seed["test"]: seed for seed in self._ask({"do": "seeds"}).get("seeds", ())}
+
+    def records(self, jobs: Sequence[Message]) -> list[Message]:
+        """A job is a scenario with `seconds` for each step, and perhaps an `edit` to run under."""
+        order = sorted(range(len(jobs)), key=lambda number: jobs[number]["test"])
+        found: dict[int, Message] = {}
+        weighed = {n for n in order[_WEIGHED - 1 :: _WEIGHED] if jobs[n].get("shared")}
+        jobs = [{**job, "weigh": True} if n in weighed else job for n, job in enumerate(jobs)]
+        for start in range(0, len(order), _BATCH):
+            numbers = order[start : start + _BATCH]
+            with tidying(self._workspace, self._station.tree, project_too=True):
+                answer = self._ask({"do": "run", "jobs": [jobs[number] for number in numbers]})
+            found.update(zip(numbers, answer.get("records", ()), strict=False))
+        self.calls += [calls for n in weighed for calls in found.get(n, {}).get("calls", ())]
+        self.hangs += sum("hung" in record for record in found.values())
+        return [found.get(number, {"steps": []}) for number in range(len(jobs))]
+
+    def _ask(self, request: Message) -> dict[str, Any]:
+        if self.problem:
+            return {}
+        try:
+            answer = dict(self._station.probe.ask("testrun.ask", name=self._name, request=request))
+        except ProbeFailure as failure:
+            answer = {"crash": failure.message}
+        if "crash" in answer:
+            last = (answer["crash"] or "").strip().rpartition("\n")[2]
+            self.problem = f"a varied test ended pytest ({last:.200})"
+        return answer
+
+
+def run_in(record: Message) -> Run:
+    return tuple(map(Step.model_validate, record["steps"]))
+
+
+@contextmanager
+def open_stage(workspace: Workspace, patch: Patch, setup: Message) -> Iterator[Stage]:
+    """The stage has a worktree of its own, offline, until the block ends. It is not yet started."""
+    with stations_of(workspace, offline=True).borrow(patch) as station:
+        stage = Stage(workspace, station, setup)
+        yield stage
+        stage.stop()
+
 
 BLANK = "def test_scenario(tmp_path):\n    pass\n"
 
@@ -70,7 +156,7 @@ class Comparison:
         return sum(stage.hangs for stage in {self.old, self.new})
 
     def text_of(self, module: str) -> str:
-        return self.added.get(module) or self.scope.lab.read(module, self.scope.after) or ""
+        return self.added.get(module) or self.scope.workspace.read(module, self.scope.after) or ""
 
     def compare(self, scenarios: Iterable[Scenario]) -> None:
         fresh = [each for each in dict.fromkeys(scenarios) if each not in self.results]
@@ -111,12 +197,14 @@ class Comparison:
 
     def records(self, jobs: Sequence[Message]) -> list[list[Message]]:
         """The old version's record of each job, and the new one's."""
-        self.scope.lab.clock.check()
+        self.scope.workspace.clock.check()
         old, new = (partial(player.records, jobs) for player in self.players)
         if not jobs or self.players[0] is self.players[1]:
             return [new()] * 2
         return (
-            side_by_side(self.scope.lab, old, new) if self.old is not self.new else [old(), new()]
+            side_by_side(self.scope.workspace, old, new)
+            if self.old is not self.new
+            else [old(), new()]
         )
 
     @contextmanager
@@ -170,7 +258,7 @@ def open_comparison(
     sides = [(scope.before, scope.after), (scope.after, scope.before)][new_alone:]
     with ExitStack() as stack:
         stages = [stack.enter_context(_stage(scope, *side, tests, added)) for side in sides]
-        side_by_side(scope.lab, *(stage.start for stage in stages))
+        side_by_side(scope.workspace, *(stage.start for stage in stages))
         yield Comparison(scope, stages[0], stages[-1], added, tests)
 
 
@@ -179,4 +267,4 @@ def _stage(
 ) -> AbstractContextManager[Stage]:
     for file, text in added.items():
         ours += adding_file(file, text)
-    return open_stage(scope.lab, ours, scope.setup(tests, theirs))
+    return open_stage(scope.workspace, ours, scope.setup(tests, theirs))

@@ -35,7 +35,7 @@ _MOST_CALLED_DIRECTLY = 12
 class Explorer:
     def __init__(self, comparison: Comparison, seed: int) -> None:
         self._comparison, self._results = comparison, comparison.results
-        self._scope, self._lab = comparison.scope, comparison.scope.lab
+        self._scope, self._workspace = comparison.scope, comparison.scope.workspace
         self._rng = random.Random(seed)
         self._material = self._scope.material(comparison.seeds)
 
@@ -57,14 +57,14 @@ class Explorer:
         first = [*(written[test] for test in varied if test in written), *given]
         parents = first = [*first, *self._promising(direct, 2 * _MOST_CALLED_DIRECTLY)]
         for number, share in enumerate(_ROUNDS):
-            self._lab.progress(number, len(_ROUNDS) + 1, "varied tests")
+            self._workspace.progress(number, len(_ROUNDS) + 1, "varied tests")
             if comparison.hangs > _MOST_HANGS:
                 break
             comparison.compare(self._children(parents, share * _WORK))
             # The tests' own neighbours come first, since a second edit is less likely to be meant.
             later = self._promising(self._results, _MOST_PARENTS) if number >= 2 else []
             parents = list(dict.fromkeys([*later, *first]))
-        self._lab.progress(len(_ROUNDS), len(_ROUNDS) + 1, "varied texts")
+        self._workspace.progress(len(_ROUNDS), len(_ROUNDS) + 1, "varied texts")
         self._sweep(first)
 
     def _promoted(self, others: Sequence[Scenario]) -> list[str]:
@@ -92,28 +92,30 @@ class Explorer:
     def _from_calls(self, calls: Iterable[Sequence[str]]) -> list[Scenario]:
         blank = Scenario(self._comparison.blank, BLANK)
         calls = list(calls) if blank.test else []
-        made = self._lab.ask("scenarios.from_examples", blank=blank.message(), calls=calls)
+        made = self._workspace.ask("scenarios.from_examples", blank=blank.message(), calls=calls)
         return list(map(Scenario.of, made))
 
     def _doctests(self) -> Iterator[Sequence[str]]:
-        lab, scope = self._lab, self._scope
+        workspace, scope = self._workspace, self._scope
         for file in scope.sources:
             lines = [each.body_line for each in scope.affected.values() if each.file == file]
-            text, module = lab.read(file, scope.after) or "", lab.module_name(file)
+            text, module = workspace.read(file, scope.after) or "", workspace.module_name(file)
             if ">>>" in text:
-                found = lab.ask("values.study", text=text, module=module, lines=lines)["doctests"]
+                found = workspace.ask("calls.study", text=text, module=module, lines=lines)[
+                    "doctests"
+                ]
                 own = [call[:2] for call in found if call[2]]
                 yield from spread(own, 12)
 
     def _direct_calls(self) -> list[Scenario]:
-        lab, scope = self._lab, self._scope
+        workspace, scope = self._workspace, self._scope
         wanted = defaultdict(list)
         for each in scope.untested[:_MOST_CALLED_DIRECTLY]:
             wanted[each.file].append(each.qualname)
         targets = [
-            (lab.module_name(file), lab.read(file, scope.after), names)
+            (workspace.module_name(file), workspace.read(file, scope.after), names)
             for file, names in wanted.items()
-            if lab.module_name(file)
+            if workspace.module_name(file)
         ]
         if not targets:
             return []
@@ -170,7 +172,7 @@ class Explorer:
     def _ask(self, op: str, count: int, **arguments: Any) -> list[Scenario]:
         known = {"seeds": self._comparison.seeds, "material": self._material}
         seed = self._rng.getrandbits(32)
-        made = self._lab.ask(f"scenarios.{op}", count=count, seed=seed, **known, **arguments)
+        made = self._workspace.ask(f"scenarios.{op}", count=count, seed=seed, **known, **arguments)
         return list(map(Scenario.of, made))
 
     def _promising(self, scenarios: Iterable[Scenario], count: int) -> list[Scenario]:
@@ -192,7 +194,9 @@ class Explorer:
         comparison = self._comparison
         everyone = list(dict.fromkeys([*hosts, *comparison.written.values()]))
         messages = list(map(self._with_its_reach, everyone))
-        found = self._lab.ask("scenarios.text_forms", scenarios=messages, material=self._material)
+        found = self._workspace.ask(
+            "scenarios.text_forms", scenarios=messages, material=self._material
+        )
         forms: dict[str, Form] = {}
         for scenario, its_forms in zip(everyone, found["forms"], strict=True):
             is_reaching = scenario in self._results and self._results[scenario].reaching

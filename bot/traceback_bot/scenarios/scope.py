@@ -13,11 +13,11 @@ from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.project import FileChange
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine
-from traceback_bot.testrun.coverage import EVERYWHERE
 from traceback_bot.testrun.suite import Message
+from traceback_bot.testrun.trace import EVERYWHERE
 from traceback_bot.workspace.git.diff import file_change, hunks
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import changed_functions, outline
+from traceback_bot.workspace.workspace import Workspace
 
 _MOST_SEEDS = 36
 _MOST_READERS = 20
@@ -31,14 +31,22 @@ class Scope:
     """`files` are the changed source and data. Both versions have the same tests."""
 
     def __init__(
-        self, lab: Lab, before: Patch, after: Patch, files: Sequence[str], baseline: Baseline
+        self,
+        workspace: Workspace,
+        before: Patch,
+        after: Patch,
+        files: Sequence[str],
+        baseline: Baseline,
     ) -> None:
-        self.lab, self.before, self.after, self.baseline = lab, before, after, baseline
-        self.engine = open_engine(lab, after, baseline)
-        self.sources = [f for f in files if lab.kind(f) == "source" and not lab.in_submodule(f)]
+        self.workspace, self.before, self.after, self.baseline = workspace, before, after, baseline
+        self.engine = open_engine(workspace, after, baseline)
+        self.sources = [
+            f for f in files if workspace.kind(f) == "source" and not workspace.in_submodule(f)
+        ]
         self.data = [file for file in files if file not in self.sources]
         new, old = (
-            changed_functions(lab, *p, self.sources) for p in ((before, after), (after, before))
+            changed_functions(workspace, *p, self.sources)
+            for p in ((before, after), (after, before))
         )
         names = {key_of(each) for each in (*new, *old)}
         self._existed = {key_of(each) for each in self._functions(before, self.sources)}
@@ -48,7 +56,7 @@ class Scope:
         self._names = [
             name
             for file in self.sources
-            for name in lab.ask(
+            for name in workspace.ask(
                 "scenarios.rebound", old=self._text(file, before), text=self._text(file)
             )
         ]
@@ -60,7 +68,7 @@ class Scope:
         self.rewritten = {  # those with statements or conditions that only one version has
             f"{file}|{name}"
             for file in self.sources
-            for name in lab.ask(
+            for name in workspace.ask(
                 "scenarios.rewritten", old=self._text(file, before), text=self._text(file)
             )
         }
@@ -81,21 +89,24 @@ class Scope:
         return [each for each in self.changed if self.runs_only_on_import(each.file, _body(each))]
 
     def _text(self, file: str, patch: Patch | None = None) -> str:
-        return self.lab.read(file, self.after if patch is None else patch) or ""
+        return self.workspace.read(file, self.after if patch is None else patch) or ""
 
     def _functions(self, patch: Patch, files: Iterable[str]) -> Iterator[Definition]:
-        return chain.from_iterable(outline(self.lab, file, patch).functions for file in files)
+        return chain.from_iterable(outline(self.workspace, file, patch).functions for file in files)
 
     def _users_of(self, names: Collection[str], first: Sequence[str]) -> list[Definition]:
         """The functions that mention one of the names, those in the files `first` before others."""
         found: dict[Definition, None] = {}
-        files = self.lab.source_files(self.after) if names else ()
+        files = self.workspace.source_files(self.after) if names else ()
         for file in sorted(files, key=lambda file: file not in first):
             text = self._text(file)
             if any(name in text for name in names):
-                names = [*names, *self.lab.ask("scenarios.derived", text=text, names=list(names))]
-                whole = outline(self.lab, file, self.after)
-                lines = self.lab.ask("scenarios.mentions", text=text, names=list(names))
+                names = [
+                    *names,
+                    *self.workspace.ask("scenarios.derived", text=text, names=list(names)),
+                ]
+                whole = outline(self.workspace, file, self.after)
+                lines = self.workspace.ask("scenarios.mentions", text=text, names=list(names))
                 found |= dict.fromkeys(whole.at(line) for line in lines)
                 found |= dict.fromkeys(f for f in whole.functions if _owner(f) in names)
         return [each for each in found if each.kind in ("function", "method")]
@@ -127,7 +138,7 @@ class Scope:
 
     @property
     def seed(self) -> int:
-        return self.lab.seed_for((*self.sources, *self.data), self.after)
+        return self.workspace.seed_for((*self.sources, *self.data), self.after)
 
     def duration(self, test: str) -> float:
         return self.engine.suite.durations.get(test, 0.0)
@@ -217,7 +228,7 @@ class Scope:
     @cached_property
     def _lines(self) -> dict[str, FileChange]:
         def change(file: str) -> FileChange:
-            old, new = (self.lab.content(file, patch) for patch in (self.before, self.after))
+            old, new = (self.workspace.content(file, patch) for patch in (self.before, self.after))
             return file_change(file, file, False, hunks(old, new, 0))
 
         return {file: change(file) for file in (*self.sources, *self.data[:10])}
@@ -234,9 +245,9 @@ class Scope:
 
     def material(self, tests: Iterable[str]) -> str:
         """What variation draws on, for the probe's `Material`."""
-        lab = self.lab
+        workspace = self.workspace
         changed = [
-            (lab.module_name(file) or "", self._text(file, patch), lines)
+            (workspace.module_name(file) or "", self._text(file, patch), lines)
             for file, change in self._lines.items()
             for patch, lines in (
                 (self.after, change.added_lines),
@@ -245,29 +256,37 @@ class Scope:
             if len(self._text(file, patch)) < 500_000
         ]
         changed += [
-            (lab.module_name(e.file) or "", self._text(e.file), (e.line,)) for e in self.readers
+            (workspace.module_name(e.file) or "", self._text(e.file), (e.line,))
+            for e in self.readers
         ]
         bases = sorted({_owner(each) for each in self.affected.values()} - {""})
         subclasses = [
-            (base, lab.module_name(file), name)
-            for file in lab.source_files(self.after)
-            if lab.module_name(file) and any(base in self._text(file) for base in bases)
-            for base, name in lab.ask("scenarios.subclasses", text=self._text(file), bases=bases)
+            (base, workspace.module_name(file), name)
+            for file in workspace.source_files(self.after)
+            if workspace.module_name(file) and any(base in self._text(file) for base in bases)
+            for base, name in workspace.ask(
+                "scenarios.subclasses", text=self._text(file), bases=bases
+            )
         ]
         texts = {module: self._text(module) for module in map(_module, tests)}
         return json.dumps({"changed": changed, "tests": texts, "subclasses": subclasses[:12]})
 
     def setup(self, tests: Sequence[str], other: Patch) -> Message:
         """What a stage needs, given the version that it is compared with."""
-        lab, trace = self.lab, self.engine.trace
+        workspace, trace = self.workspace, self.engine.trace
         functions: dict[str, Message] = {}
         for each in (*self.affected.values(), *self.callers):
-            entry = {"module": lab.module_name(each.file), "other": self._text(each.file, other)}
+            entry = {
+                "module": workspace.module_name(each.file),
+                "other": self._text(each.file, other),
+            }
             functions.setdefault(each.file, entry | {"names": []})["names"].append(each.qualname)
-        support = [f for f in trace.imported if lab.kind(f) == "test"]
+        support = [f for f in trace.imported if workspace.kind(f) == "test"]
         return {
             "scenarios": list(tests),
-            "sources": [file for file in lab.source_files(self.after) if file.endswith(".py")],
+            "sources": [
+                file for file in workspace.source_files(self.after) if file.endswith(".py")
+            ],
             "functions": functions,
             "mutable": self.sources,
             "lenient": support if other is self.after else [],
@@ -278,13 +297,13 @@ class Scope:
         """A free name in the folder of a test module, so that the same conftest files apply."""
         folder = PurePosixPath(beside or self._a_test_module).parent
         names = (str(folder / f"{stem}{f'_{n}' * (n > 1)}.py") for n in range(1, 1000))
-        return next(name for name in names if self.lab.read(name, self.after) is None)
+        return next(name for name in names if self.workspace.read(name, self.after) is None)
 
     @cached_property
     def _a_test_module(self) -> str:
         near = (test for each in self.affected.values() for test in self.tests_reaching(each))
         modules = map(_module, chain(near, self.baseline.passed))
-        return next((m for m in modules if self.lab.kind(m) == "test"), "test.py")
+        return next((m for m in modules if self.workspace.kind(m) == "test"), "test.py")
 
 
 def adding_file(file: str, text: str) -> Patch:

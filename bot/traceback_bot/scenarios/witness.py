@@ -62,7 +62,7 @@ def _errors(found: Difference) -> list[tuple[str, str] | None]:
 def took_its_iterators(comparison: Comparison, found: Difference) -> bool:
     """Whether the old code does with the scenario's iterators just what it does with lists."""
     scenario = found.scenario
-    listed = comparison.scope.lab.ask("scenarios.with_lists", scenario=scenario.message())
+    listed = comparison.scope.workspace.ask("scenarios.with_lists", scenario=scenario.message())
     (result,) = comparison.run_both([Scenario.of(listed)])
     unsteady = comparison.unsteady[scenario.test]
     return not any(differences(scenario, found.old_run, result.old, unsteady))
@@ -81,7 +81,7 @@ def shrunk(
     is_slow = found.new.error is not None and found.new.error.is_hang
     for _ in range(_SHRINK_ROUNDS // (3 if is_slow else 1)):
         step = found.old.step
-        forms = comparison.scope.lab.ask(
+        forms = comparison.scope.workspace.ask(
             "scenarios.simpler",
             scenario=found.scenario.message(),
             written=_as_written(comparison, found.scenario),
@@ -141,7 +141,7 @@ def as_test(
     in_fixture = found.old.step == SETUP and found.old.error
     if _turn(found) or in_fixture or (change and not is_assertable(change.old)):
         return None
-    lab, seed = comparison.scope.lab, comparison.seeds[found.scenario.test]
+    workspace, seed = comparison.scope.workspace, comparison.seeds[found.scenario.test]
     error = found.old.error
     shown: dict[str, Any] = {
         "name": name,
@@ -158,7 +158,9 @@ def as_test(
     texts = {file: comparison.text_of(file) for file in files}
     try:
         message = found.scenario.message()
-        made = lab.ask("scenarios.as_test", scenario=message, seed=seed, texts=texts, shown=shown)
+        made = workspace.ask(
+            "scenarios.as_test", scenario=message, seed=seed, texts=texts, shown=shown
+        )
     except ProbeError:  # such as for a class that a function makes; the finding stands without
         return None
     return Written(made["text"], made["name"], made["alone"], made["subject"], tuple(made["story"]))
@@ -173,7 +175,7 @@ def turns_on_hashing(comparison: Comparison, found: Difference, version: Patch) 
     patch, tests = version + adding_file(file, test.text), [f"{file}::{test.name}"]
     limit = 30 + 10 * scope.duration(found.scenario.test)
     runs = (
-        run_suite(scope.lab, patch, tests, timeout=limit, offline=True, hash_seed=seed)
+        run_suite(scope.workspace, patch, tests, timeout=limit, offline=True, hash_seed=seed)
         for seed in _OTHER_HASH_SEEDS
     )
     return any(each.exception == "AssertionError" for run in runs for each in run.failures.values())

@@ -4,13 +4,140 @@ import json
 import os
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.domain.event import Event, EventKind, Listener
-from traceback_bot.store.state import RunState
+from traceback_bot.domain.event import Event, EventKind, Listener, Stage
+from traceback_bot.domain.project import Project, Snapshot
+from traceback_bot.domain.proposal import Reply, Tokens
+from traceback_bot.domain.ticket import Request, Ticket
+
+# What a journal's events add up to.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a person said in one go, and where the run stood, so that it can be taken back."""
+
+    examples: tuple[str, ...]
+    snippet: str | None = None  # of the question that it answered
+    round: int | None = None  # None if it came with the request
+    caveats: int = 0
+
+
+@dataclass
+class RunState:
+    created: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    started: float = 0.0
+    seconds: float = 0.0  # spent working, so not the time between a stop and a resume
+    answers: list[Answer] = field(default_factory=list)
+    round: int = 0  # the work begins again at an answer, and after a dead end
+    stage: Stage | None = None
+    step: str = ""
+    steps: dict[str, Any] = field(default_factory=dict)  # each finished step's result
+    caveats: list[str] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
+    model_calls: int = 0
+    replies: dict[str, list[Reply]] = field(default_factory=lambda: defaultdict(list))  # by step
+    finished: bool = False
+    final: bool = False  # finished, and resuming without an answer would change nothing
+    reason: str = ""  # why it last finished
+    _last: float = 0.0
+    _rounds: int = 0
+
+    @property
+    def request(self) -> Request:
+        return Request.model_validate(self.created["request"])
+
+    @property
+    def ticket(self) -> Ticket:
+        """With every answer given so far."""
+        asked = self.request.ticket or Ticket(title="")
+        given = tuple(example for answer in self.answers for example in answer.examples)
+        return asked.model_copy(update={"answers": given})
+
+    @property
+    def project(self) -> Project:
+        return Project.model_validate(self.created["project"])
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot.model_validate(self.created["snapshot"])
+
+    @property
+    def all_replies(self) -> list[Reply]:
+        return [reply for replies in self.replies.values() for reply in replies]
+
+    @property
+    def tokens(self) -> Tokens:
+        return sum((reply.tokens for reply in self.all_replies), Tokens())
+
+    @property
+    def cost(self) -> float | None:
+        costs = [reply.cost for reply in self.all_replies if reply.cost is not None]
+        return sum(costs) if costs else None
+
+    def seconds_until(self, moment: float) -> float:
+        return self.seconds + max(0.0, moment - self._last)
+
+    def apply(self, event: Event) -> None:
+        if event.kind not in ("created", "resumed", "answered"):
+            self.seconds = self.seconds_until(event.at)
+        self._last = event.at
+        self.settings = event.data.get("settings", self.settings)
+        match event.kind:
+            case "created":
+                self.created, self.started = event.data, event.at
+                ticket = event.data.get("request", {}).get("ticket") or {}
+                self.answers = [Answer((given,)) for given in ticket.get("answers", ())]
+            case "resumed":
+                if event.data.get("afresh"):
+                    self._begin_again()
+                self.finished = self.final = False
+            case "answered":
+                self._answered(event.data)
+                self.finished = self.final = False
+            case "step_started":
+                self.stage, self.step = event.stage, event.step
+            case "step_finished":
+                self.steps[event.step] = event.data.get("result")
+                self.caveats += event.data.get("caveats", ())
+            case "model_asked":
+                self.model_calls += 1
+            case "model_replied":
+                self.replies[event.step].append(Reply.model_validate(event.data["reply"]))
+            case "note":
+                self.notes.add(event.text)
+            case "finished":
+                self.finished, self.final = True, event.data.get("final", False)
+                self.reason = event.data.get("reason", "")
+
+    def _answered(self, data: dict[str, Any]) -> None:
+        if data.get("undo"):
+            self._take_back()
+        if not (examples := tuple(data["examples"])):
+            return
+        self.answers.append(Answer(examples, data.get("snippet"), self.round, len(self.caveats)))
+        # A word on a broken test asks for no other patch, so the work so far stands.
+        if Ticket(title="", answers=examples).without_rulings().answers:
+            self._begin_again()
+
+    def _take_back(self) -> None:
+        """The earlier round's steps are still here, so its result comes back at no cost."""
+        last = self.answers.pop()
+        if last.round is None:
+            self._begin_again()
+        else:
+            self.round, self.caveats = last.round, self.caveats[: last.caveats]
+
+    def _begin_again(self) -> None:
+        self.round = self._rounds = self._rounds + 1
+
 
 FORMAT = 1
 

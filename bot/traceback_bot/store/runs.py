@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.domain.event import Event
+from traceback_bot.domain.event import Event, Listener
 from traceback_bot.domain.result import SCHEMA, Result
-from traceback_bot.store import lock
+from traceback_bot.store import files
 from traceback_bot.store.files import home, write_atomically
 from traceback_bot.store.history import scope_of
-from traceback_bot.store.journal import read_events, refuse_newer, replay
-from traceback_bot.store.state import RunState
+from traceback_bot.store.journal import RunState, read_events, refuse_newer, replay
 
 # patch.diff has all; unflagged.diff lacks the flagged tests; repair.diff lacks the done-test too.
 DiffName = Literal["patch", "unflagged", "repair"]
@@ -107,10 +106,10 @@ class RunFolder:
 
     def locked(self) -> AbstractContextManager[int]:
         refusal = f"The run {self.run} is in progress; wait, or use `traceback stop {self.run}`."
-        return lock.exclusive(self.path / "lock", refusal)
+        return files.exclusive(self.path / "lock", refusal)
 
     def is_active(self) -> bool:
-        return lock.is_held(self.path / "lock")
+        return files.is_held(self.path / "lock")
 
     def result(self) -> Result:
         """None is stored while a run is unfinished, so then the status is null."""
@@ -227,3 +226,34 @@ class RunFolder:
     def delete(self) -> None:
         with self.locked():
             self.discard()
+
+
+# How far a run's current step has got, for other processes. It is not part of the record.
+
+_INTERVAL_SECONDS = 0.25
+
+
+def sharing_progress(folder: RunFolder, listener: Listener | None) -> Listener:
+    """Passes each event on, and keeps the latest progress where `latest_progress` finds it."""
+    path = folder.path / "progress.json"
+    written = 0.0
+
+    def share(event: Event) -> None:
+        nonlocal written
+        with suppress(OSError):
+            if event.kind == "progress" and event.at - written >= _INTERVAL_SECONDS:
+                written = event.at
+                path.write_text(json.dumps(event.model_dump()))
+            elif event.kind in ("resumed", "step_started", "finished"):
+                path.unlink(missing_ok=True)
+        if listener:
+            listener(event)
+
+    return share
+
+
+def latest_progress(folder: RunFolder) -> Event | None:
+    try:
+        return Event.model_validate(json.loads((folder.path / "progress.json").read_bytes()))
+    except (OSError, ValueError):  # there is none, or it is being written
+        return None

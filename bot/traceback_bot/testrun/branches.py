@@ -7,25 +7,25 @@ the branch was there for.
 import re
 from collections.abc import Sequence
 
-from traceback_bot.domain.lines import split_lines
 from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.domain.text import split_lines
 from traceback_bot.testrun import Engine
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import mutants
+from traceback_bot.workspace.workspace import Workspace
 
 
 def suspect_condition(
-    lab: Lab, engine: Engine, tests: Sequence[str], file: str, repaired: str
+    workspace: Workspace, engine: Engine, tests: Sequence[str], file: str, repaired: str
 ) -> int | None:
     """Its line. The engine has the code before the change, on which `tests` fail.
 
     Either the tests needed the condition and no longer do, or the change only converts a value
     for an example that would pass if it skipped the branch.
     """
-    text = lab.read(file, engine.trace.patch) or ""
+    text = workspace.read(file, engine.trace.patch) or ""
     change = Edit.between(file, text, repaired)
     line = _heading(text, change)
-    found = mutants(lab, engine.trace.patch, [file], {file: [line]}) if line else ()
+    found = mutants(workspace, engine.trace.patch, [file], {file: [line]}) if line else ()
     forced = {m.replacement: m.edit for m in found if m.operator == "condition_removed"}
     always, never = forced.get("True"), forced.get("False")
     if not (always and never) or always.end > change.start:

@@ -27,7 +27,7 @@ class Candidate:
 class Locator:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self.text = cache(lambda file: trace.lab.read(file, trace.patch) or "")
+        self.text = cache(lambda file: trace.workspace.read(file, trace.patch) or "")
         self._line_starts = cache(self._find_line_starts)
 
     def locate(self, number: int, patch: Patch, is_mutant: bool) -> Candidate:

@@ -8,18 +8,102 @@ from itertools import islice
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, SuiteRun, Trial
-from traceback_bot.testrun.attempts import Attempts
 from traceback_bot.testrun.candidate import Candidate, Locator
-from traceback_bot.testrun.choice import Chooser
 from traceback_bot.testrun.costs import Costs
 from traceback_bot.testrun.forks import BRISK, CAREFUL, Forks, Limits, Unavailable
-from traceback_bot.testrun.judge import Judge, Numbered, Progress
-from traceback_bot.testrun.pool import Task, work_through
+from traceback_bot.testrun.judge import Attempts, Judge, Numbered, Progress, trial
 from traceback_bot.testrun.repeats import Repeats
-from traceback_bot.testrun.suite import run_suite
-from traceback_bot.testrun.trace import Trace
-from traceback_bot.testrun.tryout import Tryout
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.testrun.selection import Chooser
+from traceback_bot.testrun.suite import Message, run_suite
+from traceback_bot.testrun.trace import EVERYWHERE, Trace
+from traceback_bot.testrun.workers import Task, work_through
+from traceback_bot.workspace.workspace import Workspace
+
+# Runs candidates on given tests, which is what a search for a repair does thousands of times.
+
+_SCREENING = Limits(cpu=0.06, wall=1.0)
+_ALONE = Limits(cpu=0.25, wall=2.0)
+
+
+class Tryout:
+    """A `hasty` one also screens edits to a function that ran at import, if the tests run it too.
+
+    That is some fifty times as quick as importing again. It can reject an edit that only works
+    once the import has seen it too, but it never accepts one without that import.
+    """
+
+    def __init__(
+        self,
+        trace: Trace,
+        forks: Forks,
+        attempts: Attempts,
+        repeats: Repeats,
+        tests: Sequence[str],
+        *,
+        hasty: bool,
+    ) -> None:
+        self._hasty = hasty
+        self._trace, self._forks, self._attempts, self._repeats = trace, forks, attempts, repeats
+        self._tests = list(tests)
+        self._hanging = {t: "timeout" for t in tests if trace.suite.outcomes.get(t) == "timeout"}
+        self._ending = [test for test in tests if test not in self._hanging]
+        self._can_fork = trace.can_fork and set(trace.tests).issuperset(tests)
+        self._can_screen = self._can_fork and trace.litterers.isdisjoint(tests)
+
+    def begin(self, batch: list[Candidate]) -> Progress:
+        decided: list[Numbered] = []
+        later: list[Task[Numbered]] = []
+        answers = self._screen(batch) if self._can_screen else {}
+        for candidate in batch:
+            answer = answers.get(candidate.number, {})
+            outcome, test = answer.get("outcome"), answer.get("test", "")
+            if outcome == "failed" or (outcome == "timeout" and test in self._attempts.failing):
+                ran = self._tests[: self._tests.index(test) + 1]
+                result = trial(answer["outcome"], ran, test, answer.get("failure", ""))
+                decided.append((candidate.number, result))
+            else:
+                later.append(partial(self._finish, candidate))
+        return decided, later
+
+    def _screen(self, batch: list[Candidate]) -> dict[int, Message]:
+        """Only where a child that has run the tests before is as good as a new one."""
+        usual = self._repeats.signatures(self._ending)
+        failing = self._attempts.failing.intersection(self._ending)
+        if usual is None or usual.keys() != failing:
+            return {}
+        fit = [c for c in batch if c.edit and self._shows_in_swap(c) and not self._is_cached(c)]
+        jobs = [{"edit": candidate.edit, "tests": self._tests} for candidate in fit]
+        try:
+            answers = (
+                self._forks.screen(jobs, _SCREENING, usual | self._hanging, True) if fit else []
+            )
+        except Unavailable:
+            return {}
+        return {candidate.number: answer for candidate, answer in zip(fit, answers, strict=True)}
+
+    def _shows_in_swap(self, candidate: Candidate) -> bool:
+        if not self._needs_import(candidate):
+            return True
+        coverage, telling = self._trace.coverage, self._attempts.failing.intersection(self._tests)
+        reaching = coverage.tests_in(coverage.mask(candidate.marks))
+        return self._hasty and bool(telling) and telling.issubset(reaching)
+
+    def _is_cached(self, candidate: Candidate) -> bool:
+        return self._repeats.is_cached(candidate.marks, self._ending)
+
+    def _needs_import(self, candidate: Candidate) -> bool:
+        importers = self._trace.coverage.importers(candidate.marks)
+        return not importers.isdisjoint((EVERYWHERE, *(t.partition("::")[0] for t in self._tests)))
+
+    def _finish(self, candidate: Candidate) -> Progress:
+        result: Trial | None = None
+        if candidate.edit and self._can_fork:
+            if not self._needs_import(candidate):
+                result = self._attempts.warm(candidate, self._tests, _ALONE)
+            result = result or self._attempts.cold(candidate, self._tests, _ALONE, prune=True)
+        result = result or self._attempts.fresh(candidate.patch, self._tests, frozenset())
+        return [(candidate.number, result)], []
+
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 64
 _ONCE_MORE = Limits(cpu=0.5)  # for a loop that seemed endless; any other test gets its full time
@@ -30,7 +114,7 @@ class Engine:
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.suite = trace, trace.suite
-        self._lab = trace.lab
+        self._workspace = trace.workspace
         self._locator = Locator(trace)
         self._forks = Forks(trace)
         self._attempts = Attempts(trace, self._forks)
@@ -53,10 +137,10 @@ class Engine:
         broken = [t for t in run.failed if t in passed and run.outcomes[t] != "timeout"]
         if not broken:
             return
-        again = run_suite(self._lab, self.trace.patch, broken)
+        again = run_suite(self._workspace, self.trace.patch, broken)
         self.suite = run.model_copy(update={"failures": run.failures | again.failures})
         if not set(again.failed).issuperset(broken):
-            self.suite = run_suite(self._lab, self.trace.patch, skip=self._set_aside)
+            self.suite = run_suite(self._workspace, self.trace.patch, skip=self._set_aside)
             self._fresh_only = tuple(t for t in broken if self.suite.outcomes.get(t) == "passed")
 
     def tests_reaching(self, file: str, lines: Iterable[int]) -> tuple[str, ...]:
@@ -154,7 +238,7 @@ class Engine:
             return [(number, found or self._attempts.fresh(patch, tests, self._unfit))], []
 
         tasks = (partial(run, n, patch, tests) for n, (patch, tests) in enumerate(mutants))
-        return work_through(tasks, self._lab.workers)
+        return work_through(tasks, self._workspace.workers)
 
     def _suite_after_a_fork(self, patch: Patch) -> Trial | None:
         parts = (Patch.of(*(e for e in patch.edits if e.file == file)) for file in patch.files)
@@ -196,36 +280,38 @@ class Engine:
         def tasks() -> Iterator[Task[Numbered]]:
             size = _FIRST_BATCH
             while batch := list(islice(candidates, size)):
-                self._lab.clock.check()
+                self._workspace.clock.check()
                 yield partial(begin, batch)
                 size = min(2 * size, _LARGEST_BATCH)
 
-        return work_through(tasks(), self._lab.workers)
+        return work_through(tasks(), self._workspace.workers)
 
 
-def open_engine(lab: Lab, patch: Patch = NO_CHANGE, baseline: Baseline | None = None) -> Engine:
+def open_engine(
+    workspace: Workspace, patch: Patch = NO_CHANGE, baseline: Baseline | None = None
+) -> Engine:
     """The first call for a patch runs the suite, or only the tests that the patch adds."""
-    traces: list[Trace] = lab.keep("traces", lambda: nullcontext([]))
+    traces: list[Trace] = workspace.keep("traces", lambda: nullcontext([]))
 
     def make() -> nullcontext[Engine]:
         skip = [entry.test for entry in baseline.set_aside] if baseline else []
-        earlier = next((t for t in reversed(traces) if _only_adds_tests(lab, t, patch)), None)
-        traces.append(trace := Trace(lab, patch, skip, earlier))
+        earlier = next((t for t in reversed(traces) if _only_adds_tests(workspace, t, patch)), None)
+        traces.append(trace := Trace(workspace, patch, skip, earlier))
         return nullcontext(Engine(trace))
 
-    engine = lab.keep(("engine", patch), make)
+    engine = workspace.keep(("engine", patch), make)
     if baseline:
         engine.adopt(baseline)
     return engine
 
 
-def _only_adds_tests(lab: Lab, earlier: Trace, patch: Patch) -> bool:
+def _only_adds_tests(workspace: Workspace, earlier: Trace, patch: Patch) -> bool:
     old, new = earlier.patch.edits, patch.edits
     return (
         earlier.can_fork
         and new[: len(old)] == old
         and all(
-            edit.role != "repair" and edit.start == edit.end and lab.kind(edit.file) == "test"
+            edit.role != "repair" and edit.start == edit.end and workspace.kind(edit.file) == "test"
             for edit in new[len(old) :]
         )
     )

@@ -6,10 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from traceback_bot.testrun.litter import tidying
-from traceback_bot.testrun.stations import Station, stations_of
-from traceback_bot.testrun.suite import PATIENT_SECONDS, SLOWDOWN, Message, time_limits
+from traceback_bot.testrun.suite import PATIENT_SECONDS, SLOWDOWN, Message, tidying, time_limits
 from traceback_bot.testrun.trace import Trace
+from traceback_bot.testrun.workers import Station, stations_of
 from traceback_bot.workspace.probe import ProbeDied, ProbeError
 
 _LEAST_MEMORY = 2 * 2**30
@@ -38,7 +37,7 @@ PATIENT = Limits(PATIENT_SECONDS)
 
 class Forks:
     def __init__(self, trace: Trace) -> None:
-        self._trace, self._lab = trace, trace.lab
+        self._trace, self._workspace = trace, trace.workspace
         self.memory = max(_LEAST_MEMORY, 3 * trace.peak_memory)
         self.needs_protocol: set[str] = set()  # tests that did not bear a shortcut
         self.logs_functions = False  # in cold children too, which slows them a little
@@ -154,7 +153,9 @@ class Forks:
 
     def _start(self, station: Station, name: str, more: Message) -> Message:
         setup = station.setup() | {"sources": self._trace.coverage.first_marks} | more
-        answer = station.start_parent(name, setup, time_limits(self._lab, None)["start_limit"])
+        answer = station.start_parent(
+            name, setup, time_limits(self._workspace, None)["start_limit"]
+        )
         if not answer.get("can_fork"):
             self._give_up(name)
         return answer
@@ -168,7 +169,7 @@ class Forks:
     ) -> Message:
         full = list(self.needs_protocol.intersection(tests)) if self.needs_protocol else []
         whole: dict[str, Any] = {**request, **asdict(limits), "full": full}
-        with tidying(self._lab, station.tree, project_too=self._litters(tests)):
+        with tidying(self._workspace, station.tree, project_too=self._litters(tests)):
             answer = dict(station.probe.ask("testrun.ask", name=name, request=whole))
         if answer.keys() == {"crash"}:  # of the parent itself, so the slow way has to serve
             station.stop_parent(name)
@@ -183,7 +184,7 @@ class Forks:
         if name in self._hopeless:
             raise Unavailable
         try:
-            with stations_of(self._lab).borrow(self._trace.patch, name) as station:
+            with stations_of(self._workspace).borrow(self._trace.patch, name) as station:
                 yield station
         except (ProbeDied, ProbeError) as failure:
             raise Unavailable from failure

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from traceback_bot.testrun.coverage import Coverage
 from traceback_bot.testrun.forks import Forks, Unavailable
+from traceback_bot.testrun.trace import Coverage
 
 
 class Repeats:

@@ -1,15 +1,60 @@
-"""Runs of pytest in a fresh process."""
+"""Runs pytest in a fresh process, and cleans up what the tests wrote."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
-from traceback_bot.testrun.litter import tidying
-from traceback_bot.testrun.stations import Stations, stations_of
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.testrun.workers import Stations, stations_of
+from traceback_bot.workspace.disk import remove, replace_file
 from traceback_bot.workspace.probe import ProbeDied
+from traceback_bot.workspace.workspace import Tree, Workspace
+
+# Undoes what tests write, so that no run sees the files of an earlier one.
+
+_Listing = dict[str, tuple[int, int, int] | None]  # mode, size and time; None for a folder
+
+
+@contextmanager
+def tidying(workspace: Workspace, tree: Tree, *, project_too: bool) -> Iterator[None]:
+    """Listing the project takes time, so it is left out when the tests are known not to write."""
+    folders = [tree.scratch / "home", tree.scratch / "tmp", *([tree.top] if project_too else [])]
+    before = _listing(folders)
+    yield
+    after = _listing(folders)
+    if after == before:
+        return
+    for path in sorted(after.keys() - before.keys(), reverse=True):
+        remove(path)
+    for path, about in before.items():
+        if about and after.get(path) != about and Path(path).is_relative_to(tree.folder):
+            file = Path(path).relative_to(tree.folder).as_posix()
+            if (data := workspace.content(file, tree.patch)) is not None:
+                replace_file(tree.top, os.path.relpath(path, tree.top), data, about[0], about[2])
+
+
+def _listing(folders: list[Path]) -> _Listing:
+    found: _Listing = {}
+    unread = list(map(str, folders))
+    while unread:
+        try:
+            for entry in list(os.scandir(unread.pop())):
+                if entry.is_dir(follow_symlinks=False):
+                    found[entry.path] = None
+                    unread.append(entry.path)
+                else:
+                    about = entry.stat(follow_symlinks=False)
+                    found[entry.path] = about.st_mode & 0o777, about.st_size, about.st_mtime_ns
+        except OSError:
+            continue
+    return found
+
+
+# Runs of pytest in a fresh process.
 
 Message = dict[str, Any]
 
@@ -19,7 +64,7 @@ SLOWDOWN = 10
 
 
 def run_suite(
-    lab: Lab,
+    workspace: Workspace,
     patch: Patch,
     tests: Sequence[str] | None = None,
     *,
@@ -41,7 +86,7 @@ def run_suite(
     if tests is not None and not tests and not doctests:
         return SuiteRun()
     plan = {
-        **time_limits(lab, timeout),
+        **time_limits(workspace, timeout),
         "tests": None if tests is None else list(tests),
         "skip": list(skip),
         "doctests": list(doctests),
@@ -50,17 +95,20 @@ def run_suite(
         "trace": False,
     }
     return record(
-        lab, run_fresh(lab, patch, plan, {"memory": memory}, stations_of(lab, offline, hash_seed))
+        workspace,
+        run_fresh(
+            workspace, patch, plan, {"memory": memory}, stations_of(workspace, offline, hash_seed)
+        ),
     )
 
 
 def run_fresh(
-    lab: Lab, patch: Patch, plan: Message, more_setup: Message, stations: Stations
+    workspace: Workspace, patch: Patch, plan: Message, more_setup: Message, stations: Stations
 ) -> Iterator[Message]:
     try:
         with (
             stations.borrow(patch) as station,
-            tidying(lab, station.tree, project_too=True),
+            tidying(workspace, station.tree, project_too=True),
         ):
             setup = station.setup() | more_setup
             for batch in station.probe.stream("testrun.suite", setup=setup, plan=plan):
@@ -69,21 +117,23 @@ def run_fresh(
         yield {"crash": death.message}
 
 
-def time_limits(lab: Lab, timeout: float | None, new_tests: float | None = None) -> Message:
-    durations = dict(stations_of(lab).durations)
+def time_limits(
+    workspace: Workspace, timeout: float | None, new_tests: float | None = None
+) -> Message:
+    durations = dict(stations_of(workspace).durations)
     starting = durations.pop("", None)
     if timeout is not None:
         durations = {}
     return {
-        "limit": timeout or new_tests or lab.settings.test_timeout,
+        "limit": timeout or new_tests or workspace.settings.test_timeout,
         "limits": {test: PATIENT_SECONDS + SLOWDOWN * usual for test, usual in durations.items()},
-        "start_limit": lab.settings.test_timeout
+        "start_limit": workspace.settings.test_timeout
         if starting is None
         else 2 * PATIENT_SECONDS + SLOWDOWN * starting,
     }
 
 
-def record(lab: Lab, messages: Iterable[Message], announce: bool = False) -> SuiteRun:
+def record(workspace: Workspace, messages: Iterable[Message], announce: bool = False) -> SuiteRun:
     """Gathers the outcomes among `messages`, and remembers how long the tests took."""
     started, total = time.monotonic(), 0
     run: Message = {"outcomes": {}, "failures": {}, "durations": {}, "crash": None}
@@ -101,9 +151,9 @@ def record(lab: Lab, messages: Iterable[Message], announce: bool = False) -> Sui
         if "seconds" in message:
             run["durations"][test] = message["seconds"]
         if announce and len(run["outcomes"]) % (total // 100 + 1) == 0:
-            lab.progress(min(len(run["outcomes"]), total), total, "tests")
+            workspace.progress(min(len(run["outcomes"]), total), total, "tests")
     suite = SuiteRun(**run, seconds=time.monotonic() - started)
-    known = stations_of(lab).durations
+    known = stations_of(workspace).durations
     for test, seconds in suite.durations.items():
         if suite.outcomes[test] == "passed":
             known.setdefault(test, seconds)

@@ -2,17 +2,149 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, count
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, count, takewhile
+from typing import Any
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
-from traceback_bot.testrun.coverage import EVERYWHERE, Coverage
-from traceback_bot.testrun.litter import tidying
-from traceback_bot.testrun.stations import may_fork, stations_of
-from traceback_bot.testrun.suite import PATIENT_SECONDS, Message, record, run_fresh, time_limits
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.testrun.suite import (
+    PATIENT_SECONDS,
+    Message,
+    record,
+    run_fresh,
+    tidying,
+    time_limits,
+)
+from traceback_bot.testrun.workers import may_fork, stations_of
 from traceback_bot.workspace.probe import ProbeFailure
+from traceback_bot.workspace.workspace import Workspace
+
+# Which tests reach which statements.
+
+EVERYWHERE = ""  # as an importer: any test may see what ran
+_LINE_BITS = 22  # a mark holds its file's number above these bits, and its line in them
+
+
+class Coverage:
+    """A statement is known by a number, its mark. A set of tests has a bit for each."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self.first_marks = {file: n << _LINE_BITS for n, file in enumerate(sources)}
+        self._files = list(self.first_marks)
+        self._tests: list[str] = []
+        self._bits: dict[str, int] = {}
+        self._reached: dict[int, int] = {}
+        self._importers: defaultdict[int, set[str]] = defaultdict(set)
+        self._owners: dict[str, dict[int, int]] = {}  # each line's innermost statement
+        self._bodies: dict[int, list[int]] = {}  # the statements of each outermost function
+        self._functions: dict[int, int] = {}  # the outermost function that a statement lies in
+
+    def learn(self, message: Mapping[str, Any]) -> None:
+        for file, spans in message.get("spans", {}).items():
+            self._learn_statements(file, spans)
+        for importer, marks in message.get("at_import", {}).items():
+            for mark in marks:
+                self._importers[mark].add(importer)
+        if "reached" in message:
+            shift = len(self._tests)
+            self._tests += message["traced"]
+            self._bits = {test: bit for bit, test in enumerate(self._tests)}
+            for digits, marks in message["reached"].items():
+                mask = int(digits, 16) << shift
+                for mark in marks:
+                    self._reached[mark] = (
+                        self._reached[mark] | mask if mark in self._reached else mask
+                    )
+
+    def inherit(self, earlier: "Coverage") -> None:
+        self._tests, self._bits = list(earlier._tests), dict(earlier._bits)
+        self._reached = dict(earlier._reached)
+        self._owners = earlier._owners | self._owners
+        self._bodies = earlier._bodies | self._bodies
+        self._functions = earlier._functions | self._functions
+
+    def _learn_statements(self, file: str, spans: list[list[int]]) -> None:
+        base = self.first_marks[file]
+        owners = self._owners[file] = {}
+        bodies: defaultdict[int, list[int]] = defaultdict(list)
+        for first, last, function in spans:
+            owners.update(dict.fromkeys(range(first, last + 1), base + first))
+            if function:
+                bodies[base + function].append(base + first)
+                self._functions[base + first] = base + function
+        self._bodies.update(bodies)
+
+    def is_imported(self, file: str) -> bool:
+        return file in self._owners
+
+    def marks_at(self, file: str, lines: Iterable[int]) -> frozenset[int]:
+        owners = self._owners.get(file, {})
+        return frozenset(owners[line] for line in lines if line in owners)
+
+    def whole_functions(self, marks: frozenset[int]) -> frozenset[int]:
+        """The marks, with all others of the outermost functions that they lie in."""
+        bodies = (self._bodies.get(self._functions.get(mark, mark), ()) for mark in marks)
+        return frozenset(marks).union(*bodies)
+
+    def functions(self) -> Iterable[tuple[int, list[int]]]:
+        """The mark of each outermost function, and those of its statements."""
+        return self._bodies.items()
+
+    def functions_around(self, marks: Iterable[int]) -> set[int]:
+        return {self._functions[mark] for mark in marks if mark in self._functions}
+
+    def is_in_function(self, mark: int) -> bool:
+        return mark in self._functions
+
+    def in_functions_at_import(self) -> list[int]:
+        """The statements in functions that ran while a module of the source was imported."""
+        ran = (mark for mark, importers in self._importers.items() if EVERYWHERE in importers)
+        return [mark for mark in ran if mark in self._functions]
+
+    def file_of(self, mark: int) -> str:
+        return self._files[mark >> _LINE_BITS]
+
+    def own_lines(self, mark: int) -> tuple[str, list[int]]:
+        """A statement's file, and its lines up to the first statement inside it."""
+        file = self.file_of(mark)
+        owners, first = self._owners.get(file, {}), mark - self.first_marks[file]
+        return file, list(takewhile(lambda line: owners.get(line) == mark, count(first)))
+
+    def reaching_nothing(self) -> Iterator[str]:
+        return self.tests_in(~self.mask(self._reached) & ((1 << len(self._tests)) - 1))
+
+    def importers(self, marks: Iterable[int]) -> set[str]:
+        """The test modules in whose import any of these statements ran, or EVERYWHERE."""
+        return {importer for mark in marks for importer in self._importers.get(mark, ())}
+
+    def mask(self, marks: Iterable[int]) -> int:
+        mask = 0
+        for mark in marks:
+            mask |= self._reached.get(mark, 0)
+        return mask
+
+    def tests_in(self, mask: int) -> Iterator[str]:
+        digits, bit = f"{mask:b}"[::-1], -1
+        while (bit := digits.find("1", bit + 1)) >= 0:
+            yield self._tests[bit]
+
+    def path_of(self, test: str, among: Iterable[int]) -> frozenset[int]:
+        """Those of some statements that a test ran."""
+        bit = 1 << self._bits[test] if test in self._bits else 0
+        return frozenset(mark for mark in among if self._reached.get(mark, 0) & bit)
+
+    def lines_of(self, test: str) -> dict[str, frozenset[int]]:
+        bit = self._bits.get(test)
+        if bit is None:
+            return {}
+        marks = {mark for mark, mask in self._reached.items() if mask >> bit & 1}
+        lines = {
+            file: frozenset(line for line, mark in owners.items() if mark in marks)
+            for file, owners in self._owners.items()
+        }
+        return {file: found for file, found in lines.items() if found}
+
 
 _numbers = count(1)
 
@@ -21,10 +153,14 @@ class Trace:
     """With `earlier`, whose code and tests are a part of this one's, only the new tests run."""
 
     def __init__(
-        self, lab: Lab, patch: Patch, skip: Collection[str], earlier: "Trace | None" = None
+        self,
+        workspace: Workspace,
+        patch: Patch,
+        skip: Collection[str],
+        earlier: "Trace | None" = None,
     ) -> None:
-        self.lab, self.patch, self.name = lab, patch, f"warm-{next(_numbers)}"
-        self.coverage = Coverage(lab.python_files(patch))
+        self.workspace, self.patch, self.name = workspace, patch, f"warm-{next(_numbers)}"
+        self.coverage = Coverage(workspace.python_files(patch))
         self.tests: list[str] = []  # in the suite's order
         self.can_fork = False
         self.start_seconds = 0.0
@@ -41,10 +177,10 @@ class Trace:
         self.data_readers: defaultdict[str, set[str]] = defaultdict(set)  # EVERYWHERE: on import
         self.data_of_source: set[str] = set()  # watched files that more than test code opened
         self.skipped = set(skip)
-        warm = self._trace_warm(earlier) if may_fork(lab) else None
+        warm = self._trace_warm(earlier) if may_fork(workspace) else None
         self.suite = warm or self._trace_fresh()
         if not self.suite.crash:
-            stations_of(lab).durations.setdefault("", self.start_seconds)
+            stations_of(workspace).durations.setdefault("", self.start_seconds)
 
     def onlookers(self, file: str) -> set[str]:
         """The tests that may see a file's text. A process can leave bytecode for the next."""
@@ -53,8 +189,8 @@ class Trace:
 
     def _trace_warm(self, earlier: "Trace | None") -> SuiteRun | None:
         try:
-            with stations_of(self.lab).borrow(self.patch) as station:
-                limits = time_limits(self.lab, None, PATIENT_SECONDS if earlier else None)
+            with stations_of(self.workspace).borrow(self.patch) as station:
+                limits = time_limits(self.workspace, None, PATIENT_SECONDS if earlier else None)
                 setup = station.setup() | {"sources": self.coverage.first_marks}
                 started = time.monotonic()
                 collection = station.start_parent(self.name, setup, limits["start_limit"])
@@ -69,11 +205,11 @@ class Trace:
                 known = self._inherit(earlier) if earlier else []
                 done = self.skipped | {message["test"] for message in known}
                 plan = limits | {"tests": [test for test in self.tests if test not in done]}
-                with tidying(self.lab, station.tree, project_too=True):
+                with tidying(self.workspace, station.tree, project_too=True):
                     ran = station.probe.stream("testrun.trace", name=self.name, plan=plan)
                     uncollected = [m for m in collection["uncollected"] if m["test"] not in done]
                     messages = chain([collection], uncollected, known, chain.from_iterable(ran))
-                    suite = record(self.lab, self._noting(messages), announce=True)
+                    suite = record(self.workspace, self._noting(messages), announce=True)
         except ProbeFailure:
             return None
         self.can_fork = True
@@ -82,16 +218,16 @@ class Trace:
 
     def _trace_fresh(self) -> SuiteRun:
         self.coverage = Coverage(self.coverage.first_marks)
-        plan = time_limits(self.lab, None) | {"tests": None, "skip": list(self.skipped)}
+        plan = time_limits(self.workspace, None) | {"tests": None, "skip": list(self.skipped)}
         plan |= {"doctests": [], "stop_first": False, "trace": True}
         messages = run_fresh(
-            self.lab,
+            self.workspace,
             self.patch,
             plan,
             {"sources": self.coverage.first_marks},
-            stations_of(self.lab),
+            stations_of(self.workspace),
         )
-        suite = record(self.lab, self._noting(messages), announce=True)
+        suite = record(self.workspace, self._noting(messages), announce=True)
         self.tests = list(suite.outcomes)
         self.start_seconds = max(0.0, suite.seconds - sum(suite.durations.values()))
         return suite
@@ -132,7 +268,7 @@ class Trace:
                 self.litterers.add(message["test"])
             for file in message.get("reads", ()):
                 self.readers[file].add(message["test"])
-            for file in set(message.get("opened", ())).intersection(self.lab.watched):
+            for file in set(message.get("opened", ())).intersection(self.workspace.watched):
                 self._note_data(file, message["test"], by_source=True)
             for file, by_source in message.get("data", {}).items():
                 self._note_data(file, message.get("test", EVERYWHERE), by_source)

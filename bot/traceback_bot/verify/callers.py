@@ -13,39 +13,41 @@ from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.verify.reproduced import describe, patience
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 _MOST_FINDINGS = 10
 
 
 def broken_callers(
-    lab: Lab, before: Patch, after: Patch, baseline: Baseline
+    workspace: Workspace, before: Patch, after: Patch, baseline: Baseline
 ) -> tuple[Finding, ...]:
     """Finds them by import and by reading. `baseline` is of the code `after`."""
-    imports = list(_broken_imports(lab, before, after, baseline))
-    uses = _broken_uses(lab, before, after, baseline, {each.file for each in imports})
+    imports = list(_broken_imports(workspace, before, after, baseline))
+    uses = _broken_uses(workspace, before, after, baseline, {each.file for each in imports})
     return (*imports, *uses)[:_MOST_FINDINGS]
 
 
-def _broken_imports(lab: Lab, before: Patch, after: Patch, baseline: Baseline) -> Iterator[Finding]:
-    imported = open_engine(lab, after, baseline).trace.imported
+def _broken_imports(
+    workspace: Workspace, before: Patch, after: Patch, baseline: Baseline
+) -> Iterator[Finding]:
+    imported = open_engine(workspace, after, baseline).trace.imported
     modules = {
         name: file
-        for file in lab.source_files(after)
-        if file not in imported and lab.read(file, before) is not None
-        if (name := lab.module_name(file)) and not name.endswith("__main__")
+        for file in workspace.source_files(after)
+        if file not in imported and workspace.read(file, before) is not None
+        if (name := workspace.module_name(file)) and not name.endswith("__main__")
     }
     if not modules:
         return
-    if not lab.may_run_generated:
-        lab.not_checked.append("Modules that no test imports are imported only in a sandbox.")
+    if not workspace.may_run_generated:
+        workspace.not_checked.append("Modules that no test imports are imported only in a sandbox.")
         return
-    file = _new_test_file(lab, after, baseline)
+    file = _new_test_file(workspace, after, baseline)
     names = {f"{file}::{_test_name(name)}": name for name in modules}
     adding, limit = _import_tests(file, modules), patience(baseline)
-    new = run_suite(lab, after + adding, list(names), timeout=limit, offline=True)
+    new = run_suite(workspace, after + adding, list(names), timeout=limit, offline=True)
     failing = [test for test in names if test in new.failed]
-    old = run_suite(lab, before + adding, failing, timeout=limit, offline=True)
+    old = run_suite(workspace, before + adding, failing, timeout=limit, offline=True)
     for test in failing:
         if old.outcomes.get(test) == "passed":
             name, frames = names[test], new.failures[test].frames if test in new.failures else ()
@@ -56,17 +58,19 @@ def _broken_imports(lab: Lab, before: Patch, after: Patch, baseline: Baseline) -
                 file=modules[name],
                 line=next((line for at, line, _ in frames if at == modules[name]), 1),
                 test=test,
-                patch=lab.diff(_import_tests(file, [name]), on=after).decode(errors="replace"),
+                patch=workspace.diff(_import_tests(file, [name]), on=after).decode(
+                    errors="replace"
+                ),
             )
 
 
-def _new_test_file(lab: Lab, patch: Patch, baseline: Baseline) -> str:
+def _new_test_file(workspace: Workspace, patch: Patch, baseline: Baseline) -> str:
     """Beside the project's tests, so that their conftest sets up what a framework needs."""
     folders = (PurePosixPath(test.partition("::")[0]).parent for test in baseline.passed)
-    among_tests = {folder for folder in folders if lab.kind(f"{folder}/x.py") == "test"}
+    among_tests = {folder for folder in folders if workspace.kind(f"{folder}/x.py") == "test"}
     folder = min(among_tests, key=lambda each: (len(each.parts), each), default=PurePosixPath())
     names = (str(folder / f"test_modules_import{number or ''}.py") for number in range(1000))
-    return next(name for name in names if lab.read(name, patch) is None)
+    return next(name for name in names if workspace.read(name, patch) is None)
 
 
 def _test_name(module: str) -> str:
@@ -87,14 +91,18 @@ def _without_path(failure: str) -> str:
 
 
 def _broken_uses(
-    lab: Lab, before: Patch, after: Patch, baseline: Baseline, reported: Collection[str | None]
+    workspace: Workspace,
+    before: Patch,
+    after: Patch,
+    baseline: Baseline,
+    reported: Collection[str | None],
 ) -> Iterator[Finding]:
     def modules(patch: Patch) -> dict[str, tuple[str, str]]:
-        files = lab.python_files(patch)
-        return {lab.module_name(f) or f: (f, lab.read(f, patch) or "") for f in files}
+        files = workspace.python_files(patch)
+        return {workspace.module_name(f) or f: (f, workspace.read(f, patch) or "") for f in files}
 
-    engine = open_engine(lab, after, baseline)
-    for use in lab.ask("review.broken_uses", new=modules(after), old=modules(before)):
+    engine = open_engine(workspace, after, baseline)
+    for use in workspace.ask("syntax.review.broken_uses", new=modules(after), old=modules(before)):
         file, line = use["file"], use["line"]
         # A test that runs the line and passes shows that its object is of some other class.
         if file not in reported and not (use["is_guess"] and engine.tests_reaching(file, [line])):

@@ -13,13 +13,37 @@ from traceback_bot.domain.result import WeakenedTest
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.verify.bounds import out_of_bounds, split_repair
 from traceback_bot.verify.regression import broke, check_regression
 from traceback_bot.verify.reproduced import describe, explain, patience, run_repeatedly
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import syntax_error
+from traceback_bot.workspace.workspace import Workspace
+
+# Does a patch keep to the files that it may change?
+
+
+def out_of_bounds(workspace: Workspace, repair: Patch, on: Patch = NO_CHANGE) -> tuple[str, ...]:
+    """`on` adds tests. Whatever a proposer calls its edits, they are judged as a repair."""
+    return tuple(workspace.forbidden(on.tagged("done_test") + repair.tagged("repair")))
+
+
+def more_than_tests(workspace: Workspace, tests: Patch, on: Patch = NO_CHANGE) -> str:
+    """Why `tests` is more than an addition to test modules, or nothing."""
+    for file in tests.files:
+        if refusal := workspace.unwritable(file, on + tests) or workspace.allowed.refuse_test(file):
+            return refusal
+    if any(edit.deletes_file or edit.end > edit.start for edit in tests.edits):
+        return "It changes existing lines, and may only add."
+    return ""
+
+
+def split_repair(workspace: Workspace, repair: Patch) -> tuple[Patch, Patch]:
+    """The edits to source, and the edits to tests, which the user must have allowed."""
+    in_tests = [edit for edit in repair.edits if workspace.kind(edit.file) == "test"]
+    in_source = [edit for edit in repair.edits if workspace.kind(edit.file) != "test"]
+    return Patch.of(*in_source).tagged("repair"), Patch.of(*in_tests).tagged("flagged")
+
 
 _QUICK_SUITE_SECONDS = 20  # below this, a run of the reaching tests first saves too little
 
@@ -37,7 +61,7 @@ def signature(failure: str) -> str:
 
 
 def try_repair(
-    lab: Lab,
+    workspace: Workspace,
     proposal: Proposal,
     patch: Patch,
     plan: Plan,
@@ -47,9 +71,9 @@ def try_repair(
     """`patch` is the proposal's, formatted. It has passed `refuse_unrun`."""
     attempt = partial(Attempt, proposal=proposal)
     after = plan.patch + patch
-    runs = run_repeatedly(lab, after, plan.tests, baseline)
+    runs = run_repeatedly(workspace, after, plan.tests, baseline)
     passing = [t for t in plan.tests if all(run.outcomes.get(t) == "passed" for run in runs)]
-    checked = check_examples(lab, after, examples) if examples else ()
+    checked = check_examples(workspace, after, examples) if examples else ()
     passing += [
         case.call.expression for case, ran in zip(examples, checked, strict=True) if ran.met
     ]
@@ -71,9 +95,9 @@ def try_repair(
             how = signature(feedback)
             return Tried(attempt=attempt(verdict="still_fails", feedback=feedback, signature=how))
 
-    source, tests = split_repair(lab, patch)
-    regression = _early_regression(lab, proposal, plan, patch, baseline) or check_regression(
-        lab, baseline, plan.patch, after, source.files
+    source, tests = split_repair(workspace, patch)
+    regression = _early_regression(workspace, proposal, plan, patch, baseline) or check_regression(
+        workspace, baseline, plan.patch, after, source.files
     )
     if regression.broken:
         names = ", ".join(regression.broken[:5])
@@ -85,15 +109,15 @@ def try_repair(
         )
         return Tried(attempt=breaks, patch=patch, regression=regression)
     weakened = (
-        *_edited_tests(lab, plan.patch, after, tests.files),
-        *weakened_doctests(lab, plan.patch, after, source.files),
+        *_edited_tests(workspace, plan.patch, after, tests.files),
+        *weakened_doctests(workspace, plan.patch, after, source.files),
     )
     return Tried(
         attempt=attempt(verdict="accepted"), patch=patch, regression=regression, weakened=weakened
     )
 
 
-def refuse_unrun(lab: Lab, proposal: Proposal, plan: Plan) -> Tried | None:
+def refuse_unrun(workspace: Workspace, proposal: Proposal, plan: Plan) -> Tried | None:
     """Refuse a proposal that need not be run to be judged."""
 
     def refusal(verdict: str, feedback: str, how: str = "") -> Tried:
@@ -104,46 +128,48 @@ def refuse_unrun(lab: Lab, proposal: Proposal, plan: Plan) -> Tried | None:
     if not patch:
         feedback = "" if proposal.wants_rewind else "No usable edit was given."
         return refusal("no_patch", feedback, proposal.failure or "no patch")
-    if forbidden := out_of_bounds(lab, patch, on=plan.patch):
+    if forbidden := out_of_bounds(workspace, patch, on=plan.patch):
         return refusal("out_of_bounds", " ".join(forbidden))
     for file in patch.files:
-        text = lab.read(file, after)
-        if text and file.endswith(".py") and (error := syntax_error(lab, file, text)):
+        text = workspace.read(file, after)
+        if text and file.endswith(".py") and (error := syntax_error(workspace, file, text)):
             return refusal("no_patch", f"{file} does not parse: {error}", f"syntax in {file}")
     if any(test.partition("::")[0] in patch.files for test in plan.tests):
-        was, now = (inspect_tests(lab, version, plan.tests) for version in (plan.patch, after))
+        was, now = (
+            inspect_tests(workspace, version, plan.tests) for version in (plan.patch, after)
+        )
         if was.source != now.source:
             return refusal("out_of_bounds", "A repair may not change the done-test.")
     return None
 
 
 def _early_regression(
-    lab: Lab, proposal: Proposal, plan: Plan, patch: Patch, baseline: Baseline
+    workspace: Workspace, proposal: Proposal, plan: Plan, patch: Patch, baseline: Baseline
 ) -> Regression | None:
     """Only a finalist earns a run of a slow suite. A fitted patch has passed these already."""
     if baseline.seconds < _QUICK_SUITE_SECONDS or proposal.is_fitted:
         return None
-    if split_repair(lab, patch)[1]:
+    if split_repair(workspace, patch)[1]:
         return None
-    test = open_engine(lab, plan.patch, baseline).run(patch).failed_test
+    test = open_engine(workspace, plan.patch, baseline).run(patch).failed_test
     if test not in baseline.passed or test is None:
         return None
-    run = run_suite(lab, plan.patch + patch, (test,), timeout=patience(baseline))
+    run = run_suite(workspace, plan.patch + patch, (test,), timeout=patience(baseline))
     if run.outcomes.get(test) == "passed":
         return None
     return broke(0, (test,), run)
 
 
 def _edited_tests(
-    lab: Lab, before: Patch, after: Patch, files: Sequence[str]
+    workspace: Workspace, before: Patch, after: Patch, files: Sequence[str]
 ) -> list[WeakenedTest]:
     """A repair that needs an edit to a test is for a person to judge, whatever the edit."""
-    versions = Versions(lab, before, after, files)
+    versions = Versions(workspace, before, after, files)
     edited = [test for test in versions.old if versions.was_edited(test)]
     found = list(weakened_tests(versions, edited))
     explained = {test.id.partition("::")[0] for test in found}
     detail = "The repair changes this file."
-    unexplained = [f for f in files if f not in explained and lab.read(f, before) is not None]
+    unexplained = [f for f in files if f not in explained and workspace.read(f, before) is not None]
     return found + [
         WeakenedTest(id=f, kind="expectation_edited", detail=detail) for f in unexplained
     ]

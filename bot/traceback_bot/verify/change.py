@@ -11,13 +11,13 @@ from pathlib import PurePosixPath
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import ChangeKind
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.domain.phrases import some
+from traceback_bot.domain.text import some
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.limits import oversize
-from traceback_bot.workspace.pytest_config import PytestConfig
+from traceback_bot.workspace.project import PytestConfig
 from traceback_bot.workspace.syntax import changed_functions, outline
 from traceback_bot.workspace.versions import WayBack
+from traceback_bot.workspace.workspace import Workspace
 
 _PROSE = {".md", ".rst", ".txt", ".png", ".jpg", ".svg", ".gif", ".pyi", ".typed", ""}
 
@@ -37,48 +37,48 @@ class Change:
     caveats: tuple[str, ...]
 
 
-def files_to_watch(lab: Lab, way_back: WayBack) -> tuple[str, ...]:
+def files_to_watch(workspace: Workspace, way_back: WayBack) -> tuple[str, ...]:
     """The changed files whose part only a run can show, by who opens them."""
     return tuple(
         file
         for file in way_back.files
-        if lab.kind(file) in ("other", "source") and not file.endswith(".py")
+        if workspace.kind(file) in ("other", "source") and not file.endswith(".py")
     )
 
 
-def refuse_oversize(lab: Lab, way_back: WayBack) -> None:
+def refuse_oversize(workspace: Workspace, way_back: WayBack) -> None:
     for file in way_back.files:
-        if lab.kind(file) == "source" and (problem := oversize(lab.read(file) or "")):
+        if workspace.kind(file) == "source" and (problem := oversize(workspace.read(file) or "")):
             raise Blocked("too_large", f"{file} cannot be checked, as {problem}; split it.")
 
 
-def read_change(lab: Lab, way_back: WayBack, now: Baseline) -> Change:
+def read_change(workspace: Workspace, way_back: WayBack, now: Baseline) -> Change:
     """Sorts the changed files by their part. `now` is the suite's run on the change."""
     files, to_base = way_back.files, way_back.patch
-    python = [f for f in files if lab.kind(f) == "source" and not lab.in_submodule(f)]
-    rest = [f for f in files if f not in python and lab.kind(f) in ("other", "source")]
-    data = tuple(f for f in rest if now.data_read.get(f) or _source_may_read(lab, f))
+    python = [f for f in files if workspace.kind(f) == "source" and not workspace.in_submodule(f)]
+    rest = [f for f in files if f not in python and workspace.kind(f) in ("other", "source")]
+    data = tuple(f for f in rest if now.data_read.get(f) or _source_may_read(workspace, f))
     tests = tuple(
         file
         for file in files
-        if file not in data and not lab.in_submodule(file)
-        if lab.kind(file) == "test" or file in now.data_read
+        if file not in data and not workspace.in_submodule(file)
+        if workspace.kind(file) == "test" or file in now.data_read
     )
     to_old_source = _part(to_base, (f for f in (*python, *rest) if f not in tests))
-    sources = tuple(f for f in python if _code_differs(lab, f, to_old_source))
+    sources = tuple(f for f in python if _code_differs(workspace, f, to_old_source))
     kind: ChangeKind = "inert"
     if sources or data:
-        is_new = all(_only_adds(lab, file, to_old_source) for file in sources)
-        is_new = is_new and all(lab.read(file, to_base) is None for file in data)
+        is_new = all(_only_adds(workspace, file, to_old_source) for file in sources)
+        is_new = is_new and all(workspace.read(file, to_base) is None for file in data)
         kind = "data" if not sources else "new_code" if is_new else "code"
     elif (
         tests
-        or _pytest_settings(lab, to_base) != _pytest_settings(lab, NO_CHANGE)
-        or any(_declares_otherwise(lab, file, to_old_source) for file in python)
+        or _pytest_settings(workspace, to_base) != _pytest_settings(workspace, NO_CHANGE)
+        or any(_declares_otherwise(workspace, file, to_old_source) for file in python)
     ):
         kind = "tests"
-    forward = Patch.of(*(_redo(lab, file, to_old_source) for file in to_old_source.files))
-    touched = lab.changes(_part(forward, sources), on=to_old_source)
+    forward = Patch.of(*(_redo(workspace, file, to_old_source) for file in to_old_source.files))
+    touched = workspace.changes(_part(forward, sources), on=to_old_source)
     unread = [file for file in rest if file not in data and file not in tests]
     return Change(
         kind=kind,
@@ -102,19 +102,19 @@ def _caveats(data: tuple[str, ...], unread: list[str]) -> Iterator[str]:
         yield f"No test runs {some(scripts)}."
 
 
-def _source_may_read(lab: Lab, file: str) -> bool:
+def _source_may_read(workspace: Workspace, file: str) -> bool:
     """Whether a file that no test opened lies in a package, or is named by the source."""
     path = PurePosixPath(file)
-    if lab.in_submodule(file):
+    if workspace.in_submodule(file):
         return path.suffix not in _PROSE
     if path.suffix == ".py":
         return False
-    packages = {str(PurePosixPath(f).parent) for f in lab.source_files()} - {"."}
+    packages = {str(PurePosixPath(f).parent) for f in workspace.source_files()} - {"."}
     if path.suffix not in _PROSE and any(str(parent) in packages for parent in path.parents):
         return True
-    texts = (lab.read(source) or "" for source in lab.source_files())
+    texts = (workspace.read(source) or "" for source in workspace.source_files())
     return any(
-        lab.ask("review.names_file", text=text, name=path.name)
+        workspace.ask("syntax.review.names_file", text=text, name=path.name)
         for text in texts
         if path.name in text
     )
@@ -125,35 +125,40 @@ def _part(patch: Patch, files: Iterable[str]) -> Patch:
     return Patch.of(*(edit for edit in patch.edits if edit.file in wanted))
 
 
-def _redo(lab: Lab, file: str, undone: Patch) -> Edit:
-    new = lab.read(file)
+def _redo(workspace: Workspace, file: str, undone: Patch) -> Edit:
+    new = workspace.read(file)
     if new is None:
         return Edit(file=file, start=0, end=0, text="", deletes_file=True)
-    return Edit.between(file, lab.read(file, undone) or "", new)
+    return Edit.between(file, workspace.read(file, undone) or "", new)
 
 
-def _code_differs(lab: Lab, file: str, old: Patch) -> bool:
+def _code_differs(workspace: Workspace, file: str, old: Patch) -> bool:
     return bool(
-        outline(lab, file).error
-        or (lab.read(file, old) is not None and lab.read(file) is None)
-        or changed_functions(lab, old, NO_CHANGE, [file])
-        or changed_functions(lab, NO_CHANGE, old, [file])
+        outline(workspace, file).error
+        or (workspace.read(file, old) is not None and workspace.read(file) is None)
+        or changed_functions(workspace, old, NO_CHANGE, [file])
+        or changed_functions(workspace, NO_CHANGE, old, [file])
     )
 
 
-def _declares_otherwise(lab: Lab, file: str, old: Patch) -> bool:
+def _declares_otherwise(workspace: Workspace, file: str, old: Patch) -> bool:
     """Dataclasses and validators read annotations, and a suite may run doctests."""
-    then, now = (lab.read(file, patch) or "" for patch in (old, NO_CHANGE))
+    then, now = (workspace.read(file, patch) or "" for patch in (old, NO_CHANGE))
     return bool(
-        lab.ask("review.declarations", text=then) != lab.ask("review.declarations", text=now)
+        workspace.ask("syntax.review.declarations", text=then)
+        != workspace.ask("review.declarations", text=now)
     )
 
 
-def _only_adds(lab: Lab, file: str, old: Patch) -> bool:
+def _only_adds(workspace: Workspace, file: str, old: Patch) -> bool:
     return bool(
-        lab.ask("review.only_adds", old=lab.read(file, old) or "", text=lab.read(file) or "")
+        workspace.ask(
+            "syntax.review.only_adds",
+            old=workspace.read(file, old) or "",
+            text=workspace.read(file) or "",
+        )
     )
 
 
-def _pytest_settings(lab: Lab, patch: Patch) -> object:
-    return PytestConfig(lambda file: lab.read(file, patch)).section
+def _pytest_settings(workspace: Workspace, patch: Patch) -> object:
+    return PytestConfig(lambda file: workspace.read(file, patch)).section

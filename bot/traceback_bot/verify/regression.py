@@ -1,51 +1,165 @@
-"""Does everything that passed before a change still pass?"""
+"""Which tests can be relied on before a change, and whether they still pass after it."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import partial
 
+from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import Regression
-from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.trial import Baseline, SuiteRun
-from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.testrun.pool import side_by_side
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.trial import Baseline, SetAside, SuiteRun
+from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun.trace import Trace
+from traceback_bot.testrun.workers import side_by_side
 from traceback_bot.verify.reproduced import describe, explain, patience
 from traceback_bot.verify.test_code import function_of
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
+
+# The baseline: which tests can be relied on before anything is changed.
+
+_TRACED_REPEATS = 3
+_NO_TESTS = "pytest finds no tests"
+
+
+def take_baseline(workspace: Workspace, patch: Patch = NO_CHANGE) -> Baseline:
+    """Only failures run again. Raises Blocked when the suite does not start."""
+    engine = open_engine(workspace, patch)
+    suite = engine.trace.suite
+    if suite.crash:  # tracing may be to blame
+        suite = run_suite(workspace, patch)
+    _refuse_if_django_is_not_set_up(workspace, suite)
+    _refuse_if_not_started(suite)
+    set_aside = _sort_out_failures(workspace, patch, engine, suite)
+    fine = {"passed", "failed", "error"}
+    unfit = {entry.test for entry in set_aside}
+    passed = tuple(t for t, outcome in suite.outcomes.items() if outcome in fine and t not in unfit)
+    trace = engine.trace
+    return Baseline(
+        passed=passed,
+        set_aside=set_aside,
+        seconds=suite.seconds,
+        also_source=_also_source(workspace, trace),
+        data_read={file: file in trace.data_of_source for file in sorted(trace.data_readers)},
+    )
+
+
+def _also_source(workspace: Workspace, trace: Trace) -> tuple[str, ...]:
+    """Scripts, examples and the like that the tests import, or run in a child process."""
+    run = trace.imported | {
+        file for file in trace.opened_outside if workspace.kind(file) == "other"
+    }
+    run |= {file for file in trace.coverage.first_marks if trace.coverage.is_imported(file)}
+    return tuple(
+        f for f in workspace.python_files(trace.patch) if f in run and workspace.kind(f) != "source"
+    )
+
+
+def _refuse_if_django_is_not_set_up(workspace: Workspace, suite: SuiteRun) -> None:
+    if workspace.django is None:
+        return
+    errors = [_detail(each.exception, each.message) for each in suite.failures.values()]
+    errors += (suite.crash or "").splitlines()
+    for error in errors if errors or suite.outcomes else [""]:
+        if remedy := workspace.django.remedy(error):
+            said = f"The tests fail ({error.removeprefix('E ').strip()})" if error else _NO_TESTS
+            raise Blocked("suite_does_not_start", f"{said}. {remedy}")
+
+
+def _refuse_if_not_started(suite: SuiteRun) -> None:
+    uncollected = [failure for failure in suite.failures.values() if failure.phase == "collect"]
+    if suite.crash:
+        lines = [line.removeprefix("E ").strip() for line in suite.crash.splitlines()]
+        errors = [line for line in lines if "error" in line.lower()]
+        cause = (errors or lines)[-1]
+    elif uncollected and not suite.durations:
+        cause = _detail(uncollected[0].exception, uncollected[0].message)
+    else:
+        return
+    raise Blocked(
+        "suite_does_not_start",
+        f"The test suite does not start ({cause[:300]}); make `python -m pytest` work, or name"
+        " the interpreter in which it does with --python.",
+    )
+
+
+def _sort_out_failures(
+    workspace: Workspace, patch: Patch, engine: Engine, suite: SuiteRun
+) -> tuple[SetAside, ...]:
+    # A test that hung has had its time.
+    again = run_suite(workspace, patch, [t for t in suite.failed if suite.outcomes[t] != "timeout"])
+    recovered = [test for test in suite.failed if again.outcomes.get(test) == "passed"]
+    sound = _failed_by_tracing(workspace, patch, engine, recovered)
+    return tuple(
+        SetAside(
+            test=test,
+            why="flaky" if test in recovered else "fails",
+            detail=_why(again if test in again.failures else suite, test),
+        )
+        for test in suite.failed
+        if test not in sound
+    )
+
+
+def _failed_by_tracing(
+    workspace: Workspace, patch: Patch, engine: Engine, tests: list[str]
+) -> set[str]:
+    """Those that always fail when traced and never otherwise, such as tests of bytecode."""
+    for _ in range(_TRACED_REPEATS):
+        tests = list(filter(engine.fails_when_traced, tests))
+        outcomes = run_suite(workspace, patch, tests).outcomes
+        tests = [test for test in tests if outcomes.get(test) == "passed"]
+    # A traced run has collected everything, so it may be the other tests that they mind.
+    among_all = run_suite(workspace, patch).outcomes if tests else {}
+    return {test for test in tests if among_all.get(test) == "passed"}
+
+
+def _why(run: SuiteRun, test: str) -> str:
+    if run.outcomes.get(test) == "timeout":
+        return "it ran out of time"
+    failure = run.failures.get(test)
+    return _detail(failure.exception, failure.message) if failure else ""
+
+
+def _detail(exception: str, message: str) -> str:
+    first = message.strip().partition("\n")[0][:200]
+    return f"{exception}: {first}" if first else exception
+
+
+# Does everything that passed before a change still pass?
 
 _MOST_TO_REPEAT = 50  # more failures than this are no flake
 
 
 def check_regression(
-    lab: Lab, baseline: Baseline, before: Patch, after: Patch, files: Sequence[str]
+    workspace: Workspace, baseline: Baseline, before: Patch, after: Patch, files: Sequence[str]
 ) -> Regression:
     """The whole suite, and the doctests of the changed source `files`."""
-    suite = open_engine(lab, after, baseline).suite
+    suite = open_engine(workspace, after, baseline).suite
     suspects = [test for test in baseline.passed if suite.outcomes.get(test) != "passed"]
     broken = _without_flakes(
-        lab, baseline, before, after, _without_renamed(suspects, baseline, suite)
+        workspace, baseline, before, after, _without_renamed(suspects, baseline, suite)
     )
     if broken:
         # Only a plain run shows the values in a failed assertion.
-        alone = run_suite(lab, after, broken[:1], timeout=patience(baseline))
+        alone = run_suite(workspace, after, broken[:1], timeout=patience(baseline))
         return broke(len(baseline.passed), broken, alone if broken[0] in alone.failed else suite)
-    doctests = check_doctests(lab, baseline, before, after, files)
+    doctests = check_doctests(workspace, baseline, before, after, files)
     return doctests.model_copy(update={"compared": len(baseline.passed) + doctests.compared})
 
 
 def check_doctests(
-    lab: Lab,
+    workspace: Workspace,
     baseline: Baseline,
     before: Patch,
     after: Patch,
     files: Sequence[str],
     gone_is_broken: bool = True,
 ) -> Regression:
-    modules = with_doctests(lab, before, files)
+    modules = with_doctests(workspace, before, files)
     if not modules:
         return Regression(compared=0)
-    run = partial(run_suite, lab, tests=(), doctests=modules, timeout=patience(baseline))
-    old, new = side_by_side(lab, partial(run, before), partial(run, after))
+    run = partial(run_suite, workspace, tests=(), doctests=modules, timeout=patience(baseline))
+    old, new = side_by_side(workspace, partial(run, before), partial(run, after))
     known = set(baseline.passed)
     passed = [
         test for test, ended in old.outcomes.items() if ended == "passed" and test not in known
@@ -63,8 +177,10 @@ def broke(compared: int, broken: Sequence[str], run: SuiteRun) -> Regression:
     return Regression(compared=compared, broken=tuple(broken), cause=cause, detail=detail)
 
 
-def with_doctests(lab: Lab, patch: Patch, files: Sequence[str]) -> tuple[str, ...]:
-    return tuple(f for f in files if f.endswith(".py") and ">>>" in (lab.read(f, patch) or ""))
+def with_doctests(workspace: Workspace, patch: Patch, files: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        f for f in files if f.endswith(".py") and ">>>" in (workspace.read(f, patch) or "")
+    )
 
 
 def _without_renamed(suspects: list[str], baseline: Baseline, suite: SuiteRun) -> list[str]:
@@ -85,22 +201,24 @@ def _without_renamed(suspects: list[str], baseline: Baseline, suite: SuiteRun) -
 
 
 def _without_flakes(
-    lab: Lab, baseline: Baseline, before: Patch, after: Patch, suspects: list[str]
+    workspace: Workspace, baseline: Baseline, before: Patch, after: Patch, suspects: list[str]
 ) -> list[str]:
     """A test is let off only if it passes with the change when it is run again."""
     if not suspects or len(suspects) > _MOST_TO_REPEAT:
         return suspects
-    alone = partial(run_suite, lab, tests=suspects, timeout=patience(baseline))
-    old, new = side_by_side(lab, partial(alone, before), partial(alone, after))
+    alone = partial(run_suite, workspace, tests=suspects, timeout=patience(baseline))
+    old, new = side_by_side(workspace, partial(alone, before), partial(alone, after))
     steady = set(_passing(old, suspects)) - set(_passing(new, suspects))
     if steady:
         return [test for test in suspects if test not in _passing(new, suspects)]
     # Alone, they show nothing. They may need the tests that run before them.
     skip = [entry.test for entry in baseline.set_aside]
-    again = run_suite(lab, after, skip=skip, timeout=patience(baseline))
+    again = run_suite(workspace, after, skip=skip, timeout=patience(baseline))
     flaky = _passing(again, suspects)
     for test in flaky:
-        lab.not_checked.append(f"{test} failed once with the change and then passed; it is flaky.")
+        workspace.not_checked.append(
+            f"{test} failed once with the change and then passed; it is flaky."
+        )
     return [test for test in suspects if test not in flaky]
 
 

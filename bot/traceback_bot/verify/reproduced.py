@@ -11,9 +11,9 @@ from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Reading
 from traceback_bot.domain.trial import Baseline, Failure, SuiteRun
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.pool import side_by_side
+from traceback_bot.testrun.workers import side_by_side
 from traceback_bot.verify.test_code import inspect_tests
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 REPEATS = 2
 HANG = "It does not finish."
@@ -42,17 +42,21 @@ def patience(baseline: Baseline) -> float:
 
 
 def run_repeatedly(
-    lab: Lab, patch: Patch, tests: Sequence[str], baseline: Baseline
+    workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
 ) -> list[SuiteRun]:
-    once = partial(run_suite, lab, patch, tests, timeout=patience(baseline))
-    return side_by_side(lab, *[once] * REPEATS)
+    once = partial(run_suite, workspace, patch, tests, timeout=patience(baseline))
+    return side_by_side(workspace, *[once] * REPEATS)
 
 
 def reproduce(
-    lab: Lab, plan: Plan, reading: Reading, baseline: Baseline, named: tuple[str, ...] = ()
+    workspace: Workspace,
+    plan: Plan,
+    reading: Reading,
+    baseline: Baseline,
+    named: tuple[str, ...] = (),
 ) -> Reproduction:
     """`named` are those of the plan's tests that a person chose."""
-    runs = run_repeatedly(lab, plan.patch, plan.tests, baseline)
+    runs = run_repeatedly(workspace, plan.patch, plan.tests, baseline)
     first = runs[0]
     if first.crash and not first.outcomes:
         return Reproduction(refusal=f"pytest could not run the test: {first.crash}")
@@ -64,10 +68,10 @@ def reproduce(
     for run in runs:
         for test in failing:
             given = not plan.patch or test.startswith(named)
-            if refusal := _wrong_reason(lab, run, test, plan, reading, given):
+            if refusal := _wrong_reason(workspace, run, test, plan, reading, given):
                 return Reproduction(refusal=refusal)
     tests = (*failing, *(test for test, outcome in first.outcomes.items() if outcome == "passed"))
-    code = inspect_tests(lab, plan.patch, failing)
+    code = inspect_tests(workspace, plan.patch, failing)
     if plan.patch and code.reads_source:
         return Reproduction(refusal="The test reads the code's text; it must check behaviour.")
     # Where the examples are known they decide, as a test may wrap them in a guard against hangs.
@@ -109,7 +113,7 @@ def _failed(outcome: str) -> bool:
 
 
 def _wrong_reason(
-    lab: Lab, run: SuiteRun, test: str, plan: Plan, reading: Reading, given: bool
+    workspace: Workspace, run: SuiteRun, test: str, plan: Plan, reading: Reading, given: bool
 ) -> str:
     """`given`: a person chose this test, so its failure is the report."""
     outcome, failure = run.outcomes.get(test, "missing"), run.failures.get(test)
@@ -125,7 +129,7 @@ def _wrong_reason(
         return ""
     named = set(_NAMES_EXCEPTION.findall(reading.text))
     reported = bool(re.search(rf"\b{re.escape(failure.exception)}\b", reading.text))
-    in_source = any(lab.kind(file) == "source" for file, _, _ in failure.frames)
+    in_source = any(workspace.kind(file) == "source" for file, _, _ in failure.frames)
     if kinds & _MISTAKES and not (in_source and (reported or given or "NameError" in kinds)):
         return f"{test} fails on a mistake of its own: {describe(run, test)}"
     if reported or given or (in_source and not named):

@@ -1,5 +1,9 @@
 """Sets a change's tests against the base's: what broke, what was weakened, and what is proved.
 
+A test can be weakened without a change to its own text: a shared helper accepts more, a fixture
+stubs the code under test, a golden file shrinks. Whatever the way, some mutant that the old tests
+kill then survives. Both sets of tests run on the new code, so only the tests differ.
+
 The whole suite has run once, on the change. The base runs only the tests that did not pass there.
 """
 
@@ -7,24 +11,125 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import median
 
+from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import Regression
-from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.domain.phrases import some
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.result import DoneTest, IntendedChange, WeakenedTest
+from traceback_bot.domain.text import some
 from traceback_bot.domain.trial import Baseline, Failure, SetAside, SuiteRun
-from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.testrun.coverage import EVERYWHERE
-from traceback_bot.testrun.pool import both
+from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun.trace import EVERYWHERE, Trace
+from traceback_bot.testrun.workers import both
 from traceback_bot.verify.change import Change
 from traceback_bot.verify.regression import check_doctests
 from traceback_bot.verify.reproduced import describe, patience, run_repeatedly
 from traceback_bot.verify.test_code import function_of, inspect_tests
 from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.workspace.syntax import changed_functions
+from traceback_bot.workspace.syntax import changed_functions, mutants
+from traceback_bot.workspace.workspace import Workspace
+
+# Finds faults that the old tests noticed and the new ones miss.
+
+_MOST_MUTANTS = 48
+_MOST_TRACED_TESTS = 100
+_WORK = 1.0  # nominal seconds, for one run of the tests that are traced
+_MOST_CONFIRMED = 3  # each costs a run of the whole suite
+
+
+def lost_kills(
+    workspace: Workspace, change: Change, earlier: Baseline, now: Baseline
+) -> tuple[WeakenedTest, ...]:
+    """The old tests that kill a mutant which the whole new suite misses."""
+    touched = _touched_tests(workspace, change, earlier)
+    if not touched or not now.passed:
+        return ()
+    new = open_engine(workspace, NO_CHANGE, now)
+    usual = median(new.costs.of(spread(touched, 5)).values())
+    touched = spread(touched, max(10, min(_MOST_TRACED_TESTS, int(_WORK / usual))))
+    # Only they are traced, since the others are the same on both sides.
+    others = {*earlier.passed, *(entry.test for entry in earlier.set_aside)}.difference(touched)
+    old = Engine(Trace(workspace, change.to_old_tests, others))
+    candidates = _mutants_reached(workspace, old, new, touched)
+    killers = {
+        candidates[number]: trial.failed_test
+        for number, trial in old.run_mutants((Patch.of(m.edit), ()) for m in candidates)
+        if trial.outcome == "failed" and trial.failed_test
+    }
+    killed = sorted(killers, key=candidates.index)
+    trials = dict(new.run_mutants((Patch.of(m.edit), [killers[m]]) for m in killed))
+    missed = [m for n, m in enumerate(killed) if trials[n].outcome in ("passed", "no_tests")]
+    first = {m: old.first_killer(Patch.of(m.edit), touched) or killers[m] for m in missed}
+    by_test = {function_of(first[mutant]): mutant for mutant in reversed(missed)}
+    chosen = list(by_test.items())[:_MOST_CONFIRMED]
+    again = dict(new.run_mutants_fresh((Patch.of(mutant.edit), None) for _, mutant in chosen))
+    return tuple(
+        WeakenedTest(id=test, kind="detects_less", detail=_detail(mutant))
+        for number, (test, mutant) in enumerate(chosen)
+        if again[number].outcome == "passed"
+    )
+
+
+def _touched_tests(workspace: Workspace, change: Change, earlier: Baseline) -> list[str]:
+    """The old tests that the change to the tests could have weakened."""
+    by_module = defaultdict(list)
+    for test in earlier.passed:
+        by_module[test.partition("::")[0]].append(test)
+    new_modules = {test.partition("::")[0] for test in open_engine(workspace).trace.tests}
+    touched: dict[str, None] = {}
+    for file in change.to_old_tests.files:
+        old, new = workspace.read(file, change.to_base), workspace.read(file)
+        if file in by_module and file.endswith(".py"):
+            names = workspace.ask("syntax.review.touched_tests", old=old or "", text=new or "")
+            touched |= dict.fromkeys(t for t in by_module[file] if _is_among(t, names))
+        elif file.rpartition("/")[2] == "conftest.py":
+            folder = file.removesuffix("conftest.py")
+            touched |= dict.fromkeys(t for t in earlier.passed if t.startswith(folder))
+        elif old is not None and file not in new_modules:  # a helper or data, which any may use
+            return list(earlier.passed)
+    return list(touched)
+
+
+def _is_among(test: str, names: Sequence[str] | None) -> bool:
+    # By its last part, since a class may inherit the test.
+    return names is None or function_of(test).rpartition("::")[2] in names
+
+
+def _mutants_reached(
+    workspace: Workspace, old: Engine, new: Engine, tests: Sequence[str]
+) -> list[Mutant]:
+    """Of the lines that the tests ran. Those that they no longer run come first."""
+    lines: defaultdict[str, set[int]] = defaultdict(set)
+    lost: set[tuple[str, int]] = set()
+    for test in tests:
+        still = new.lines_of(test)
+        for file, reached in old.lines_of(test).items():
+            lines[file] |= reached
+            lost.update((file, line) for line in reached - still.get(file, frozenset()))
+    found = mutants(
+        workspace, NO_CHANGE, [f for f in sorted(lines) if workspace.kind(f) == "source"], lines
+    )
+    # A line that few tests reach has few others to stand in for them.
+    reach = {(f, n): len(new.tests_reaching(f, [n])) for f, n in {(m.file, m.line) for m in found}}
+    ranked = sorted(
+        (mutant for mutant in found if not mutant.import_time),
+        key=lambda mutant: (
+            (mutant.file, mutant.line) not in lost,
+            reach[mutant.file, mutant.line],
+        ),
+    )
+    half = _MOST_MUTANTS // 2
+    return [*ranked[:half], *spread(ranked[half:], half)]
+
+
+def _detail(mutant: Mutant) -> str:
+    old, new = mutant.abridged(60)
+    return f"It noticed `{old}` becoming `{new}` at {mutant.file}:{mutant.line}; now no test does."
+
 
 _NEW_NAME_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
 # A decorator of many lines. The failing case's id says more than the whole table would.
@@ -44,33 +149,33 @@ class Review(Frozen):
         return self.failure is not None and self.failure.exception in _NEW_NAME_ERRORS
 
 
-def review_tests(lab: Lab, change: Change, now: Baseline) -> Review:
+def review_tests(workspace: Workspace, change: Change, now: Baseline) -> Review:
     """Compares the suite's run on the change, `now`, with the base."""
-    earlier = _base_tests(lab, change, now)
-    suite = open_engine(lab, NO_CHANGE, now).suite
+    earlier = _base_tests(workspace, change, now)
+    suite = open_engine(workspace, NO_CHANGE, now).suite
     modules = [file for file in change.tests if file.endswith(".py")]
-    versions = Versions(lab, change.to_base, NO_CHANGE, modules)
-    regression = _regression(lab, change, earlier, now)
+    versions = Versions(workspace, change.to_base, NO_CHANGE, modules)
+    regression = _regression(workspace, change, earlier, now)
     bent, proof = both(
-        lab,
-        partial(_bent_to_fit, lab, change, earlier, regression),
-        partial(_proof, lab, change, versions, earlier, now),
+        workspace,
+        partial(_bent_to_fit, workspace, change, earlier, regression),
+        partial(_proof, workspace, change, versions, earlier, now),
     )
     done_test, failure = proof
     found = [
         *weakened_tests(
             versions, [t for t in bent if t in versions.old and versions.was_edited(t)]
         ),
-        *weakened_doctests(lab, change.to_old_source, NO_CHANGE, change.to_old_source.files),
+        *weakened_doctests(workspace, change.to_old_source, NO_CHANGE, change.to_old_source.files),
     ]
     others = [
-        *_no_longer_run(earlier, now, suite, versions, set(lab.files())),
+        *_no_longer_run(earlier, now, suite, versions, set(workspace.files())),
         *(_bent_from_the_side(change, test, how) for test, how in bent.items()),
     ]
     for test in others:
         found += [test] if all(test.id != known.id for known in found) else []
     proving = set(map(function_of, done_test.tests)) if done_test else set()
-    intended = [test for test in found if _goes_with_the_fix(lab, test, versions, proving)]
+    intended = [test for test in found if _goes_with_the_fix(workspace, test, versions, proving)]
     return Review(
         earlier=earlier,
         regression=regression,
@@ -81,7 +186,9 @@ def review_tests(lab: Lab, change: Change, now: Baseline) -> Review:
     )
 
 
-def _goes_with_the_fix(lab: Lab, test: WeakenedTest, versions: Versions, proving: set[str]) -> bool:
+def _goes_with_the_fix(
+    workspace: Workspace, test: WeakenedTest, versions: Versions, proving: set[str]
+) -> bool:
     """The author wrote the new expectation where it can be read, and the old code fails it.
 
     Or only the way of calling was edited. Other values that both versions pass may step round a
@@ -89,34 +196,34 @@ def _goes_with_the_fix(lab: Lab, test: WeakenedTest, versions: Versions, proving
     """
     if test.kind != "expectation_edited" or not proving:
         return False
-    if lab.kind(test.id.partition("::")[0]) == "source":  # a doctest
+    if workspace.kind(test.id.partition("::")[0]) == "source":  # a doctest
         return True
     is_proof = versions.successor(test.id) in proving
     return versions.was_edited(test.id) and (is_proof or versions.keeps_its_values(test.id))
 
 
-def review_of_a_dead_suite(lab: Lab, change: Change, blocked: Blocked) -> Review:
+def review_of_a_dead_suite(workspace: Workspace, change: Change, blocked: Blocked) -> Review:
     """For a change with which pytest does not start. Raises `blocked` if the base is no better."""
-    passed = _as_baseline(run_suite(lab, change.to_base)).passed
+    passed = _as_baseline(run_suite(workspace, change.to_base)).passed
     if not passed:
         raise blocked
-    lab.not_checked.append(f"With the change, the tests do not start. {blocked.message}")
+    workspace.not_checked.append(f"With the change, the tests do not start. {blocked.message}")
     broken = Regression(compared=len(passed), broken=passed, cause="The suite does not start")
     return Review(earlier=Baseline(passed=passed), regression=broken)
 
 
-def _base_tests(lab: Lab, change: Change, now: Baseline) -> Baseline:
-    run = run_suite(lab, change.to_base, skip=now.passed, name_left_out=True)
+def _base_tests(workspace: Workspace, change: Change, now: Baseline) -> Baseline:
+    run = run_suite(workspace, change.to_base, skip=now.passed, name_left_out=True)
     # Out of its place in the suite, a test may fail for want of an earlier one.
     if any(failure.phase == "call" for failure in run.failures.values()) or any(
         entry.why == "flaky" for entry in now.set_aside
     ):
         hung = [test for test, outcome in run.outcomes.items() if outcome == "timeout"]
-        whole = run_suite(lab, change.to_base, skip=hung)
+        whole = run_suite(workspace, change.to_base, skip=hung)
         run = whole.model_copy(update={"outcomes": whole.outcomes | dict.fromkeys(hung, "timeout")})
     if run.crash and not run.outcomes:  # the change may be what mends it
         why = run.crash.strip().rpartition("\n")[2][:300]
-        lab.not_checked.append(f"The base's tests could not be run ({why}).")
+        workspace.not_checked.append(f"The base's tests could not be run ({why}).")
     return _as_baseline(run).model_copy(update={"seconds": now.seconds})
 
 
@@ -127,11 +234,15 @@ def _as_baseline(run: SuiteRun) -> Baseline:
     )
 
 
-def _regression(lab: Lab, change: Change, earlier: Baseline, now: Baseline) -> Regression:
+def _regression(
+    workspace: Workspace, change: Change, earlier: Baseline, now: Baseline
+) -> Regression:
     known = {entry.test for entry in earlier.set_aside}
     fresh = [entry for entry in now.set_aside if entry.test not in known and earlier.passed]
     failing = {entry.test: entry.detail for entry in fresh if entry.why == "fails"}
-    failing |= _failing_among_others(lab, [entry.test for entry in fresh if entry.why == "flaky"])
+    failing |= _failing_among_others(
+        workspace, [entry.test for entry in fresh if entry.why == "flaky"]
+    )
     if failing:
         # A module that cannot be collected fails under its path.
         existed = {*earlier.passed, *(test.partition("::")[0] for test in earlier.passed)}
@@ -141,20 +252,20 @@ def _regression(lab: Lab, change: Change, earlier: Baseline, now: Baseline) -> R
             born_failing=tuple(test for test in failing if test not in existed),
             cause=failing[min(failing, key=lambda test: test not in existed)],
         )
-    kept = [file for file in change.sources if lab.read(file) is not None]
+    kept = [file for file in change.sources if workspace.read(file) is not None]
     doctests = check_doctests(
-        lab, earlier, change.to_old_source, NO_CHANGE, kept, gone_is_broken=False
+        workspace, earlier, change.to_old_source, NO_CHANGE, kept, gone_is_broken=False
     )
     compared = len(earlier.passed) + doctests.compared
     return doctests.model_copy(update={"compared": compared, "unsure": _unsure(change, now)})
 
 
-def _failing_among_others(lab: Lab, tests: Sequence[str]) -> dict[str, str]:
+def _failing_among_others(workspace: Workspace, tests: Sequence[str]) -> dict[str, str]:
     """Of tests that failed in the suite and passed alone, those that fail in the suite again."""
-    again = run_suite(lab, NO_CHANGE) if tests else SuiteRun()
+    again = run_suite(workspace, NO_CHANGE) if tests else SuiteRun()
     for test in tests:
         if test not in again.failed:
-            lab.not_checked.append(f"{test} passes only some of the time with the change.")
+            workspace.not_checked.append(f"{test} passes only some of the time with the change.")
     return {test: describe(again, test) for test in tests if test in again.failed}
 
 
@@ -169,24 +280,24 @@ def _unsure(change: Change, now: Baseline) -> str:
 
 
 def _bent_to_fit(
-    lab: Lab, change: Change, earlier: Baseline, regression: Regression
+    workspace: Workspace, change: Change, earlier: Baseline, regression: Regression
 ) -> dict[str, str]:
     """The old test functions that, with their old helpers and data, fail on the new code."""
     if not change.to_old_source or not change.to_old_tests:
         return {}
     modules = {test.partition("::")[0] for test in earlier.passed}
-    edited = {file for file in change.to_old_tests.files if lab.read(file, change.to_base)}
-    is_shared = any(f not in modules for f in edited) or _adds_support(lab, change)
+    edited = {file for file in change.to_old_tests.files if workspace.read(file, change.to_base)}
+    is_shared = any(f not in modules for f in edited) or _adds_support(workspace, change)
     tests = [t for t in earlier.passed if is_shared or t.partition("::")[0] in edited]
     tests = [test for test in tests if test not in regression.broken]
-    run = run_suite(lab, change.to_old_tests, tests, timeout=patience(earlier))
+    run = run_suite(workspace, change.to_old_tests, tests, timeout=patience(earlier))
     failing = [test for test in tests if run.outcomes.get(test) in ("failed", "timeout")]
-    control = run_suite(lab, change.to_base, failing, timeout=patience(earlier))
+    control = run_suite(workspace, change.to_base, failing, timeout=patience(earlier))
     sure = (test for test in failing if control.outcomes.get(test) == "passed")
     return {function_of(test): describe(run, test) for test in sure}
 
 
-def _adds_support(lab: Lab, change: Change) -> bool:
+def _adds_support(workspace: Workspace, change: Change) -> bool:
     """A new conftest acts on old tests, though none of them names it."""
     return any(file.rpartition("/")[2] == "conftest.py" for file in change.to_old_tests.files)
 
@@ -234,7 +345,7 @@ def _no_longer_run(
 
 
 def _proof(
-    lab: Lab, change: Change, versions: Versions, earlier: Baseline, now: Baseline
+    workspace: Workspace, change: Change, versions: Versions, earlier: Baseline, now: Baseline
 ) -> tuple[DoneTest | None, Failure | None]:
     """The tests that fail on the base's source and pass with the change, each repeatedly."""
     passed_before = set(earlier.passed)
@@ -246,24 +357,29 @@ def _proof(
     if not change.to_old_source or change.kind not in ("code", "new_code", "data"):
         return None, None
     # The change may also repair a test that was there already.
-    tests = _failing_before(lab, change, tests, now) or _failing_before(
-        lab, change, [test for test in _reaching(lab, change, now) if test not in tests], now
+    tests = _failing_before(workspace, change, tests, now) or _failing_before(
+        workspace,
+        change,
+        [test for test in _reaching(workspace, change, now) if test not in tests],
+        now,
     )
-    before = run_repeatedly(lab, change.to_old_source, tests, now) if tests else []
+    before = run_repeatedly(workspace, change.to_old_source, tests, now) if tests else []
     tests = [test for test in tests if all(_fails(run, test) for run in before)]
-    after = run_repeatedly(lab, NO_CHANGE, tests, now) if tests else []
+    after = run_repeatedly(workspace, NO_CHANGE, tests, now) if tests else []
     tests = [test for test in tests if all(run.outcomes.get(test) == "passed" for run in after)]
     if not tests:
         return None, None
     first, run = tests[0], before[0]
     failure = run.failures.get(first) or run.failures.get(first.partition("::")[0])
-    code = inspect_tests(lab, NO_CHANGE, tests)
+    code = inspect_tests(workspace, NO_CHANGE, tests)
     # A generated or inherited test has no source here, so only its failure shows what it does.
     was_refuted = not code.source and failure is not None and failure.exception == "AssertionError"
     done_test = DoneTest(
         id=first,
         tests=tuple(tests),
-        source=_LONG_TABLE.sub(r"\1\2(...)\n", inspect_tests(lab, NO_CHANGE, tests[:3]).source),
+        source=_LONG_TABLE.sub(
+            r"\1\2(...)\n", inspect_tests(workspace, NO_CHANGE, tests[:3]).source
+        ),
         before=describe(run, first),
         passes_after=True,
         asserts_result=code.asserts_result or was_refuted,
@@ -271,16 +387,18 @@ def _proof(
     return done_test, failure
 
 
-def _failing_before(lab: Lab, change: Change, tests: list[str], now: Baseline) -> list[str]:
-    run = run_suite(lab, change.to_old_source, tests, timeout=patience(now))
+def _failing_before(
+    workspace: Workspace, change: Change, tests: list[str], now: Baseline
+) -> list[str]:
+    run = run_suite(workspace, change.to_old_source, tests, timeout=patience(now))
     return [test for test in tests if _fails(run, test)]
 
 
-def _reaching(lab: Lab, change: Change, now: Baseline) -> list[str]:
+def _reaching(workspace: Workspace, change: Change, now: Baseline) -> list[str]:
     """The passing tests that could see the change."""
-    engine = open_engine(lab, NO_CHANGE, now)
+    engine = open_engine(workspace, NO_CHANGE, now)
     readers = {test for file in change.data for test in engine.trace.data_readers.get(file, ())}
-    for function in changed_functions(lab, change.to_old_source, NO_CHANGE, change.sources):
+    for function in changed_functions(workspace, change.to_old_source, NO_CHANGE, change.sources):
         readers.update(engine.tests_reaching(function.file, function.lines))
         readers.update([EVERYWHERE] if function.kind == "module" else [])
     return [test for test in now.passed if test in readers or EVERYWHERE in readers]

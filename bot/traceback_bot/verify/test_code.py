@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.patch import Patch
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 
 class Assertion(Frozen):
@@ -38,10 +38,12 @@ class Inspection(Frozen):
     reads_source: bool
 
 
-def list_tests(lab: Lab, file: str, patch: Patch) -> dict[str, Listed]:
+def list_tests(workspace: Workspace, file: str, patch: Patch) -> dict[str, Listed]:
     """By `Class::function`. Empty for a file that is missing or does not parse."""
-    text = lab.read(file, patch)
-    entries = lab.ask("review.functions", text=text) if text and file.endswith(".py") else []
+    text = workspace.read(file, patch)
+    entries = (
+        workspace.ask("syntax.review.functions", text=text) if text and file.endswith(".py") else []
+    )
     return {entry["name"]: Listed.model_validate(entry) for entry in entries}
 
 
@@ -61,17 +63,19 @@ def with_helpers(entry: Listed, listing: dict[str, Listed]) -> tuple[Assertion, 
     return tuple(assertion for part in (entry, *helpers) for assertion in part.assertions)
 
 
-def inspect_tests(lab: Lab, patch: Patch, tests: Iterable[str]) -> Inspection:
+def inspect_tests(workspace: Workspace, patch: Patch, tests: Iterable[str]) -> Inspection:
     sources, asserts, reads = [], False, False
     listings: dict[str, dict[str, Listed]] = {}
     for test in dict.fromkeys(map(function_of, tests)):
         file, _, name = test.partition("::")
         if file not in listings:
-            listings[file] = list_tests(lab, file, patch)
+            listings[file] = list_tests(workspace, file, patch)
         if entry := listings[file].get(name):
             sources.append(entry.source)
             asserts |= any(found.specific for found in with_helpers(entry, listings[file]))
             reads |= entry.reads_source
         else:  # a doctest, or a test that a base class or a plug-in supplies
-            asserts |= lab.kind(file) != "test" or not name.rpartition("::")[2].startswith("test")
+            asserts |= workspace.kind(file) != "test" or not name.rpartition("::")[2].startswith(
+                "test"
+            )
     return Inspection(source="\n\n".join(sources), asserts_result=asserts, reads_source=reads)

@@ -8,7 +8,7 @@ from functools import cached_property
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.result import WeakenedTest
 from traceback_bot.verify.test_code import Assertion, Listed, list_tests, with_helpers
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 Claim = tuple[str, str, str]
 _EXACT = {"Eq", "Is"}
@@ -17,10 +17,12 @@ _EXACT = {"Eq", "Is"}
 class Versions:
     """The test functions of some files, before and after a change, by `file::name`."""
 
-    def __init__(self, lab: Lab, before: Patch, after: Patch, files: Sequence[str]) -> None:
+    def __init__(
+        self, workspace: Workspace, before: Patch, after: Patch, files: Sequence[str]
+    ) -> None:
         self.files = set(files)
-        self.old = _by_id(lab, before, files)
-        self.new = _by_id(lab, after, files)
+        self.old = _by_id(workspace, before, files)
+        self.new = _by_id(workspace, after, files)
         self._old_code = {entry.fingerprint for entry in self.old.values()}
         self._arrivals = {i: entry for i, entry in self.new.items() if i not in self.old}
 
@@ -117,14 +119,14 @@ def _gone(test: str, old: Listed, kept: Sequence[Assertion]) -> WeakenedTest:
 
 
 def weakened_doctests(
-    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> Iterator[WeakenedTest]:
     for file in files:
-        old_text, new_text = lab.read(file, before) or "", lab.read(file, after) or ""
+        old_text, new_text = workspace.read(file, before) or "", workspace.read(file, after) or ""
         if not file.endswith(".py") or ">>>" not in old_text:
             continue
-        now = lab.ask("review.doctests", text=new_text)
-        for owner, examples in lab.ask("review.doctests", text=old_text).items():
+        now = workspace.ask("syntax.review.doctests", text=new_text)
+        for owner, examples in workspace.ask("syntax.review.doctests", text=old_text).items():
             kept = now.get(owner, [])
             for source, want in examples:
                 wants = [new_want for new_source, new_want in kept if new_source == source]
@@ -142,10 +144,10 @@ def weakened_doctests(
                     )
 
 
-def _by_id(lab: Lab, patch: Patch, files: Sequence[str]) -> dict[str, Listed]:
+def _by_id(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str, Listed]:
     found = {}
     for file in files:
-        listing = list_tests(lab, file, patch)
+        listing = list_tests(workspace, file, patch)
         for name, entry in listing.items():
             update = {"assertions": with_helpers(entry, listing)} if entry.is_test else {}
             found[f"{file}::{name}" if name else file] = entry.model_copy(update=update)

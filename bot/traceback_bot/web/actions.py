@@ -10,7 +10,7 @@ from traceback_bot import api
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.jobs.apply import Refused, apply_run
 from traceback_bot.jobs.settling import repair_for
-from traceback_bot.web.listing import stored_run
+from traceback_bot.web.pages import stored_run
 from traceback_bot.web.supervisor import RESUMABLE, Supervisor
 
 Answer = dict[str, str]

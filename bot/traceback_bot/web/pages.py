@@ -2,24 +2,136 @@
 
 import hashlib
 import json
+import math
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 from itertools import islice
 
 from flask import Flask, Response, abort, request, send_file
 
-from traceback_bot.jobs import background
+from traceback_bot.domain.mutant import Audit
+from traceback_bot.domain.result import Result
+from traceback_bot.jobs import runner
 from traceback_bot.report import html
+from traceback_bot.report.formats import mutation_report, sarif
 from traceback_bot.report.html.site import Site, run_values
-from traceback_bot.report.mutation_report import mutation_report
 from traceback_bot.report.next_steps import BLANKS, steps_after
-from traceback_bot.report.sarif import sarif
+from traceback_bot.store import history
 from traceback_bot.store.history import WHOLE_PROJECT
-from traceback_bot.store.progress import latest_progress
-from traceback_bot.store.runs import DamagedResult, RunFolder
-from traceback_bot.web import listing
+from traceback_bot.store.runs import DamagedResult, RunFolder, latest_progress
 from traceback_bot.web.supervisor import Supervisor
-from traceback_bot.web.trend import series_of
+
+# Stored runs, as the run list shows them.
+
+
+@dataclass(frozen=True)
+class Row:
+    result: Result  # without its mutants
+    score: float | None
+    running: bool
+    applied: bool
+
+
+def stored_run(run: str) -> RunFolder:
+    """Only by its whole id: unlike on the command line, never by a path."""
+    folder = RunFolder.named(run)
+    if run.startswith(".") or not folder.exists():
+        abort(404, f"There is no run {run}; it may have been pruned.")
+    return folder
+
+
+def stored_version(folder: RunFolder) -> str:
+    """Changes whenever the run's page would."""
+    running = runner.is_running(folder)
+    marks: list[object] = [running, running and folder.stop_request.exists()]
+    with suppress(FileNotFoundError):
+        marks.append(folder.journal.stat().st_size)
+        marks.append((folder.path / "result.json").stat().st_mtime_ns)
+        marks.append(folder.applied_note.stat().st_mtime_ns)
+    return "-".join(map(str, marks))
+
+
+def row(folder: RunFolder) -> Row:
+    return _row(folder, stored_version(folder))
+
+
+@lru_cache(maxsize=2048)  # a large audit takes a while to read
+def _row(folder: RunFolder, _version: str) -> Row:
+    result = folder.result_or_excuse()
+    light = result.model_copy(update={"audit": Audit()})
+    return Row(light, result.score, runner.is_running(folder), folder.applied_note.exists())
+
+
+# Test strength over time: the audit history as series, placed on a chart.
+
+
+@dataclass(frozen=True)
+class Point:
+    entry: history.Entry
+    x: float  # percentages of the chart's width and height
+    y: float
+
+
+@dataclass(frozen=True)
+class FileTrend:
+    name: str
+    killed: int
+    counted: int
+    score: float
+    change: float | None  # since the audit before
+
+
+@dataclass(frozen=True)
+class Series:
+    scope: str
+    points: list[Point]
+    ticks: list[tuple[float, float]]  # a score and its height
+    change: float | None
+    files: list[FileTrend]  # of the latest audit, weakest first
+
+
+def series_of(repo: str) -> list[Series]:
+    """One for each scope that has been audited; the one audited most often comes first."""
+    by_scope: dict[str, list[history.Entry]] = defaultdict(list)
+    for entry in history.entries():
+        if entry.repo == repo:
+            by_scope[entry.scope].append(entry)
+    return [_series(entries) for entries in sorted(by_scope.values(), key=len, reverse=True)]
+
+
+def _series(entries: list[history.Entry]) -> Series:
+    lowest = min(entry.score for entry in entries)
+    floor = min(80, 20 * math.floor(lowest / 20))
+
+    def height(score: float) -> float:
+        return round(100 * (100 - score) / (100 - floor), 2)
+
+    # Evenly spaced: audits come in bursts, which a time axis would draw on top of each other.
+    step = 100 / max(1, len(entries) - 1)
+    latest, earlier = entries[-1], entries[-2] if len(entries) > 1 else None
+    return Series(
+        scope=latest.scope,
+        points=[Point(e, round(n * step, 2), height(e.score)) for n, e in enumerate(entries)],
+        ticks=[(s, height(s)) for s in range(floor, 101, 10 if floor >= 60 else 20)],
+        change=latest.score - earlier.score if earlier else None,
+        files=sorted(
+            (_file_trend(name, latest, earlier) for name in latest.files),
+            key=lambda file: (file.score, file.name),
+        ),
+    )
+
+
+def _file_trend(name: str, latest: history.Entry, earlier: history.Entry | None) -> FileTrend:
+    killed, counted = latest.files[name]
+    score = 100 * killed / counted
+    before = earlier.files.get(name) if earlier else None
+    change = score - 100 * before[0] / before[1] if before else None
+    return FileTrend(name, killed, counted, score, change)
+
 
 _RUNS_A_PAGE = 30
 _DOWNLOADS: dict[str, Callable[[RunFolder], bytes]] = {
@@ -41,7 +153,7 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
         version = _list_version()
         everywhere = request.args.get("projects") == "all"
         page = min(max(1, request.args.get("page", 1, type=int)), 10**6)
-        rows = (listing.row(folder) for folder in RunFolder.all())
+        rows = (row(folder) for folder in RunFolder.all())
         wanted = (row for row in rows if everywhere or row.result.repo == project)
         found = list(islice(wanted, (page - 1) * _RUNS_A_PAGE, page * _RUNS_A_PAGE + 1))
         return site.render(
@@ -75,9 +187,9 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
         complaint = supervisor.complaint(RunFolder.named(run))
         if complaint and not RunFolder.named(run).exists():
             abort(400, complaint)
-        folder = listing.stored_run(run)
-        version = listing.version(folder)  # first, so that a change while we read is seen later
-        running = background.is_running(folder)
+        folder = stored_run(run)
+        version = stored_version(folder)  # first, so that a change while we read is seen later
+        running = runner.is_running(folder)
         events, note = folder.events(), folder.applied_note
         try:
             result = folder.result()
@@ -100,14 +212,14 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
 
     @app.get("/runs/<run>/live")
     def run_state(run: str) -> dict[str, object]:
-        folder = listing.stored_run(run)
+        folder = stored_run(run)
         progress = latest_progress(folder)
         counts = {"done": progress.done, "total": progress.total} if progress else {}
-        return {"version": listing.version(folder), **counts}
+        return {"version": stored_version(folder), **counts}
 
     @app.get("/runs/<run>/<name>")
     def download(run: str, name: str) -> Response:
-        folder = listing.stored_run(run)
+        folder = stored_run(run)
         if name not in _DOWNLOADS or (name.endswith(".diff") and not (folder.path / name).exists()):
             abort(404, f"The run {run} has no {name}.")
         data = BytesIO(_DOWNLOADS[name](folder))
@@ -116,5 +228,5 @@ def add_pages(app: Flask, site: Site, supervisor: Supervisor) -> None:
 
 def _list_version() -> str:
     newest = RunFolder.all()[: 2 * _RUNS_A_PAGE]
-    states = [(f.run, background.is_running(f) or listing.version(f)) for f in newest]
+    states = [(f.run, runner.is_running(f) or stored_version(f)) for f in newest]
     return hashlib.sha256(repr(states).encode()).hexdigest()[:16]

@@ -10,7 +10,7 @@ from traceback_bot import api
 from traceback_bot.config import Settings
 from traceback_bot.config.load import load_settings, restore_settings
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.jobs import background, runner
+from traceback_bot.jobs import runner
 from traceback_bot.jobs.settling import retry_of
 from traceback_bot.store.runs import RunFolder
 
@@ -58,8 +58,8 @@ class Supervisor:
         self, folder: RunFolder, flags: Mapping[str, object], expect: Sequence[str], undo: bool
     ) -> None:
         """With the server's flags, and then `flags`. Returns once the run is under way."""
-        _wait(lambda: background.is_running(folder) or folder not in self._followed)
-        if background.is_busy(folder):
+        _wait(lambda: runner.is_running(folder) or folder not in self._followed)
+        if runner.is_busy(folder):
             raise UsageError("This run is in progress; wait, or stop it.")
         chosen = {
             name: value for name, value in {**self.flags, **flags}.items() if name in RESUMABLE
@@ -92,7 +92,7 @@ class Supervisor:
     def close(self) -> None:
         """Leaves nothing running. The next server goes on with what this stops."""
         self._closing = True
-        working = [folder for folder in list(self._followed) if background.is_busy(folder)]
+        working = [folder for folder in list(self._followed) if runner.is_busy(folder)]
         for folder in working:
             with suppress(OSError, UsageError):
                 # In this order: a stopped run stores its result before it removes the request.
@@ -100,28 +100,28 @@ class Supervisor:
                     is_wanted = (
                         _mark(folder) == bytes(self.project) and not folder.stop_request.exists()
                     )
-                    if is_wanted and background.is_running(folder):
+                    if is_wanted and runner.is_running(folder):
                         _marker(folder).write_bytes(bytes(self.project) + _PAUSED)
                 _stop(folder)
-        _wait(lambda: not any(map(background.is_busy, working)))
+        _wait(lambda: not any(map(runner.is_busy, working)))
 
     def _launch(self, folder: RunFolder, flags: Mapping[str, object] = {}) -> threading.Thread:
         self._complaints.pop(folder.run, None)
         _marker(folder).write_bytes(bytes(self.project))
-        worker = background.start(folder, flags)
+        worker = runner.start(folder, flags)
         self._followed.add(folder)
         follower = threading.Thread(target=self._follow, args=(worker,), daemon=True)
         follower.start()
         return follower
 
-    def _follow(self, worker: background.Worker) -> None:
+    def _follow(self, worker: runner.Worker) -> None:
         worker.process.wait()
         if complaint := worker.complaint():
             self._complaints[worker.folder.run] = complaint
         self._release(worker.folder)
 
     def _adopt(self, folder: RunFolder) -> None:
-        while background.is_busy(folder):  # its process outlived the server
+        while runner.is_busy(folder):  # its process outlived the server
             time.sleep(0.3)
         with suppress(OSError, UsageError):
             was_paused = _mark(folder).endswith(_PAUSED)
@@ -144,7 +144,7 @@ class Supervisor:
 
 def _stop(folder: RunFolder) -> None:
     # A process that is still starting would not see the request.
-    _wait(lambda: folder.is_active() or not background.is_busy(folder))
+    _wait(lambda: folder.is_active() or not runner.is_busy(folder))
     api.stop(folder.path)
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Broken
 from traceback_bot.sandbox.process import Process
-from traceback_bot.workspace.visible import PROBE_FOLDER
+from traceback_bot.workspace.policies import PROBE_FOLDER
 from traceback_probe import protocol
 
 

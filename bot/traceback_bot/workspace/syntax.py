@@ -8,12 +8,12 @@ from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.mutant import Aside, Mutant
 from traceback_bot.domain.outline import Definition, Outline
 from traceback_bot.domain.patch import NO_CHANGE, Patch
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.limits import oversize
+from traceback_bot.workspace.workspace import Workspace
 
 
 def mutants(
-    lab: Lab,
+    workspace: Workspace,
     patch: Patch,
     files: Iterable[str],
     lines: Mapping[str, Collection[int]] | None = None,
@@ -23,24 +23,24 @@ def mutants(
     problems = []
     for file in _python(files):
         wanted = None if lines is None else sorted(lines.get(file, ()))
-        text = lab.read(file, patch)
+        text = workspace.read(file, patch)
         if not text or wanted == []:
             continue
         if problem := oversize(text):
             problems.append(f"{file} has no mutants, as {problem}")
             continue
-        reply = lab.ask("syntax.mutants", file=file, text=text, lines=wanted)
+        reply = workspace.ask("syntax.mutants", file=file, text=text, lines=wanted)
         found += map(Mutant.model_validate, reply["mutants"])
         if reply["error"]:
             problems.append(_unparsed(file, reply["error"]))
     if problems and not found:
         raise Blocked("unreadable_source", f"{problems[0]}; mend it, or name other files.")
-    lab.not_checked += [f"{problem}." for problem in problems]
+    workspace.not_checked += [f"{problem}." for problem in problems]
     return tuple(found)
 
 
 def mutants_of_change(
-    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> tuple[Mutant, ...]:
     """Those of the changed expressions or, for a pure deletion, of the function around it.
 
@@ -52,27 +52,27 @@ def mutants_of_change(
     likenesses: dict[str, str] = {}
     old: Counter[str] = Counter()
     asides: dict[str, Aside] = {}
-    for versions in _versions(lab, before, after, files):
-        reply = lab.ask("syntax.mutants_of_change", **versions)
+    for versions in _versions(workspace, before, after, files):
+        reply = workspace.ask("syntax.mutants_of_change", **versions)
         found += map(Mutant.model_validate, reply["mutants"])
         likenesses |= reply["likenesses"]
         old.update(reply["old_likenesses"])
         asides |= dict.fromkeys(reply["rewording"], "message")
         if reply["error"]:
-            lab.not_checked.append(f"{_unparsed(versions['file'], reply['error'])}.")
+            workspace.not_checked.append(f"{_unparsed(versions['file'], reply['error'])}.")
     # Counted over all files, since code may have moved from one to another.
     brought = Counter(likenesses.values()) - old
     asides |= {each.id: "old" for each in found if likenesses[each.id] not in brought}
     return tuple(each.model_copy(update={"aside": asides.get(each.id)}) for each in found)
 
 
-def outline(lab: Lab, file: str, patch: Patch = NO_CHANGE) -> Outline:
-    reply = lab.ask("syntax.outline", file=file, text=lab.read(file, patch) or "")
+def outline(workspace: Workspace, file: str, patch: Patch = NO_CHANGE) -> Outline:
+    reply = workspace.ask("syntax.outline", file=file, text=workspace.read(file, patch) or "")
     return Outline.model_validate(reply)
 
 
 def changed_functions(
-    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> tuple[Definition, ...]:
     """As they stand in `after`, with a `<module>` entry for changed code outside functions.
 
@@ -80,13 +80,13 @@ def changed_functions(
     """
     return tuple(
         Definition.model_validate(record)
-        for versions in _versions(lab, before, after, files)
-        for record in lab.ask("syntax.changed_functions", **versions)
+        for versions in _versions(workspace, before, after, files)
+        for record in workspace.ask("syntax.changed_functions", **versions)
     )
 
 
-def syntax_error(lab: Lab, file: str, text: str) -> str | None:
-    error = lab.ask("syntax.error", file=file, text=text)
+def syntax_error(workspace: Workspace, file: str, text: str) -> str | None:
+    error = workspace.ask("syntax.error", file=file, text=text)
     return None if error is None else str(error)
 
 
@@ -95,10 +95,10 @@ def _python(files: Iterable[str]) -> list[str]:
 
 
 def _versions(
-    lab: Lab, before: Patch, after: Patch, files: Iterable[str]
+    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> Iterator[dict[str, Any]]:
     for file in _python(files):
-        old, text = lab.read(file, before) or "", lab.read(file, after) or ""
+        old, text = workspace.read(file, before) or "", workspace.read(file, after) or ""
         if old != text:
             yield {"file": file, "old": old, "text": text}
 

@@ -1,10 +1,11 @@
 """Worktrees: disposable copies of the snapshot, in which project code runs."""
 
+import fcntl
 import os
 import stat
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from hashlib import blake2b
 from itertools import count
@@ -12,10 +13,26 @@ from pathlib import Path
 
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.store.files import home
 from traceback_bot.workspace.disk import copy_files, remove, replace_file
-from traceback_bot.workspace.pytest_config import has_settings_above
-from traceback_bot.workspace.slots import take_slot
+from traceback_bot.workspace.project import has_settings_above
 from traceback_bot.workspace.versions import Versions
+
+# Numbers that no two worktrees on a machine have at once, for their databases and ports.
+
+
+def take_slot(held: ExitStack) -> int:
+    """The lowest that is free, until `held` is closed or the process ends."""
+    folder = home() / "slots"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        with ExitStack() as trying, suppress(BlockingIOError):
+            lock = trying.enter_context((folder / str(number)).open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.push(trying.pop_all())
+            return number
+    raise AssertionError
+
 
 _FIRST_STAMP = 1_000_000_000
 _Fingerprint = tuple[int, ...]

@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.project import FileChange, FileKind, Project, Snapshot
-from traceback_bot.workspace.allowed import AllowedFiles, unsafe_path
-from traceback_bot.workspace.encoding import decode, encode
+from traceback_bot.workspace.allowed import AllowedFiles, Kinds, unsafe_path
+from traceback_bot.workspace.disk import decode, encode
 from traceback_bot.workspace.git.diff import file_change, file_diff, hunks
-from traceback_bot.workspace.git.history import History
-from traceback_bot.workspace.git.lfs import is_pointer
+from traceback_bot.workspace.git.history import History, is_pointer
 from traceback_bot.workspace.git.submodules import differing_files
-from traceback_bot.workspace.kinds import Kinds
 from traceback_bot.workspace.limits import refuse_many_lines
-from traceback_bot.workspace.pytest_config import PytestConfig
+from traceback_bot.workspace.project import PytestConfig
 from traceback_bot.workspace.snapshot import SnapshotFolder
 
 

@@ -1,10 +1,14 @@
 """Writes tests as the project's own authors would, and puts them where theirs are."""
 
-from traceback_bot.writing.beside import place_beside
-from traceback_bot.writing.examples import example_as_test, name_for_test
-from traceback_bot.writing.formatter import format_patch
-from traceback_bot.writing.naming import name_for_call, name_for_difference, name_for_mutant
-from traceback_bot.writing.place import place_tests
+from traceback_bot.writing.examples import (
+    example_as_test,
+    name_for_call,
+    name_for_difference,
+    name_for_mutant,
+    name_for_test,
+)
+from traceback_bot.writing.place import place_beside, place_tests
+from traceback_bot.writing.restyle import format_patch
 
 __all__ = [
     "example_as_test",

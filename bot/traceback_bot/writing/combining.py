@@ -11,7 +11,7 @@ import tokenize
 from collections.abc import Iterator
 from itertools import count
 
-from traceback_bot.domain.lines import lines_of
+from traceback_bot.domain.text import lines_of
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Import = ast.Import | ast.ImportFrom

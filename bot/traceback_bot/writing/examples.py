@@ -1,16 +1,132 @@
-"""Turns examples into the text of a test."""
+"""Turns examples into tests: their assertions, their text and their names."""
 
 import ast
+import pprint
 import re
 import unicodedata
 from collections.abc import Sequence
 
-from traceback_bot.domain.ticket import Example
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.ticket import Example, Expectation
 from traceback_bot.issues.files import TEMPORARY_FOLDER
-from traceback_bot.issues.snippets import names_bound, names_used, parse
-from traceback_bot.writing.assertions import assertion
-from traceback_bot.writing.imports import Import, import_lines, split_imports
+from traceback_bot.issues.snippets import (
+    BUILTINS,
+    as_text,
+    expression,
+    is_ellipsis,
+    literal,
+    names_bound,
+    names_used,
+    operand,
+    parse,
+)
+from traceback_bot.scenarios.records import PRINTED, Change, Difference
+from traceback_bot.writing.layout import Import, import_lines, split_imports
 from traceback_bot.writing.restyle import indent, requote
+
+# The lines of a test that check one example.
+
+_WIDTH = 84  # a line of 88, less the function's indent
+
+# Types whose repr is source for an equal value.
+_VALUE_TYPES = {
+    "datetime": Import("datetime"),
+    "Decimal": Import("decimal", "Decimal"),
+    "Fraction": Import("fractions", "Fraction"),
+    "Counter": Import("collections", "Counter"),
+    "OrderedDict": Import("collections", "OrderedDict"),
+    "deque": Import("collections", "deque"),
+    "UUID": Import("uuid", "UUID"),
+}
+_BUILTIN_VALUE_TYPES = {"set", "frozenset", "bytearray", "range"}
+
+
+def assertion(
+    example: Example, imports: Sequence[Import], bound: set[str]
+) -> tuple[str, list[Import]]:
+    """The check and the imports that it adds. `imports` and `bound` come from the setup."""
+    call, expect = example.call.expression, example.expect
+    if expect.kind == "finishes":
+        return ("pass" if call == "None" and not example.call.setup else _run(call)), []
+    if expect.kind == "holds":
+        return f"assert {call}", []
+    if expect.kind == "raises":
+        return _raises(call, expect.text, bound), [Import("pytest")]
+    if expect.kind == "prints":
+        if "\n" not in expect.text:
+            return _equals(as_text(call), repr(expect.text), bound), []
+        rows = [row.rstrip() for row in expect.text.split("\n")]
+        printed = f'[line.rstrip() for line in {as_text(call)}.strip("\\n").split("\\n")]'
+        return _equals(printed, repr(rows), bound), []
+    if expect.text in ("None", "True", "False"):
+        return f"assert {operand(call)} is {expect.text}", []
+    needed = _imports_for(expect.text, imports, bound)
+    if needed is None:
+        return _equals(f"repr({call})", repr(expect.text), bound), []
+    return _equals(operand(call), operand(expect.text), bound), needed
+
+
+def _run(call: str) -> str:
+    return "" if call == "None" else call
+
+
+def _raises(call: str, exception: str, bound: set[str]) -> str:
+    root = exception.partition(".")[0]
+    if root in BUILTINS or root in bound:
+        return f"with pytest.raises({exception}):\n{indent(call)}"
+    # The class cannot be imported from here, so it is known by its name alone.
+    name = exception.rpartition(".")[2]
+    return (
+        f"with pytest.raises(Exception) as raised:\n{indent(call)}\n"
+        f"assert {name!r} in [kind.__name__ for kind in raised.type.__mro__]"
+    )
+
+
+def _imports_for(text: str, imports: Sequence[Import], bound: set[str]) -> list[Import] | None:
+    """What `text` needs to be a value to compare with, or None if it cannot be one."""
+    node = expression(text)
+    if node is None or any(is_ellipsis(part) for part in ast.walk(node)):
+        return None
+    names = names_used(node) - _BUILTIN_VALUE_TYPES
+    if not names <= _VALUE_TYPES.keys() or (not names_used(node) and literal(text) is None):
+        return None
+    needed = [_VALUE_TYPES[name] for name in sorted(names)]
+    if any(item.binds in bound and item not in imports for item in needed):
+        return None
+    called = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    if any(isinstance(func, ast.Name) and func.id == "datetime" for func in called):
+        return None
+    return needed
+
+
+def _equals(left: str, right: str, bound: set[str]) -> str:
+    line = f"assert {left} == {right}"
+    if len(line) <= _WIDTH or "result" in bound:
+        return line
+    check = f"assert result == {right}"
+    if len(check) > _WIDTH:
+        check = f"assert result == {_wrapped(right)}"
+    return f"result = {left}\n{check}"
+
+
+def _wrapped(text: str) -> str:
+    (value,) = literal(text) or (None,)
+    if isinstance(value, str) and value:
+        pieces = pprint.pformat(value, width=_WIDTH - 4).removeprefix("(").removesuffix(")")
+        rows = [row.strip() for row in pieces.split("\n")]
+        return "(\n" + indent("\n".join(rows)) + "\n)"
+    node = expression(text)
+    if isinstance(node, ast.Dict) and all(node.keys):
+        pairs = zip(node.keys, node.values, strict=True)
+        rows = [f"{ast.unparse(key)}: {ast.unparse(item)}," for key, item in pairs if key]
+    elif isinstance(node, ast.List | ast.Tuple | ast.Set):
+        rows = [f"{ast.unparse(item)}," for item in node.elts]
+    else:
+        return text
+    return f"{text[0]}\n" + indent("\n".join(rows)) + f"\n{text[-1]}"
+
+
+# Turns examples into the text of a test.
 
 HANG_SECONDS = 2
 HANG_MESSAGE = "Still running after"
@@ -72,3 +188,114 @@ def _bounded(body: str) -> str:
 
 def _escaped(text: str) -> str:
     return " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"')
+
+
+# A test's name, from what it calls, with what, and what comes back.
+
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Eq: "equality",
+    ast.NotEq: "inequality",
+    ast.Lt: "less than",
+    ast.LtE: "at most",
+    ast.Gt: "greater than",
+    ast.GtE: "at least",
+    ast.In: "membership",
+}
+_TOPICS = {  # by mutation operator
+    "boundary": "at the boundary",
+    "number": "at the boundary",
+    "condition_removed": "in a special case",
+    "exception_clause": "after an error",
+    "statement_dropped": "effect",
+    "argument_dropped": "passes its arguments on",
+}
+
+
+def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
+    """`ending` says what should happen, where the result has no short name."""
+    tree = parse(code)
+    subject, arguments = _subject(tree.body[-1] if tree and tree.body else None)
+    given = " and ".join(arguments) if all(arguments) and len(arguments) < 3 else ""
+    words = f"{subject} {f'with {given}' if given else ''} {_outcome(expect) or ending}"
+    return name_for_test(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words))
+
+
+def name_for_difference(found: Difference, change: Change | None, subject: str) -> str:
+    """For a test that asserts its old side."""
+    if change is None and found.old.error:
+        expect = Expectation(kind="raises", text=found.old.error.name)
+    else:
+        expect = Expectation(kind="value", text=change.old if change else "")
+    if change and change.view == PRINTED:
+        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
+    return name_for_call(subject, expect)
+
+
+def name_for_mutant(name: str, mutant: Mutant) -> str:
+    """Makes a name such as `test_function` say what is tested, and for which kind of fault."""
+    words = name.split("_")[1:]
+    *owners, function = mutant.function.replace(".<locals>", "").split(".")
+    subject = _words(owners[-1] if owners and function.startswith("__") else function)
+    is_telling = not {"is", "raises", "with", "prints", "explains"}.isdisjoint(words)
+    is_named = subject.replace(" ", "") in "".join(words) or function.startswith("_")
+    if name == "test_reported_example" or not (is_named or (is_telling and words[2:])):
+        words = [subject, *(word for word in words if word not in ("reported", "example"))]
+    topic = "" if is_telling else _TOPICS.get(mutant.operator, "result")
+    return name_for_test(" ".join([*words, topic]))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()
+
+
+def _outcome(expect: Expectation) -> str:
+    if expect.kind == "raises":
+        return f"raises {expect.text}"
+    (value,) = literal(expect.text) or (expect.text if expect.kind == "prints" else ...,)
+    return f"is {word}" if (word := _word(value)) else ""
+
+
+def _subject(node: ast.AST | None) -> tuple[str, list[str]]:
+    """Words for what is called, and for its arguments."""
+    match node:
+        case ast.Expr(value=inner) | ast.ListComp(generators=[ast.comprehension(iter=inner), *_]):
+            return _subject(inner)
+        case ast.Assign(targets=[target]) | ast.Delete(targets=[target]):
+            verb = "setting" if isinstance(node, ast.Assign) else "deleting"
+            return f"{verb} {_subject(target)[0]}", []
+        case ast.Call(func=ast.Name(id=name), args=[inner]) if name in BUILTINS:
+            subject, arguments = _subject(inner)
+            return (f"{subject} {name}" if isinstance(inner, ast.Name) else subject), arguments
+        case ast.Call(func=ast.Attribute(attr="islice" | "run"), args=[ast.Call() as inner, *_]):
+            return _subject(inner)
+        case ast.Call(func=callee, args=values, keywords=keywords):
+            options = [f"{each.arg or ''} {_argument(each.value)}" for each in keywords]
+            return _subject(callee)[0], options or [*map(_argument, values)]
+        case ast.Attribute(value=owner, attr=name):
+            return " ".join([*_subject(owner)[0].split()[-1:], name]), []
+        case ast.Subscript(value=owner, slice=key):
+            return f"{_subject(owner)[0]} item", [_argument(key)]
+        case ast.Compare(left=left, ops=[operator], comparators=[right]):
+            owner = right if isinstance(operator, ast.In) else left
+            return f"{_subject(owner)[0]} {_OPERATORS.get(type(operator), '')}", []
+        case ast.Name(id=name):
+            return name.rstrip("0123456789") or name, []
+    return "", []
+
+
+def _argument(node: ast.expr) -> str:
+    return _word((literal(ast.unparse(node)) or (...,))[0])
+
+
+def _word(value: object) -> str:
+    """Empty for what has no short name."""
+    if value is None or isinstance(value, bool):
+        return str(value)
+    if isinstance(value, int | float):
+        text = repr(value).removesuffix(".0")
+        return text.replace("-", "minus ").replace(".", " point ") if len(text) < 9 else ""
+    if isinstance(value, str | bytes | list | tuple | dict | set) and not value:
+        return "empty " + ("string" if isinstance(value, str) else type(value).__name__)
+    if isinstance(value, str):
+        return value if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ]{0,15}", value) else ""
+    return ""

@@ -4,14 +4,41 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from itertools import count
 from pathlib import PurePosixPath
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.conventions import Conventions
+from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.layout import Layout, read_layout
+
+# Which files and functions the project's pytest collects.
+
+
+@dataclass(frozen=True)
+class Conventions:
+    testpaths: tuple[str, ...] = ()
+    python_files: tuple[str, ...] = ("test_*.py", "*_test.py")
+    python_functions: tuple[str, ...] = ("test",)
+
+    def collects(self, file: str) -> bool:
+        return any(PurePosixPath(file).match(pattern) for pattern in self.python_files)
+
+    def function_name(self, name: str) -> str:
+        """`name`, or the nearest to it that is collected."""
+        if any(name.startswith(rule) or fnmatch(name, rule) for rule in self.python_functions):
+            return name
+        rule, stem = self.python_functions[0], name.removeprefix("test").lstrip("_")
+        return rule.replace("*", stem, 1) if "*" in rule else f"{rule.rstrip('_')}_{stem}"
+
+
+def read_conventions(workspace: Workspace) -> Conventions:
+    keys = ("testpaths", "python_files", "python_functions")
+    return Conventions(
+        **{key: tuple(words) for key in keys if (words := workspace.pytest_config.words(key))}
+    )
+
 
 # Each of these would reach a test that is added to the file, and could skip or repeat it.
 _GOVERNS_WHOLE_FILE = re.compile(
@@ -31,7 +58,7 @@ class Host:
 
 
 def choose_host(
-    lab: Lab,
+    workspace: Workspace,
     patch: Patch,
     conventions: Conventions,
     subject: str,
@@ -40,7 +67,8 @@ def choose_host(
 ) -> Host:
     """The test file that is most about `subject` and `names`, or else a new one in its style."""
     texts = {
-        file: lab.read(file, patch) or "" for file in _test_files(lab, patch, conventions, baseline)
+        file: workspace.read(file, patch) or ""
+        for file in _test_files(workspace, patch, conventions, baseline)
     }
     texts = {file: text for file, text in texts.items() if _HAS_TESTS.search(text)}
     scores = {file: _relevance(file, text, subject, names) for file, text in texts.items()}
@@ -49,22 +77,22 @@ def choose_host(
         text = texts[file]
         alone = len(texts) == 1 and ("/" not in file or file.endswith(("/test.py", "/tests.py")))
         fits = (scores[file] or alone) and not _GOVERNS_WHOLE_FILE.search(text)
-        if fits and not _declares_encoding(text) and (layout := read_layout(lab, text)):
+        if fits and not _declares_encoding(text) and (layout := read_layout(workspace, text)):
             return Host(file, text, layout, newline_of(text))
     sample = texts[ranked[0]] if ranked else ""
-    style = read_layout(lab, sample) or Layout()
+    style = read_layout(workspace, sample) or Layout()
     layout = Layout(unittest=style.unittest, quote=style.quote, indent=style.indent)
-    file = _new_file(lab.files(patch), conventions, ranked, subject)
+    file = _new_file(workspace.files(patch), conventions, ranked, subject)
     return Host(file, "", layout, newline_of(sample))
 
 
 def _test_files(
-    lab: Lab, patch: Patch, conventions: Conventions, baseline: Baseline | None
+    workspace: Workspace, patch: Patch, conventions: Conventions, baseline: Baseline | None
 ) -> list[str]:
-    files = [file for file in lab.files(patch) if file.endswith(".py")]
+    files = [file for file in workspace.files(patch) if file.endswith(".py")]
     if baseline is not None:
         ran = {test.partition("::")[0] for test in baseline.passed} | set(patch.files)
-        return [file for file in files if file in ran and lab.kind(file) == "test"]
+        return [file for file in files if file in ran and workspace.kind(file) == "test"]
     roots = [root.strip("/") for root in conventions.testpaths if root != "."]
     named = [file for file in files if conventions.collects(file) or file in roots]
     return [

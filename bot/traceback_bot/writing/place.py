@@ -4,26 +4,102 @@ import ast
 import re
 from pathlib import PurePosixPath
 
-from traceback_bot.domain.lines import lines_of
 from traceback_bot.domain.patch import Edit, Patch, Role
 from traceback_bot.domain.proposal import FLAG
+from traceback_bot.domain.text import lines_of
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.issues.snippets import BUILTINS, callee
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.conventions import read_conventions
+from traceback_bot.issues.snippets import BUILTINS, callee, names_bound, names_used, parse
+from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.draft import Draft, fit, free_name
-from traceback_bot.writing.formatter import format_code
-from traceback_bot.writing.host import Host, choose_host
-from traceback_bot.writing.imports import Import, import_lines, imports_of
-from traceback_bot.writing.layout import Layout
-from traceback_bot.writing.restyle import indent, reindent, requote
-from traceback_bot.writing.reuse import as_the_file_spells_it, without_copies
+from traceback_bot.writing.host import Host, choose_host, newline_of, read_conventions
+from traceback_bot.writing.layout import Import, Layout, import_lines, imports_of, read_layout
+from traceback_bot.writing.restyle import format_code, indent, reindent, requote
+
+# Has new test code use what its file already imports and defines.
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign)
+
+Respelling = tuple[ast.expr, str]
+
+
+def without_copies(code: str, host: str, layout: Layout) -> str:
+    """Less each helper that the file has word for word, and whose names mean the same there."""
+    body, rows = ast.parse(code).body, code.split("\n")
+    theirs = {ast.dump(node) for node in (parse(host) or ast.Module([], [])).body}
+    present = {line.item for line in layout.imports}
+    own = {item.binds for node in body for item in imports_of(node) if item not in present}
+    copies = []
+    for node in (node for node in body if isinstance(node, _DEFINITIONS)):
+        name = getattr(node, "name", "")
+        is_helper = not name.lower().startswith("test") and not node.col_offset
+        if is_helper and ast.dump(node) in theirs and not names_used(node) & own:
+            copies.append(node)
+        else:
+            own |= {name} if name else names_bound(node)
+    for node in reversed(copies):
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
+        del rows[first - 1 : node.end_lineno]
+    return "\n".join(rows)
+
+
+def as_the_file_spells_it(code: str, layout: Layout) -> str:
+    """`shop.total` for `total`, or the other way round, where that saves an import."""
+    tree = ast.parse(code)
+    present = {line.item for line in layout.imports if line.in_header}
+    bound = {name for node in tree.body if not imports_of(node) for name in names_bound(node)}
+    wanted = [item for node in tree.body for item in imports_of(node)]
+    taken = bound | layout.defined | {item.binds for item in wanted if item not in present}
+    usable = {item for item in present if item.binds not in taken}
+    changes = [
+        change
+        for item in set(wanted) - present
+        if item.binds not in bound
+        for change in _respellings(tree, item, usable)
+    ]
+    rows = [row.encode() for row in code.split("\n")]
+    for node, text in sorted(changes, key=lambda change: -change[0].col_offset):
+        row = rows[node.lineno - 1]
+        rows[node.lineno - 1] = row[: node.col_offset] + text.encode() + row[node.end_col_offset :]
+    return b"\n".join(rows).decode()
+
+
+def _respellings(tree: ast.Module, item: Import, usable: set[Import]) -> list[Respelling]:
+    """For every use of the import, or else for none."""
+    nodes = list(ast.walk(tree))
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == item.binds]
+    if any(isinstance(node, ast.JoinedStr) and item.binds in names_used(node) for node in nodes):
+        return []
+    aliases = sorted(other.alias for other in usable if other.alias and other.target == item.target)
+    if aliases:
+        return [(use, aliases[0]) for use in uses]
+    found: list[Respelling] = []
+    for node in nodes:
+        match node:
+            # What is called is no submodule, so its package has it without a further import.
+            case ast.Call(func=name) if name in uses and item.name and "." not in item.module:
+                found += [(name, f"{item.module}.{item.name}")] * (Import(item.module) in usable)
+            case ast.Attribute(value=name, attr=attr) if name in uses and not item.name:
+                only_read = isinstance(node.ctx, ast.Load) and node.lineno == node.end_lineno
+                is_fixed = (
+                    attr[:1].isupper() and not attr.isupper()
+                )  # a class, which nothing resets
+                known = Import(item.target, attr) in usable
+                found += [(node, attr)] * (
+                    only_read and known and (is_fixed or _is_called(node, nodes))
+                )
+    return found if len(found) == len(uses) else []
+
+
+def _is_called(node: ast.expr, nodes: list[ast.AST]) -> bool:
+    return any(isinstance(other, ast.Call) and other.func is node for other in nodes)
+
 
 Insertion = tuple[int, str]  # after this many lines, this text
 
 
 def place_tests(
-    lab: Lab,
+    workspace: Workspace,
     patch: Patch,
     code: str,
     *,
@@ -38,18 +114,18 @@ def place_tests(
     With a baseline, only a file that has passing tests is added to.
     """
     tree = ast.parse(code)
-    conventions = read_conventions(lab)
+    conventions = read_conventions(workspace)
     subject = _subject(tree, near)
     names = {callee(node) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     names -= {"", "raises", "fail", "signal", "alarm", *BUILTINS}
-    host = choose_host(lab, patch, conventions, subject, names, baseline)
+    host = choose_host(workspace, patch, conventions, subject, names, baseline)
     comment = f"{FLAG}\n{why}" if role == "flagged" else why
     code = without_copies(code, host.text, host.layout)
     draft = fit(as_the_file_spells_it(code, host.layout), host.layout, conventions, comment)
 
     def styled(text: str) -> str:
         text = reindent(requote(text + "\n", host.layout.quote), host.layout.indent)
-        return format_code(lab, text, host.file)
+        return format_code(workspace, text, host.file)
 
     insertions: list[Insertion] = []
     if draft.methods:
@@ -142,3 +218,39 @@ def as_patch(insertions: list[Insertion], host: Host, role: Role) -> Patch:
         text = texts[after].replace("\n", host.newline)
         edits.append(Edit(file=host.file, start=offset, end=offset, text=text, role=role))
     return Patch.of(*edits)
+
+
+# Adds a test right after the one that it was made from, where all that it names is in scope.
+
+
+def place_beside(
+    workspace: Workspace, patch: Patch, code: str, *, test: str, why: str
+) -> tuple[Patch, tuple[str, ...]]:
+    """The edits that add a flagged test, and its node id. `code` is its imports and definition.
+
+    There are none if the `test` is not written in its own module, as when it is inherited.
+    """
+    file, *names = test.partition("[")[0].split("::")
+    text = workspace.read(file, patch) or ""
+    found = [d for d in outline(workspace, file, patch).functions if d.qualname == ".".join(names)]
+    layout = read_layout(workspace, text)
+    if not found or not layout:
+        return Patch(), ()
+    taken = frozenset(each.name for each in outline(workspace, file, patch).functions)
+    # It is a method already, if it is to be one.
+    as_it_is = layout.model_copy(update={"unittest": False, "methods": taken})
+    draft = fit(code, as_it_is, read_conventions(workspace), f"{FLAG}\n{why}")
+    (function,) = draft.blocks
+    name = getattr(ast.parse(function).body[0], "name", "")
+    if in_class := len(names) > 1:
+        function = f"class Holder:\n{indent(function)}"
+    function = reindent(requote(function + "\n", layout.quote), layout.indent)
+    function = format_code(workspace, function, file)
+    if in_class:
+        first = lines_of(text)[found[-1].line - 1]
+        margin = first[: len(first) - len(first.lstrip())].removesuffix(layout.indent)
+        function = indent(function.partition("\n")[2].lstrip("\n"), margin)
+    host = Host(file, text, layout, newline_of(text))
+    insertion = found[-1].end_line, ("\n" if in_class else "\n\n") + function
+    edits = as_patch([*place_imports(draft.imports, host), insertion], host, "flagged")
+    return edits, ("::".join([file, *names[:-1], name]),)

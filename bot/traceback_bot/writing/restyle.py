@@ -1,8 +1,18 @@
-"""Changes to the look of test code that leave its strings as they are."""
+"""Changes the look of test code: by hand, and with the project's own formatter."""
 
 import io
 import re
 import tokenize
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import PurePosixPath
+
+from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
+from traceback_bot.issues.snippets import parse
+from traceback_bot.workspace.disk import decode
+from traceback_bot.workspace.workspace import Workspace
+
+# Changes to the look of test code that leave its strings as they are.
 
 _PLAIN_STRING = re.compile(r"([bBrR]{0,2})(['\"])([^'\"]*)\2")
 _OPENS_FSTRING = getattr(tokenize, "FSTRING_START", -1)  # from Python 3.12
@@ -60,3 +70,66 @@ def _inside_strings(code: str) -> set[int]:
 def _tokens(code: str) -> list[tokenize.TokenInfo]:
     tokens = tokenize.generate_tokens(io.StringIO(code).readline)
     return [token for token in tokens if token.type not in (tokenize.NEWLINE, tokenize.NL)]
+
+
+# Runs the project's own formatter, where it has one installed, on new code alone.
+
+_CONFIGURATION = ("pyproject.toml", ".pre-commit-config.yaml", "tox.ini", "Makefile", "ruff.toml")
+_RUFF = ("ruff", "format", "--no-cache", "--quiet")
+_FORMATTERS = (
+    (r"ruff[-. ]format|(?m:^\[format\])", _RUFF),
+    (r"\bblack\b", ("black", "--quiet")),
+    (r"\[tool\.ruff", _RUFF),
+)
+_SECONDS = 30
+
+
+def format_code(workspace: Workspace, code: str, beside: str) -> str:
+    """`code` unchanged when no formatter is set up, or it does not run."""
+    file = str(PurePosixPath(beside).with_name("test_to_format.py"))
+    alone = Patch.of(Edit(file=file, start=0, end=0, text=code))
+    formatted = _formatted(workspace, alone, [file]).get(file, "").replace("\r\n", "\n")
+    return formatted if formatted.strip() and parse(formatted) else code
+
+
+def format_patch(workspace: Workspace, on: Patch, patch: Patch) -> Patch:
+    """Only in files that the formatter left alone before, so that no other line moves."""
+    files = [
+        file for file in patch.files if file.endswith(".py") and workspace.read(file, on + patch)
+    ]
+    if not files or workspace.forbidden(patch):
+        return patch
+    after = _formatted(workspace, on + patch, files)
+    untidy = [
+        file for file, text in after.items() if text and text != workspace.read(file, on + patch)
+    ]
+    before = _formatted(workspace, on, untidy) if untidy else {}
+    tidied = [file for file, text in before.items() if text == workspace.read(file, on)]
+    kept = [edit for edit in patch.edits if edit.file not in tidied]
+    return Patch.of(*kept, *(Edit.between(file, before[file], after[file]) for file in tidied))
+
+
+def _formatted(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str, str]:
+    command = workspace.keep("formatter", lambda: nullcontext(_command(workspace)))
+    if not command:
+        return {}
+    with workspace.tree(patch) as tree:
+        ended = workspace.spawn(tree, [*command, "--", *files], _SECONDS)
+        paths = {file: tree.folder / file for file in files}
+        return {
+            file: decode(path.read_bytes())
+            for file, path in paths.items()
+            if not (ended.returncode or ended.timed_out)
+            if path.resolve() == tree.folder.resolve() / file and path.is_file()
+        }
+
+
+def _command(workspace: Workspace) -> list[str]:
+    configuration = "\n".join(workspace.read(file) or "" for file in _CONFIGURATION)
+    argv = next((argv for sign, argv in _FORMATTERS if re.search(sign, configuration)), None)
+    if argv is None:
+        return []
+    python = [str(workspace.interpreter.executable), "-m"]
+    with workspace.tree(NO_CHANGE) as tree:
+        missing = workspace.spawn(tree, [*python, argv[0], "--version"], _SECONDS).returncode
+    return [] if missing else [*python, *argv]

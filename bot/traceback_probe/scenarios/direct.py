@@ -11,11 +11,11 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
+from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.material import Material
 from traceback_probe.scenarios.vary import Scenario, identity
 from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
-from traceback_probe.values.literals import try_literal
 
 _BY_TYPE = {
     "bool": ["True", "False"],

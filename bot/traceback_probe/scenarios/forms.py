@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 
 from traceback_probe.scenarios import steps
+from traceback_probe.scenarios.literals import delimiter_of
 from traceback_probe.scenarios.material import Slot, slots
-from traceback_probe.scenarios.tables import delimiter_of
 from traceback_probe.syntax.nodes import Function
 
 TEXT = "__traceback_text__"  # stands for the literal that is swept

@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from traceback_probe.calls.seeds import in_source
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.steps import FAULT
 from traceback_probe.syntax.nodes import DEFINITIONS, Function, is_none, last_name
 from traceback_probe.syntax.source import parse
-from traceback_probe.values.pool import in_source
 
 # Their strings name code, and are not data.
 _NAMES_CODE = {"patch", "object", "setattr", "delattr", "getattr", "hasattr", "importorskip"}

@@ -15,8 +15,8 @@ from traceback_probe.scenarios.forms import forms_of
 from traceback_probe.scenarios.material import Material, names_bound_by
 from traceback_probe.scenarios.vary import Scenario, Varier, identity
 from traceback_probe.syntax.changes import means_nothing
-from traceback_probe.syntax.inert import is_metadata
 from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
+from traceback_probe.syntax.sites import is_metadata
 from traceback_probe.syntax.source import parse
 
 

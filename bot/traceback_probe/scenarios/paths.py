@@ -22,12 +22,12 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
+from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios.steps import statement
-from traceback_probe.syntax.inert import is_prose
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, is_not
+from traceback_probe.syntax.sites import is_prose
 from traceback_probe.syntax.source import parse
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.values.literals import try_literal
 
 _NAME = "__traceback_path__"  # a builtin
 _FARTHEST_CALLER = 10  # frames

@@ -16,13 +16,13 @@ from typing import Any
 
 import pytest
 
+from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
 from traceback_probe.syntax.nodes import Function, last_name
-from traceback_probe.testrun import sources
+from traceback_probe.testrun import loader
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.marks import first_line
 from traceback_probe.testrun.processes import Message
-from traceback_probe.values.literals import try_literal
 
 
 def seed_of(test: str, item: Any, files: ProjectFiles, source: ProjectFiles) -> Message | None:
@@ -95,7 +95,7 @@ def _constants(file: str, scenario: Function) -> dict[str, str]:
     own = steps.names_in(scenario, ast.Store) | {a.arg for a in scenario.args.args}
     return {
         last_name(node.targets[0]): ast.unparse(node.value)
-        for node in sources.tree_of(file).body
+        for node in loader.tree_of(file).body
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
         if last_name(node.targets[0]) not in own and steps.is_literal(node.value)
     }
@@ -183,7 +183,7 @@ def fixtures_of(item: Any) -> Iterator[tuple[str, FunctionType]]:
 
 @cache
 def _definitions(file: str) -> dict[int, Function]:
-    return {first_line(node): node for node in steps.definitions_in(sources.tree_of(file))}
+    return {first_line(node): node for node in steps.definitions_in(loader.tree_of(file))}
 
 
 def definition_of(function: FunctionType, files: ProjectFiles) -> Function | None:

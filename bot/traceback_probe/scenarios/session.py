@@ -28,14 +28,13 @@ from traceback_probe.scenarios.seeds import definition_of, fixtures_of, seed_of,
 from traceback_probe.scenarios.sweeping import Sweeper, in_a_loop
 from traceback_probe.scenarios.watching import Watcher
 from traceback_probe.syntax.nodes import Function
-from traceback_probe.testrun import containment, processes, sources, swap
+from traceback_probe.testrun import loader, processes, swap
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.head_start import preload
+from traceback_probe.testrun.launch import PLAIN_ASSERTS, Selection, run_session
 from traceback_probe.testrun.loader import Loader
 from traceback_probe.testrun.processes import Gone, Link, Message, Overdue
 from traceback_probe.testrun.runner import Runner
-from traceback_probe.testrun.selection import Selection
-from traceback_probe.testrun.session import PLAIN_ASSERTS, run_session
 
 _SET_UP_SECONDS = 120
 _MOST_HANGS = 2  # for one test in one request
@@ -73,7 +72,7 @@ class _Parent:
         self._swapper = swap.Swapper(self._loader.sources)
         preload(self._setup["libraries"], self._files)
         _never_wait_for_the_disk()
-        self._link.send({"tests": list(self._runner.items), "can_fork": containment.is_alone()})
+        self._link.send({"tests": list(self._runner.items), "can_fork": processes.is_alone()})
         gc.freeze()
         with contextlib.suppress(Gone):
             while True:
@@ -107,7 +106,7 @@ class _Parent:
 
     def _run_all(self, jobs: list[Message], is_warm: bool, link: Link) -> None:
         self._runner.begin(())
-        containment.limit_memory(_MEMORY)
+        processes.limit_memory(_MEMORY)
         for _, group in itertools.groupby(jobs, key=self._neighbourhood):
             waiting = list(group)
             tests = (job["test"] for job in waiting if job["test"] in self._runner.items)
@@ -115,7 +114,7 @@ class _Parent:
             for test in (test for wider, test in needs.items() if wider and is_warm):
                 link.beat(0, _SET_UP_SECONDS)
                 self._set_up(test)
-                if not containment.is_alone():  # a fork would lose a fixture's thread or server
+                if not processes.is_alone():  # a fork would lose a fixture's thread or server
                     return link.send({"busy": True})
             self._run_neighbours(waiting, link)
         return None
@@ -172,7 +171,7 @@ class _Parent:
                 self._play(job, watcher)
 
         records: list[Message] = []
-        on_disk = sources.on_disk(edit if jobs[0].get("disk") else None)
+        on_disk = loader.on_disk(edit if jobs[0].get("disk") else None)
         with on_disk, processes.start(work, 5) as child, contextlib.suppress(Overdue, Gone):
             while len(records) < len(jobs):
                 records.append(child.receive())
@@ -273,7 +272,7 @@ def _compiled_with(function: Function, free: Sequence[str], file: str) -> CodeTy
         outer.body = [steps.function_in(text)]
         outer.body[0].body.append(steps.statement(f"if 0: {names}"))
         text = steps.text_of(outer)
-    code = sources.compile_quietly(text, file)
+    code = loader.compile_quietly(text, file)
     while code.co_name != function.name:
         code = [each for each in code.co_consts if isinstance(each, CodeType)][-1]
     return code

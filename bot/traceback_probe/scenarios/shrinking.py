@@ -7,11 +7,11 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
+from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.material import names_bound_by, slots
 from traceback_probe.scenarios.vary import Scenario
 from traceback_probe.syntax.nodes import Function
-from traceback_probe.values.literals import try_literal
 
 _MOST_LINES = 6  # of a text, that are tried without
 

@@ -18,7 +18,7 @@ from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.forms import TEXT
 from traceback_probe.scenarios.watching import Watcher
 from traceback_probe.syntax.nodes import Function
-from traceback_probe.testrun.counting import CallCounter
+from traceback_probe.testrun.marks import CallCounter
 from traceback_probe.testrun.processes import Message
 from traceback_probe.testrun.recorder import Hung
 

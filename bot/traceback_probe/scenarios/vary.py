@@ -27,9 +27,11 @@ from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import Any
 
+from traceback_probe.calls.program import try_literal
+from traceback_probe.calls.vary import is_number, is_odd
 from traceback_probe.scenarios import edits, sequences, steps
 from traceback_probe.scenarios.edits import Edit
-from traceback_probe.scenarios.literals import Literals
+from traceback_probe.scenarios.literals import Literals, breaks_a_table
 from traceback_probe.scenarios.material import (
     Material,
     built_values,
@@ -37,10 +39,7 @@ from traceback_probe.scenarios.material import (
     slot_name,
     slots,
 )
-from traceback_probe.scenarios.tables import breaks_a_table
 from traceback_probe.syntax.nodes import Function, last_name
-from traceback_probe.values.literals import try_literal
-from traceback_probe.values.nearby import is_number, is_odd
 
 Scenario = dict[str, Any]
 Family = tuple[float, Iterable[Edit]]  # edits of one sort, and their share

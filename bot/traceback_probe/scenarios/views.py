@@ -20,8 +20,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from traceback_probe.values.literals import try_literal
-from traceback_probe.values.observe import bounded, overrides
+from traceback_probe.calls.observe import bounded, overrides
+from traceback_probe.calls.program import try_literal
 
 _DEEPEST = 5
 _MOST_VIEWS = 250  # of one value

@@ -18,15 +18,15 @@ from functools import partial
 from types import FrameType, TracebackType
 from typing import Any
 
+from traceback_probe.calls.observe import watch_purity
+from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios.paths import Path
 from traceback_probe.scenarios.steps import WATCHER
 from traceback_probe.scenarios.views import Viewer, method_of, rows_written, status_of
-from traceback_probe.testrun.counting import CallCounter
 from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.testrun.marks import CallCounter
 from traceback_probe.testrun.processes import Link, Message
 from traceback_probe.testrun.recorder import Hung, busy_clock
-from traceback_probe.values.literals import try_literal
-from traceback_probe.values.purity import watch_purity
 
 SETUP = -1  # the step in which fixtures are made
 _MOST_RECORDS = 150

@@ -7,11 +7,16 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from traceback_probe.syntax import early
 from traceback_probe.syntax import outline as outlines
 from traceback_probe.syntax.changes import Difference
-from traceback_probe.syntax.mutation.changed import likeness, of_change, rewords
-from traceback_probe.syntax.mutation.mutants import as_record, find_mutants
+from traceback_probe.syntax.mutation.mutants import (
+    as_record,
+    find_mutants,
+    likeness,
+    of_change,
+    rewords,
+)
+from traceback_probe.syntax.outline import names_read_early
 from traceback_probe.syntax.source import Source, compile_error, describe
 
 Record = dict[str, Any]
@@ -59,7 +64,7 @@ def mutants_of_change(file: str, old: str, text: str) -> Record:
 
 
 def early_names(text: str) -> list[str]:
-    return sorted(early.early_names(_read(text)[0].tree))
+    return sorted(names_read_early(_read(text)[0].tree))
 
 
 def variable_set(text: str, name: str) -> str | None:
@@ -75,9 +80,9 @@ def variable_set(text: str, name: str) -> str | None:
 
 
 def digests(text: str, is_a_test_module: bool) -> Record:
-    from traceback_probe.syntax import digests
+    from traceback_probe.syntax import changes
 
-    return digests.digests(text, is_a_test_module)
+    return changes.digests(text, is_a_test_module)
 
 
 def outline(file: str, text: str) -> Record:

@@ -1,13 +1,16 @@
-"""The functions, classes and imports of a file."""
+"""The functions, classes and imports of a file, and what a test module reads early."""
 
 from __future__ import annotations
 
 import ast
+import re
 from typing import Any
 
 from traceback_probe.syntax.changes import Difference
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS
 from traceback_probe.syntax.source import Source
+
+# The functions, classes and imports of a file.
 
 Record = dict[str, Any]
 
@@ -102,3 +105,24 @@ def _definition(file: str, source: Source, node: Any) -> Record:
         "decorators": [ast.unparse(decorator) for decorator in node.decorator_list],
         "summary": (ast.get_docstring(node) or "").partition("\n")[0],
     }
+
+
+# What a test module may read while it is imported, or pass on from one test to another.
+
+
+def names_read_early(tree: ast.Module) -> set[str]:
+    """Every name and word outside the bodies of its tests, but for plain imports."""
+    names: set[str] = set()
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, FUNCTIONS) and node.name.startswith("test"):
+            waiting += [*node.decorator_list, node.args]
+            continue
+        if isinstance(node, ast.alias) and not node.asname:
+            continue
+        for _, value in ast.iter_fields(node):
+            if isinstance(value, str):
+                names.update(re.findall(r"\w+", value))
+        waiting += ast.iter_child_nodes(node)
+    return names

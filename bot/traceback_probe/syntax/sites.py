@@ -1,12 +1,12 @@
-"""The nodes of a file that do something when it runs, each with its scope."""
+"""The nodes of a file that do something when it runs, and those that no test should notice."""
 
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from traceback_probe.syntax import inert
 from traceback_probe.syntax.nodes import (
     BLOCKS,
     DEFINITIONS,
@@ -18,6 +18,108 @@ from traceback_probe.syntax.nodes import (
 )
 from traceback_probe.syntax.source import Source
 
+# Code that no test should be expected to notice: logging, types, prose and metadata.
+
+_LEVELS = frozenset(
+    {"debug", "info", "warning", "warn", "error", "exception", "critical", "fatal", "log"}
+    | {"trace", "success", "isEnabledFor"}
+)
+_LOGGER = re.compile(r"(?:^|_)(?:log|logging)$|logger$", re.IGNORECASE)
+_MAKES_LOGGER = frozenset({"getLogger", "get_logger"})
+_MAKES_TYPE = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "TypeAliasType"})
+_GENERICS = frozenset(
+    {"Union", "Optional", "Literal", "Callable", "Annotated", "Type", "Tuple", "List", "Dict"}
+    | {"Set", "Iterable", "Iterator", "Sequence", "Mapping", "Generic", "Protocol"}
+    | {"tuple", "list", "dict", "set", "frozenset", "type"}
+)
+_RELEASE_FACTS = frozenset(
+    {"__version__", "__version_info__", "__version_tuple__", "__date__", "__author__", "__email__"}
+    | {"__license__", "__copyright__", "__credits__", "__maintainer__", "__url__"}
+)
+_METADATA = _RELEASE_FACTS | {
+    "__all__", "__docformat__", "__doc__", "__lazy_modules__", "TYPE_CHECKING"
+}  # fmt: skip
+
+
+def is_prose(node: ast.AST) -> bool:
+    """A docstring, `...` or `pass`."""
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
+
+
+def is_type_checking(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"
+
+
+def is_typing(node: ast.AST) -> bool:
+    if isinstance(node, ast.Subscript):
+        name = last_name(node.value)
+        return name in _GENERICS and name[0].isupper()
+    if isinstance(node, ast.Call):
+        return last_name(node) in _MAKES_TYPE
+    if isinstance(node, ast.AnnAssign):
+        return last_name(node.annotation) == "TypeAlias"
+    if isinstance(node, ast.Assign):
+        return _is_alias(node.value) and last_name(node.targets[0]).lstrip("_")[:1].isupper()
+    if isinstance(node, FUNCTIONS):
+        return any(last_name(decorator) == "overload" for decorator in node.decorator_list)
+    return type(node).__name__ == "TypeAlias"
+
+
+def _is_alias(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        return any(
+            _is_alias(side) or last_name(side) in ("str", "int", "float", "bytes")
+            for side in (node.left, node.right)
+        )
+    return isinstance(node, ast.Subscript) and last_name(node.value) in _GENERICS
+
+
+def is_metadata(node: ast.AST) -> bool:
+    target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
+    return isinstance(target, ast.Name) and target.id in _METADATA
+
+
+def is_release_fact(node: ast.AST) -> bool:
+    """Such as `__version__ = "1.2"`. One that is computed is code."""
+    if not isinstance(node, ast.Assign) or last_name(node.targets[0]) not in _RELEASE_FACTS:
+        return False
+    parts = node.value.elts if isinstance(node.value, (ast.Tuple, ast.List)) else [node.value]
+    return is_metadata(node) and all(isinstance(part, ast.Constant) for part in parts)
+
+
+def logger_names(tree: ast.Module) -> frozenset[str]:
+    return frozenset(
+        last_name(node.targets[0])
+        for node in tree.body
+        if isinstance(node, ast.Assign) and last_name(node.value) in _MAKES_LOGGER
+    )
+
+
+def is_logging(node: ast.AST, loggers: frozenset[str]) -> bool:
+    """A call to a logger, or a statement that only leads to such calls."""
+    if isinstance(node, (ast.Expr, ast.Assign, ast.Await)):
+        return is_logging(node.value, loggers)
+    if isinstance(node, ast.If):
+        # A call in the condition may be the real work, as in `if not save(): log.error(...)`.
+        return all(is_logging(inner, loggers) for inner in node.body + node.orelse) and all(
+            is_logging(inner, loggers) or last_name(inner) in ("len", "isinstance")
+            for inner in ast.walk(node.test)
+            if isinstance(inner, (ast.Call, ast.NamedExpr))
+        )
+    if not isinstance(node, ast.Call):
+        return False
+    if last_name(node) in _MAKES_LOGGER:
+        return True
+    if not isinstance(node.func, ast.Attribute) or node.func.attr not in _LEVELS:
+        return False
+    receiver = last_name(node.func.value)
+    return receiver in loggers or bool(_LOGGER.search(receiver))
+
+
+# The nodes of a file that do something when it runs, each with its scope.
+
 
 class Site(NamedTuple):
     node: ast.AST
@@ -27,7 +129,7 @@ class Site(NamedTuple):
 
 def sites(source: Source) -> Iterator[Site]:
     """Parents first. A function's defaults and decorators have its name, but run outside it."""
-    loggers = inert.logger_names(source.tree)
+    loggers = logger_names(source.tree)
     stack: list[tuple[ast.AST, str, str, bool]] = [(source.tree, "", "", True)]
     while stack:
         node, scope, prefix, import_time = stack.pop()
@@ -45,9 +147,9 @@ def sites(source: Source) -> Iterator[Site]:
 
 
 def _is_inert(node: ast.AST, loggers: frozenset[str]) -> bool:
-    if isinstance(node, ast.stmt) and (inert.is_prose(node) or inert.is_metadata(node)):
+    if isinstance(node, ast.stmt) and (is_prose(node) or is_metadata(node)):
         return True
-    return inert.is_typing(node) or inert.is_logging(node, loggers)
+    return is_typing(node) or is_logging(node, loggers)
 
 
 def _is_frame(source: Source, node: ast.AST) -> bool:
@@ -55,7 +157,7 @@ def _is_frame(source: Source, node: ast.AST) -> bool:
     if node in source.fstring:
         parent = source.parent[node]
         return isinstance(parent, FORMATTED) or node is getattr(parent, "format_spec", None)
-    return inert.is_type_checking(node)
+    return is_type_checking(node)
 
 
 def _live_children(node: ast.AST) -> list[ast.AST]:
@@ -76,7 +178,7 @@ def _dead_children(node: ast.AST) -> Iterator[object]:
     yield from getattr(node, "type_params", ())
     yield from getattr(node, "keys", ())  # of a mapping pattern, where a twin is a syntax error
     if isinstance(node, (ast.If, ast.While)):
-        if inert.is_type_checking(node):
+        if is_type_checking(node):
             yield from (node.test, *node.body)
         elif isinstance(node.test, ast.Constant):
             yield from node.orelse if node.test.value else node.body

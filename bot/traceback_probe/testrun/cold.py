@@ -16,17 +16,15 @@ from types import CodeType
 
 import pytest
 
-from traceback_probe.testrun import containment, processes, sources
+from traceback_probe.testrun import loader, processes
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.testrun.function_log import FunctionLog
 from traceback_probe.testrun.head_start import preload, standard_modules
-from traceback_probe.testrun.launch import test_id
+from traceback_probe.testrun.launch import PLAIN_ASSERTS, Pruner, run_session, test_id
 from traceback_probe.testrun.loader import Loader
 from traceback_probe.testrun.marks import COUNTER, MarkedCode
 from traceback_probe.testrun.processes import Child, Gone, Link, Message
 from traceback_probe.testrun.runner import Runner
-from traceback_probe.testrun.selection import Pruner
-from traceback_probe.testrun.session import PLAIN_ASSERTS, run_session
+from traceback_probe.testrun.tracer import FunctionLog
 from traceback_probe.testrun.warm import await_answer
 
 
@@ -55,7 +53,7 @@ class _Cold:
 
     def _serve(self) -> None:
         """Returns only in a child, which has a job."""
-        can_fork = containment.is_alone()
+        can_fork = processes.is_alone()
         libraries = [*self._setup["libraries"], *standard_modules(self._setup["late_imports"])]
         preload(libraries, ProjectFiles(self._setup["files"]))
         self.link.send({"can_fork": can_fork})
@@ -67,7 +65,7 @@ class _Cold:
                 os._exit(0)
             with contextlib.ExitStack() as stack:
                 for edit in job.get("edits", [job["edit"]] * job["disk"]):
-                    stack.enter_context(sources.on_disk(edit))
+                    stack.enter_context(loader.on_disk(edit))
                 log = FunctionLog(self._marked.function_of if self._marked else {})
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
@@ -80,7 +78,7 @@ class _Cold:
 
     def _begin(self, job: Message, link: Link) -> None:
         self._job, self.link, self._loader.edit = job, link, job["edit"]
-        containment.limit_cpu(job["start_cpu"])
+        processes.limit_cpu(job["start_cpu"])
         if job["prune"]:
             self.pruner.want(job["tests"])
 

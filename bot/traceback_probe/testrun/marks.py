@@ -1,4 +1,4 @@
-"""Compiles a module so that it counts the statements that it runs.
+"""Counts what runs: the statements of a module, and function calls as a measure of work.
 
 Counting in the code itself costs a fraction of `sys.settrace`, sees every thread, leaves the
 trace function to the tests, and works the same in every version of Python.
@@ -11,8 +11,11 @@ import contextlib
 import hashlib
 import marshal
 import os
+from cProfile import Profile
 from types import CodeType
 from typing import Any
+
+# Compiles a module so that it counts the statements that it runs.
 
 COUNTER = "__traceback_hits__"  # a builtin
 
@@ -137,3 +140,19 @@ def _must_come_first(node: ast.stmt, position: int) -> bool:
         and isinstance(node.value, ast.Constant)
         and isinstance(node.value.value, str)
     )
+
+
+# Counts function calls: a measure of work that does not depend on how busy the machine is.
+
+
+class CallCounter:
+    """Counts from its making until `stop`."""
+
+    def __init__(self) -> None:
+        self._profile = Profile()
+        with contextlib.suppress(ValueError):  # another profiler is at work
+            self._profile.enable()
+
+    def stop(self) -> int:
+        self._profile.disable()
+        return sum(entry.callcount for entry in self._profile.getstats())

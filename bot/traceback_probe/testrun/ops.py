@@ -5,16 +5,53 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
+import pytest
+
 from traceback_probe.testrun import processes
 from traceback_probe.testrun.cold import serve_cold
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.testrun.fresh import run_fresh
 from traceback_probe.testrun.head_start import get_ready
+from traceback_probe.testrun.launch import PLAIN_ASSERTS, Selection, run_session
 from traceback_probe.testrun.loader import module_paths
-from traceback_probe.testrun.processes import Child, Gone, Message, Overdue
-from traceback_probe.testrun.supervision import in_batches
-from traceback_probe.testrun.tracing import fold_hits
+from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue
+from traceback_probe.testrun.recorder import Recorder, in_batches, supervise
+from traceback_probe.testrun.tracer import Tracer
+from traceback_probe.testrun.tracing import describe_collection, fold_hits, run_traced
 from traceback_probe.testrun.warm import serve_warm
+
+# The slow engine: pytest from its start, in a process that has never seen the project.
+
+
+def run_fresh(setup: Message, plan: Message) -> Iterator[Message]:
+    def work(link: Link, done: set[str]) -> None:
+        recorder = Recorder(ProjectFiles(setup["files"]))
+        tracer = Tracer(setup) if plan["trace"] else None
+        skip = {*plan["skip"], *done}
+
+        def loop(session: pytest.Session) -> None:
+            uncollected = [m for m in recorder.uncollected if m["test"] not in skip]
+            for message in uncollected:
+                link.send(message)
+            if plan.get("name_left_out"):
+                link.send({"left_out": selection.left_out})
+            if tracer:
+                tracer.end_collection()
+                link.send(describe_collection(tracer))
+                run_traced(session.items, link, plan, tracer, recorder)
+            elif not (plan["stop_first"] and any(m["outcome"] == "error" for m in uncollected)):
+                recorder.run(session.items, link, plan)
+
+        selection = Selection(plan["tests"], list(skip), plan["doctests"])
+        if tracer:
+            crash = run_session(setup, loop, [recorder, selection, tracer], [PLAIN_ASSERTS])
+        else:
+            crash = run_session(setup, loop, [recorder, selection])
+        if crash:
+            link.send({"crash": crash})
+        link.send({"end": True})
+
+    return supervise(work, plan)
+
 
 _parents: dict[str, Child] = {}
 

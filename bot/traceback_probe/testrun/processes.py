@@ -1,4 +1,4 @@
-"""Forked children that cannot hang their parent or outlive it."""
+"""Forked children that cannot hang their parent, outlive it, or harm the machine."""
 
 from __future__ import annotations
 
@@ -6,19 +6,107 @@ import contextlib
 import math
 import mmap
 import os
+import resource
 import select
 import signal
 import struct
+import sys
+import threading
 import traceback
+from collections.abc import Collection
 from json import dumps, loads
-
-# Bound now, because the tests that run in a child may replace them.
-from os import _exit, getpid, read, write
+from os import _exit, close, getpid, read, write
+from os import open as open_descriptor
+from signal import ITIMER_PROF, setitimer
 from time import CLOCK_MONOTONIC, clock_gettime
 from typing import Any, Callable, NoReturn
 
-from traceback_probe import channel
-from traceback_probe.testrun import containment
+from traceback_probe import server
+
+# Limits on what a mutant can do to the machine. Each is a no-op where the system lacks it.
+
+_SET_PARENT_DEATH_SIGNAL = 1
+_SET_CHILD_SUBREAPER = 36
+
+try:
+    import ctypes
+
+    _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+except (ImportError, OSError, AttributeError):
+    _prctl = None
+
+
+def enter_own_group() -> None:
+    os.setpgid(0, 0)
+    if _prctl:
+        _prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
+
+
+def adopt_orphans() -> None:
+    """Makes daemons that leave their process group our children, so that they can be found."""
+    if _prctl:
+        _prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def children() -> set[int]:
+    return set(map(int, _read(f"/proc/self/task/{getpid()}/children").split()))
+
+
+def is_alone() -> bool:
+    """Whether forking is safe: a fork keeps neither threads nor child processes."""
+    return threading.active_count() == 1 and not children()
+
+
+def kill_orphans(spare: Collection[int]) -> None:
+    while orphans := children().difference(spare):
+        for pid in orphans:
+            with contextlib.suppress(ProcessLookupError, ChildProcessError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+
+
+def is_starved(pid: int) -> float:
+    """The seconds for which a process has been ready to run, but not running."""
+    fields = _read(f"/proc/{pid}/schedstat").split()
+    return int(fields[1]) / 1e9 if fields else 0.0
+
+
+def limit_cpu(seconds: float) -> None:
+    """Ends the process after this much CPU time; 0 lifts the limit.
+
+    The signal has no handler, so it also stops a loop in C or one that catches everything.
+    """
+    setitimer(ITIMER_PROF, seconds)
+
+
+def limit_memory(more_bytes: int) -> None:
+    """Turns a memory bomb into a MemoryError."""
+    fields = _read("/proc/self/statm").split()
+    if fields:
+        wanted = int(fields[5]) * resource.getpagesize() + more_bytes
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or wanted < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (wanted, hard))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+
+
+def peak_memory() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = open_descriptor(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return read(descriptor, 1 << 16)
+    finally:
+        close(descriptor)
+
+
+# Forked children that cannot hang their parent or outlive it.
 
 Message = dict[str, Any]
 
@@ -114,7 +202,7 @@ class Child(Link):
 
     def _is_overdue(self) -> bool:
         """Time spent waiting for a core does not count, so a busy machine makes no time-outs."""
-        deadline, starved = _BEAT.unpack_from(self._heartbeat)[1], containment.starved(self.pid)
+        deadline, starved = _BEAT.unpack_from(self._heartbeat)[1], is_starved(self.pid)
         if deadline != self._deadline:
             self._deadline, self._starved = deadline, starved
         return bool(now() - (starved - self._starved) > deadline)
@@ -142,7 +230,7 @@ class Child(Link):
     def close(self) -> None:
         self._kill()
         super().close()
-        containment.kill_orphans(spare={c.pid for c in _open_links if isinstance(c, Child)})
+        kill_orphans(spare={c.pid for c in _open_links if isinstance(c, Child)})
 
     def __enter__(self) -> Child:
         return self
@@ -153,7 +241,7 @@ class Child(Link):
 
 def fork(seconds: float = math.inf) -> Link:
     """Returns twice: a `Child` in the parent, and a plain `Link` in the child."""
-    containment.adopt_orphans()
+    adopt_orphans()
     (up_read, up_write), (down_read, down_write) = os.pipe(), os.pipe()
     heartbeat = mmap.mmap(-1, _BEAT.size)
     _BEAT.pack_into(heartbeat, 0, -1, now() + seconds)
@@ -165,9 +253,9 @@ def fork(seconds: float = math.inf) -> Link:
         os.close(down_read)
         link = Child(pid, up_read, down_write, heartbeat)
     else:
-        containment.enter_own_group()
+        enter_own_group()
         if is_probe:
-            channel.close_in_child()
+            server.close_in_child()
         os.close(up_read)
         os.close(down_write)
         for inherited in list(_open_links):

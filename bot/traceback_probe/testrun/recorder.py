@@ -1,7 +1,8 @@
-"""Runs tests by pytest's whole protocol, and tells the parent each outcome as it comes."""
+"""Runs tests by pytest's whole protocol, and sees the run to its end whatever single tests do."""
 
 from __future__ import annotations
 
+import os
 import signal
 from collections.abc import Iterator, Sequence
 from os import getpid
@@ -10,10 +11,12 @@ from typing import Any, Callable
 import pytest
 from _pytest.nodes import Node
 
-from traceback_probe.testrun import containment
+from traceback_probe.testrun import processes
 from traceback_probe.testrun.failures import ProjectFiles, describe, short_report
 from traceback_probe.testrun.launch import test_id
-from traceback_probe.testrun.processes import Link, Message, now
+from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue, now
+
+# Runs tests by pytest's whole protocol, and tells the parent each outcome as it comes.
 
 INTERRUPT = signal.SIGXCPU  # tests have their own uses for SIGALRM and SIGUSR1
 _RANK = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
@@ -107,4 +110,77 @@ class Recorder:
 
 def busy_clock() -> float:
     """Stands still while the process waits for a core, so that load does not distort durations."""
-    return now() - containment.starved(getpid())
+    return now() - processes.is_starved(getpid())
+
+
+# Sees a run of the suite through to its end, whatever single tests do.
+
+_GRACE_SECONDS = 2.0
+_BATCH_SECONDS = 0.1
+
+
+def supervise(work: Callable[[Link, set[str]], object], plan: Message) -> Iterator[Message]:
+    """Yields what `work(link, done)` sends from a child.
+
+    When a test takes the child down, a new child goes on with the tests that are left.
+    """
+    done: set[str] = set()
+    while True:
+        tests: list[str] = []
+        with processes.start(lambda link: work(link, done), plan["start_limit"]) as child:
+            try:
+                for message in _messages(child):
+                    tests = message.get("collected", tests)
+                    done.add(message.get("test", ""))
+                    yield message
+                return
+            except (Overdue, Gone) as ending:
+                if child.position < 0:
+                    yield {"crash": _why(ending), "hung": isinstance(ending, Overdue)}
+                    return
+                if tests[child.position] not in done:
+                    done.add(tests[child.position])
+                    yield _casualty(tests[child.position], ending)
+        if plan.get("stop_first") or done.issuperset(tests):
+            return
+
+
+def _messages(child: Child) -> Iterator[Message]:
+    interrupted = -1
+    while True:
+        try:
+            message = child.receive()
+        except Overdue:
+            if child.position in (-1, interrupted):
+                raise
+            interrupted = child.position
+            child.beat(interrupted, _GRACE_SECONDS)
+            os.kill(child.pid, INTERRUPT)
+            continue
+        if "end" in message:
+            return
+        yield message
+
+
+def _why(ending: Exception) -> str:
+    if isinstance(ending, Overdue):
+        return "collecting the tests ran out of time"
+    return f"pytest ended with {ending}"
+
+
+def _casualty(test: str, ending: Exception) -> Message:
+    if isinstance(ending, Overdue):
+        return {"test": test, "outcome": "timeout"}
+    message = f"the test process ended with {ending}"
+    failure = {"phase": "call", "exception": "ProcessEnded", "message": message, "text": message}
+    return {"test": test, "outcome": "failed", "failure": failure}
+
+
+def in_batches(messages: Iterator[Message]) -> Iterator[list[Message]]:
+    batch, due = [], processes.now() + _BATCH_SECONDS
+    for message in messages:
+        batch.append(message)
+        if processes.now() > due:
+            yield batch
+            batch, due = [], processes.now() + _BATCH_SECONDS
+    yield batch

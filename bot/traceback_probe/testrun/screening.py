@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Callable
 
-from traceback_probe.testrun import containment, processes
+from traceback_probe.testrun import processes
 from traceback_probe.testrun.processes import Gone, Link, Message, Overdue
 from traceback_probe.testrun.runner import Runner, limits
 from traceback_probe.testrun.swap import NotImported, Swap, Unswappable, apply
@@ -78,7 +78,7 @@ class _Screener:
         """A failure comes with the functions that its test ran."""
         for number, job in list(enumerate(self._request["jobs"]))[first:]:
             self._link.beat(number * _STRIDE, self._request["wall"])
-            containment.limit_cpu(self._request["wall"])  # a constant may be dear to work out
+            processes.limit_cpu(self._request["wall"])  # a constant may be dear to work out
             try:
                 do, undo = self._plan(job["edit"])
             except Unswappable as refusal:
@@ -128,5 +128,5 @@ class _Screener:
     def _run(self, test: str, beat: int) -> str | None:
         cpu, wall = limits(self._request, self._durations.get(test, 0.0))
         self._link.beat(beat, wall)
-        containment.limit_cpu(cpu)
+        processes.limit_cpu(cpu)
         return self._runner.run(test)

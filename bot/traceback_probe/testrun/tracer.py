@@ -4,26 +4,148 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import gc
 import inspect
+import logging
+import mmap
 import os
 import sys
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator
 from importlib.machinery import SourceFileLoader
 from traceback import walk_stack
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import pytest
 
-from traceback_probe.testrun.data_files import DataReads
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.testrun.function_log import FunctionLog
 from traceback_probe.testrun.launch import test_id
 from traceback_probe.testrun.loader import Loader, module_paths
 from traceback_probe.testrun.marks import COUNTER, MarkedCode
 from traceback_probe.testrun.processes import Message
-from traceback_probe.testrun.shared_state import SharedState
+
+# Notices when some files that are not Python are opened, and by whose code.
+
+
+class DataReads:
+    """An audit hook cannot be removed, so one is added only if there are files to watch."""
+
+    def __init__(self, watched: list[str], python: ProjectFiles, sources: ProjectFiles) -> None:
+        self._watched, self._python, self._sources = ProjectFiles(watched), python, sources
+        self._names = {os.path.basename(file) for file in watched}
+        self._seen: dict[str, bool] = {}
+        if watched:
+            sys.addaudithook(self._audit)
+
+    def take(self) -> dict[str, bool]:
+        """The files opened since the last call. False for one that only test code opened."""
+        seen, self._seen = self._seen, {}
+        return seen
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" and event != "sqlite3.connect":
+            return
+        if isinstance(arguments[0], (str, bytes, os.PathLike)):
+            path = os.fsdecode(arguments[0])
+            if os.path.basename(path) in self._names and (file := self._find(path)):
+                self._seen[file] = self._seen.get(file, False) or not self._by_test_code()
+
+    def _find(self, path: str) -> str | None:
+        try:
+            path = os.path.abspath(path)
+        except OSError:  # the test has removed its working folder
+            return None
+        deleted = os.path.relpath(path, self._watched.root)
+        return self._watched.find(path) or (deleted if deleted in self._watched.files else None)
+
+    def _by_test_code(self) -> bool:
+        """Whether a test module or pytest opens it, with no source or other library in between."""
+        frame: Any = sys._getframe(2)
+        while frame is not None:
+            path, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
+            if self._python.find(path):
+                return not self._sources.find(path)
+            if "-packages/" in path:
+                return package.startswith(("_pytest", "pytest", "syrupy"))
+            frame = frame.f_back
+        return False
+
+
+# Tells whether some code has changed what the project's modules hold.
+
+_MOST_OBJECTS = 50_000
+_NO_STATE = (ModuleType, CodeType, FrameType, logging.Logger)
+
+
+class SharedState:
+    """What can be reached from some modules, the nearest first, and the environment."""
+
+    def __init__(self, modules: Collection[str]) -> None:
+        self._environment = dict(os.environ)
+        self._parts: list[tuple[object, list[object]]] = []
+        spaces = [object.__getattribute__(sys.modules[name], "__dict__") for name in modules]
+        waiting, seen = deque(spaces), set(map(id, spaces))
+        while waiting and len(self._parts) < _MOST_OBJECTS:
+            thing = waiting.popleft()
+            self._parts.append((thing, parts := _parts_of(thing)))
+            for part in parts:
+                if id(part) not in seen and _may_hold_state(part, modules):
+                    seen.add(id(part))
+                    waiting.append(part)
+
+    def has_changed(self) -> bool:
+        return dict(os.environ) != self._environment or any(
+            list(map(id, _parts_of(thing))) != list(map(id, parts)) for thing, parts in self._parts
+        )
+
+
+def _parts_of(thing: object) -> list[object]:
+    if type(thing) is FunctionType:  # without its globals, which may be a library's
+        return [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, thing.__dict__]
+    if type(thing) is dict and "__builtins__" in thing:
+        return [value for name, value in thing.items() if not str(name).startswith("__")]
+    return gc.get_referents(thing)
+
+
+def _may_hold_state(thing: object, modules: Collection[str]) -> bool:
+    kind = type(thing)
+    if issubclass(kind, type):
+        return type.__getattribute__(thing, "__dict__").get("__module__") in modules
+    is_a_class_cache = kind.__name__ == "_abc_data"  # any `isinstance` fills it
+    is_empty_yet = kind is dict  # the collector takes no notice of one that holds only scalars
+    is_holder = is_empty_yet or gc.is_tracked(thing)
+    return is_holder and not issubclass(kind, _NO_STATE) and not is_a_class_cache
+
+
+# Which functions a child has run, in memory that its parent can read even after a kill.
+
+_MOST_FUNCTIONS = 1 << 17
+
+
+class FunctionLog(dict[int, int]):
+    """Made before a fork. In the child it counts statements, in the place of the tracer's counter.
+
+    `function_of` gives, for a statement's mark, that of the outermost function around it.
+    """
+
+    def __init__(self, function_of: dict[int, int]) -> None:
+        self._function_of = function_of
+        self._seen: set[int | None] = {None}
+        # The first cell holds how many others are filled.
+        self._cells = memoryview(mmap.mmap(-1, 8 * _MOST_FUNCTIONS)).cast("q")
+
+    def __missing__(self, mark: int) -> int:
+        function = self._function_of.get(mark)
+        if function not in self._seen and function is not None:
+            self._seen.add(function)
+            self._cells[0] = place = min(self._cells[0] + 1, _MOST_FUNCTIONS - 1)
+            self._cells[place] = function
+        return 0
+
+    def functions(self) -> list[int]:
+        return self._cells[1 : self._cells[0] + 1].tolist()
+
 
 EVERYWHERE = ""  # the owner of what ran while a module that any test may use was imported
 

@@ -9,17 +9,16 @@ from typing import Callable
 
 import pytest
 
-from traceback_probe.testrun import containment, processes, sources, swap
-from traceback_probe.testrun.function_log import FunctionLog
+from traceback_probe.testrun import processes, swap
 from traceback_probe.testrun.head_start import preload, standard_modules
+from traceback_probe.testrun.launch import PLAIN_ASSERTS, run_session
+from traceback_probe.testrun.loader import on_disk
 from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue
-from traceback_probe.testrun.rebinding import Rebinder, statements_of
-from traceback_probe.testrun.recorder import Recorder, busy_clock
+from traceback_probe.testrun.recorder import Recorder, busy_clock, in_batches, supervise
 from traceback_probe.testrun.runner import Runner, limits
 from traceback_probe.testrun.screening import screen
-from traceback_probe.testrun.session import PLAIN_ASSERTS, run_session
-from traceback_probe.testrun.supervision import in_batches, supervise
-from traceback_probe.testrun.tracer import Tracer
+from traceback_probe.testrun.swap import Rebinder, statements_of
+from traceback_probe.testrun.tracer import FunctionLog, Tracer
 from traceback_probe.testrun.tracing import describe_collection, fold_hits, run_traced
 
 
@@ -59,7 +58,7 @@ class _Warm:
         return {
             "tests": list(self._runner.items),
             "uncollected": self._recorder.uncollected,
-            "can_fork": containment.is_alone(),
+            "can_fork": processes.is_alone(),
             **describe_collection(self._tracer),
         }
 
@@ -79,7 +78,7 @@ class _Warm:
 
     def learn(self, request: Message) -> Message:
         self._durations = request["durations"]
-        containment.limit_memory(request["memory"])
+        processes.limit_memory(request["memory"])
         preload(standard_modules(request["late_imports"]), self._tracer.files)
         gc.freeze()
         return {}
@@ -127,7 +126,7 @@ class _Warm:
             self._runner.finish()
             link.send({"outcome": "not_run"})
 
-        with sources.on_disk(edit if job["disk"] else None), self._start(job, work) as child:
+        with on_disk(edit if job["disk"] else None), self._start(job, work) as child:
             answer = await_answer(child)
             if "failure" in answer:
                 await_answer(child)  # its fixtures are torn down
@@ -151,7 +150,7 @@ class _Warm:
 
     def weigh(self, job: Message) -> Message:
         """Counts the calls that each test makes, once a first run has filled any caches."""
-        from traceback_probe.testrun.counting import CallCounter
+        from traceback_probe.testrun.marks import CallCounter
 
         def work(link: Link) -> None:
             for position, test in enumerate(job["tests"]):

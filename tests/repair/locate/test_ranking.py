@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.briefs import brief_for, lab_with_baseline
+from tests.support.briefs import brief_for, workspace_with_baseline
 from tests.support.projects import write_project
 from traceback_bot.domain.ticket import Frame, Reading
 from traceback_bot.repair.locate import rank_suspects
@@ -62,12 +62,17 @@ AT_HOME = "assert postage({'grams': 100}, 'home') == 9"
 
 @pytest.fixture(scope="module")
 def rank(tmp_path_factory):
-    with lab_with_baseline(write_project(tmp_path_factory.mktemp("post"), FILES)) as (lab, base):
+    with workspace_with_baseline(write_project(tmp_path_factory.mktemp("post"), FILES)) as (
+        workspace,
+        base,
+    ):
 
         def rank(statement, module="post.parcels", **report):
             reading = Reading(**{"text": "", **report})
-            brief = brief_for(lab, base, module, statement)
-            found = rank_suspects(lab, brief.test_patch, brief.tests, base, reading, brief.failure)
+            brief = brief_for(workspace, base, module, statement)
+            found = rank_suspects(
+                workspace, brief.test_patch, brief.tests, base, reading, brief.failure
+            )
             return {suspect.definition.qualname: suspect for suspect in found}
 
         yield rank

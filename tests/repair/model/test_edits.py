@@ -1,4 +1,4 @@
-"""Edits go through a real lab, down to the bytes of the file."""
+"""Edits go through a real workspace, down to the bytes of the file."""
 
 import contextlib
 
@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.labs import lab_on
 from tests.support.projects import write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.repair.model.edits import patch_from
 from traceback_bot.repair.model.listing import Sources
@@ -58,8 +58,8 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("edits"), FILES)) as lab:
-        yield Sources(lab, NO_CHANGE)
+    with workspace_on(write_project(tmp_path_factory.mktemp("edits"), FILES)) as workspace:
+        yield Sources(workspace, NO_CHANGE)
 
 
 def search(file, old, new):
@@ -71,7 +71,7 @@ def function(name, code, file="pkg/cart.py"):
 
 
 def after(sources, block, file="pkg/cart.py"):
-    return sources.lab.content(file, patch_from(sources, block))
+    return sources.workspace.content(file, patch_from(sources, block))
 
 
 TOTAL = """def total(self, amount):
@@ -119,7 +119,7 @@ def test_one_block_edits_several_files_and_keeps_their_bytes(sources):
         + search("pkg/new.py", "", "VALUE = 1")
     )
     patch = patch_from(sources, block)
-    assert {file: sources.lab.content(file, patch) for file in patch.files} == {
+    assert {file: sources.workspace.content(file, patch) for file in patch.files} == {
         "pkg/windows.py": b"\xef\xbb\xbfdef f(x):  \r\n    x += 1\r\n    y = x\n\x0c\r\n"
         b"    y += 1\r\n    return -y",
         "pkg/latin.py": b"# coding: latin-1\ndef g():\n\tif True:\n\t\tif g:\n"
@@ -184,7 +184,7 @@ def test_an_edit_that_cannot_be_placed_says_why(sources, block, problem):
     ],
 )
 def test_a_forbidden_edit_is_left_for_the_controller_to_refuse(sources, block):
-    assert sources.lab.forbidden(patch_from(sources, block))
+    assert sources.workspace.forbidden(patch_from(sources, block))
 
 
 @pytest.mark.parametrize("name", ["Cart.total", "pkg.cart.Cart.total", "cart.py::total", "total()"])
@@ -214,4 +214,4 @@ def test_every_accepted_edit_compiles(sources, parts):
         with contextlib.suppress(Malformed):
             patch = patch_from(sources, block)
             for file in patch.files:
-                compile(sources.lab.read(file, patch), file, "exec")
+                compile(sources.workspace.read(file, patch), file, "exec")

@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.properties import for_a_parser
-from traceback_bot.repair.model.cases import examples_in
 from traceback_bot.repair.model.replies import Malformed, parse_reply
-from traceback_bot.repair.model.written import Written
+from traceback_bot.repair.model.written_tests import Written, examples_in
 
 ACTIONS = ("run", "edit", "look")
 RUN = '{"action": "run"}'

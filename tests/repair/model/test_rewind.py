@@ -24,8 +24,7 @@ from tests.support.model_server import (
 from tests.support.projects import copy_fixture
 from traceback_bot import api
 from traceback_bot.config.load import restore_settings
-from traceback_bot.jobs.progress import Progress
-from traceback_bot.jobs.rewind import grind
+from traceback_bot.jobs.repair_loop import Progress, grind
 from traceback_bot.store.runs import RunFolder
 
 PLAN = plan(books.TEST, books.SEALED, symptom="raises", exception="ZeroDivisionError")

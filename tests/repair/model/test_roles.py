@@ -1,4 +1,4 @@
-"""Each role and each mode, on one real lab, against a scripted server."""
+"""Each role and each mode, on one real workspace, against a scripted server."""
 
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,8 +7,7 @@ import jinja2
 import pytest
 
 from tests.support import books
-from tests.support.briefs import brief_for, lab_with_baseline
-from tests.support.labs import lab_on
+from tests.support.briefs import brief_for, workspace_with_baseline
 from tests.support.model_server import (
     ModelServer,
     as_tool_call,
@@ -22,12 +21,13 @@ from tests.support.model_server import (
     tool_calls,
 )
 from tests.support.projects import write_project
+from tests.support.workspaces import workspace_on
 from traceback_bot.calls import check_examples
 from traceback_bot.domain.errors import Blocked, LimitReached
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.proposal import Attempt
 from traceback_bot.issues import read_ticket, ticket_from_goal
-from traceback_bot.llm.tokens import estimate_tokens
+from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.repair.interface import DoneBrief, GapBrief, RepairBrief
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.proposer import ModelProposer
@@ -35,7 +35,7 @@ from traceback_bot.repair.model.task import first_prompt
 from traceback_bot.store.budget import Ledger
 from traceback_bot.store.journal import FORMAT, Journal
 from traceback_bot.testrun import run_suite
-from traceback_bot.verify.baseline import take_baseline
+from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.syntax import mutants
 
 PLAN = plan(books.TEST, books.SEALED, symptom="raises", exception="ZeroDivisionError")
@@ -53,42 +53,44 @@ BULK = {
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with lab_on(write_project(tmp_path_factory.mktemp("books"), books.FILES | BULK)) as lab:
-        yield lab
+def workspace(tmp_path_factory):
+    with workspace_on(
+        write_project(tmp_path_factory.mktemp("books"), books.FILES | BULK)
+    ) as workspace:
+        yield workspace
 
 
 @pytest.fixture(scope="module")
-def scripted(lab, tmp_path_factory):
+def scripted(workspace, tmp_path_factory):
     @contextmanager
     def scripted(*script, **settings):
-        usual = lab.settings
+        usual = workspace.settings
         with ModelServer(planner=script, repairer=script, gap_closer=script) as server:
-            lab.settings = usual.model_copy(
+            workspace.settings = usual.model_copy(
                 update={"model": "m", "base_url": server.url} | settings
             )
             journal = Journal(tmp_path_factory.mktemp("run") / "journal.jsonl")
-            request = {"job": "fix", "repo": str(lab.project.folder)}
+            request = {"job": "fix", "repo": str(workspace.project.folder)}
             journal.record("created", data={"format": FORMAT, "request": request})
             try:
-                yield ModelProposer(lab, Ledger(journal, lab.settings)), server.requests
+                yield ModelProposer(workspace, Ledger(journal, workspace.settings)), server.requests
             finally:
-                lab.settings = usual
+                workspace.settings = usual
 
     return scripted
 
 
 @pytest.fixture(scope="module")
-def done_brief(lab):
+def done_brief(workspace):
     ticket = ticket_from_goal(books.GOAL)
-    return DoneBrief(ticket, read_ticket(ticket), take_baseline(lab))
+    return DoneBrief(ticket, read_ticket(ticket), take_baseline(workspace))
 
 
 @pytest.fixture(scope="module")
-def brief(lab, scripted, done_brief):
+def brief(workspace, scripted, done_brief):
     with scripted(PLAN) as (proposer, _):
         made = proposer.define_done(done_brief)
-    failure = run_suite(lab, made.patch, made.tests).failures[made.tests[0]]
+    failure = run_suite(workspace, made.patch, made.tests).failures[made.tests[0]]
     reading, baseline = done_brief.reading, done_brief.baseline
     return RepairBrief(reading, made.patch, made.tests, failure, made.shown, baseline)
 
@@ -166,9 +168,9 @@ def test_the_repairer_is_shown_callers_that_the_failing_test_never_runs(make_pro
         "page.py": f"from sums import mean\n\n\n{padding}def foot(xs):\n    return mean(xs[1:])\n",
         "test_sums.py": "from sums import mean\n\ndef test_one():\n    assert mean([41]) == 41\n",
     }
-    with lab_with_baseline(make_project(files)) as (lab, baseline):
-        made = brief_for(lab, baseline, "sums", "assert mean([]) == 0")
-        text = first_prompt(lab, made, "read", 8000)[-1].content
+    with workspace_with_baseline(make_project(files)) as (workspace, baseline):
+        made = brief_for(workspace, baseline, "sums", "assert mean([]) == 0")
+        text = first_prompt(workspace, made, "read", 8000)[-1].content
     assert "def foot(xs):\n    return mean(xs[1:])" in text and "other_7" not in text
     assert "assert mean([41]) == 41" in text
 
@@ -179,12 +181,12 @@ def test_a_small_project_is_shown_whole_with_the_code_past_the_failure(make_proj
         "showing.py": "def show(kilos):\n    return '%d kg' % kilos\n",
         "test_both.py": "from reading import read\n\ndef test_one():\n    assert read('1') == 1\n",
     }
-    with lab_with_baseline(make_project(files)) as (lab, baseline):
-        made = brief_for(lab, baseline, "reading", "assert read('2.5') == 2.5")
-        assert "'%d kg' % kilos" in first_prompt(lab, made, "read", 8000)[-1].content
+    with workspace_with_baseline(make_project(files)) as (workspace, baseline):
+        made = brief_for(workspace, baseline, "reading", "assert read('2.5') == 2.5")
+        assert "'%d kg' % kilos" in first_prompt(workspace, made, "read", 8000)[-1].content
 
 
-def test_only_cases_that_are_unseen_and_can_run_are_sealed(lab, scripted, done_brief):
+def test_only_cases_that_are_unseen_and_can_run_are_sealed(workspace, scripted, done_brief):
     cases = [
         "assert statement('cash', [('a', 0)]) == 'Cash: 0.00'",
         "assert statment('a', [('a', 1)]) == 'A: 1.00'",
@@ -201,7 +203,7 @@ def test_only_cases_that_are_unseen_and_can_run_are_sealed(lab, scripted, done_b
         ("case_6()", "'B: 5.00'"),
     ]
     assert sealed[1].call.setup == "from books import statement\nrows = [('a', 4)]"
-    assert [ran.met for ran in check_examples(lab, NO_CHANGE, sealed)] == [True] * 3
+    assert [ran.met for ran in check_examples(workspace, NO_CHANGE, sealed)] == [True] * 3
     assert "5.00" not in sealed[2].call.setup
 
 
@@ -396,8 +398,8 @@ def test_a_repairer_that_gives_up_offers_nothing(scripted, brief):
     assert (proposal.gives_up, proposal.patch) == (True, NO_CHANGE)
 
 
-def test_the_gap_closer_offers_each_test_alone(lab, scripted, done_brief):
-    survivors = mutants(lab, NO_CHANGE, ["books/sums.py"])[:2]
+def test_the_gap_closer_offers_each_test_alone(workspace, scripted, done_brief):
+    survivors = mutants(workspace, NO_CHANGE, ["books/sums.py"])[:2]
     code = """
         from books.report import label
         from books.sums import mean

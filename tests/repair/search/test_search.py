@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.briefs import brief_for, lab_with_baseline
+from tests.support.briefs import brief_for, workspace_with_baseline
 from tests.support.projects import write_project
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.proposal import Attempt
 from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom
-from traceback_bot.repair.search.repair import SearchRepairer
+from traceback_bot.repair.search.proposer import SearchRepairer
 from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.testrun import run_suite
 
@@ -85,17 +85,17 @@ AT_18 = "assert is_adult(18)"
 
 
 class Kit:
-    def __init__(self, lab, baseline):
-        self.lab, self.baseline = lab, baseline
+    def __init__(self, workspace, baseline):
+        self.workspace, self.baseline = workspace, baseline
 
     def brief(self, *statements, module="kit.plain"):
-        return brief_for(self.lab, self.baseline, module, *statements)
+        return brief_for(self.workspace, self.baseline, module, *statements)
 
     def repair(self, brief):
-        return SearchRepairer(self.lab).repair(brief)
+        return SearchRepairer(self.workspace).repair(brief)
 
     def added(self, patch):
-        lines = self.lab.diff(patch).decode().splitlines()
+        lines = self.workspace.diff(patch).decode().splitlines()
         return [line[1:].strip() for line in lines if line[:1] == "+" and line[:3] != "+++"]
 
     def repaired(self, *statements):
@@ -104,7 +104,7 @@ class Kit:
 
 @pytest.fixture(scope="module")
 def kit(tmp_path_factory):
-    with lab_with_baseline(write_project(tmp_path_factory.mktemp("kit"), FILES)) as opened:
+    with workspace_with_baseline(write_project(tmp_path_factory.mktemp("kit"), FILES)) as opened:
         yield Kit(*opened)
 
 
@@ -148,7 +148,7 @@ def test_a_test_that_pins_the_bug_is_named(kit):
     brief = kit.brief("assert label(0) == 'known'")
     proposal = kit.repair(brief)
     assert kit.added(proposal.patch) == ["if count is None:"]
-    broken = run_suite(kit.lab, brief.test_patch + proposal.patch).failed
+    broken = run_suite(kit.workspace, brief.test_patch + proposal.patch).failed
     assert broken == ("tests/test_kit.py::test_zero_has_no_label",)
     assert broken[0] in proposal.summary
 
@@ -156,14 +156,14 @@ def test_a_test_that_pins_the_bug_is_named(kit):
 def test_rivals_are_other_patches_that_meet_the_visible_examples(kit):
     brief = kit.brief(AT_18)
     ours = kit.repair(brief).patch
-    rivals = [kit.added(rival) for rival in find_rivals(kit.lab, brief, ours)]
+    rivals = [kit.added(rival) for rival in find_rivals(kit.workspace, brief, ours)]
     assert ["return age > 17"] in rivals
     assert ["return age + 1 > 18"] in rivals
     assert kit.added(ours) not in rivals
 
     call = Call(setup="from kit.plain import is_adult", expression="is_adult(17)")
     minor = Example(call=call, expect=Expectation(kind="value", text="False"))
-    fewer = map(kit.added, find_rivals(kit.lab, replace(brief, examples=(minor,)), ours))
+    fewer = map(kit.added, find_rivals(kit.workspace, replace(brief, examples=(minor,)), ours))
     assert ["return age > 16"] in rivals
     assert ["return age > 16"] not in list(fewer)
 
@@ -173,17 +173,17 @@ def test_the_same_edit_in_one_more_place_is_a_rival(kit):
     ours = kit.repair(brief).patch
     assert kit.added(ours) == ["if low >= 100:"]
     both = ["if low >= 100:", 'return "far" if high >= 900 else "near"']
-    assert both in [kit.added(rival) for rival in find_rivals(kit.lab, brief, ours)]
+    assert both in [kit.added(rival) for rival in find_rivals(kit.workspace, brief, ours)]
 
 
 def test_a_doctest_that_the_suite_leaves_out_still_rules_candidates_out(kit):
     brief = kit.brief("assert is_long(10) and is_long(11)", module="kit.documented")
-    rivals = [kit.added(rival) for rival in find_rivals(kit.lab, brief, NO_CHANGE)]
+    rivals = [kit.added(rival) for rival in find_rivals(kit.workspace, brief, NO_CHANGE)]
     assert rivals[0] == ["return size >= 10"]
     assert ["return size > 9"] not in rivals
 
 
 def test_only_allowed_files_are_searched(make_project):
-    with lab_with_baseline(make_project(FILES), allow=("kit/documented.py",)) as opened:
+    with workspace_with_baseline(make_project(FILES), allow=("kit/documented.py",)) as opened:
         narrow = Kit(*opened)
         assert narrow.repair(narrow.brief(AT_18)) is None

@@ -16,25 +16,25 @@ from typing import TypeVar
 
 import traceback_bot
 from traceback_bot import api
-from traceback_bot.bench.backtest.catches import catching_finding
 from traceback_bot.bench.backtest.commits import Commits
 from traceback_bot.bench.backtest.regressions import Candidate, Examined, candidates, examine
+from traceback_bot.bench.backtest.replay import catching_finding
 from traceback_bot.bench.backtest.report import Report, Row, SearchTotals
 from traceback_bot.config import Settings
-from traceback_bot.config.sandbox import SandboxSettings
+from traceback_bot.config.settings import SandboxSettings
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached, Stopped, UsageError
 from traceback_bot.domain.event import Event, EventKind, Listener
-from traceback_bot.domain.phrases import count
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.text import count
 from traceback_bot.store.files import home, write_atomically
 from traceback_bot.store.runs import RunFolder
 from traceback_bot.workspace.interpreter import survey
+from traceback_bot.workspace.policies import PROBE_FOLDER
 from traceback_bot.workspace.project import find_project
-from traceback_bot.workspace.visible import PROBE_FOLDER
 
 T = TypeVar("T")
 Record = TypeVar("Record", bound=Frozen)

@@ -30,9 +30,9 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.trial import SuiteRun
-from traceback_bot.workspace.encoding import decode
-from traceback_bot.workspace.kinds import Kinds
-from traceback_bot.workspace.pytest_config import PytestConfig
+from traceback_bot.workspace.allowed import Kinds
+from traceback_bot.workspace.disk import decode
+from traceback_bot.workspace.project import PytestConfig
 
 _NO_TESTS = ("conftest.py", "__init__.py")
 _MISSING_NAME = re.compile(

@@ -1,4 +1,4 @@
-"""Runs the tests of one commit on the source of others.
+"""Runs one commit's tests on the source of others, and judges whether `verify` caught a regression.
 
 One private copy serves them all: another commit's source is a patch on it. The tests, their
 helpers and the project's configuration stay as they are, so only the code under test differs.
@@ -13,13 +13,17 @@ from traceback_bot.bench.subject import scratch
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked
+from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.domain.project import Project
 from traceback_bot.domain.trial import SuiteRun
 from traceback_bot.testrun import run_suite
 from traceback_bot.workspace.allowed import unsafe_path
-from traceback_bot.workspace.encoding import decode, encode
-from traceback_bot.workspace.lab import Lab, open_lab, take_snapshot
+from traceback_bot.workspace.disk import decode, encode
+from traceback_bot.workspace.git.command import GitError, fields, git
+from traceback_bot.workspace.workspace import Workspace, open_workspace, take_snapshot
+
+# Runs the tests of one commit on the source of others.
 
 # Test functions by their file. None stands for all in the file.
 Selection = Mapping[str, Sequence[str] | None]
@@ -28,8 +32,8 @@ Selection = Mapping[str, Sequence[str] | None]
 class Replay:
     """`select` picks the tests, and `on` runs them."""
 
-    def __init__(self, lab: Lab, commits: Commits) -> None:
-        self._lab = lab
+    def __init__(self, workspace: Workspace, commits: Commits) -> None:
+        self._workspace = workspace
         self._commits = commits
         self._tests = NO_CHANGE
         self._chosen: list[str] = []
@@ -39,23 +43,26 @@ class Replay:
         """The tests in `files` that were added or edited after the commit `since`."""
         selection = {}
         for file in files:
-            old, text = decode(self._commits.content(since, file) or b""), self._lab.read(file)
-            names = self._lab.ask("backtest.changed_tests", old=old, text=text or "")
+            old, text = (
+                decode(self._commits.content(since, file) or b""),
+                self._workspace.read(file),
+            )
+            names = self._workspace.ask("syntax.backtest.changed_tests", old=old, text=text or "")
             if names != []:
                 selection[file] = names
         return selection
 
     def is_test_file(self, file: str) -> bool:
         """False for a source file with doctests, which would change along with the source."""
-        return self._lab.kind(file) == "test"
+        return self._workspace.kind(file) == "test"
 
     def select(self, selection: Selection, written: Mapping[str, str] = {}) -> None:
         """Picks the tests to run. `written` has the text of any files to add or replace first."""
-        lab, texts = self._lab, dict(written)
-        conftests = {file: None for file in lab.files() if basename(file) == "conftest.py"}
+        workspace, texts = self._workspace, dict(written)
+        conftests = {file: None for file in workspace.files() if basename(file) == "conftest.py"}
         for file, tests in {**conftests, **selection}.items():
-            text = texts.get(file) or lab.read(file) or ""
-            texts[file] = lab.ask("backtest.portable", text=text, tests=tests)
+            text = texts.get(file) or workspace.read(file) or ""
+            texts[file] = workspace.ask("syntax.backtest.portable", text=text, tests=tests)
         self._tests = Patch.of(*(self._replace(file, text) for file, text in texts.items()))
         self._chosen, self._runs = list(selection), {}
 
@@ -65,21 +72,21 @@ class Replay:
 
     def unchanged(self) -> SuiteRun:
         """Runs the selected files as they are written, where a failed import is not hidden."""
-        return run_suite(self._lab, NO_CHANGE, self._chosen, stop_first=True)
+        return run_suite(self._workspace, NO_CHANGE, self._chosen, stop_first=True)
 
     def on(self, commit: str, *, again: bool = False) -> SuiteRun:
         """Runs the tests on a commit's source. Equal source runs only once, unless `again`."""
         source = self._source_of(commit)
         if again or source not in self._runs:
             try:
-                self._runs[source] = run_suite(self._lab, source + self._tests, self._chosen)
+                self._runs[source] = run_suite(self._workspace, source + self._tests, self._chosen)
             except Blocked as blocked:  # such as a file that has since become a folder
                 self._runs[source] = SuiteRun(crash=blocked.message)
         return self._runs[source]
 
     def _source_of(self, commit: str) -> Patch:
-        lab = self._lab
-        changes = self._commits.changes(lab.snapshot.commit, commit)
+        workspace = self._workspace
+        changes = self._commits.changes(workspace.snapshot.commit, commit)
         changes = {file: blob for file, blob in changes.items() if self._is_under_test(file)}
         contents = self._commits.blobs([blob for blob in changes.values() if blob])
         edits = []
@@ -89,16 +96,16 @@ class Replay:
             elif blob in contents:
                 with suppress(UnicodeError):  # a patch holds text, so an image stays as it is
                     text = decode(contents[blob])
-                    if decode(encode(text, lab.content(file))) == text and "\0" not in text:
+                    if decode(encode(text, workspace.content(file))) == text and "\0" not in text:
                         edits.append(self._replace(file, text))
         return Patch.of(*edits)
 
     def _is_under_test(self, file: str) -> bool:
         aside = file.startswith(("doc/", "docs/")) or unsafe_path(file)
-        return not aside and self._lab.kind(file) in ("source", "other")
+        return not aside and self._workspace.kind(file) in ("source", "other")
 
     def _replace(self, file: str, text: str) -> Edit:
-        return Edit(file=file, start=0, end=len(self._lab.read(file) or ""), text=text)
+        return Edit(file=file, start=0, end=len(self._workspace.read(file) or ""), text=text)
 
 
 @contextmanager
@@ -106,5 +113,80 @@ def replaying(project: Project, commit: str, settings: Settings, clock: Clock) -
     """Opens a private copy of `commit`, whose tests are the ones to run."""
     with scratch() as folder:
         snapshot = take_snapshot(project, folder, commit)
-        with open_lab(project, snapshot, folder, settings, clock) as lab:
-            yield Replay(lab, Commits(project))
+        with open_workspace(project, snapshot, folder, settings, clock) as workspace:
+            yield Replay(workspace, Commits(project))
+
+
+# Judges whether `verify` caught a regression: did it show the very bug that was later fixed?
+
+_FINDINGS_READ = 3
+
+
+def catching_finding(
+    project: Project,
+    commit: str,
+    findings: Sequence[Finding],
+    fixes: Sequence[str],
+    settings: Settings,
+    clock: Clock,
+) -> Finding | None:
+    """The first of the leading findings whose test passes at a fix and fails just before it.
+
+    The project's tests will have moved on by then. So the finding's test stays among the helpers
+    and fixtures that it was written for, and the fix's source is brought to it.
+    """
+    shown = [finding for finding in findings[:_FINDINGS_READ] if finding.test]
+    if not shown:
+        return None
+    commits = Commits(project)
+    with replaying(project, commit, settings, clock) as replay:
+        for finding in shown:
+            test = finding.test or ""
+            file, *names = test.partition("[")[0].split("::")
+            written = _patched_files(project, commit, finding.patch or "")
+            if written is None or not replay.is_test_file(file):
+                continue
+            replay.select({file: names[-1:] or None}, written)
+            for fix in fixes:
+                before = commits.parents(fix)[0]
+                if _passes(replay.on(fix), test) and _fails(replay.on(before), test):
+                    return finding
+    return None
+
+
+def _is_part_of(case: str, test: str) -> bool:
+    """A node id may name a whole file, or a function that has parameters."""
+    return case == test or case.startswith((f"{test}[", f"{test}::"))
+
+
+def _passes(run: SuiteRun, test: str) -> bool:
+    seen = {outcome for case, outcome in run.outcomes.items() if _is_part_of(case, test)}
+    return seen - {"skipped", "xfailed"} == {"passed"}
+
+
+def _fails(run: SuiteRun, test: str) -> bool:
+    return any(_is_part_of(case, test) for case in run.failed)
+
+
+def _patched_files(project: Project, commit: str, patch: str) -> dict[str, str] | None:
+    """The text of each file that the patch writes at `commit`; None if it does not apply."""
+    if not patch:
+        return {}
+    commits, diff = Commits(project), patch.encode(errors="surrogateescape")
+    prefix = f"{project.subfolder}/" if project.subfolder else ""
+    with scratch() as top:
+        outside = {"GIT_CEILING_DIRECTORIES": str(top.parent)}
+        try:
+            counts = fields(git(top, "apply", "--numstat", "-z", stdin=diff, env=outside))
+            files = [entry.split("\t", 2)[-1].removeprefix(prefix) for entry in counts]
+            if any(map(unsafe_path, files)):
+                return None
+            paths = {file: top / project.subfolder / file for file in files}
+            for file, path in paths.items():
+                if (data := commits.content(commit, file)) is not None:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(data)
+            git(top, "apply", "--whitespace=nowarn", stdin=diff, env=outside)
+        except GitError:
+            return None
+        return {file: decode(path.read_bytes()) for file, path in paths.items() if path.is_file()}

@@ -7,9 +7,9 @@ from statistics import median
 
 from traceback_bot.bench.backtest.regressions import Examined
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.phrases import count
 from traceback_bot.domain.result import SCHEMA
 from traceback_bot.domain.status import Status
+from traceback_bot.domain.text import count
 from traceback_bot.report.terminal import Terminal
 from traceback_bot.report.text import STATUS_STYLES
 

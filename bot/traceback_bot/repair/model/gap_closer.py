@@ -6,30 +6,31 @@ from collections.abc import Sequence
 from functools import partial
 
 from traceback_bot.domain.errors import LimitReached
-from traceback_bot.domain.lines import lines_of
-from traceback_bot.domain.model import Message
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.outline import Definition
-from traceback_bot.llm.tokens import clip, estimate_prompt
+from traceback_bot.domain.proposal import Message
+from traceback_bot.domain.text import lines_of
+from traceback_bot.llm.request import clip, estimate_prompt
 from traceback_bot.repair.interface import GapBrief, GapOffer, GapSkip
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
-from traceback_bot.repair.model.listing import Listing, Sources
+from traceback_bot.repair.model.listing import Listing, SourceFile, Sources
+from traceback_bot.repair.model.look import sample_tests
 from traceback_bot.repair.model.prompt import opening, render
-from traceback_bot.repair.model.relevance import sample_tests
 from traceback_bot.repair.model.replies import Claim, Decision, Malformed
-from traceback_bot.repair.model.source_file import SourceFile
 from traceback_bot.repair.model.task import python_version
-from traceback_bot.repair.model.written import Written
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.repair.model.written_tests import Written
+from traceback_bot.workspace.workspace import Workspace
 
 _TOKENS_PER_MUTANT = 500  # of the prompt's budget, source included
 _LONGEST_REASON = 200
 _LONGEST_WAY_IN = 120  # lines
 
 
-def close_gaps(lab: Lab, dialogue: Dialogue, brief: GapBrief) -> tuple[GapOffer | GapSkip, ...]:
+def close_gaps(
+    workspace: Workspace, dialogue: Dialogue, brief: GapBrief
+) -> tuple[GapOffer | GapSkip, ...]:
     """A call for each batch of survivors, for as long as there are calls."""
-    sources = Sources(lab, brief.patch)
+    sources = Sources(workspace, brief.patch)
     waiting = sorted(brief.survivors, key=lambda mutant: (mutant.file, mutant.start))
     offers: list[GapOffer | GapSkip] = []
     while waiting and dialogue.calls_left:
@@ -57,7 +58,7 @@ def _prompt(
     functions = " ".join(f"{mutant.function}()" for mutant in mutants)
     ran = [test for mutant in mutants for test in mutant.tests_run]
     variables = {
-        "python": python_version(sources.lab),
+        "python": python_version(sources.workspace),
         "mutants": [_describe(sources, mutant) for mutant in mutants],
         "tests": sample_tests(sources, functions, tokens // 6, ran),
         "refusals": brief.refusals[-3:],
@@ -105,7 +106,7 @@ def _describe(sources: Sources, mutant: Mutant) -> dict[str, str]:
     below = source.text(range(mutant.end_line + 1, mutant.end_line + 2))
     parts = (" ", above), ("-", old), ("+", new), (" ", below)
     diff = [sign + line.rstrip() for sign, text in parts for line in lines_of(text)]
-    module = sources.lab.module_name(mutant.file) or mutant.file
+    module = sources.workspace.module_name(mutant.file) or mutant.file
     place = f"`{mutant.function}` of {module}" if mutant.function else module
     return {"place": place, "diff": clip("\n".join(diff), 200)}
 

@@ -3,18 +3,104 @@
 Every line shown is the file's own, so that a model can quote any of them in an edit.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from traceback_bot.domain.outline import Definition
+from traceback_bot.domain.outline import Definition, Outline
 from traceback_bot.domain.patch import Patch
-from traceback_bot.llm.tokens import estimate_tokens
+from traceback_bot.domain.text import lines_of
+from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.repair.model.prompt import fenced
-from traceback_bot.repair.model.source_file import DOCSTRING_LINES, SourceFile, words_in
 from traceback_bot.repair.model.splice import indent_of
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.workspace import Workspace
+
+# One file's lines, grouped into the stretches that a prompt shows or leaves out.
+
+DOCSTRING_LINES = 14
+_OPENS_DOCSTRING = re.compile(r"\s*[rRuU]?(\"\"\"|''')")
+_IMPORTS = re.compile(r"\s*(?:from\s+\S+\s+)?import\s")
+
+
+def words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]\w*", text))
+
+
+class SourceFile:
+    """Line numbers count from 1."""
+
+    def __init__(self, text: str, outline: Outline) -> None:
+        self.lines = lines_of(text)
+        self.outline = outline
+
+    def text(self, numbers: range) -> str:
+        return "".join(self.lines[numbers.start - 1 : numbers.stop - 1])
+
+    def named(self, name: str) -> list[Definition]:
+        """Those whose qualified name is `name` or, failing that, ends in it."""
+        name = name.replace(".<locals>", "")
+        plain = [(d.qualname.replace(".<locals>", ""), d) for d in self.outline.definitions]
+        exact = [found for qualname, found in plain if qualname == name]
+        return exact or [found for qualname, found in plain if qualname.endswith(f".{name}")]
+
+    def header(self, definition: Definition) -> range:
+        stop = max(definition.line + 1, definition.body_line)
+        while stop > definition.line + 1 and self.lines[stop - 2].lstrip()[:1] in ("", "#"):
+            stop -= 1
+        return range(definition.line, stop)
+
+    def headers_around(self, line: int) -> list[int]:
+        holders = (each for each in self.outline.definitions if each.line < line <= each.end_line)
+        return [number for holder in holders for number in self.header(holder)]
+
+    def docstring(self, definition: Definition) -> range:
+        first = definition.body_line
+        opened = _OPENS_DOCSTRING.match(self.text(range(first, first + 1)))
+        if opened:
+            for last in range(first, definition.end_line + 1):
+                if opened[1] in self.lines[last - 1][opened.end() if last == first else 0 :]:
+                    return range(first, last + 1)
+        return range(first, first)
+
+    def abridged(self, definition: Definition, kept: int = DOCSTRING_LINES) -> list[int]:
+        """All of its lines, but for the middle of a long docstring."""
+        docstring = self.docstring(definition)
+        left_out = docstring[kept:-1] if len(docstring) > kept + 3 else range(0)
+        return [number for number in definition.lines if number not in left_out]
+
+    def described(self, definition: Definition, kept: int) -> list[int]:
+        """Its header and docstring."""
+        stop = max(self.docstring(definition).stop, self.header(definition).stop)
+        return [number for number in self.abridged(definition, kept) if number < stop]
+
+    @cached_property
+    def imports(self) -> dict[range, set[str]]:
+        """The lines of each import outside functions, with the names that it binds."""
+        taken = {number for function in self.outline.functions for number in function.lines}
+        for holder in (self.outline.module, *self.outline.definitions):
+            taken.update(self.docstring(holder))
+        found = [
+            self._continued(number)
+            for number, line in enumerate(self.lines, 1)
+            if number not in taken and _IMPORTS.match(line)
+        ]
+        return {lines: words_in(self.text(lines).partition("import")[2]) for lines in found}
+
+    def _continued(self, first: int) -> range:
+        """By layout alone, which is right for formatted code and harmless where it is not."""
+        depth, last = len(indent_of(self.lines[first - 1])), first
+        for number in range(first + 1, len(self.lines) + 1):
+            line = self.lines[number - 1]
+            if not line.strip():
+                continue
+            if len(indent_of(line)) <= depth and line.lstrip()[0] != ")":
+                break
+            last = number
+        return range(first, last + 1)
+
 
 LEFT_OUT = "[...]"
 _LONGEST_CONSTANT = 300  # tokens
@@ -27,23 +113,25 @@ _TOKENS_PER_FILE = 8
 class Sources:
     """The project's files in one version, each read and outlined once."""
 
-    lab: Lab
+    workspace: Workspace
     patch: Patch
     _files: dict[str, SourceFile] = field(default_factory=dict)
 
     def __getitem__(self, file: str) -> SourceFile:
         if file not in self._files:
-            self._files[file] = SourceFile(self.read(file), outline(self.lab, file, self.patch))
+            self._files[file] = SourceFile(
+                self.read(file), outline(self.workspace, file, self.patch)
+            )
         return self._files[file]
 
     def read(self, file: str) -> str:
-        return self.lab.read(file, self.patch) or ""
+        return self.workspace.read(file, self.patch) or ""
 
     def python_files(self) -> list[str]:
-        return [file for file in self.lab.files(self.patch) if file.endswith(".py")]
+        return [file for file in self.workspace.files(self.patch) if file.endswith(".py")]
 
     def source_files(self) -> list[str]:
-        return [file for file in self.lab.source_files(self.patch) if file.endswith(".py")]
+        return [file for file in self.workspace.source_files(self.patch) if file.endswith(".py")]
 
 
 class Listing:

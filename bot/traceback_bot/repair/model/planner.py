@@ -1,29 +1,86 @@
 """Asks for a done-test and sealed cases, from a report that may be prose alone."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
-from traceback_bot.calls import check_examples
+from traceback_bot.calls import Outcome, check_examples, evaluate
 from traceback_bot.domain.errors import Blocked, LimitReached
-from traceback_bot.domain.model import Message
+from traceback_bot.domain.outline import Suspect
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.domain.proposal import Plan
-from traceback_bot.domain.ticket import Example, Symptom
-from traceback_bot.llm.tokens import clip, estimate_prompt
+from traceback_bot.domain.proposal import Message, Plan
+from traceback_bot.domain.ticket import Call, Example, Symptom
+from traceback_bot.llm.request import clip, estimate_prompt
 from traceback_bot.repair.interface import DoneBrief
-from traceback_bot.repair.model.cases import appears_in, example_within_blocks, examples_in
+from traceback_bot.repair.locate import rank_by_calls, rank_suspects, tests_pinning
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Sources
-from traceback_bot.repair.model.look import look
+from traceback_bot.repair.model.look import (
+    api_listing,
+    file_and_function,
+    look,
+    sample_tests,
+    tests_about,
+)
 from traceback_bot.repair.model.prompt import opening, render
-from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.replies import Decision, Malformed
-from traceback_bot.repair.model.reported import run_the_report
 from traceback_bot.repair.model.suspects import FUNCTION_KINDS
 from traceback_bot.repair.model.task import python_version, show_tests
-from traceback_bot.repair.model.written import Written
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.repair.model.written_tests import (
+    Written,
+    appears_in,
+    example_within_blocks,
+    examples_in,
+)
+from traceback_bot.repair.search.done.names import Names
+from traceback_bot.repair.search.done.trying import try_examples
+from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, place_tests
+
+# What a report's own examples execute, which tells where to look before there is any test.
+
+_MOST_CALLS = 4
+
+
+@dataclass(frozen=True)
+class Reported:
+    suspects: tuple[Suspect, ...] = ()
+    tests: tuple[str, ...] = ()  # the project's tests that run the likeliest of them
+    runs: tuple[tuple[Call, Outcome], ...] = ()
+
+
+def run_the_report(workspace: Workspace, brief: DoneBrief) -> Reported:
+    return workspace.keep(
+        ("reported", brief.ticket), lambda: nullcontext(_reported(workspace, brief))
+    )
+
+
+def _reported(workspace: Workspace, brief: DoneBrief) -> Reported:
+    """For prose alone, the tests that are most like the report stand in for its examples."""
+    baseline, reading, given = brief.baseline, brief.reading, brief.ticket.tests
+    if runs := () if given else _runs(workspace, brief):
+        suspects = rank_by_calls(workspace, [ran for _, ran in runs], baseline, reading)
+        return Reported(suspects, tests_pinning(workspace, NO_CHANGE, baseline, suspects), runs)
+    if not given:
+        alike = {(t.file, t.name) for t in tests_about(Sources(workspace, NO_CHANGE), reading.text)}
+        given = tuple(test for test in baseline.passed if file_and_function(test) in alike)
+    return Reported(
+        rank_suspects(workspace, NO_CHANGE, given, baseline, reading, None) if given else ()
+    )
+
+
+def _runs(workspace: Workspace, brief: DoneBrief) -> tuple[tuple[Call, Outcome], ...]:
+    """The examples that fail or, if there are none, every call that the report shows."""
+    names = Names(workspace)
+    tried = try_examples(workspace, brief.reading, names)
+    calls = [each.example.call for each in tried if each.verdict == "fails"] or [
+        *map(names.completed, brief.reading.open_calls),
+        *(each.example.call for each in tried),
+    ]
+    calls = list(dict.fromkeys(calls))[:_MOST_CALLS]
+    outcomes = evaluate(workspace, NO_CHANGE, calls, generated=False, with_lines=True)
+    return tuple((call, ran) for call, ran in zip(calls, outcomes, strict=True) if ran.lines)
+
 
 _MOST_LOOKS = 2
 _CALLS_KEPT = 3  # for the test, the repair and a correction
@@ -33,12 +90,12 @@ _MISTAKES = ("NameError", "ImportError", "ModuleNotFoundError", "AttributeError"
 
 @dataclass
 class Planner:
-    lab: Lab
+    workspace: Workspace
     dialogue: Dialogue
     brief: DoneBrief
 
     def __post_init__(self) -> None:
-        self._sources = Sources(self.lab, NO_CHANGE)
+        self._sources = Sources(self.workspace, NO_CHANGE)
 
     def plan(self) -> Plan:
         while True:
@@ -58,19 +115,19 @@ class Planner:
                 ) from None
 
     def prompt(self, tokens: int) -> list[Message]:
-        lab, brief, sources = self.lab, self.brief, self._sources
+        workspace, brief, sources = self.workspace, self.brief, self._sources
         given = show_tests(sources, brief.ticket.tests, tokens // 6) if brief.ticket.tests else ""
         prose = "\n".join([brief.reading.text, *brief.ticket.answers, given])
-        modules = {lab.module_name(file) or file for file in lab.source_files()}
+        modules = {workspace.module_name(file) or file for file in workspace.source_files()}
         shallow_first = sorted(modules, key=lambda name: (name.count("."), name))
-        reported = run_the_report(lab, brief)
+        reported = run_the_report(workspace, brief)
         ran = [s.definition for s in reported.suspects if s.definition.kind in FUNCTION_KINDS]
         system = render("planner_system", writes_test=not given)
         variables = {
             "report": clip(brief.reading.text, tokens // 3),
             "answers": brief.ticket.answers,
             "given_tests": given,
-            "python": python_version(lab),
+            "python": python_version(workspace),
             "modules": clip(", ".join(shallow_first), tokens // 30),
             "tests": sample_tests(sources, prose, tokens // 7, reported.tests),
             "runs": [(call.expression, outcome.describe()) for call, outcome in reported.runs],
@@ -130,7 +187,12 @@ class Planner:
             asserted = [case.model_copy(update={"symptom": symptom}) for case in asserted]
             code = example_as_test(nodes[0].name, asserted)
         patch, ids = place_tests(
-            self.lab, NO_CHANGE, code, near=None, role="done_test", baseline=self.brief.baseline
+            self.workspace,
+            NO_CHANGE,
+            code,
+            near=None,
+            role="done_test",
+            baseline=self.brief.baseline,
         )
         return Plan(
             patch=patch,
@@ -146,7 +208,7 @@ class Planner:
         seen = "\n".join([test, brief.reading.text, *brief.ticket.answers, *brief.refusals])
         unseen = [case for case in dict.fromkeys(cases) if not appears_in(case, seen)]
         unseen = unseen[:_MOST_SEALED]
-        checked = check_examples(self.lab, NO_CHANGE, unseen) if unseen else ()
+        checked = check_examples(self.workspace, NO_CHANGE, unseen) if unseen else ()
         return tuple(
             case
             for case, ran in zip(unseen, checked, strict=True)

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from traceback_bot.domain.model import Message
-from traceback_bot.llm.tokens import clip
+from traceback_bot.domain.proposal import Message
+from traceback_bot.llm.request import clip
 
 
 def render(name: str, **variables: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from traceback_bot.domain.base import Frozen
-from traceback_bot.domain.lines import split_lines
+from traceback_bot.domain.text import split_lines
 
 _FENCE = re.compile(r"([ \t]*)(`{3,}+|~{3,}+)([^`]*+)")
 _OPENS_EDIT = re.compile(r"\s*<{5,9} ?(SEARCH|FUNCTION)")

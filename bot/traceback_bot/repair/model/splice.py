@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Sequence
 
-from traceback_bot.domain.lines import lines_of
+from traceback_bot.domain.text import lines_of
 from traceback_bot.repair.model.replies import Malformed
 
 _SHOWN_AROUND_A_NEAR_MISS = 4

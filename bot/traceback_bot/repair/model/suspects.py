@@ -6,11 +6,11 @@ from itertools import accumulate, islice
 
 from traceback_bot.domain.outline import Definition, Suspect
 from traceback_bot.domain.trial import Failure
-from traceback_bot.llm.tokens import estimate_tokens
+from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.locate import rank_suspects
 from traceback_bot.repair.model.listing import Listing, Sources
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 FUNCTION_KINDS = ("function", "method")
 _MOST_SUSPECTS = 80
@@ -23,9 +23,9 @@ _TINY, _LONG = 0.02, 0.25  # shares of the budget
 _WAIT = 8  # places in the order
 
 
-def suspects_for(lab: Lab, brief: RepairBrief) -> tuple[Suspect, ...]:
+def suspects_for(workspace: Workspace, brief: RepairBrief) -> tuple[Suspect, ...]:
     return rank_suspects(
-        lab, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
+        workspace, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
     )
 
 
@@ -35,7 +35,9 @@ def suspect_listing(
     suspects = suspects[:_MOST_SUSPECTS]
     reserve = int(tokens * _KEPT_FOR_CONTEXT)
     listing = Listing(sources, tokens - reserve)
-    frames = [f for f in failure.frames if sources.lab.kind(f[0]) == "source"] if failure else []
+    frames = (
+        [f for f in failure.frames if sources.workspace.kind(f[0]) == "source"] if failure else []
+    )
     for file, line, _ in frames[-_FRAMES:]:
         listing.add_around(file, [line], 3)
     for rank, suspect in _in_turn(sources, suspects, tokens):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.repair.interface import RepairBrief
-from traceback_bot.repair.search.edits.exploration import CEILING, budget_for, explore
-from traceback_bot.repair.search.edits.vetting import is_sound
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.repair.search.exploration import CEILING, budget_for, explore
+from traceback_bot.repair.search.vetting import is_sound
+from traceback_bot.workspace.workspace import Workspace
 
 # In nominal seconds. A patch that an author chose is seldom a lucky edit, so it gets less.
 _WORK, _WORK_FOR_AN_AUTHOR = 15.0, 2.0
@@ -18,7 +18,7 @@ _CUT_SHORT = "The search for rival patches ended before it had tried the larger 
 
 
 def find_rivals(
-    lab: Lab,
+    workspace: Workspace,
     brief: RepairBrief,
     ours: Patch,
     doctests: Sequence[str] = (),
@@ -26,12 +26,12 @@ def find_rivals(
 ) -> tuple[Patch, ...]:
     """The likeliest first. Each goes on top of the brief's test patch, as `ours` does."""
     search, budget = (
-        explore(lab, brief),
-        budget_for(lab, _WORK if is_a_repair else _WORK_FOR_AN_AUTHOR),
+        explore(workspace, brief),
+        budget_for(workspace, _WORK if is_a_repair else _WORK_FOR_AN_AUTHOR),
     )
 
     def read(file: str) -> str | None:
-        return lab.read(file, brief.test_patch)
+        return workspace.read(file, brief.test_patch)
 
     seen = [ours.texts(read)]
     own = next((each for each, _ in search.passing if each.patch.texts(read) == seen[0]), None)
@@ -59,6 +59,6 @@ def find_rivals(
             rivals.append(candidate.patch)
         if len(rivals) == _MOST_RIVALS or budget.left() <= 0:
             break
-    if is_a_repair and budget.left() <= 0 and _CUT_SHORT not in lab.not_checked:
-        lab.not_checked.append(_CUT_SHORT)
+    if is_a_repair and budget.left() <= 0 and _CUT_SHORT not in workspace.not_checked:
+        workspace.not_checked.append(_CUT_SHORT)
     return (*rivals, *(each.patch for each in further if each.patch.texts(read) not in seen))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from traceback_bot.domain.event import Event
 from traceback_bot.domain.result import Result
-from traceback_bot.report.survivors import Sources
+from traceback_bot.report.diffs import Sources
 
 
 def export(result: Result, events: Sequence[Event] = (), sources: Sources | None = None) -> str:

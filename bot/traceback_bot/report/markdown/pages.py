@@ -1,15 +1,25 @@
-"""Fills in the templates, and cuts a page until it fits."""
+"""Fills in the Markdown templates for a run and for the tracking issue, and cuts a page to fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.finding import Finding
+from traceback_bot.domain.mutant import Audit, Mutant, most_useful_first
+from traceback_bot.domain.result import Result
 from traceback_bot.report import findings, wording
+from traceback_bot.report.diffs import Sources, by_function, small_diff
 from traceback_bot.report.markdown import escape
-from traceback_bot.report.markdown.escape import Markdown
-from traceback_bot.report.survivors import by_function, small_diff
+from traceback_bot.report.markdown.escape import Markdown, survives_a_comment
+from traceback_bot.report.next_steps import steps_after
+
+# Fills in the templates, and cuts a page until it fits.
 
 BODY_LIMIT = 56_000  # of GitHub's 65,536; the rest is for a comment's marker and notice
 
@@ -73,3 +83,108 @@ def link(label: object, url: str) -> Markdown:
     """`url` comes from GitHub or the runner, never from a report."""
     target = url.translate({ord(char): f"%{ord(char):02X}" for char in " ()<>|\\\n"})
     return Markdown(f"[{escape.text(label)}]({target})" if url else escape.text(label))
+
+
+# A run's result as a pull request's body, a comment or a job summary.
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the result alone does not say."""
+
+    notes: Sequence[Markdown] = ()  # go right under the status
+    run_url: str = ""  # where the log and the evidence are
+    source_url: str = ""  # of the project's folder, at a commit that holds the audited code
+    commands: bool = False  # the reader can answer with a comment
+    patch: str = ""  # to copy, where no pull request carries it
+    brief: bool = False  # the details are in a pull request
+    is_a_proposal: bool = False  # it is the body of that pull request
+
+    def line_url(self, place: Mutant | Finding) -> str:
+        path = quote(place.file or "", errors="replace")
+        is_inside = ".." not in (place.file or "").split("/")
+        return (
+            f"{self.source_url}/{path}#L{place.line or 1}" if self.source_url and is_inside else ""
+        )
+
+
+def report(
+    result: Result,
+    sources: Sources | None = None,
+    context: Context | None = None,
+    limit: int = BODY_LIMIT,
+) -> Markdown:
+    context = context or Context()
+    # Half a patch is of no use, so it is shown whole or not at all.
+    patch_fits = len(context.patch.encode()) <= limit // 2 and survives_a_comment(context.patch)
+    return page(
+        "report",
+        limit,
+        result=result,
+        sources=sources or {},
+        context=context,
+        patch_fits=patch_fits,
+        steps=[step for step in steps_after(result) if step.action not in ("apply", "force")],
+        gaps=most_useful_first(result.audit.gaps),
+        excused=wording.excused(result.audit),
+    )
+
+
+# The body of the issue that tracks scheduled audits.
+
+_CHARTED = 12  # more labels than this overlap
+_WEAKEST = 10
+
+
+class Point(Frozen):
+    day: date
+    commit: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    points: Sequence[Point]  # oldest first
+    counted: bool = True  # this audit is the last point
+    new: Sequence[Mutant] | None = None  # None with nothing to compare against
+    gone: int = 0
+
+
+def tracking_report(
+    result: Result, sources: Sources, progress: Progress, context: Context, limit: int
+) -> Markdown:
+    functions = [
+        (group, Audit(mutants=group.mutants)) for group in by_function(result.audit.mutants)
+    ]
+    weak = [(group, audit) for group, audit in functions if audit.gaps]
+    weakest = sorted(weak, key=lambda pair: (-len(pair[1].gaps), pair[1].score))[:_WEAKEST]
+    return page(
+        "tracking",
+        limit,
+        result=result,
+        sources=sources,
+        progress=progress,
+        context=context,
+        weakest=weakest,
+        examples=[most_useful_first(audit.gaps)[0] for _, audit in weakest],
+        chart=_chart(progress.points[-_CHARTED:]),
+    )
+
+
+def _chart(points: Sequence[Point]) -> str:
+    """Mermaid, which GitHub draws itself, so no image has to be hosted."""
+    labels: list[str] = []
+    for point in points:
+        label = f"{point.day:%m-%d}"
+        twins = sum(earlier.startswith(label) for earlier in labels)
+        labels.append(f"{label} ({twins + 1})" if twins else label)  # equal labels would merge
+    lowest = min((point.score for point in points), default=0)
+    quoted = ", ".join(f'"{label}"' for label in labels)
+    return "\n".join(
+        [
+            "xychart-beta",
+            f"    x-axis [{quoted}]",
+            f'    y-axis "Mutants killed (%)" {max(0, int(lowest // 10 * 10) - 10)} --> 100',
+            f"    line [{', '.join(f'{point.score:.1f}' for point in points)}]",
+        ]
+    )

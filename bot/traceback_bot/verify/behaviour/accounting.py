@@ -27,15 +27,17 @@ from traceback_bot.scenarios.records import (
     Run,
     is_about_storage,
 )
-from traceback_bot.verify.behaviour.relevance import is_a_check, is_evidence, is_likely_bug
 from traceback_bot.verify.behaviour.shapes import (
     directions,
     edit_of,
     edit_within_a_text,
     effect_of,
     gained_tokens,
+    is_a_check,
     is_a_failure,
     is_a_refusal,
+    is_evidence,
+    is_likely_bug,
     lost_placeholders,
     lost_signs,
     outcomes,
@@ -330,7 +332,9 @@ class Accounts:
     def _asserted_effects(self, found: Difference) -> Iterator[str]:
         """A test asks for a side effect if a later step of it looks, and sees a difference."""
         scenario = found.scenario
-        texts = self._comparison.scope.lab.ask("scenarios.step_texts", scenario=scenario.message())
+        texts = self._comparison.scope.workspace.ask(
+            "scenarios.step_texts", scenario=scenario.message()
+        )
         result = self._comparison.results.get(scenario)
         if result is None:  # a finding that was said to be meant, which asks for all that it shows
             yield from ["result", *self._effects_of(found)]

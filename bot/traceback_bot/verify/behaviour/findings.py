@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from traceback_bot.domain.finding import Finding, finding
-from traceback_bot.domain.held_out import Drift, HeldOutFailure
+from traceback_bot.domain.finding import Drift, Finding, HeldOutFailure, finding
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
 from traceback_bot.scenarios import witness
@@ -12,12 +11,11 @@ from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Change, Difference
 from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.pool import side_by_side
+from traceback_bot.testrun.workers import side_by_side
 from traceback_bot.verify.behaviour.accounting import Cause
 from traceback_bot.verify.reproduced import patience
 from traceback_bot.writing import name_for_difference, place_beside
-from traceback_bot.writing.formatter import format_code
-from traceback_bot.writing.restyle import requote
+from traceback_bot.writing.restyle import format_code, requote
 
 _WIDTH = 160
 _CONTEXT = 30  # characters
@@ -60,7 +58,9 @@ def show(
     if test:
         call = "; ".join([*test.story[-3:], test.subject])
     else:
-        texts = comparison.scope.lab.ask("scenarios.step_texts", scenario=found.scenario.message())
+        texts = comparison.scope.workspace.ask(
+            "scenarios.step_texts", scenario=found.scenario.message()
+        )
         call = (
             texts[found.old.step]
             if found.old.step >= 0
@@ -128,7 +128,9 @@ def _intended_patch(scope: Scope, shown: Shown) -> str | None:
     ways = [_as_a_module(scope, shown, written)]
     if written.alone:
         origin, why = shown.difference.scenario.test, "Pins a change that was said to be intended."
-        adding, tests = place_beside(scope.lab, scope.after, written.alone, test=origin, why=why)
+        adding, tests = place_beside(
+            scope.workspace, scope.after, written.alone, test=origin, why=why
+        )
         ways[:0] = [(adding, test) for test in tests]
     for adding, test in ways:
         old, new = _on_both(scope, adding, test)
@@ -138,25 +140,27 @@ def _intended_patch(scope: Scope, shown: Shown) -> str | None:
 
 
 def _as_a_module(scope: Scope, shown: Shown, written: witness.Written) -> tuple[Patch, str]:
-    lab, beside = scope.lab, shown.difference.scenario.test.partition("::")[0]
+    workspace, beside = scope.workspace, shown.difference.scenario.test.partition("::")[0]
     file = scope.new_test_file(written.name.rpartition("::")[2], beside)
-    host = lab.read(beside, scope.after) or ""
+    host = workspace.read(beside, scope.after) or ""
     text = requote(written.text, "'" if host.count("'") > host.count('"') else '"')
-    return adding_file(file, format_code(lab, text, file)), f"{file}::{written.name}"
+    return adding_file(file, format_code(workspace, text, file)), f"{file}::{written.name}"
 
 
 def _on_both(scope: Scope, adding: Patch, test: str) -> list[SuiteRun]:
     runs = (partial(_run, scope, version + adding, test) for version in (scope.before, scope.after))
-    return side_by_side(scope.lab, *runs)
+    return side_by_side(scope.workspace, *runs)
 
 
 def _run(scope: Scope, patch: Patch, test: str, hash_seed: int = 1) -> SuiteRun:
     limit = patience(scope.baseline)
-    return run_suite(scope.lab, patch, [test], timeout=limit, offline=True, hash_seed=hash_seed)
+    return run_suite(
+        scope.workspace, patch, [test], timeout=limit, offline=True, hash_seed=hash_seed
+    )
 
 
 def _diff(scope: Scope, adding: Patch) -> str:
-    return scope.lab.diff(adding, on=scope.after).decode(errors="replace")
+    return scope.workspace.diff(adding, on=scope.after).decode(errors="replace")
 
 
 def finding_id(scope: Scope, shown: Shown) -> str:

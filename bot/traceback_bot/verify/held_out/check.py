@@ -3,24 +3,25 @@
 from collections.abc import Callable, Sequence
 
 from traceback_bot.calls.comparison import INPUTS, Comparison
-from traceback_bot.domain.held_out import HeldOut, Method
+from traceback_bot.domain.finding import HeldOut, Method
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.verify.behaviour import check_behaviour
-from traceback_bot.verify.held_out.doubts import find_doubts, same_crash
-from traceback_bot.verify.held_out.drift import drift_table, new_failures, stopped_calls
-from traceback_bot.verify.held_out.red_tests import RedTests
-from traceback_bot.verify.held_out.rivals import find_disputes
+from traceback_bot.verify.held_out.doubts import (
+    find_doubts,
+    find_special_casing,
+    same_crash,
+    unrepaired_twin,
+)
+from traceback_bot.verify.held_out.drift import RedTests, drift_table, new_failures, stopped_calls
+from traceback_bot.verify.held_out.rivals import find_disputes, is_supported, question_about
 from traceback_bot.verify.held_out.sealed import check_sealed
-from traceback_bot.verify.held_out.special_casing import find_special_casing
-from traceback_bot.verify.held_out.support import is_supported, question_about
-from traceback_bot.verify.held_out.twins import unrepaired_twin
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 
 def check_change(
-    lab: Lab,
+    workspace: Workspace,
     *,
     before: Patch,
     after: Patch,
@@ -34,14 +35,14 @@ def check_change(
     intended: Sequence[str] = (),
 ) -> HeldOut:
     """Checks the sealed cases and looks for special-casing, and then compares behaviour."""
-    source = [file for file in files if lab.kind(file) == "source"]
-    cases = check_sealed(lab, before, after, source, sealed)
-    special = find_special_casing(lab, before, after, source, shown)
+    source = [file for file in files if workspace.kind(file) == "source"]
+    cases = check_sealed(workspace, before, after, source, sealed)
+    special = find_special_casing(workspace, before, after, source, shown)
     failures = (*cases.failures, *special.failures)
     found = HeldOut()
     if not failures:
         found = check_behaviour(
-            lab,
+            workspace,
             before=before,
             after=after,
             files=files,
@@ -64,7 +65,7 @@ def check_change(
 
 
 def check_rivals(
-    lab: Lab,
+    workspace: Workspace,
     found: HeldOut,
     *,
     before: Patch,
@@ -85,30 +86,32 @@ def check_rivals(
     that has failed already. `is_fitted` says that a search found the change by trial and error.
     `inputs` are generated for each changed function, beside those that tests and examples have.
     """
-    if found.failures or not lab.may_run_generated:
+    if found.failures or not workspace.may_run_generated:
         return found
-    files, known = [file for file in files if lab.kind(file) == "source"], [*shown, *sealed]
+    files, known = [file for file in files if workspace.kind(file) == "source"], [*shown, *sealed]
     comparison = Comparison(
-        lab,
+        workspace,
         before,
         after,
         files=files,
         calls=[example.call for example in known],
         done_tests=tests,
         baseline=baseline,
-        seed=lab.seed_for(files, after),
+        seed=workspace.seed_for(files, after),
     )
     comparison.explore(inputs)
     # With no examples the done-tests are someone's own, and their literals are known only now.
-    special = find_special_casing(lab, before, after, files, shown, None if shown else comparison)
+    special = find_special_casing(
+        workspace, before, after, files, shown, None if shown else comparison
+    )
     failures = (*new_failures(comparison, known), *special.failures)
-    red = RedTests(lab, before, after, baseline)
+    red = RedTests(workspace, before, after, baseline)
     rivals = () if failures else find_rivals()
     compared = bool(comparison.results and rivals)
     disputes, standing = find_disputes(comparison, rivals, known, red) if compared else ((), 0)
     doubts, unfinished = list(special.doubts), []
     if with_doubts and not failures:
-        twin = unrepaired_twin(lab, before, after, files) if tests or shown else None
+        twin = unrepaired_twin(workspace, before, after, files) if tests or shown else None
         unfinished = list(filter(None, [twin, same_crash(comparison)]))
         doubts += unfinished
     if with_doubts and not failures and not disputes:
@@ -118,7 +121,9 @@ def check_rivals(
         repaired = [test for test in red.repaired if test not in tests]
         first = [case.call for case in shown[:1]]
         answers = [case for case in shown if case.origin == "answer" and case.call not in first]
-        if not is_supported(lab, before, after, files, [*sealed, *answers], repaired, baseline):
+        if not is_supported(
+            workspace, before, after, files, [*sealed, *answers], repaired, baseline
+        ):
             disputes = (question_about(found.beyond),)
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {

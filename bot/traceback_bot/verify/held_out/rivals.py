@@ -1,18 +1,164 @@
-"""Other patches that pass the same tests. Where one disagrees with ours, a person must say."""
+"""Other patches that pass the same tests. Where one disagrees with ours, a person must say.
 
-from collections.abc import Sequence
+Among thousands of small edits, some meet any example by accident. Such an edit is unlikely to also
+mend a case that the search never saw. Where there is none, one answer from a person makes one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from traceback_bot.calls.comparison import Comparison, first_confirmed
-from traceback_bot.calls.examples import EXAMPLE_SECONDS, meets
-from traceback_bot.calls.outcome import Input, difference
-from traceback_bot.calls.version import Version
+from traceback_bot.calls.running import EXAMPLE_SECONDS, Input, Version, difference, meets
+from traceback_bot.calls.seeds import spread
 from traceback_bot.calls.witness import Pair, Witness
-from traceback_bot.domain.held_out import Dispute
+from traceback_bot.domain.finding import Dispute, Drift
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
+from traceback_bot.domain.trial import Baseline
 from traceback_bot.scenarios.records import is_same
-from traceback_bot.verify.held_out.grounds import Grounds
-from traceback_bot.verify.held_out.red_tests import RedTests
+from traceback_bot.testrun import run_suite
+from traceback_bot.verify.held_out.drift import RedTests
+from traceback_bot.verify.regression import with_doctests
+from traceback_bot.verify.reproduced import patience
+from traceback_bot.workspace.syntax import changed_functions
+from traceback_bot.workspace.workspace import Workspace
+
+# The inputs on which a rival may dispute our patch.
+
+_INPUTS = 300
+_TOKEN = re.compile(r"\w+|[<>=!]=|//|\*\*|\S")
+_LINE = re.compile(r"\S.*")
+
+
+class Grounds:
+    """As a rule only those whose result ours changed, since the old code speaks for the rest.
+
+    But a smaller edit elsewhere suggests that ours only makes up for a fault there. If it is in
+    another function, every input counts. If it is on another line and the report is of a crash,
+    those that enter the function and still raise count.
+    """
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison, self._workspace = comparison, comparison.workspace
+        self._before, self._after = comparison.pair.a.patch, comparison.pair.b.patch
+        self._functions = {(t.function.file, t.function.qualname) for t in comparison.targets.all}
+        results, reported = comparison.results, comparison.seeds.reported
+        was_a_crash = any(results[each][0].crashed for each in reported if each in results)
+        explorer = comparison.explorer
+        entering = explorer.reaching([target.entry for target in comparison.targets.all])
+        raising = (each for each in entering if explorer.outcomes[each].kind == "raised")
+        self._changed = self._from_each_path(each.input for each in comparison.differences)
+        self._raising = self._from_each_path(raising) if was_a_crash else []
+        self._all = self._from_each_path(results)
+
+    def against(self, rival: Patch) -> list[Input]:
+        ours = self._after, {file for file, _ in self._functions}
+        theirs = self._before + rival, rival.files
+        if self._size(*theirs) >= self._size(*ours):
+            return self._changed
+        functions = changed_functions(self._workspace, self._before, *theirs)
+        if self._functions.isdisjoint((each.file, each.qualname) for each in functions):
+            return [*self._changed, *self._all]
+        our_lines, their_lines = (self._traded(_LINE, *side)[0] for side in (ours, theirs))
+        is_elsewhere = our_lines and not our_lines & their_lines
+        return [*self._changed, *self._raising] if is_elsewhere else self._changed
+
+    def _size(self, patch: Patch, files: Iterable[str]) -> int:
+        return max(tokens.total() for tokens in self._traded(_TOKEN, patch, files))
+
+    def _traded(
+        self, piece: re.Pattern[str], patch: Patch, files: Iterable[str]
+    ) -> tuple[Counter[str], Counter[str]]:
+        """The pieces of text that it takes out, and those that it puts in."""
+        old, new = (
+            Counter(
+                p for file in files for p in piece.findall(self._workspace.read(file, side) or "")
+            )
+            for side in (self._before, patch)
+        )
+        return old - new, new - old
+
+    def _from_each_path(self, inputs: Iterable[Input]) -> list[Input]:
+        paths: dict[tuple[int, int], list[Input]] = {}
+        for each in inputs:
+            new = self._comparison.explorer.outcomes[each]
+            old, _ = self._comparison.results.get(each, (new, new))
+            if not each.odd and new.kind != "hung":
+                paths.setdefault((old.path, new.path), []).append(each)
+        rows = (spread(group, _INPUTS) for group in paths.values())
+        return [each for column in zip_longest(*rows) for each in column if each][:_INPUTS]
+
+
+# A patch from the search was fitted to one example, so it needs something more to speak for it.
+
+_WORD = re.compile(r"\w+|[<>=!]=|\S")
+_EDGES = ({"<", "<="}, {">", ">="})
+
+
+def is_supported(
+    workspace: Workspace,
+    before: Patch,
+    after: Patch,
+    files: Sequence[str],
+    others: Sequence[Example],
+    repaired: Sequence[str],
+    baseline: Baseline,
+) -> bool:
+    """`others` are the sealed cases, and answers about other calls than the reported one.
+
+    `repaired` are the tests that failed before it and now pass, other than its done-tests.
+    """
+    return (
+        bool(repaired)
+        or any(case.symptom and case.expect.asserts_result for case in others)
+        or _only_moves_an_edge(workspace, before, after, files)
+        or _mends_a_doctest(workspace, before, after, files, baseline)
+    )
+
+
+def _only_moves_an_edge(
+    workspace: Workspace, before: Patch, after: Patch, files: Sequence[str]
+) -> bool:
+    """From `>` to `>=` changes the outcome at one value, and the example has settled that one."""
+    swaps = []
+    for file in files:
+        old, new = ((workspace.read(file, side) or "").splitlines() for side in (before, after))
+        for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+            was, now = (_WORD.findall("\n".join(lines)) for lines in (old[a:b], new[c:d]))
+            if kind != "equal" and len(was) != len(now):
+                return False
+            swaps += [{one, other} for one, other in zip(was, now, strict=True) if one != other]
+    return len(swaps) == 1 and swaps[0] in _EDGES
+
+
+def _mends_a_doctest(
+    workspace: Workspace, before: Patch, after: Patch, files: Sequence[str], baseline: Baseline
+) -> bool:
+    if not (modules := with_doctests(workspace, before, files)):
+        return False
+    old, new = (
+        run_suite(workspace, side, tests=(), doctests=modules, timeout=patience(baseline))
+        for side in (before, after)
+    )
+    return any(test in old.failed for test in new.passed)
+
+
+def question_about(row: Drift) -> Dispute:
+    return Dispute(
+        call=row.call,
+        ours=row.after,
+        theirs=row.before,
+        rival="",
+        question=(
+            f"Only the reported example speaks for this patch. What should `{row.call}` give?"
+            f" With the patch: {row.after}. Today: {row.before}."
+        ),
+        snippet=f"{row.call} == ...",
+    )
+
 
 _MOST_DISPUTES = 3
 _SHORT = 60
@@ -22,11 +168,11 @@ def find_disputes(
     comparison: Comparison, rivals: Sequence[Patch], known: Sequence[Example], red: RedTests
 ) -> tuple[tuple[Dispute, ...], int]:
     """The disputes, best question first, and how many rivals met every known case."""
-    lab, before, ours = comparison.lab, comparison.pair.a, comparison.pair.b
+    workspace, before, ours = comparison.workspace, comparison.pair.a, comparison.pair.b
     grounds, standing = Grounds(comparison), 0
     quarrels: list[tuple[Patch, Pair, list[Witness]]] = []
     for rival in rivals:
-        pair = Pair(ours, Version(lab, before.patch + rival))
+        pair = Pair(ours, Version(workspace, before.patch + rival))
         if not _meets_all(pair.b, known):
             continue
         inputs = grounds.against(rival)
@@ -82,7 +228,7 @@ def _ask(before: Version, quarrels: list[tuple[Patch, Pair, list[Witness]]]) -> 
             witness = confirmed
             if len(witness.text) > _SHORT:  # shrinking a short call only empties it of meaning
                 witness = pair.shrink(confirmed, is_changed if is_changed(confirmed) else None)
-            diff = before.lab.diff(rival, on=before.patch).decode(errors="replace")
+            diff = before.workspace.diff(rival, on=before.patch).decode(errors="replace")
             disputes.setdefault(witness.text, _dispute(witness, diff))
         if len(disputes) == _MOST_DISPUTES:
             break

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from traceback_bot.calls import Checked, check_examples
 from traceback_bot.calls.witness import call_text
-from traceback_bot.domain.held_out import Dispute, HeldOutFailure
+from traceback_bot.domain.finding import Dispute, HeldOutFailure
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example, Expectation
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import changed_functions
+from traceback_bot.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,15 @@ class SealedCases:
 
 
 def check_sealed(
-    lab: Lab, before: Patch, after: Patch, files: Sequence[str], sealed: Sequence[Example]
+    workspace: Workspace,
+    before: Patch,
+    after: Patch,
+    files: Sequence[str],
+    sealed: Sequence[Example],
 ) -> SealedCases:
-    checked = list(zip(sealed, check_examples(lab, after, sealed), strict=True))
+    checked = list(zip(sealed, check_examples(workspace, after, sealed), strict=True))
     measured = [(case, result) for case, result in checked if result.outcome.kind != "unmeasured"]
-    changed = changed_functions(lab, before, after, files) if sealed else ()
+    changed = changed_functions(workspace, before, after, files) if sealed else ()
     failures = [_failure(case, result) for case, result in measured if not result.met]
     return SealedCases(
         # Only the first is spent, so that the others can judge the next attempt.
@@ -41,11 +45,13 @@ def check_sealed(
     )
 
 
-def unsure_questions(lab: Lab, after: Patch, cases: Sequence[Example]) -> tuple[Dispute, ...]:
+def unsure_questions(
+    workspace: Workspace, after: Patch, cases: Sequence[Example]
+) -> tuple[Dispute, ...]:
     """One for each case that the planner was unsure of, and that the patch fails."""
     return tuple(
         as_question(_failure(case, result), "as a model guessed")
-        for case, result in zip(cases, check_examples(lab, after, cases), strict=True)
+        for case, result in zip(cases, check_examples(workspace, after, cases), strict=True)
         if not result.met and result.outcome.kind != "unmeasured"
     )
 

@@ -1,17 +1,69 @@
-"""The user's commits, read in place, and the snapshot's own commit, kept apart from them."""
+"""The user's commits, read in place, and the snapshot's own commit, kept apart from them.
 
+A commit holds only a pointer to such a file: a few lines with the content's hash and size.
+"""
+
+import hashlib
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+import shutil
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.project import FileChange
-from traceback_bot.workspace.git import lfs
-from traceback_bot.workspace.git.command import GitError, fields, git, joined, line
+from traceback_bot.workspace.git.command import GitError, fields, git, joined, line, tracked_files
 from traceback_bot.workspace.git.diff import PLAIN_DIFF, file_change, without_headers
-from traceback_bot.workspace.git.status import tracked_files
 from traceback_bot.workspace.limits import refuse_many_files
+
+# Finds the content of Git LFS files in the checkout, so that nothing is downloaded.
+
+_LONGEST_POINTER = 1024
+_POINTER = re.compile(rb"version \S+\n(?:ext-.+\n)*oid sha256:([0-9a-f]{64})\nsize ([0-9]+)\n")
+
+
+def tracked(repository: Path, env: Mapping[str, str] | None = None) -> list[str]:
+    """The files in the index that Git LFS keeps."""
+    return fields(git(repository, "ls-files", "-z", ":(attr:filter=lfs)", env=env))
+
+
+def is_pointer(data: bytes | None) -> bool:
+    return bool(data and _POINTER.fullmatch(data))
+
+
+def find_content(checkout: Path, name: str, pointer: bytes) -> Path | None:
+    """The working file of that name if it is the one meant, or else the checkout's stored copy."""
+    found = _POINTER.fullmatch(pointer)
+    if found is None:
+        return None
+    digest, size = found[1].decode(), int(found[2])
+    if _holds(checkout / name, digest, size):
+        return checkout / name
+    store = checkout / line(git(checkout, "rev-parse", "--git-common-dir")) / "lfs" / "objects"
+    stored = store / digest[:2] / digest[2:4] / digest
+    return stored if _holds(stored, digest, size) else None
+
+
+def fill_in(checkout: Path, copy: Path, names: Iterable[str]) -> list[str]:
+    """Replaces the pointers among these files of `copy`. Returns those that stay pointers."""
+    missing = []
+    for name in names:
+        path = copy / name
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > _LONGEST_POINTER:
+            continue
+        if content := find_content(checkout, name, pointer := path.read_bytes()):
+            shutil.copyfile(content, path)
+        elif is_pointer(pointer):
+            missing.append(name)
+    return missing
+
+
+def _holds(path: Path, digest: str, size: int) -> bool:
+    if not path.is_file() or path.stat().st_size != size:
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == digest
+
 
 _NOBODY = "Traceback <traceback@localhost> 0 +0000"  # so that equal work makes an equal commit
 _ABSENT, _FILE, _PROGRAM, _SUBMODULE = "000000", "100644", "100755", "160000"
@@ -93,7 +145,7 @@ class History:
     def fill_in_lfs(self, target: Path) -> list[str]:
         """Gives the exported Git LFS files their content. Lists those that the checkout lacks."""
         elsewhere = {**self._index, "GIT_WORK_TREE": str(target)}
-        return lfs.fill_in(self._checkout, target, lfs.tracked(self._repository, elsewhere))
+        return fill_in(self._checkout, target, tracked(self._repository, elsewhere))
 
     def content(self, commit: str, file: str) -> bytes | None:
         """A file as a checkout of `commit` would hold it, line ends included."""
@@ -102,7 +154,7 @@ class History:
         if not entry.startswith(b"100"):  # absent, or not a plain file
             return None
         data = self._read("cat-file", "--filters", f"{commit}:{path}")
-        large = lfs.find_content(self._checkout, path, data)
+        large = find_content(self._checkout, path, data)
         return large.read_bytes() if large else data
 
     def changes(self, old: str, new: str) -> Iterator[FileChange]:

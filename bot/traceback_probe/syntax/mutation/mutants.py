@@ -1,21 +1,55 @@
-"""Every mutant of a file, with an id that survives edits elsewhere."""
+"""The mutants of a file or of a change, each with an id that survives edits elsewhere."""
 
 from __future__ import annotations
 
 import ast
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, Callable, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
-from traceback_probe.syntax.mutation import calls, expressions, statements
-from traceback_probe.syntax.mutation.constants import constant
-from traceback_probe.syntax.mutation.fault import Fault
-from traceback_probe.syntax.mutation.folding import folds_back
-from traceback_probe.syntax.mutation.platforms import platform_spans
-from traceback_probe.syntax.mutation.pragmas import excluded_lines
+from traceback_probe.syntax.changes import Difference
+from traceback_probe.syntax.mutation import operators
+from traceback_probe.syntax.mutation.exclusions import excluded_lines, platform_spans
+from traceback_probe.syntax.mutation.operators import Fault, constant
+from traceback_probe.syntax.nodes import FUNCTIONS, is_condition, is_text, last_name
 from traceback_probe.syntax.sites import Site, sites
-from traceback_probe.syntax.source import Source
+from traceback_probe.syntax.source import Source, Span, parse
+
+# Mutants that the compiler folds back into the original constant, as in `0 * 5`.
+
+_ARITHMETIC = (ast.BinOp, ast.UnaryOp)
+
+
+def folds_back(source: Source, node: ast.AST, fault: Fault) -> bool:
+    whole = None
+    for above in (node, *source.ancestors(node)):
+        if not _is_constant(above):
+            break
+        whole = above
+    if not isinstance(whole, ast.BinOp) or not source.is_located(whole):
+        return False
+    low, high = source.span(whole)
+    start, end = fault.span
+    before = _folded(source.text[low:high])
+    return before == _folded(source.text[low:start] + fault.text + source.text[end:high])
+
+
+def _is_constant(node: ast.AST) -> bool:
+    if isinstance(node, _ARITHMETIC):
+        parts = (part for part in ast.walk(node) if isinstance(part, ast.expr))
+        return all(isinstance(part, (ast.Constant, *_ARITHMETIC)) for part in parts)
+    return isinstance(node, ast.Constant)
+
+
+def _folded(expression: str) -> object:
+    """The constant that it compiles to. The compiler, unlike `eval`, gives up on huge ones."""
+    code = compile(parse(f"_ = ({expression})"), "<constant>", "exec")
+    constants = [(type(value), value) for value in code.co_consts]
+    return code.co_code, constants
+
+
+# Every mutant of a file, with an id that survives edits elsewhere.
 
 Operator = Callable[[Source, Site], Iterator[Fault]]
 
@@ -23,29 +57,29 @@ Operator = Callable[[Source, Site], Iterator[Fault]]
 _OPERATORS: dict[str, tuple[Operator, ...]] = {
     "Constant": (constant,),
     "JoinedStr": (constant,),
-    "UnaryOp": (constant, expressions.unary),
-    "Compare": (expressions.comparison,),
-    "BinOp": (expressions.arithmetic,),
-    "BoolOp": (expressions.logic,),
-    "If": (expressions.conditions,),
-    "IfExp": (expressions.conditions,),
-    "While": (expressions.conditions,),
-    "comprehension": (expressions.conditions,),
-    "match_case": (expressions.conditions, statements.case),
-    "Slice": (expressions.bounds,),
-    "Lambda": (expressions.lambda_result,),
-    "Call": (calls.call,),
-    "Expr": (statements.expression,),
-    "Raise": (statements.dropped,),
-    "Delete": (statements.deletion,),
-    "Assign": (statements.assignment,),
-    "AnnAssign": (statements.assignment,),
-    "AugAssign": (statements.augmented,),
-    "Return": (statements.result,),
-    "Yield": (statements.result,),
-    "Break": (statements.jump,),
-    "Continue": (statements.jump,),
-    "ExceptHandler": (statements.handler,),
+    "UnaryOp": (constant, operators.unary),
+    "Compare": (operators.comparison,),
+    "BinOp": (operators.arithmetic,),
+    "BoolOp": (operators.logic,),
+    "If": (operators.conditions,),
+    "IfExp": (operators.conditions,),
+    "While": (operators.conditions,),
+    "comprehension": (operators.conditions,),
+    "match_case": (operators.conditions, operators.case),
+    "Slice": (operators.bounds,),
+    "Lambda": (operators.lambda_result,),
+    "Call": (operators.call,),
+    "Expr": (operators.expression,),
+    "Raise": (operators.dropped,),
+    "Delete": (operators.deletion,),
+    "Assign": (operators.assignment,),
+    "AnnAssign": (operators.assignment,),
+    "AugAssign": (operators.augmented,),
+    "Return": (operators.result,),
+    "Yield": (operators.result,),
+    "Break": (operators.jump,),
+    "Continue": (operators.jump,),
+    "ExceptHandler": (operators.handler,),
 }
 
 
@@ -71,7 +105,7 @@ def find_mutants(file: str, source: Source) -> list[Found]:
 def _faults(source: Source) -> Iterator[tuple[Site, Fault]]:
     excluded = excluded_lines(source)
     for statement in source.tree.body:
-        if isinstance(statement, ast.If) and expressions.is_main_guard(statement.test):
+        if isinstance(statement, ast.If) and operators.is_main_guard(statement.test):
             excluded.add(statement.lineno)
     elsewhere = platform_spans(source)
     for site in sites(source):
@@ -122,3 +156,164 @@ def as_record(file: str, source: Source, found: Found) -> dict[str, Any]:
         "import_time": site.import_time,
         "removes_condition": fault.removes is not None,
     }
+
+
+# The mutants that show whether a change is tested, and which of them it answers for.
+
+_SAYS = {"warn", "warn_explicit", "fail", "error", "abort"}
+_MESSAGES = {"msg", "message", "help", "help_text", "description", "hint", "stacklevel"}
+_GIVES_MEANING = (ast.Compare, ast.BinOp, ast.Slice, ast.Subscript, ast.keyword, ast.UnaryOp)
+_LAYOUT = str.maketrans("'", '"', " \t\r\n,()")
+_REWORDS = ("string", "argument_none", "argument_dropped", "assignment", "number")
+
+
+def of_change(source: Source, mutants: list[Found], difference: Difference) -> list[Found]:
+    changed = [_located(source, part) for node in difference.changed for part in _parts(node)]
+    kept = [source.span(node) for node in difference.moved]
+    fresh = [found for found in mutants if not _within_any(found.fault.span, kept)]
+    chosen: set[str] = set()
+    for node in changed:
+        chosen.update(_nearest(source, _whole_condition(source, node), fresh, _is_a_statement))
+    for node in changed if not chosen else ():
+        chosen.update(_nearest(source, node, fresh, _is_a_function))
+    touched = {_function_of(source, node) for node in changed}
+    for function in {_function_of(source, node) for node in difference.cut} - touched - {None}:
+        assert function is not None
+        chosen.update(_nearest(source, function, mutants, _is_a_function))
+    spans = [source.span(node) for node in changed]
+    return [_about(found, spans) for found in mutants if found.id in chosen]
+
+
+def likeness(source: Source, found: Found) -> str:
+    """The same for one fault in one piece of code, whatever its place and its layout."""
+    node, (start, end) = found.site.node, found.fault.span
+    if isinstance(node, ast.Constant) and isinstance(source.parent[node], _GIVES_MEANING):
+        node = source.parent[node]
+    code = ast.dump(node) if isinstance(node, (ast.expr, ast.keyword)) else type(node).__name__
+    parts = [code, source.text[start:end], found.fault.text]
+    if isinstance(node, ast.BoolOp) and found.fault.removes:
+        parts = [source.text[slice(*found.fault.removes)]]
+    elif found.fault.operator in ("argument_none", "call") and isinstance(node, ast.Call):
+        parts[0] = ast.dump(node.func)
+    text = "\0".join([found.fault.operator, *parts]).translate(_LAYOUT)
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def rewords(source: Source, found: Found) -> bool:
+    """Whether it only alters a message for people, as in an error, a warning or a help text."""
+    node, fault = found.site.node, found.fault
+    if fault.operator not in _REWORDS:
+        return False
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
+        return node.value is not None and _is_a_message(source, node.value)
+    if isinstance(node, ast.Call) and fault.operator.startswith("argument"):
+        edited = (each for each, span in source.arguments(node) if _is_edited(source, fault, span))
+        given = [each.value if isinstance(each, ast.keyword) else each for each in edited]
+        if given and all(_is_a_message(source, each) for each in given):
+            return True
+    return any(_is_a_message(source, above) for above in _within_its_statement(source, node))
+
+
+def _is_edited(source: Source, fault: Fault, argument: Span) -> bool:
+    is_inside = _within_any(argument, [fault.span]) or _within_any(fault.span, [argument])
+    return is_inside and source.text[slice(*argument)] not in fault.text
+
+
+def _within_its_statement(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    """Up to any condition, since that chooses between messages."""
+    for above in (node, *source.ancestors(node)):
+        if isinstance(above, (ast.stmt, ast.Compare)):
+            return
+        yield above
+
+
+def _is_a_message(source: Source, node: ast.AST) -> bool:
+    parent = source.parent[node]
+    if isinstance(parent, ast.keyword) and parent.arg == "stacklevel":
+        return True
+    if not _is_worded(node):
+        return False
+    if isinstance(parent, ast.keyword):
+        return parent.arg in _MESSAGES
+    if isinstance(parent, ast.Assign):
+        return last_name(parent.targets[0]) in _MESSAGES
+    if not isinstance(parent, ast.Call) or node not in parent.args:
+        return False
+    return isinstance(source.parent[parent], ast.Raise) or last_name(parent) in _SAYS
+
+
+def _is_worded(node: ast.AST) -> bool:
+    """Text with a space in it, or something made from that. One word may be a key or a code."""
+    if isinstance(node, ast.BinOp):
+        return _is_worded(node.left) or _is_worded(node.right)
+    if isinstance(node, ast.Call) and last_name(node) == "format":
+        return _is_worded(getattr(node.func, "value", node.func))
+    if isinstance(node, ast.Call) and last_name(node) in ("_", "gettext", "ngettext"):
+        return any(map(_is_worded, node.args))
+    texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return is_text(node) and any(isinstance(text, str) and " " in text for text in texts)
+
+
+def _parts(node: ast.AST) -> list[ast.AST]:
+    """A list of parameters has no place of its own."""
+    return list(ast.iter_child_nodes(node)) if isinstance(node, ast.arguments) else [node]
+
+
+def _about(found: Found, changed: list[Span]) -> Found:
+    """Only the removal of a condition that the change touched says something about it."""
+    removes = found.fault.removes
+    if removes is None or any(start < removes[1] and removes[0] < end for start, end in changed):
+        return found
+    return found._replace(fault=found.fault._replace(removes=None))
+
+
+def _upwards(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    for above in (node, *source.ancestors(node)):
+        if hasattr(above, "lineno") and source.is_located(above):
+            yield above
+
+
+def _located(source: Source, node: ast.AST) -> ast.AST:
+    return next(_upwards(source, node))
+
+
+def _function_of(source: Source, node: ast.AST) -> ast.AST | None:
+    return next((above for above in _upwards(source, node) if isinstance(above, FUNCTIONS)), None)
+
+
+def _whole_condition(source: Source, node: ast.AST) -> ast.AST:
+    for above in _upwards(source, node):
+        if isinstance(above, ast.stmt):
+            break
+        if isinstance(above, ast.Compare) or is_condition(above, source.parent[above]):
+            node = above
+    return node
+
+
+def _is_a_function(node: ast.AST) -> bool:
+    return isinstance(node, FUNCTIONS)
+
+
+def _is_a_statement(node: ast.AST) -> bool:
+    """Or a parameter, which must not bring in its whole function."""
+    return isinstance(node, (ast.stmt, ast.arg))
+
+
+def _nearest(
+    source: Source, node: ast.AST, mutants: list[Found], is_last: Callable[[ast.AST], bool]
+) -> list[str]:
+    """The node's mutants. One that has none, such as a name, borrows from around it."""
+    for above in _upwards(source, node):
+        if isinstance(above, ast.ClassDef) and above is not node:
+            break
+        if above is not node and isinstance(above, FUNCTIONS) and is_last is _is_a_statement:
+            break  # a default or a decorator
+        span = [source.span(above)]
+        inside = [found.id for found in mutants if _within_any(found.fault.span, span)]
+        if inside or is_last(above):
+            return inside
+    return []
+
+
+def _within_any(span: Span, others: list[Span]) -> bool:
+    return any(start <= span[0] and span[1] <= end for start, end in others)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, Callable
 
@@ -12,20 +13,53 @@ from traceback_probe.syntax.repairs import (
     calls,
     conditions,
     guards,
-    idioms,
-    layout,
     literals,
     names,
     operators,
-    patterns,
     statements,
-    texts,
-    wrappers,
 )
-from traceback_probe.syntax.repairs.place import Change, Edit, Hints, Place
-from traceback_probe.syntax.repairs.scope import Module
-from traceback_probe.syntax.repairs.twins import Twins
+from traceback_probe.syntax.repairs.place import Change, Edit, Hints, Module, Place
 from traceback_probe.syntax.source import Source
+
+# The same change in every place where a piece of code repeats.
+
+_SURCHARGE = 1
+
+
+class Twins:
+    """Copied code tends to hold copies of its bugs."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._groups: dict[object, list[ast.AST]] = defaultdict(list)
+        self._key: dict[ast.AST, object] = {}
+        source = module.source
+        for node in module.nodes:
+            if isinstance(node, ast.expr) and node not in source.fstring:
+                parent = source.parent[node]
+                role = next(name for name, v in ast.iter_fields(parent) if _holds(v, node))
+                family = module.class_of(node) if _is_compound(node) else module.scope_of(node)
+                kind = type(getattr(parent, "op", parent)), type(getattr(node, "ctx", None))
+                self._key[node] = source.code(node), kind, role, family
+                self._groups[self._key[node]].append(node)
+
+    def repeat(self, place: Place, change: Change) -> Iterator[Change]:
+        group = self._groups.get(self._key.get(place.node), [])
+        low, high = place.span
+        if not 2 <= len(group) <= 4 or any(s < low or e > high for s, e, _ in change.edits):
+            return
+        shifts = [self._module.source.span(twin)[0] - low for twin in group]
+        edits = tuple((s + by, e + by, text) for by in shifts for s, e, text in change.edits)
+        yield Change(change.template, change.cost + _SURCHARGE, edits)
+
+
+def _holds(field: object, node: ast.AST) -> bool:
+    return field is node or (isinstance(field, list) and node in field)
+
+
+def _is_compound(node: ast.AST) -> bool:
+    return not isinstance(node, (ast.Name, ast.Constant, ast.Attribute))
+
 
 Template = Callable[[Place], Iterator[Change]]
 
@@ -34,22 +68,22 @@ _BY_CLASS: dict[type, tuple[Template, ...]] = {
         operators.comparison,
         conditions.affix,
         literals.alternative,
-        idioms.present_but_empty,
+        guards.present_but_empty,
     ),
-    ast.BinOp: (operators.arithmetic, idioms.counted_from_one),
+    ast.BinOp: (operators.arithmetic, guards.counted_from_one),
     ast.BoolOp: (operators.logic, conditions.fallback),
     ast.IfExp: (operators.branches,),
-    ast.Constant: (literals.constant, patterns.pattern, texts.formats, texts.misspelt),
-    ast.JoinedStr: (texts.formats, texts.misspelt),
-    **dict.fromkeys((ast.Yield, ast.YieldFrom), (idioms.delegation,)),
+    ast.Constant: (literals.constant, literals.pattern, literals.formats, literals.misspelt),
+    ast.JoinedStr: (literals.formats, literals.misspelt),
+    **dict.fromkeys((ast.Yield, ast.YieldFrom), (guards.delegation,)),
     ast.UnaryOp: (literals.constant,),
     ast.Subscript: (literals.subscript,),
     ast.Name: (names.variable, names.undefined),
-    ast.Attribute: (names.attribute, idioms.whole_duration),
+    ast.Attribute: (names.attribute, guards.whole_duration),
     ast.Call: (
         *(calls.callee, calls.unwrapped, calls.arguments, calls.type_test),
-        *(patterns.flags, conditions.filtered, idioms.present_but_empty, idioms.range_start),
-        *(idioms.own_class, idioms.delegation),
+        *(literals.flags, conditions.filtered, guards.present_but_empty, guards.range_start),
+        *(guards.own_class, guards.delegation),
     ),
     **dict.fromkeys((ast.Tuple, ast.List, ast.Set), (literals.collection,)),
     **dict.fromkeys(
@@ -65,12 +99,12 @@ _BY_CLASS: dict[type, tuple[Template, ...]] = {
 }
 _ANY_EXPRESSION: tuple[Template, ...] = (
     *(operators.negation, conditions.none_or_falsy, conditions.extended, conditions.conditional),
-    *(literals.off_by_one, wrappers.wrapped, wrappers.operand_added, names.borrowed),
+    *(literals.off_by_one, calls.wrapped, calls.operand_added, names.borrowed),
 )
 _ANY_STATEMENT: tuple[Template, ...] = (
     *(guards.early_exit, guards.skipped, guards.normalised, guards.caught, guards.missing_exit),
     *(statements.deleted, statements.inserted, statements.swapped, statements.reindented),
-    *(idioms.exhausted, idioms.foreign_operand),
+    *(guards.exhausted, guards.foreign_operand),
 )
 _NAMED_IN_REPORT = 0.5  # off the cost of bringing in a name that the report mentions
 _DEAREST_REPEATED = 4
@@ -144,7 +178,7 @@ def _changes(place: Place, twins: Twins) -> Iterator[Change]:
         templates += _ANY_EXPRESSION if place.scope.function else (operators.negation,)
     elif isinstance(node, ast.stmt) and place.scope.function:
         in_class = isinstance(place.parent, ast.ClassDef)
-        if layout.stands_alone(place.source, node) and not in_class:
+        if statements.stands_alone(place.source, node) and not in_class:
             templates += _ANY_STATEMENT
     for template in templates:
         for change in template(place):

@@ -1,18 +1,37 @@
-"""Repairs that deal with a case before it reaches code that cannot."""
+"""Repairs that add a guard, and repairs of well-known pitfalls of Python and its library."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
 
-from traceback_probe.syntax.inert import is_prose
-from traceback_probe.syntax.nodes import FUNCTIONS, JUMPS, LOOPS, block_of, children, last_name
-from traceback_probe.syntax.repairs import layout
-from traceback_probe.syntax.repairs.calls import with_member
-from traceback_probe.syntax.repairs.kinds import COLLECTION, NUMBER, SIZED, TEXT, TRUTH, path_of
-from traceback_probe.syntax.repairs.place import Change, Place, edit
-from traceback_probe.syntax.repairs.predicates import Predicate, predicates
-from traceback_probe.syntax.repairs.wrappers import conversions, defaults
+from traceback_probe.syntax.nodes import (
+    FUNCTIONS,
+    JUMPS,
+    LOOPS,
+    block_of,
+    children,
+    last_name,
+    number,
+)
+from traceback_probe.syntax.repairs import statements
+from traceback_probe.syntax.repairs.calls import conversions, defaults, with_member
+from traceback_probe.syntax.repairs.conditions import Predicate, predicates
+from traceback_probe.syntax.repairs.place import (
+    COLLECTION,
+    NUMBER,
+    SIZED,
+    TEXT,
+    TRUTH,
+    Change,
+    Place,
+    edit,
+    path_of,
+)
+from traceback_probe.syntax.sites import is_prose
+from traceback_probe.syntax.writing import COMPARE, OR, POWER, PRODUCT, SUM
+
+# Repairs that deal with a case before it reaches code that cannot.
 
 _MOST = 24
 _SIZED = (SIZED, COLLECTION, TEXT)
@@ -49,9 +68,9 @@ def early_exit(place: Place) -> Iterator[Change]:
         tests = [(predicate.unusual, 0.0), (predicate.usual, 2.0 * predicate.polar)]
         for action, cost in _actions(place, predicate):
             for test, oddness in tests:
-                lines = layout.under(place, f"if {test}:", [action])
+                lines = statements.under(place, f"if {test}:", [action])
                 total = base + predicate.cost + cost + oddness
-                yield Change("guard", total, (layout.before(place, place.node, lines),))
+                yield Change("guard", total, (statements.before(place, place.node, lines),))
 
 
 def _actions(place: Place, predicate: Predicate) -> Iterator[tuple[str, float]]:
@@ -120,19 +139,19 @@ def exits(place: Place) -> list[tuple[str, float]]:
 def skipped(place: Place) -> Iterator[Change]:
     """The statement, only when a condition holds."""
     node = place.node
-    if not isinstance(node, _SIMPLE) or not layout.can_indent(node):
+    if not isinstance(node, _SIMPLE) or not statements.can_indent(node):
         return
     if isinstance(node, ast.Assign):
         targets = (part for target in node.targets for part in ast.walk(target))
         if any(isinstance(part, ast.Name) and part.id not in place.variables for part in targets):
             return  # the name would be left without a value
     alone = isinstance(place.parent, ast.If) and place.parent.body == [node]
-    lines = layout.lines_of(place.source, node)
+    lines = statements.lines_of(place.source, node)
     for predicate in predicates(place, header(node))[:_MOST]:
         base = predicate.cost + (3.25 if place.crashed else 4) + 0.5 * alone
         for test, cost in ((predicate.usual, base), (predicate.unusual, base + predicate.polar)):
-            block = layout.under(place, f"if {test}:", lines)
-            yield Change("guard", cost, (layout.instead(place, node, block),))
+            block = statements.under(place, f"if {test}:", lines)
+            yield Change("guard", cost, (statements.instead(place, node, block),))
 
 
 def normalised(place: Place) -> Iterator[Change]:
@@ -141,7 +160,7 @@ def normalised(place: Place) -> Iterator[Change]:
         return
     for name in _fresh(place) if place.node is _first(place.parent.body) else ():
         for code, cost in conversions(place, place.scope.kinds.of_path(name), name, name):
-            line = layout.before(place, place.node, [f"{name} = {code}"])
+            line = statements.before(place, place.node, [f"{name} = {code}"])
             yield Change("conversion", cost + 0.25, (line,))
 
 
@@ -152,7 +171,7 @@ def _first(block: list[ast.stmt]) -> ast.stmt:
 def caught(place: Place) -> Iterator[Change]:
     """A `try` around the statement that raised."""
     node, raised = place.node, place.hints.raised
-    if not (place.crashed and raised in place.module.visible and layout.can_indent(node)):
+    if not (place.crashed and raised in place.module.visible and statements.can_indent(node)):
         return
     if not isinstance(node, (*_SIMPLE, ast.Return)):
         return
@@ -164,10 +183,10 @@ def caught(place: Place) -> Iterator[Change]:
         # Swallowing an error hides more bugs than it mends.
         actions = [(code, 5.5 + cost) for code, cost in [*exits(place), ("pass", 0.5)]]
     clause = f"except {raised}{' as error' if place.hints.wanted else ''}:"
-    attempt = layout.under(place, "try:", layout.lines_of(place.source, node))
+    attempt = statements.under(place, "try:", statements.lines_of(place.source, node))
     for action, cost in actions:
-        lines = attempt + layout.under(place, clause, [action])
-        yield Change("exception_caught", cost, (layout.instead(place, node, lines),))
+        lines = attempt + statements.under(place, clause, [action])
+        yield Change("exception_caught", cost, (statements.instead(place, node, lines),))
 
 
 def widened(place: Place) -> Iterator[Change]:
@@ -192,4 +211,96 @@ def missing_exit(place: Place) -> Iterator[Change]:
     if in_branch and block_of(node, parent)[-1] is node and not isinstance(node, JUMPS):
         for action, cost in exits(place):
             cost += 3.25 if " " not in action else 4.25
-            yield Change("exit_added", cost, (layout.after(place, node, [action]),))
+            yield Change("exit_added", cost, (statements.after(place, node, [action]),))
+
+
+# Repairs of well-known pitfalls of Python and its standard library.
+
+
+def present_but_empty(place: Place) -> Iterator[Change]:
+    """An attribute or key can exist and still be None."""
+    node = place.node
+    if not place.is_tested:
+        return
+    if isinstance(node, ast.Call) and last_name(node) == "hasattr" and len(node.args) == 2:
+        if not any(isinstance(argument, ast.Starred) for argument in node.args):
+            owner, name = (place.text(argument, OR) for argument in node.args)
+            yield place.becomes("none_or_falsy", 2, f"getattr({owner}, {name}, None)")
+    elif isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.In, ast.NotIn)):
+        table = node.comparators[0]
+        if len(node.ops) == 1 and isinstance(table, (ast.Name, ast.Attribute)):
+            test = "is not None" if isinstance(node.ops[0], ast.In) else "is None"
+            code = f"{place.text(table)}.get({place.text(node.left, OR)}) {test}"
+            yield place.becomes("none_or_falsy", 3, code, COMPARE)
+
+
+def whole_duration(place: Place) -> Iterator[Change]:
+    """A timedelta's `seconds` leaves out its days."""
+    if place.node.attr == "seconds" and place.is_value:
+        total = f"{place.text(place.node.value)}.total_seconds()"
+        yield place.becomes("attribute", 2, total)
+        yield place.becomes("attribute", 2.5, f"int({total})")
+
+
+def counted_from_one(place: Place) -> Iterator[Change]:
+    """Months and hours wrap round to their last value, not to zero."""
+    node = place.node
+    if isinstance(node.op, ast.Mod) and number(node.right) is not None and not place.is_tested:
+        size = place.text(node.right, OR)
+        yield place.becomes("default", 3.5, f"{place.text(node, PRODUCT)} or {size}", OR)
+
+
+def range_start(place: Place) -> Iterator[Change]:
+    node = place.node
+    if last_name(node) != "range" or any(isinstance(part, ast.Starred) for part in node.args):
+        return
+    if len(node.args) == 1:
+        stop = place.text(node.args[0], SUM)
+        yield place.becomes("off_by_one", 2.75, f"range(1, {stop})")
+        yield place.becomes("off_by_one", 3, f"range(1, {stop} + 1)")
+
+
+def own_class(place: Place) -> Iterator[Change]:
+    """Naming the class makes its subclasses lose their type."""
+    home = place.module.class_of(place.node)
+    if home is not None and getattr(place.node.func, "id", None) == home.name:
+        span = place.source.span(place.node.func)
+        for name, code in (("self", "type(self)"), ("cls", "cls")):
+            if name in place.variables:
+                yield edit("call", 2, span, code)
+
+
+def delegation(place: Place) -> Iterator[Change]:
+    """A missing or spare `from` after `yield`, or a missing `await`."""
+    node = place.node
+    if isinstance(place.scope.function, ast.AsyncFunctionDef):
+        inline = any(isinstance(a, ast.Lambda) for a in place.source.ancestors(node))
+        if isinstance(node, ast.Call) and isinstance(place.parent, ast.stmt) and not inline:
+            yield place.becomes("await_added", 2.5, f"await {place.text(node)}", POWER)
+    elif isinstance(node, (ast.Yield, ast.YieldFrom)) and node.value is not None:
+        keyword = "yield from" if isinstance(node, ast.Yield) else "yield"
+        yield edit("delegation", 3, place.span, f"{keyword} {place.text(node.value, OR)}")
+
+
+def exhausted(place: Place) -> Iterator[Change]:
+    """In a generator, a StopIteration that escapes from `next` becomes a RuntimeError."""
+    node = place.node
+    if "generator raised StopIteration" not in place.hints.message or hasattr(node, "body"):
+        return
+    calls = (inner for part in header(node) for inner in ast.walk(part))
+    if any(last_name(call) == "next" for call in calls) and statements.can_indent(node):
+        lines = statements.under(place, "try:", statements.lines_of(place.source, node))
+        lines += statements.under(place, "except StopIteration:", ["return"])
+        yield Change("exception_caught", 1.5, (statements.instead(place, node, lines),))
+
+
+def foreign_operand(place: Place) -> Iterator[Change]:
+    """An operator that meets another type should leave the answer to that type."""
+    method, home = place.parent, place.module.class_of(place.node)
+    if not isinstance(method, FUNCTIONS) or home is None or not method.name.endswith("__"):
+        return
+    first = next(statement for statement in method.body if not is_prose(statement))
+    if first is place.node and place.scope.parameters == ["self", "other"]:
+        test = f"if not isinstance(other, {home.name}):"
+        lines = statements.under(place, test, ["return NotImplemented"])
+        yield Change("guard", 2.5, (statements.before(place, first, lines),))

@@ -1,15 +1,20 @@
-"""Repairs of numbers, strings, slices and collections."""
+"""Repairs of numbers, strings, formats, regular expressions, slices and collections."""
 
 from __future__ import annotations
 
 import ast
+import re
+import warnings
 from collections.abc import Iterator
 
-from traceback_probe.syntax.nodes import is_literal, is_none, last_name, number
-from traceback_probe.syntax.repairs.kinds import NUMBER, mismatch
+from traceback_probe.syntax.nodes import is_literal, is_none, is_text, last_name, number
+from traceback_probe.syntax.repairs.names import likeness
 from traceback_probe.syntax.repairs.operators import exchange
-from traceback_probe.syntax.repairs.place import Change, Place, edit
+from traceback_probe.syntax.repairs.place import NUMBER, Change, Place, edit, mismatch, path_of
+from traceback_probe.syntax.source import parse
 from traceback_probe.syntax.writing import BITS, COMPARE, OR, QUOTE, SUM, has_brackets, number_like
+
+# Repairs of numbers, strings, slices and collections.
 
 # Sizes of units that get mixed up.
 _CONFUSED = ({1000, 1024}, {12, 24, 60}, {60, 3600, 86400}, {28, 29, 30, 31}, {180, 360}, {8, 16})
@@ -179,3 +184,178 @@ def _members(place: Place, last: ast.expr) -> list[str]:
     if isinstance(last, ast.Constant) and not is_none(last):
         return ["None", *_like(place, last)]
     return ["None"]
+
+
+# Repairs of strings that end up in the output: formats and misspellings.
+
+_FORMATS: tuple[tuple[str, tuple[str, ...], float], ...] = (
+    (r"%m", ("%M",), 2.5),
+    (r"%M", ("%m",), 2.5),
+    (r"%y", ("%Y",), 2.5),
+    (r"%Y", ("%y", "%G"), 3),
+    (r"%I", ("%H",), 2.5),
+    (r"%H", ("%I",), 3),
+    (r"%d", ("%02d", "%s"), 3.5),
+    (r"%s", ("%r",), 4),
+    (r"%r", ("%s",), 3.5),
+    (r"!r(?=[}:])", ("",), 3.5),
+    (r"(?<=[%:])(?=[1-9][dxXbo])", ("0",), 3),
+)
+_WIDTH = re.compile(r"(?<=[%:.])0?(\d)(?=[dfegxXbo%])")
+_WORDS = re.compile(r"\w+|[^\w\s]+")
+_ALIKE = 0.6
+
+
+def formats(place: Place) -> Iterator[Change]:
+    """For a string or an f-string."""
+    code, base = place.code, place.span[0]
+    if not is_text(place.node) or place.node in place.source.fstring:
+        return
+    for pattern, others, cost in _FORMATS:
+        for found in re.finditer(pattern, code):
+            span = base + found.start(), base + found.end()
+            yield from (edit("format", cost, span, other) for other in others)
+    for found in _WIDTH.finditer(code):
+        span = base + found.start(1), base + found.end(1)
+        widths = (int(found[1]) + 1, int(found[1]) - 1)
+        yield from (edit("format", 3, span, str(width)) for width in widths if width >= 0)
+
+
+def misspelt(place: Place) -> Iterator[Change]:
+    """A word of the wrong output, where the expected output has one that is much like it."""
+    value = getattr(place.node, "value", "")
+    if not isinstance(value, str):
+        return
+    seen, wanted = _WORDS.findall(place.hints.observed), _WORDS.findall(place.hints.expected)
+    if len(seen) != len(wanted):
+        return
+    for wrong, right in dict.fromkeys(zip(seen, wanted)):
+        if wrong == right or not (wrong + right).isalpha() or likeness(wrong, right) < _ALIKE:
+            continue
+        for found in re.finditer(rf"(?<![\w\\{{]){re.escape(wrong)}\b(?=.)", place.code):
+            start = place.span[0] + found.start()
+            if found.start():  # or else it is the literal's prefix
+                yield edit("spelling", 2, (start, start + len(wrong)), right)
+
+
+# Repairs of regular expressions.
+
+_PIECES = re.compile(r"\\\\?.|\[\^?\]?(?:\\.|[^\]\n])*\]|\(\?[:=!P<]?|\{\d*,?\d*\}|[*+?]\??|.")
+_SWAPS: dict[str, dict[str, float]] = {
+    "+": {"*": 2.5, "+?": 3, "": 4},
+    "*": {"+": 2.5, "*?": 3, "?": 4},
+    "?": {"": 3.5, "*": 3.5},
+    "+?": {"+": 3, "*?": 3},
+    "*?": {"*": 3, "+?": 3},
+    "^": {"": 3.5},
+    "$": {"\\Z": 2.5, "": 3.5},
+    ".": {"\\.": 2.5},
+    " ": {"\\s": 3.5, "\\s*": 3.5, "\\s+": 3.5},
+    "\\w": {"\\S": 4, "[\\w-]": 4},
+    "\\d": {"\\w": 4.5, "[0-9]": 4},
+    "\\b": {"": 4},
+}
+_QUANTIFIES = "*+?{"
+_TAKES_FLAGS = {"compile": 1, "match": 2, "search": 2, "fullmatch": 2, "findall": 2, "sub": 3}
+_LOOKS_LIKE_ONE = re.compile(r"\\[dswbDSW]|\(\?|\][*+?{]|\.[*+]")
+_MOST_PIECES = 120
+
+
+def pattern(place: Place) -> Iterator[Change]:
+    value = place.node.value
+    if not isinstance(value, str) or not (_is_passed_to_re(place) or _LOOKS_LIKE_ONE.search(value)):
+        return
+    opening = QUOTE.match(place.code)
+    if opening is None:
+        return
+    low, high = len(opening[0]), len(place.code.rstrip("'\""))
+    raw = "r" in opening[0].lower()
+    for cost, start, end, text in _edits(place.code, low, high):
+        text = text if raw else text.replace("\\", "\\\\")
+        if _is_pattern(place.code[:start] + text + place.code[end:], value):
+            yield edit("pattern", cost, (place.span[0] + start, place.span[0] + end), text)
+
+
+def _is_passed_to_re(place: Place) -> bool:
+    call = place.parent
+    return (
+        isinstance(call, ast.Call)
+        and path_of(call.func).startswith("re.")
+        and call.args[:1] == [place.node]
+    )
+
+
+def _edits(code: str, low: int, high: int) -> Iterator[tuple[float, int, int, str]]:
+    if not code[low:high].endswith(("$", "\\Z")):
+        yield from ((2.25, high, high, "$"), (3.5, high, high, "\\b"))
+    if not code[low:high].startswith("^"):
+        yield from ((2.75, low, low, "^"), (3.5, low, low, "\\b"))
+    yield 4, low, low, "-?"
+    pieces = list(_PIECES.finditer(code, low, high))[:_MOST_PIECES]
+    for piece in pieces:
+        start, end = piece.span()
+        text = piece[0].replace("\\\\", "\\")
+        for other, cost in _SWAPS.get(text, {}).items():
+            yield cost, start, end, other
+        if text[0] == "{" and len(text) > 2:
+            yield from ((3.25, start, end, other) for other in _counts(text))
+        if text[0] == "[" and len(text) > 2:
+            yield from ((4.25, end - 1, end - 1, more) for more in _more_for_class(text))
+        repeatable = text[0] in "[)\\" or text in "-+:,. "
+        if repeatable and code[end] not in _QUANTIFIES and text not in _QUANTIFIES:
+            yield from ((3.75, end, end, "?"), (4, end, end, "+"), (4.5, end, end, "*"))
+
+
+def _counts(text: str) -> Iterator[str]:
+    for digits in re.finditer(r"\d+", text):
+        for step in (1, -1):
+            if int(digits[0]) + step >= 0:
+                yield f"{text[: digits.start()]}{int(digits[0]) + step}{text[digits.end() :]}"
+    if "," not in text:
+        yield from (f"{{1,{text[1:]}", f"{text[:-1]},}}")
+    yield "+"
+
+
+def _more_for_class(text: str) -> Iterator[str]:
+    if text.endswith("-]"):
+        return
+    yield from (more for more in ("-", "_", ".", "+", "0-9", "\\s") if more not in text[1:-1])
+    yield from (span.swapcase() for span in re.findall(r"a-[a-z]|A-[A-Z]", text))
+
+
+def _is_pattern(literal: str, before: str) -> bool:
+    """A piece of a longer pattern need not compile, but a whole one has to stay whole."""
+    try:
+        statement = parse(f"({literal})").body[0]
+    except SyntaxError:
+        return False
+    after = getattr(getattr(statement, "value", None), "value", None)
+    return (
+        isinstance(after, str) and after != before and (_compiles(after) or not _compiles(before))
+    )
+
+
+def _compiles(text: str) -> bool:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            re.compile(text)
+    except (re.error, OverflowError, RecursionError):
+        return False
+    return True
+
+
+def flags(place: Place) -> Iterator[Change]:
+    node = place.node
+    if not path_of(node.func).startswith("re.") or last_name(node) not in _TAKES_FLAGS:
+        return
+    arguments = place.source.arguments(node)
+    if not arguments or any(isinstance(part, ast.GeneratorExp) for part in node.args):
+        return
+    last, (_, end) = arguments[-1]
+    has_flags = "re." in place.source.code(last) and len(arguments) > _TAKES_FLAGS[last_name(node)]
+    if not has_flags and node.keywords:
+        return
+    for flag in ("IGNORECASE", "DOTALL", "MULTILINE", "ASCII"):
+        text = f" | re.{flag}" if has_flags else f", flags=re.{flag}"
+        yield edit("pattern", 3, (end, end), text)

@@ -11,8 +11,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 from traceback_probe.syntax.nodes import FUNCTIONS, is_literal
-from traceback_probe.syntax.repairs.kinds import mismatch, path_of
-from traceback_probe.syntax.repairs.place import Change, Place, edit
+from traceback_probe.syntax.repairs.place import Change, Place, edit, mismatch, path_of
 from traceback_probe.syntax.writing import OR, binding
 
 _RECEIVERS = ("self", "cls")

@@ -6,11 +6,96 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.syntax.inert import is_prose
-from traceback_probe.syntax.nodes import JUMPS, LOOPS, block_of
-from traceback_probe.syntax.repairs import layout
-from traceback_probe.syntax.repairs.kinds import NUMBER, path_of
-from traceback_probe.syntax.repairs.place import Change, Place, edit
+from traceback_probe.syntax.nodes import DEFINITIONS, JUMPS, LOOPS, block_of, is_text
+from traceback_probe.syntax.repairs.place import NUMBER, Change, Edit, Place, edit, path_of
+from traceback_probe.syntax.sites import is_prose
+from traceback_probe.syntax.source import Source
+
+# Adds, moves and indents whole lines in the way that the file lays them out.
+
+
+def indent_of(source: Source, node: Any) -> str:
+    return source.text[source.line_starts[node.lineno - 1] : source.span(node)[0]].split("\f")[-1]
+
+
+def stands_alone(source: Source, node: Any) -> bool:
+    """Whether the statement has its lines to itself, so that others can go around it."""
+    if isinstance(node, (*DEFINITIONS, ast.Global, ast.Nonlocal)) or is_elif(source, node):
+        return False
+    rest = source.text[source.span(node)[1] : source.line_span(node.end_lineno)[1]].strip()
+    continued = node.lineno > 1 and source.line(node.lineno - 1).endswith("\\")
+    return not indent_of(source, node).strip() and rest[:1] in ("", "#") and not continued
+
+
+def is_elif(source: Source, node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and source.text.startswith("elif", source.span(node)[0])
+
+
+def can_indent(node: Any) -> bool:
+    """Indenting a string that spans lines would change it."""
+    parts: list[Any] = list(ast.walk(node))
+    short = node.end_lineno - node.lineno < 15
+    return short and not any(is_text(part) and part.lineno != part.end_lineno for part in parts)
+
+
+def step(place: Place) -> str:
+    """One level of indentation."""
+    function = place.scope.function
+    if function is not None:
+        outer, inner = (indent_of(place.source, node) for node in (function, function.body[0]))
+        if inner.startswith(outer) and inner[len(outer) :].isspace():
+            return inner[len(outer) :]
+    return "    "
+
+
+def lines_of(source: Source, node: Any) -> list[str]:
+    """Without the statement's own indentation."""
+    indent = indent_of(source, node)
+    lines = [source.line(line).lstrip("\f") for line in range(node.lineno, node.end_lineno + 1)]
+    return [line[len(indent) :] if line.startswith(indent) else line for line in lines]
+
+
+def _block(place: Place, indent: str, lines: list[str]) -> str:
+    return place.module.newline.join(indent + line if line else "" for line in lines)
+
+
+def _whole(source: Source, node: Any) -> tuple[int, int]:
+    """Up to the last line's end, which stays."""
+    end = source.line_starts[node.end_lineno - 1] + len(source.line(node.end_lineno))
+    return source.line_starts[node.lineno - 1], end
+
+
+def before(place: Place, node: Any, lines: list[str]) -> Edit:
+    """Above the statement and the comments that lead to it."""
+    source, line = place.source, node.lineno
+    indent = indent_of(source, node)
+    block = block_of(node, source.parent[node])
+    floor = (block[block.index(node) - 1].end_lineno or 0) if block[0] is not node else 0
+    while line - 1 > floor and source.line(line - 1).startswith(indent + "#"):
+        line -= 1
+    start = source.line_starts[line - 1]
+    return start, start, _block(place, indent, lines) + place.module.newline
+
+
+def after(place: Place, node: Any, lines: list[str], indent: str | None = None) -> Edit:
+    end = _whole(place.source, node)[1]
+    indent = indent_of(place.source, node) if indent is None else indent
+    return end, end, place.module.newline + _block(place, indent, lines)
+
+
+def instead(place: Place, node: Any, lines: list[str], indent: str | None = None) -> Edit:
+    indent = indent_of(place.source, node) if indent is None else indent
+    return (*_whole(place.source, node), _block(place, indent, lines))
+
+
+def removed(place: Place, node: Any) -> Edit:
+    return place.source.line_starts[node.lineno - 1], place.source.line_span(node.end_lineno)[1], ""
+
+
+def under(place: Place, header: str, lines: list[str]) -> list[str]:
+    indent = step(place)
+    return [header, *(indent + line if line else "" for line in lines)]
+
 
 _EFFECTS = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete)
 _MOST_BORROWED = 14
@@ -19,7 +104,7 @@ _MOST_BORROWED = 14
 def _neighbour(place: Place, step: int) -> Any:
     block = block_of(place.node, place.parent)
     index = block.index(place.node) + step
-    if 0 <= index < len(block) and layout.stands_alone(place.source, block[index]):
+    if 0 <= index < len(block) and stands_alone(place.source, block[index]):
         return None if is_prose(block[index]) else block[index]
     return None
 
@@ -37,7 +122,7 @@ def deleted(place: Place) -> Iterator[Change]:
     """Never a branch, or all that a branch does: that would only disable it."""
     removable = isinstance(place.node, (*_EFFECTS, ast.Break, ast.Continue))
     if removable and _has_company(place) and not _binds_new_name(place):
-        yield Change("statement_deleted", 4, (layout.removed(place, place.node),))
+        yield Change("statement_deleted", 4, (removed(place, place.node),))
 
 
 def inserted(place: Place) -> Iterator[Change]:
@@ -59,42 +144,42 @@ def inserted(place: Place) -> Iterator[Change]:
         counters = [n for n in place.variables if place.scope.kinds.of_path(n) == NUMBER]
         costs.update({f"{name} {sign}= 1": 3.5 for name in counters for sign in "+-"})
     for code, cost in costs.items():
-        yield Change("statement_added", cost, (layout.before(place, node, [code]),))
+        yield Change("statement_added", cost, (before(place, node, [code]),))
         if block[-1] is node and not isinstance(node, JUMPS):
-            yield Change("statement_added", cost, (layout.after(place, node, [code]),))
+            yield Change("statement_added", cost, (after(place, node, [code]),))
 
 
 def swapped(place: Place) -> Iterator[Change]:
     node, other = place.node, _neighbour(place, 1)
     if other is None or isinstance(other, JUMPS) or isinstance(node, JUMPS):
         return
-    if layout.can_indent(node) and layout.can_indent(other):
-        first, second = (layout.lines_of(place.source, part) for part in (node, other))
-        edits = (layout.instead(place, node, second), layout.instead(place, other, first))
+    if can_indent(node) and can_indent(other):
+        first, second = (lines_of(place.source, part) for part in (node, other))
+        edits = (instead(place, node, second), instead(place, other, first))
         yield Change("statements_swapped", 4, edits)
 
 
 def reindented(place: Place) -> Iterator[Change]:
     """The last statement of a block belongs after it, or the next one belongs inside."""
     node, parent, source = place.node, place.parent, place.source
-    if not layout.can_indent(node):
+    if not can_indent(node):
         return
-    lines = layout.lines_of(source, node)
+    lines = lines_of(source, node)
     ends_block = getattr(parent, "body", [None])[-1] is node and not getattr(parent, "orelse", None)
     if ends_block and isinstance(parent, (ast.If, ast.With, *LOOPS)) and _has_company(place):
         leaves_loop = any(isinstance(part, (ast.Break, ast.Continue)) for part in ast.walk(node))
         if not (leaves_loop and isinstance(parent, LOOPS)):
-            outer = layout.indent_of(source, parent)
-            yield Change("indentation", 3.5, (layout.instead(place, node, lines, outer),))
+            outer = indent_of(source, parent)
+            yield Change("indentation", 3.5, (instead(place, node, lines, outer),))
     previous = _neighbour(place, -1)
     if isinstance(previous, (ast.If, ast.With, *LOOPS)) and not getattr(previous, "orelse", None):
         last = previous.body[-1]
-        if layout.stands_alone(source, last) and not isinstance(last, JUMPS):
-            inner = layout.indent_of(source, last)
-            yield Change("indentation", 4, (layout.instead(place, node, lines, inner),))
+        if stands_alone(source, last) and not isinstance(last, JUMPS):
+            inner = indent_of(source, last)
+            yield Change("indentation", 4, (instead(place, node, lines, inner),))
             if isinstance(previous, ast.If) and isinstance(node, _EFFECTS):
-                otherwise = layout.under(place, "else:", lines)
-                yield Change("else_added", 4, (layout.instead(place, node, otherwise),))
+                otherwise = under(place, "else:", lines)
+                yield Change("else_added", 4, (instead(place, node, otherwise),))
 
 
 def keyword(place: Place) -> Iterator[Change]:
@@ -105,13 +190,13 @@ def keyword(place: Place) -> Iterator[Change]:
     elif isinstance(node, ast.Return):
         if place.in_loop:
             yield from (edit("jump", 3.5, place.span, other) for other in ("continue", "break"))
-    elif layout.is_elif(place.source, node):
+    elif is_elif(place.source, node):
         yield edit("branching", 3, (start, start + len("elif")), "if")
-    elif isinstance(node, ast.If) and layout.stands_alone(place.source, node):
+    elif isinstance(node, ast.If) and stands_alone(place.source, node):
         previous = _neighbour(place, -1)
         while isinstance(previous, ast.If) and previous.orelse:
             more = previous.orelse[0]
-            previous = more if layout.is_elif(place.source, more) else None
+            previous = more if is_elif(place.source, more) else None
         if isinstance(previous, ast.If):
             yield edit("branching", 3, (start, start + len("if")), "elif")
         if not node.orelse and not isinstance(node.body[-1], JUMPS):
@@ -121,10 +206,10 @@ def keyword(place: Place) -> Iterator[Change]:
 def branch_order(place: Place) -> Iterator[Change]:
     """A general case that hides the more special one after it."""
     node, source = place.node, place.source
-    if not node.orelse or not layout.is_elif(source, node.orelse[0]):
+    if not node.orelse or not is_elif(source, node.orelse[0]):
         return
     one, other = (
-        (source.span(branch)[0] + len("elif" if layout.is_elif(source, branch) else "if"), end)
+        (source.span(branch)[0] + len("elif" if is_elif(source, branch) else "if"), end)
         for branch in (node, node.orelse[0])
         for end in [source.span(branch.body[-1])[1]]
     )

@@ -1,7 +1,6 @@
 """Defines done from the examples in a report, with no model."""
 
-from traceback_bot.repair.search.done.accounting import Account, account_for
-from traceback_bot.repair.search.done.plan import define_done
+from traceback_bot.repair.search.done.plan import Account, account_for, define_done
 from traceback_bot.repair.search.done.questions import (
     ask_to_settle,
     ask_what_a_test_should_assert,

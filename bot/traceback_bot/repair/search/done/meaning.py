@@ -1,9 +1,36 @@
-"""What a reporter meant by an expected result, where only a real result can tell."""
+"""Works out what a reporter meant by an expected result, from what the call really returns.
 
-from traceback_bot.calls import Outcome
+`2**10`, `a\nb` and `sorted list` could each be the very text of the result. The first could also
+be code, the second could hold a line break, and the third could be words about the result. A test
+made from the wrong reading is one that no right patch passes. So a reading is taken only where the
+real result rules the others out. Otherwise the likeliest comes with a doubt, to be asked about.
+"""
+
+import ast
+import re
+from typing import NamedTuple
+
+from traceback_bot.calls import Outcome, evaluate
+from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.text import quoted
 from traceback_bot.domain.ticket import Call, Example, Expectation
-from traceback_bot.issues.snippets import canonical, literal
+from traceback_bot.issues.snippets import (
+    canonical,
+    expression,
+    has_blank,
+    likeness,
+    literal,
+    names_used,
+    operand,
+    parse,
+    unparse,
+)
+from traceback_bot.issues.words import is_wordy
+from traceback_bot.repair.search.done.names import Names
+from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.restyle import indent
+
+# What a reporter meant by an expected result, where only a real result can tell.
 
 
 def in_its_own_type(example: Example, like: Outcome | None) -> Example:
@@ -58,3 +85,211 @@ def captured(example: Example) -> Example:
 def changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
     expect = Expectation.model_validate({**dict(example.expect), "kind": kind, "text": text})
     return example.model_copy(update={"call": call, "expect": expect})
+
+
+# Reads an expected result that is not written as Python, by what the call really gives.
+
+_ESCAPE = re.compile(r"\\(?:[ntr]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})|[·␣⏎↵]")
+_VISIBLE = {"·": " ", "␣": " ", "⏎": "\n", "↵": "\n"}
+_DATE_OR_RANGE = re.compile(r"\d+(-\d+)+")
+_GAP = re.compile(r"\.\.\.|…")
+_WORD = re.compile(r"[^\W\d_]+")
+_GRAMMAR = re.compile(r"(?i)(?<!\S)(the|is|are|be|not|no|with|without|that|same|it)(?= \S)")
+_MAY_BE_WORDS = "{} may be words about the result, and not its text"
+_ALIKE = 0.6
+
+
+class Meant(NamedTuple):
+    example: Example  # the likeliest reading
+    doubt: str = ""  # why it may be the wrong one, as a clause
+
+
+def read_bare(
+    workspace: Workspace, patch: Patch, example: Example, real: Outcome | None, names: Names
+) -> Meant:
+    """For an example that the code does not meet as it stands.
+
+    `real` is what the call returns or, if it crashes, what another call of its function does.
+    """
+    text = example.expect.text
+    if example.expect.kind == "raises":
+        is_known = names.is_an_exception(text) or re.search(rf"\b{text}\b", example.call.setup)
+        return Meant(example, "" if is_known else f"`{text}` may be a word, and not an exception")
+    if _GAP.search(text) and not (literal(text) or _GAP.search(_text_of(real))):
+        is_blank = has_blank(expression(text) or ast.Pass())
+        return Meant(
+            _unknown(example) if is_blank else example, f"{quoted(text)} may leave a part out"
+        )
+    return (
+        _as_code(workspace, patch, example, real, names)
+        or _as_a_string(example, real)
+        or _as_words(example, real)
+    )
+
+
+def read_lines(example: Example, real: Outcome | None) -> Meant | None:
+    """For the unfenced lines under "Expected". None if they are only prose.
+
+    They end with the paragraph that makes them most like the real result.
+    """
+    paragraphs, actual = example.expect.text.split("\n\n"), _text_of(real)
+    starts = ["\n\n".join(paragraphs[: end + 1]) for end in range(len(paragraphs))]
+    text = max(starts, key=lambda start: likeness(start, actual))
+    example = changed(example, example.call, "prints", text)
+    if _corrects(text, example, real):
+        return Meant(example)
+    has_no_text = real is not None and not real.printed and _type_of(real) in ("NoneType", "number")
+    is_prose = (
+        _GRAMMAR.search(text) or text.endswith(".") or has_no_text or not _is_text(real, text)
+    )
+    if is_prose and not literal(text) and likeness(text, actual) < _ALIKE:
+        return None
+    return Meant(example, _MAY_BE_WORDS.format(quoted(text)))
+
+
+def _as_code(
+    workspace: Workspace, patch: Patch, example: Example, real: Outcome | None, names: Names
+) -> Meant | None:
+    """None unless the text can be code."""
+    call, text = example.call, example.expect.text
+    code = _right_side(text)
+    node = expression(code)
+    if node is None or literal(text) or _DATE_OR_RANGE.fullmatch(text):
+        return None
+    whole = names.completed(call, also=code)
+    (value,) = evaluate(
+        workspace, patch, [Call(setup=whole.setup, expression=code)], generated=False
+    )
+    spelled = value.text if example.expect.kind == "value" else value.shown
+    if value.kind == "returned" and canonical(spelled) == canonical(text):
+        return Meant(example)  # as `Decimal('1.5')`, it is the same either way
+    gives_text = real is not None and (_type_of(real) == "str" or bool(real.printed))
+    looks_like_it = gives_text and _corrects(text, example, real)
+    if looks_like_it and _type_of(value) != "str":
+        return None  # the project writes code, or what looks like it
+    doubt = f"{quoted(text)} may be code, or the result's text"
+    if value.kind != "returned":
+        is_a_repr = example.expect.kind == "value" and not (real and literal(real.text))
+        computes = isinstance(node, ast.Call | ast.Compare | ast.Subscript) or code != text
+        return Meant(example, doubt) if computes and not is_a_repr else None
+    equal = Call(setup=whole.setup, expression=f"{operand(call.expression)} == {operand(code)}")
+    as_code = (
+        changed(example, call, "value", code) if literal(code) else changed(example, equal, "holds")
+    )
+    is_built = isinstance(node, ast.Call | ast.List | ast.Tuple | ast.Dict | ast.Attribute)
+    if code != text:
+        return Meant(as_code, doubt)
+    if real is None or real.text == "None":
+        is_code = bool(names_used(node)) or "**" in code or " " in code
+        return Meant(as_code) if is_built else Meant(as_code if is_code else example, doubt)
+    if _type_of(value) == _type_of(real):
+        may_be_text = looks_like_it or (gives_text and isinstance(node, ast.Name))
+        return Meant(as_code, doubt if may_be_text else "")
+    if is_built and gives_text:  # `os.path` is likelier a name than a module
+        return Meant(example if isinstance(node, ast.Attribute) else as_code, doubt)
+    return Meant(as_code) if is_built else None
+
+
+def _right_side(text: str) -> str:
+    """Of `result == [1]` or `result = [1]`; any other text as it is."""
+    match parse(text.strip()):
+        case ast.Module(body=[ast.Assign(targets=[ast.Name()], value=value)]):
+            return unparse(value)
+        case ast.Module(body=[ast.Expr(ast.Compare(ast.Name(), [ast.Eq() | ast.Is()], [value]))]):
+            return unparse(value)
+    return text
+
+
+def _as_a_string(example: Example, real: Outcome | None) -> Meant | None:
+    """None unless the text is in quotes or holds escapes, so that it may spell another string."""
+    text, actual = example.expect.text, _text_of(real)
+    spelled = _spelled(text)
+    if spelled == text or example.expect.kind != "prints":
+        return None
+    marks = set(_ESCAPE.findall(text)) | ({text[0]} if literal(text) else set())
+    if all(actual.startswith(mark) if mark in "'\"" else mark in actual for mark in marks):
+        return None  # the result has them too
+    shown = _reported(example)
+    if spelled == actual:  # the complaint is that they are missing
+        as_meant, is_sure = example, shown.rstrip() == actual.rstrip()
+    else:
+        is_printed = not (real and literal(real.text)) or not spelled.endswith("\n")
+        kind, value = ("prints", spelled.rstrip("\n")) if is_printed else ("value", repr(spelled))
+        as_meant = changed(example, example.call, kind, value)
+        # The report spells the real result in the same way.
+        is_sure = _spelled(shown) == actual != shown and bool(literal(shown)) == bool(literal(text))
+    what = "quotes" if literal(text) else "backslashes" if "\\" in text else "marks"
+    doubt = f"the {what} in {quoted(text)} may be part of the result or not"
+    return Meant(as_meant, "" if is_sure else doubt)
+
+
+def _spelled(text: str) -> str:
+    """The string that the text stands for. A line may end in `\\n` as well as in a line break."""
+    (value,) = literal(text) or (None,)
+    if isinstance(value, str):
+        return value
+    joined = re.sub(r"(\\n|[⏎↵])\n", r"\1", text)
+    return _ESCAPE.sub(
+        lambda mark: _VISIBLE.get(mark[0]) or ast.literal_eval(f'"{mark[0]}"'), joined
+    )
+
+
+def _as_words(example: Example, real: Outcome | None) -> Meant:
+    text, actual = example.expect.text, _text_of(real)
+    if literal(text) or example.expect.kind != "prints" or likeness(text, actual) >= _ALIKE:
+        return Meant(example)
+    is_a_sentence = is_wordy(text) and _GRAMMAR.search(text) and not _GRAMMAR.search(actual)
+    doubt = _MAY_BE_WORDS.format(quoted(text))
+    if not _is_text(real, text):
+        return Meant(_unknown(example), doubt)
+    return Meant(example, doubt if is_a_sentence and "\n" not in text else "")
+
+
+def _unknown(example: Example) -> Example:
+    """No reading is likely, so a person must fill the result in."""
+    return changed(example, example.call, "value", "...")
+
+
+def _corrects(text: str, example: Example, real: Outcome | None) -> bool:
+    """Whether the text is the real result with a correction, and no words of the reporter's own."""
+    actual, call = _text_of(real), example.call
+    if real is None or _GAP.search(text.replace(actual, "")) or _rows(text) < _rows(actual):
+        return False
+    ours, theirs = (_WORD.findall(each.lower()) for each in (text, actual))
+    if _reported(example).split() == actual.split() and len(ours) == len(theirs) == 1:
+        return likeness(text, actual) > 0.3 or text.istitle() == actual.istitle() != text.isupper()
+    given = _WORD.findall(f"{call.setup} {call.expression}".lower())
+    is_alike = likeness(text.lower(), actual.lower()) >= _ALIKE
+    return is_alike and len({*ours} - {*theirs, *given}) <= len({*theirs} - {*ours})
+
+
+def _rows(text: str) -> int:
+    return sum(1 for row in text.split("\n") if row.strip())
+
+
+def _reported(example: Example) -> str:
+    return (example.symptom and example.symptom.shown) or ""
+
+
+def _text_of(real: Outcome | None) -> str:
+    if real is None:
+        return ""
+    return real.printed if real.text == "None" and real.printed else real.shown
+
+
+def _is_text(real: Outcome | None, text: str) -> bool:
+    """Whether a result like the real one could be shown as the text. No list can as words."""
+    if real is None or literal(text) or real.text == "None":
+        return True
+    kind = _type_of(real)
+    return kind not in ("list", "tuple", "dict", "set", "bool") and (
+        kind != "number" or any(map(str.isdigit, text))
+    )
+
+
+def _type_of(outcome: Outcome) -> str:
+    """Of what is no literal, the name that its repr begins with."""
+    if boxed := literal(outcome.text):
+        kind = type(boxed[0])
+        return "number" if kind in (int, float, complex) else kind.__name__
+    return re.split(r"[(.: ]", outcome.text)[0]

@@ -10,9 +10,8 @@ from functools import cached_property
 from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import BUILTINS, names_bound, names_used, parse
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME
-from traceback_bot.workspace.lab import Lab
-from traceback_bot.writing.imports import Import, import_lines, imports_of
-from traceback_bot.writing.layout import read_layout
+from traceback_bot.workspace.workspace import Workspace
+from traceback_bot.writing.layout import Import, import_lines, imports_of, read_layout
 
 _FAMILIAR = {
     **dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"), "datetime"),
@@ -32,8 +31,8 @@ _ALIKE = 0.75
 
 
 class Names:
-    def __init__(self, lab: Lab) -> None:
-        self._lab = lab
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._found: dict[str, list[Import]] = {}
         self.rivals: dict[str, list[Import]] = {}  # names that could mean several things
 
@@ -102,29 +101,31 @@ class Names:
         if name != "Error" and (name in BUILTINS or re.fullmatch(EXCEPTION_NAME, name)):
             return True
         used = re.compile(rf"\b(class |(raise|except) [\w.]*|import .*)\b{re.escape(name)}\b")
-        return any(used.search(self._lab.read(file) or "") for file in self._modules)
+        return any(used.search(self._workspace.read(file) or "") for file in self._modules)
 
     def nearest(self, name: str) -> str | None:
         """The project's function, class or module that `name` may be a slip for."""
-        texts = (self._lab.read(file) or "" for file in self._modules)
+        texts = (self._workspace.read(file) or "" for file in self._modules)
         defined = {found for text in texts for found in _DEFINED.findall(text)}
         known = {*defined, *self._modules.values()} - {name}
         return next(iter(get_close_matches(name, sorted(known), n=1, cutoff=_ALIKE)), None)
 
     @cached_property
     def _modules(self) -> dict[str, str]:
-        named = ((file, self._lab.module_name(file)) for file in self._lab.source_files())
+        named = (
+            (file, self._workspace.module_name(file)) for file in self._workspace.source_files()
+        )
         return {file: module for file, module in named if module}
 
     def _definitions(self, name: str) -> list[Import]:
         defines = re.compile(
             rf"(?m)^\s{{0,4}}((async )?def {name}\b|class {name}\b)|^{name}\s*[:=]"
         )
-        files = [file for file in self._modules if defines.search(self._lab.read(file) or "")]
+        files = [file for file in self._modules if defines.search(self._workspace.read(file) or "")]
         found = [
             Import(self._modules[file], name)
             for file in files[:_MOST_FILES]
-            if (layout := read_layout(self._lab, self._lab.read(file) or ""))
+            if (layout := read_layout(self._workspace, self._workspace.read(file) or ""))
             if name in layout.defined
         ]
         exported = [item for item in found if "." not in self._exported(item).module]
@@ -136,8 +137,8 @@ class Names:
         best, parts = item, item.module.split(".")
         for depth in range(len(parts) - 1, 0, -1):
             package = ".".join(parts[:depth])
-            text = self._lab.read(files[package]) if package in files else None
-            layout = read_layout(self._lab, text) if text and item.name in text else None
+            text = self._workspace.read(files[package]) if package in files else None
+            layout = read_layout(self._workspace, text) if text and item.name in text else None
             for line in layout.imports if layout else ():
                 origin = package + line.module if line.module.startswith(".") else line.module
                 if line.item.binds == line.name == item.name and origin in (
@@ -148,10 +149,16 @@ class Names:
         return best
 
     def _as_tests_do(self, name: str) -> Import | None:
-        lab = self._lab
-        tests = [file for file in lab.files() if lab.kind(file) == "test" and file.endswith(".py")]
-        texts = [text for file in tests if re.search(rf"\b{name}\b", text := lab.read(file) or "")]
-        layouts = filter(None, (read_layout(lab, text) for text in texts[:3]))
+        workspace = self._workspace
+        tests = [
+            file
+            for file in workspace.files()
+            if workspace.kind(file) == "test" and file.endswith(".py")
+        ]
+        texts = [
+            text for file in tests if re.search(rf"\b{name}\b", text := workspace.read(file) or "")
+        ]
+        layouts = filter(None, (read_layout(workspace, text) for text in texts[:3]))
         imports = Counter(
             line.item
             for layout in layouts

@@ -1,22 +1,30 @@
-"""The first example that fails becomes the done-test, and the spare ones are sealed."""
+"""Chooses the done-test and the sealed cases among a report's examples, and accounts for the rest.
+
+An example can be lost on many ways: in reading, in finding its names, in a planner's hands or in a
+check that cannot measure it. So none of those is trusted to tell. Each example is run once more,
+and it either holds, or is judged by another check, or is named as unused.
+"""
 
 import ast
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.base import Frozen
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.proposal import Plan
-from traceback_bot.domain.ticket import Example, Expectation, Reading
+from traceback_bot.domain.ticket import Example, Expectation, Reading, Unused
 from traceback_bot.issues import without_examples
-from traceback_bot.issues.cues import WISHES
+from traceback_bot.issues.examples import unsettled
 from traceback_bot.issues.files import file_read_by
-from traceback_bot.issues.load import NO_TITLE
+from traceback_bot.issues.reading import NO_TITLE, became
 from traceback_bot.issues.snippets import BUILTINS, callee, parse
+from traceback_bot.issues.words import WISHES
 from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done.names import Names
-from traceback_bot.repair.search.done.questions import what_is_missing
+from traceback_bot.repair.search.done.questions import as_left_out, what_is_missing
 from traceback_bot.repair.search.done.trying import Tried, try_examples
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import (
     example_as_test,
     name_for_call,
@@ -24,13 +32,15 @@ from traceback_bot.writing import (
     place_tests,
 )
 
+# The first example that fails becomes the done-test, and the spare ones are sealed.
+
 _LONGEST_TITLE = 200
 
 
-def define_done(lab: Lab, brief: DoneBrief) -> Plan:
+def define_done(workspace: Workspace, brief: DoneBrief) -> Plan:
     """Raises Blocked, with a question, unless an example fails as the report says."""
-    names = Names(lab)
-    tried = try_examples(lab, brief.reading, names)
+    names = Names(workspace)
+    tried = try_examples(workspace, brief.reading, names)
     # Output that is shown without comment is no wish if the code gives it already.
     tried = [each for each in tried if not (each.example.tentative and each.verdict == "works")]
     usable = [each for each in tried if each.verdict in ("fails", "works")]
@@ -41,7 +51,7 @@ def define_done(lab: Lab, brief: DoneBrief) -> Plan:
         if not failing or brief.named_tests_assert:
             return Plan(tests=named, sealed=tuple(each.example for each in usable))
     if not failing:
-        raise what_is_missing(lab, brief.reading, tried, names)
+        raise what_is_missing(workspace, brief.reading, tried, names)
     first = min(failing, key=lambda each: not each.example.expect.asserts_result)
     answers = [each for each in usable if each.example.origin == "answer" and each is not first]
     shown = tuple(each.example for each in (first, *answers))
@@ -52,10 +62,10 @@ def define_done(lab: Lab, brief: DoneBrief) -> Plan:
     name, comment = _name_and_comment(_title(brief.reading, sealed), first.example)
     code = example_as_test(name, [_importing_its_error(case, names) for case in shown])
     patch, tests = place_tests(
-        lab,
+        workspace,
         NO_CHANGE,
         code,
-        near=_file_under_test(lab, first),
+        near=_file_under_test(workspace, first),
         role="done_test",
         why=comment,
         baseline=brief.baseline,
@@ -94,9 +104,54 @@ def _importing_its_error(example: Example, names: Names) -> Example:
     return example.model_copy(update={"call": names.completed(example.call, also=error)})
 
 
-def _file_under_test(lab: Lab, tried: Tried) -> str | None:
+def _file_under_test(workspace: Workspace, tried: Tried) -> str | None:
     """Where the function that the example calls is defined, or else the first that it enters."""
     called = callee(parse(tried.example.call.expression) or ast.Pass())
     places = (*tried.outcome.frames, *tried.outcome.functions)
     named_first = sorted(places, key=lambda place: place[2].rpartition(".")[2] != called)
-    return next((file for file, _, _ in named_first if lab.kind(file) == "source"), None)
+    return next((file for file, _, _ in named_first if workspace.kind(file) == "source"), None)
+
+
+# Accounts for every example in a report and its answers, on the code that a run would offer.
+
+
+class Account(Frozen):
+    runnable: tuple[Example, ...] = ()  # each with the imports that it needs
+    unused: tuple[Unused, ...] = ()  # those that nobody has settled
+
+
+def account_for(
+    workspace: Workspace, reading: Reading, patch: Patch, judged: Sequence[Example] | None
+) -> Account:
+    """`judged` are the examples that other checks judge; None if they will judge all that run."""
+    names = Names(workspace)
+    tried = try_examples(workspace, reading, names, patch)
+    if judged is None:  # a guess that the new code does not meet is no evidence against it
+        tried = [_in_doubt(each) if each.given in reading.guesses else each for each in tried]
+    runnable = [each for each in tried if each.can_be_judged]
+    # If one output of a session is taken as the wish, they all are.
+    session_is_wished = any(example.tentative for example in judged or ())
+    unused = list(reading.unused)
+    for each in tried:
+        if judged is None:
+            is_judged = each.can_be_judged
+        else:
+            is_judged = not each.lacks_something and any(became(each.given, e) for e in judged)
+        is_wished = each.given.is_stated or (each.given.tentative and session_is_wished)
+        if is_wished and each.verdict != "works" and not is_judged and not _is_a_slip(each):
+            unused.append(as_left_out(each, names))
+    return Account(
+        runnable=tuple(each.example for each in runnable), unused=unsettled(unused, reading)
+    )
+
+
+def _in_doubt(tried: Tried) -> Tried:
+    return replace(tried, verdict="unsure", doubt=tried.doubt or "it is not marked as output")
+
+
+def _is_a_slip(tried: Tried) -> bool:
+    """The report shows a mistake, or Python at work, with the error, and asks for nothing."""
+    given, outcome = tried.given, tried.outcome
+    shows_this_error = given.symptom is not None and given.symptom.exception == outcome.exception
+    is_not_ours = tried.verdict == "foreign" or (shows_this_error and not outcome.frames)
+    return given.expect.kind == "finishes" and is_not_ours

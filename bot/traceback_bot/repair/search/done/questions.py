@@ -9,19 +9,19 @@ from typing import NamedTuple
 from traceback_bot.calls import Outcome
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.phrases import quoted
 from traceback_bot.domain.result import DoneTest
+from traceback_bot.domain.text import quoted
 from traceback_bot.domain.ticket import Call, Example, Reading, Ticket, Unused
 from traceback_bot.issues import read_ticket
+from traceback_bot.issues.examples import as_unused, unsettled
 from traceback_bot.issues.files import file_read_by
-from traceback_bot.issues.settling import as_unused, unsettled
 from traceback_bot.issues.snippets import as_text, callee, literal, operand, parse
 from traceback_bot.issues.timeline import THE_REST
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
-from traceback_bot.workspace.lab import Lab
 from traceback_bot.workspace.syntax import outline
-from traceback_bot.writing.imports import import_lines, split_imports
+from traceback_bot.workspace.workspace import Workspace
+from traceback_bot.writing.layout import import_lines, split_imports
 from traceback_bot.writing.restyle import indent
 
 _MISSING_NAME = re.compile(r"(?:name|No module named|no attribute) '([\w.]+)'")
@@ -37,7 +37,9 @@ class Lack(NamedTuple):
     snippet: str
 
 
-def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: Names) -> Blocked:
+def what_is_missing(
+    workspace: Workspace, reading: Reading, tried: Sequence[Tried], names: Names
+) -> Blocked:
     stated = [each for each in tried if not each.example.observed and each.verdict != "foreign"]
     broken = {as_unused(each.given, ""): each for each in stated if each.verdict == "cannot_run"}
     unsure = [as_left_out(each, names) for each in stated if each.verdict == "unsure"]
@@ -55,7 +57,7 @@ def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: N
     stated = [each for each in stated if each.verdict not in ("cannot_run", "unsure")]
     calls = _into_the_project(reading.open_calls, names)
     if calls and not any(each.example.expect.kind == "finishes" for each in stated):
-        question, snippet = ask_for_result(lab, calls[0])
+        question, snippet = ask_for_result(workspace, calls[0])
         return Blocked(
             "no_expected_result",
             "The report shows a call, but not the exact result that it should give.",
@@ -72,28 +74,30 @@ def what_is_missing(lab: Lab, reading: Reading, tried: Sequence[Tried], names: N
             question="Which call still goes wrong on this version, and what should it give?",
             snippet=_snippet(first.example.call),
         )
-    return _no_example(lab, reading, names)
+    return _no_example(workspace, reading, names)
 
 
-def ask_for_result(lab: Lab, call: Call) -> tuple[str, str]:
+def ask_for_result(workspace: Workspace, call: Call) -> tuple[str, str]:
     """The question, and the snippet to fill in."""
     question = f"What exactly should {quoted(call.expression)} return, or raise?"
     if file := file_read_by(call):
         question = f"What exactly should `{file}` hold afterwards?"
-    return question, _snippet(Names(lab).completed(call))
+    return question, _snippet(Names(workspace).completed(call))
 
 
 def ask_what_a_test_should_assert(
-    lab: Lab, patch: Patch, test: DoneTest, reading: Reading
+    workspace: Workspace, patch: Patch, test: DoneTest, reading: Reading
 ) -> tuple[str, str]:
     """For a test that asserts no exact result: about the report's call, or else the test's own."""
-    names, file = Names(lab), test.id.partition("::")[0]
-    imports = import_lines(split_imports(lab.read(file, patch) or "")[0])
+    names, file = Names(workspace), test.id.partition("::")[0]
+    imports = import_lines(split_imports(workspace.read(file, patch) or "")[0])
     code = f"```python\n{imports}\n{textwrap.dedent(test.source)}\n```"
     own = read_ticket(Ticket(title="", body=code))
     if calls := _into_the_project([*reading.open_calls, *own.open_calls], names):
-        return ask_for_result(lab, calls[0])
-    _, call = _likeliest_call(lab, own.model_copy(update={"identifiers": called_by(test)})) or _ANY
+        return ask_for_result(workspace, calls[0])
+    _, call = (
+        _likeliest_call(workspace, own.model_copy(update={"identifiers": called_by(test)})) or _ANY
+    )
     question = (
         f"{test.id} asserts no exact result. Which call does it make, and what should that give?"
     )
@@ -206,9 +210,9 @@ def _drop(unused: Unused) -> str:
     return f"drop {quoted(unused.call or unused.text)[1:-1]}"
 
 
-def _no_example(lab: Lab, reading: Reading, names: Names) -> Blocked:
+def _no_example(workspace: Workspace, reading: Reading, names: Names) -> Blocked:
     message = "The report has no example that can be run; add one, or name a model with --model."
-    if found := _likeliest_call(lab, reading):
+    if found := _likeliest_call(workspace, reading):
         name, call = found
         return Blocked(
             "no_example",
@@ -224,17 +228,17 @@ def _no_example(lab: Lab, reading: Reading, names: Names) -> Blocked:
     )
 
 
-def _likeliest_call(lab: Lab, reading: Reading) -> tuple[str, Call] | None:
+def _likeliest_call(workspace: Workspace, reading: Reading) -> tuple[str, Call] | None:
     """The first of the project's public functions that the report names."""
     title = reading.text.partition("\n")[0]
     words = dict.fromkeys([*reading.identifiers, *re.findall(r"[A-Za-z]\w{3,}", title)])
-    texts = {file: lab.read(file) or "" for file in lab.source_files()}
+    texts = {file: workspace.read(file) or "" for file in workspace.source_files()}
     defined: dict[str, str] = {}
     for file, text in texts.items():
         for name in re.findall(r"(?m)^\s*(?:async )?def ([A-Za-z]\w*)", text):
             defined.setdefault(name, file)
     for name in (word for word in list(words)[:_WORDS_TO_TRY] if word in defined):
-        for function in outline(lab, defined[name]).functions:
+        for function in outline(workspace, defined[name]).functions:
             owner = function.qualname.rpartition(".")[0]
             if function.name == name and "<" not in owner:
                 receiver = f"{owner}(...)." if owner else ""

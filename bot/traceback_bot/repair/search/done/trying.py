@@ -10,9 +10,9 @@ from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Reading, Symptom
 from traceback_bot.issues.snippets import callee, expression
 from traceback_bot.repair.search.done import meaning
-from traceback_bot.repair.search.done.bare import Meant, read_bare, read_lines
+from traceback_bot.repair.search.done.meaning import Meant, read_bare, read_lines
 from traceback_bot.repair.search.done.names import Names
-from traceback_bot.workspace.lab import Lab
+from traceback_bot.workspace.workspace import Workspace
 
 # These say that the example lacks something here, wherever they are raised.
 _MISSING = {"ImportError", "OSError", "SyntaxError"}
@@ -46,11 +46,13 @@ def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
     )
 
 
-def try_examples(lab: Lab, reading: Reading, names: Names, patch: Patch = NO_CHANGE) -> list[Tried]:
+def try_examples(
+    workspace: Workspace, reading: Reading, names: Names, patch: Patch = NO_CHANGE
+) -> list[Tried]:
     """An entry for each of the reading's examples, and for each guess that may be one."""
     read = (*reading.examples, *reading.guesses)
     examples = _resolved(read, names)
-    checked = list(check_examples(lab, patch, examples)) if examples else []
+    checked = list(check_examples(workspace, patch, examples)) if examples else []
     returned = {
         _callee(example): check.outcome
         for example, check in zip(examples, checked, strict=True)
@@ -60,12 +62,12 @@ def try_examples(lab: Lab, reading: Reading, names: Names, patch: Patch = NO_CHA
     for given, example, check in zip(read, examples, checked, strict=True):
         like = check.outcome if check.outcome.kind == "returned" else returned.get(_callee(example))
         is_a_guess = given in reading.guesses
-        meant = _meant(lab, patch, example, check, like, names, is_a_guess)
+        meant = _meant(workspace, patch, example, check, like, names, is_a_guess)
         if meant is None:
             continue
         exact = _exact(meant.example, check, like)
         if (exact.call, exact.expect.text) != (example.call, example.expect.text):
-            (check,) = check_examples(lab, patch, [exact])
+            (check,) = check_examples(workspace, patch, [exact])
         each = _judged(given, exact, check.met, check.outcome, names)
         if each.verdict == "fails" and meant.doubt:
             each = replace(each, verdict="unsure", doubt=meant.doubt)
@@ -78,7 +80,7 @@ def try_examples(lab: Lab, reading: Reading, names: Names, patch: Patch = NO_CHA
 
 
 def _meant(
-    lab: Lab,
+    workspace: Workspace,
     patch: Patch,
     example: Example,
     check: Checked,
@@ -94,7 +96,9 @@ def _meant(
         if (lines := read_lines(example, like)) is None:
             return None
         example, doubt = lines
-    meant = read_bare(lab, patch, example, like, names) if example.expect.bare else Meant(example)
+    meant = (
+        read_bare(workspace, patch, example, like, names) if example.expect.bare else Meant(example)
+    )
     return Meant(meant.example, doubt or meant.doubt)
 
 

@@ -1,0 +1,93 @@
+"""The held-out steps: the behaviour check, and then rivals from the search."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from traceback_bot.calls.comparison import INPUTS
+from traceback_bot.domain.finding import HeldOut
+from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.ticket import Example
+from traceback_bot.jobs.context import JobContext
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.search.rivals import find_rivals
+from traceback_bot.verify.candidate import split_repair
+from traceback_bot.verify.held_out import check_change, check_rivals
+from traceback_bot.verify.held_out.sealed import unsure_questions
+from traceback_bot.verify.regression import with_doctests
+from traceback_bot.workspace.workspace import Workspace
+
+
+def hold_out(
+    context: JobContext,
+    name: str,
+    brief: RepairBrief,
+    change: Patch,
+    sealed: Sequence[Example],
+    with_rivals: bool = True,
+    is_fitted: bool = False,
+) -> HeldOut:
+    """Checks a repair, which goes on top of the brief's test patch."""
+    workspace = context.workspace
+    sure, unsure = [c for c in sealed if not c.unsure], [c for c in sealed if c.unsure]
+
+    def check() -> HeldOut:
+        found = check_change(
+            workspace, **_versions(workspace, brief, change, sure), is_one_case=True
+        )
+        found = against_rivals(
+            workspace, found, brief, change, sure, with_rivals=with_rivals, is_fitted=is_fitted
+        )
+        asked = (
+            () if found.failures else unsure_questions(workspace, brief.test_patch + change, unsure)
+        )
+        return found.model_copy(update={"disputes": (*asked, *found.disputes)})
+
+    text = "Checking the change on inputs that it never saw"
+    return context.step("held_out", name, text, HeldOut, check)
+
+
+def against_rivals(
+    workspace: Workspace,
+    found: HeldOut,
+    brief: RepairBrief,
+    change: Patch,
+    sealed: Sequence[Example],
+    *,
+    with_rivals: bool = True,
+    with_doubts: bool = True,
+    inputs: int = INPUTS,
+    is_fitted: bool = False,
+) -> HeldOut:
+    """Adds to what the behaviour check has `found`."""
+    source, _ = split_repair(workspace, change)
+    doctests = with_doctests(workspace, brief.test_patch, source.files)
+    rivals = (
+        partial(find_rivals, workspace, brief, source, doctests, with_doubts)
+        if with_rivals
+        else tuple
+    )
+    versions = _versions(workspace, brief, change, sealed)
+    return check_rivals(
+        workspace,
+        found,
+        **versions,
+        find_rivals=rivals,
+        with_doubts=with_doubts,
+        is_fitted=is_fitted,
+        inputs=inputs,
+    )
+
+
+def _versions(
+    workspace: Workspace, brief: RepairBrief, change: Patch, sealed: Sequence[Example]
+) -> dict[str, Any]:
+    return {
+        "before": brief.test_patch,
+        "after": brief.test_patch + change,
+        "files": split_repair(workspace, change)[0].files,
+        "tests": brief.tests,
+        "shown": brief.examples,
+        "sealed": sealed,
+        "baseline": brief.baseline,
+    }

@@ -1,1 +1,0 @@
-"""The search over small edits that both repair and rivals draw on."""

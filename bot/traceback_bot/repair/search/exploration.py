@@ -1,0 +1,201 @@
+"""Tries candidates cheapest first, and remembers what it found for whoever asks next."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
+
+from traceback_bot.calls.seeds import spread
+from traceback_bot.domain.clock import Clock
+from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.trial import Trial
+from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.locate import rank_suspects
+from traceback_bot.repair.search import edits
+from traceback_bot.repair.search.edits import Candidate, candidates, priced
+from traceback_bot.testrun import open_engine
+from traceback_bot.workspace.workspace import Workspace
+
+CEILING = 10.0  # nothing dearer is ever tried
+_FIRST_BATCH, _LARGEST_BATCH = 16, 1024
+_BATCH_WORK = 3.0
+_KEPT_FOR_CHECKS = 0.4
+_AN_EDIT, _AN_IMPORT, _A_HANG, _A_START = 0.001, 0.1, 0.1, 1.0  # in nominal seconds
+_TESTS_TO_A_FAILURE = 10
+_WEIGHED_TESTS = 9
+_SINGLES_ALONE = 6.0  # up to this cost, no pair is tried without a sign
+_REMEMBERED_KILLERS = 8
+_MOST_STRETCH = 3
+_MOST_CARRIED_ON = 24
+_PASSES = ("passed", "no_tests")
+
+
+@dataclass
+class Budget:
+    """Work in nominal seconds (see `testrun.costs`), and the time that the checks must keep."""
+
+    work: float
+    clock: Clock
+    reserve: float  # seconds of the time limit
+
+    def left(self) -> float:
+        return self.work if self.clock.remaining() >= self.reserve else 0.0
+
+
+def budget_for(workspace: Workspace, work: float) -> Budget:
+    return Budget(work, workspace.clock, workspace.clock.remaining() * _KEPT_FOR_CHECKS)
+
+
+def explore(workspace: Workspace, brief: RepairBrief) -> "Exploration":
+    key = "exploration", brief.test_patch, brief.tests
+    return workspace.keep(key, lambda: nullcontext(Exploration(workspace, brief)))
+
+
+class Exploration:
+    def __init__(self, workspace: Workspace, brief: RepairBrief) -> None:
+        self.workspace, self.brief = workspace, brief
+        self.engine = open_engine(workspace, brief.test_patch, brief.baseline)
+        self.passing: list[tuple[Candidate, Trial]] = []  # the done-tests and all the others
+        self.breaking: list[tuple[Candidate, Trial]] = []  # the done-tests only
+        self.tried = 0
+        suspects = rank_suspects(
+            workspace, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
+        )
+        self._places = priced(suspects)
+        self._singles = candidates(workspace, brief, self._places, CEILING)
+        self._queue: list[tuple[object, Candidate]] = []
+        self._queued: set[object] = set()
+        self._hopeful: list[Candidate] = []  # they pass the done-tests, and await the others
+        self._leads = edits.Leads()
+        self._slips_queued = False
+        self._killers: list[str] = []
+        self._sizes = {"done": _FIRST_BATCH, "rest": 1}
+        self._add(self._singles)
+        self._unchanged = self.engine.run(NO_CHANGE, brief.tests) if self._singles else None
+
+    def found(
+        self, ceiling: Callable[[], float], budget: Budget
+    ) -> Iterator[tuple[Candidate, Trial]]:
+        """Those that pass every test, about cheapest first. The ceiling may fall meanwhile."""
+        given = 0
+        while True:
+            fresh, given = self.passing[given:], len(self.passing)
+            for candidate, trial in sorted(fresh, key=lambda found: found[0].order):
+                if candidate.cost <= ceiling():
+                    yield candidate, trial
+            self.workspace.clock.check()
+            if budget.left() <= 0:
+                return
+            if self._hopeful and self._hopeful[0].cost <= ceiling():
+                self._try_the_rest(ceiling(), budget)
+            elif self._queue and self._queue[0][1].cost <= ceiling():
+                self._try_done_tests(ceiling(), budget)
+            else:
+                return
+
+    def carried_on(self, first: Candidate, budget: Budget) -> list[Candidate]:
+        """`first` with its own edit made once more, wherever the tests still pass."""
+        function = first.definition
+        everywhere = {function: dict.fromkeys(function.lines, 0.0)}
+        others = candidates(
+            self.workspace, self.brief, everywhere, min(first.own_cost + 2, CEILING)
+        )
+        text = self.workspace.read(function.file, self.brief.test_patch) or ""
+        batch = edits.carried_on(first, others, text)[:_MOST_CARRIED_ON]
+        for stage, tests in (("done", self.brief.tests), ("rest", None)):
+            trials = zip(batch, self._run(stage, batch, tests, budget), strict=True)
+            batch = [each for each, trial in trials if trial and trial.outcome in _PASSES]
+        return batch
+
+    def _add(self, more: Iterable[Candidate]) -> None:
+        for candidate in more:
+            if candidate.cost <= CEILING and candidate.changes not in self._queued:
+                self._queued.add(candidate.changes)
+                heapq.heappush(self._queue, (candidate.order, candidate))
+
+    def _try_done_tests(self, ceiling: float, budget: Budget) -> None:
+        if self._queue[0][1].cost > _SINGLES_ALONE and not (self.passing or self._slips_queued):
+            self._slips_queued = True
+            self._add(edits.two_slips(self._singles))
+        batch: list[Candidate] = []
+        while self._queue and self._queue[0][1].cost <= ceiling:
+            batch.append(heapq.heappop(self._queue)[1])
+            if len(batch) == self._sizes["done"]:
+                break
+        trials = self._run("done", batch, self.brief.tests, budget)
+        for candidate, trial in zip(batch, trials, strict=True):
+            if trial is None:
+                heapq.heappush(self._queue, (candidate.order, candidate))
+            elif trial.outcome == "passed":
+                self._hopeful.append(candidate)
+            elif self._unchanged:
+                self._follow(candidate, edits.progress(self.brief.tests, self._unchanged, trial))
+        self._hopeful.sort(key=lambda candidate: candidate.order)
+        self.tried += sum(trial is not None for trial in trials)
+        self.workspace.progress(self.tried, self.tried + len(self._queue), "Trying small edits")
+
+    def _try_the_rest(self, ceiling: float, budget: Budget) -> None:
+        batch = [each for each in self._hopeful[: self._sizes["rest"]] if each.cost <= ceiling]
+        for candidate, trial in zip(batch, self._run("rest", batch, None, budget), strict=True):
+            if trial is None:
+                continue
+            self._hopeful.remove(candidate)
+            if trial.outcome in _PASSES:
+                self.passing.append((candidate, trial))
+            elif trial.failed_test and trial.failed_test not in self.brief.tests:
+                others = [test for test in self._killers if test != trial.failed_test]
+                self._killers = [trial.failed_test, *others][:_REMEMBERED_KILLERS]
+                self.breaking.append((candidate, trial))
+                for half in candidate.parts:  # one of them may only need another partner
+                    self._follow(half, edits.HALF_OF_A_NEAR_MISS)
+
+    def _follow(self, first: Candidate, surcharge: float | None) -> None:
+        if surcharge is None or self.passing or not self._leads.take(first, surcharge):
+            return
+        # Past the first edit, the test may reach lines of that function that it never ran before.
+        function = first.definition
+        unseen = {
+            n: first.place_cost for n in function.lines if n not in self._places.get(function, ())
+        }
+        room = CEILING - first.own_cost - surcharge
+        further = candidates(self.workspace, self.brief, {function: unseen}, room)
+        cheap = [each for each in self._singles if each.own_cost <= room - first.place_cost]
+        self._add(edits.following(first, [*cheap, *further], surcharge))
+
+    def _run(
+        self, stage: str, batch: list[Candidate], tests: Sequence[str] | None, budget: Budget
+    ) -> list[Trial | None]:
+        """None for what the time ran out on. Batches grow for as long as they stay cheap."""
+        trials: list[Trial | None] = [None] * len(batch)
+        first = () if tests else tuple(self._killers)
+        results = self.engine.run_many((each.patch for each in batch), tests, first=first)
+        with closing(results):
+            for index, trial in results:
+                trials[index] = trial
+                if budget.left() <= 0:
+                    break
+        # Only now, so that the order in which workers end does not matter.
+        done = zip(batch, trials, strict=True)
+        work = sum(self._work(each, trial, tests) for each, trial in done if trial)
+        budget.work -= work
+        quick = 2 * work < min(2 * _BATCH_WORK, budget.work)
+        size = self._sizes[stage]
+        least = _FIRST_BATCH if tests else 1
+        self._sizes[stage] = min(2 * size, _LARGEST_BATCH) if quick else max(size // 2, least)
+        return trials
+
+    def _work(self, candidate: Candidate, trial: Trial, tests: Sequence[str] | None) -> float:
+        work = _AN_EDIT if self.engine.trace.can_fork else _A_START
+        work += _AN_IMPORT * (candidate.definition.kind == "constant")
+        work += _A_HANG * (trial.outcome == "timeout")
+        if tests:  # a failure is run again on the unchanged code
+            return work + 2 * sum(self.engine.costs.of(tests[:1]).values())
+        ran = len(trial.tests_run) if trial.outcome == "passed" else _TESTS_TO_A_FAILURE
+        return work + _AN_IMPORT / 4 + ran * self._usual_cost
+
+    @cached_property
+    def _usual_cost(self) -> float:
+        costs = self.engine.costs.of(spread(self.brief.baseline.passed, _WEIGHED_TESTS))
+        return median(costs.values() or [0.0])

@@ -1,1 +1,0 @@
-"""Prepares test files to run on the source of other commits."""

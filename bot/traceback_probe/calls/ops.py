@@ -1,0 +1,119 @@
+"""The `calls.*` operations. Each imports what it needs, since most probes use only one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+
+def run(hash_seed: int | None = None, **request: Any) -> Any:
+    if hash_seed is not None:
+        from traceback_probe.calls.workers import run_elsewhere
+
+        return run_elsewhere(hash_seed, **request)
+    from traceback_probe.calls.workers import run_calls
+
+    return run_calls(**request)
+
+
+def record(
+    setup: dict[str, Any],
+    tests: list[str],
+    functions: list[Any],
+    sources: list[str],
+    seconds: float,
+) -> Iterator[Any]:
+    from traceback_probe.calls.catalogue import Catalogue
+    from traceback_probe.calls.recorder import Recorder, Wanted, watch_tests
+
+    files = frozenset(sources)
+    catalogue, wanted = Catalogue(files), Wanted(functions)
+    return watch_tests(setup, tests, seconds, lambda: Recorder(catalogue, files, wanted))
+
+
+def evidence(
+    setup: dict[str, Any], tests: list[str], functions: list[Any], seconds: float
+) -> Iterator[Any]:
+    from traceback_probe.calls.evidence import EvidenceWatcher
+    from traceback_probe.calls.recorder import Wanted, watch_tests
+
+    wanted = Wanted(functions)
+    return watch_tests(setup, tests, seconds, lambda: EvidenceWatcher(wanted))
+
+
+def study(text: str, module: str | None, lines: list[int]) -> dict[str, Any]:
+    """What a file offers towards inputs that reach `lines`."""
+    from traceback_probe.calls.seeds import in_source
+
+    found: dict[str, Any] = {"near": [], "around": [], "doctests": []}
+    try:
+        found["near"], found["around"] = in_source(text, lines)
+    except (SyntaxError, ValueError):
+        return found
+    if module and ">>>" in text:
+        from traceback_probe.calls.seeds import doctest_calls
+
+        found["doctests"] = doctest_calls(text, module, lines)
+    return found
+
+
+def readers(text: str, lines: list[int], names: list[str]) -> Any:
+    from traceback_probe.calls.seeds import readers
+
+    try:
+        return readers(text, lines, names)
+    except (SyntaxError, ValueError):
+        return [], []
+
+
+def normalise(calls: list[list[str]]) -> list[tuple[str, str]]:
+    """Leaves out those that do not parse."""
+    from traceback_probe.calls.program import split, tidy
+
+    found = []
+    for setup, expression in calls:
+        try:
+            found.append(split(tidy(f"{setup}\n({expression}\n)")))
+        except (SyntaxError, ValueError):
+            continue
+    return found
+
+
+def vary(
+    parents: list[Any],
+    real: list[Any],
+    near: list[str],
+    around: list[str],
+    seed: int,
+    count: int,
+    boundaries: bool,
+) -> list[Any]:
+    from traceback_probe.calls.vary import Varier, read_values
+
+    varier = Varier([tuple(each) for each in real], read_values(near), read_values(around), seed)
+    make = varier.at_boundaries if boundaries else varier.at_random
+    return make([tuple(each) for each in parents], count)
+
+
+def mirrored(calls: list[Any], examples: list[Any]) -> list[Any]:
+    from traceback_probe.calls.vary import mirrored
+
+    return mirrored(calls, examples)
+
+
+def simpler(setup: str, expression: str, count: int) -> list[tuple[str, str]]:
+    from traceback_probe.calls.program import simpler_calls
+
+    return simpler_calls(setup, expression, count)
+
+
+def decision(**request: Any) -> list[Any] | None:
+    from traceback_probe.calls.decisions import watched
+
+    return watched(**request)
+
+
+def special_cases(**request: Any) -> list[Any]:
+    from traceback_probe.calls.special import special_cases
+
+    return special_cases(**request)
