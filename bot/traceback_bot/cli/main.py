@@ -21,7 +21,7 @@ _COMMANDS = {
     "prune": "runs", "apply": "runs", "intended": "runs", "not-intended": "runs",
     "merge": "audit", "github": "servers", "mcp": "servers", "pre-push": "verify",
     "serve": "servers", "watch": "queue", "queue": "queue", "backtest": "bench", "bench": "bench",
-    "init": "setup", "doctor": "setup", "demo": "fix",
+    "init": "setup", "doctor": "setup", "demo": "demo",
 }  # fmt: skip
 
 
