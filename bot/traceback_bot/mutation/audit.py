@@ -11,10 +11,8 @@ from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, Trial
 from traceback_bot.mutation.cache import Memory, open_memory
 from traceback_bot.testrun import Engine, open_engine, run_suite
-from traceback_bot.testrun.workers import Task, work_through
+from traceback_bot.testrun.tasks import Task, work_through
 from traceback_bot.workspace.workspace import Workspace
-
-# From a trial to a verdict.
 
 _TESTS_NAMED = 50
 _VERDICTS: dict[str, Verdict] = {
@@ -25,131 +23,6 @@ _VERDICTS: dict[str, Verdict] = {
     "error": "error",
 }
 
-
-def judged(mutant: Mutant, trial: Trial, *, confirmed: bool = False) -> Mutant:
-    missed = trial.tests_run if trial.outcome == "passed" else ()
-    return mutant.model_copy(
-        update={
-            "verdict": _VERDICTS[trial.outcome],
-            "killed_by": trial.failed_test,
-            "tests_run": missed[:_TESTS_NAMED],
-            "tests_run_count": len(missed),
-            "confirmed": confirmed and trial.outcome != "error",
-        }
-    )
-
-
-def unjudged(mutant: Mutant) -> Mutant:
-    if mutant.verdict == "not_run":
-        return mutant
-    blank = {"killed_by": None, "tests_run": (), "tests_run_count": 0, "confirmed": False}
-    return mutant.model_copy(update={"verdict": "not_run", "accepted": None, **blank})
-
-
-# Repeats verdicts in fresh processes.
-
-
-def confirmed_misses(
-    engine: Engine, mutants: Sequence[Mutant], most: int | None = None
-) -> Iterator[Mutant]:
-    """Survivors and uncovered mutants, each after a run of the whole suite.
-
-    Those that share no test share a run, which is split only if it fails. With `most`, the rest
-    are left as they are once so many runs have passed and none has failed.
-    """
-    done = {each.id for each in mutants if _has_had_such_a_run(engine, each)}
-    yield from (each.model_copy(update={"confirmed": True}) for each in mutants if each.id in done)
-    groups = _sharing_no_test(engine, [each for each in mutants if each.id not in done])
-    waiting, later = (groups, []) if most is None else (groups[:most], groups[most:])
-    while waiting:
-        runs, waiting = waiting, []
-        for number, trial in engine.run_mutants_fresh((together(each), None) for each in runs):
-            group = runs[number]
-            if trial.outcome in ("passed", "no_tests"):  # the tests that reach it say more than all
-                yield from (mutant.model_copy(update={"confirmed": True}) for mutant in group)
-                continue
-            if group[1:]:
-                waiting += [group[::2], group[1::2]]
-            else:
-                yield judged(group[0], trial, confirmed=True)
-            waiting, later = waiting + later, []
-
-
-def _has_had_such_a_run(engine: Engine, mutant: Mutant) -> bool:
-    """Code that runs on import is never swapped in, so its tests had a process of their own."""
-    is_imported = engine.trace.coverage.importers(engine.marks_of(mutant))
-    return bool(is_imported) and mutant.tests_run_count == len(engine.fit_tests)
-
-
-def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
-    """In groups, where none can hide another. Each line has a turn before any has a second."""
-    coverage, turns = engine.trace.coverage, Counter[object]()
-
-    def turn(mutant: Mutant) -> int:
-        turns[mutant.file, mutant.line] += 1
-        return turns[mutant.file, mutant.line]
-
-    groups: list[list[Mutant]] = []
-    masks: list[int] = []  # of the tests that reach each group
-    for mutant in sorted(mutants, key=turn):
-        marks = engine.marks_of(mutant)
-        mask = -1 if coverage.importers(marks) else coverage.mask(marks)
-        fitting = (
-            place
-            for place, group in enumerate(groups)
-            if -1 not in (mask, masks[place]) and not mask & masks[place]
-            if all((m.file, m.function) != (mutant.file, mutant.function) for m in group)
-            if len(together([*group, mutant]).edits) > len(group)
-        )
-        if (place := next(fitting, None)) is None:
-            groups.append([mutant])
-            masks.append(mask)
-        else:
-            groups[place].append(mutant)
-            masks[place] |= mask
-    return groups
-
-
-def confirmed_catches(engine: Engine, mutants: Sequence[Mutant]) -> Iterator[Mutant]:
-    """Each is tried on the test that caught it and, if that is not enough, on the whole suite."""
-    doubtful = []
-    alone = ((Patch.of(m.edit), [m.killed_by] if m.killed_by else None) for m in mutants)
-    for number, trial in engine.run_mutants_fresh(alone):
-        if trial.outcome in ("failed", "timeout"):
-            yield judged(mutants[number], trial, confirmed=True)
-        else:
-            doubtful.append(mutants[number])
-    for number, trial in engine.run_mutants_fresh((Patch.of(m.edit), None) for m in doubtful):
-        yield judged(doubtful[number], trial, confirmed=True)
-
-
-def confirm_kills(
-    workspace: Workspace, patch: Patch, mutants: Sequence[Mutant], tests: Sequence[str]
-) -> dict[str, str]:
-    """For each mutant's id, the first of `tests` that fails on it and passes without it."""
-    if not mutants or not tests:
-        return {}
-    control = run_suite(workspace, patch, tests)
-    passing = [test for test, outcome in control.outcomes.items() if outcome == "passed"]
-
-    def task(mutant: Mutant) -> Task[tuple[str, str]]:
-        def run() -> tuple[list[tuple[str, str]], list[Task[tuple[str, str]]]]:
-            mutated = run_suite(workspace, patch + Patch.of(mutant.edit), passing, stop_first=True)
-            # A module that no longer imports fails each of its tests.
-            killers = (t for name in mutated.failed for t in passing if _lies_in(t, name))
-            killer = next(killers, None)
-            return [(mutant.id, killer)] if killer else [], []
-
-        return run
-
-    return dict(work_through(map(task, mutants), workspace.workers)) if passing else {}
-
-
-def _lies_in(test: str, name: str) -> bool:
-    return test == name or test.startswith(f"{name}::")
-
-
-# The audit of a set of mutants.
 
 _Step = Callable[[Engine, Sequence[Mutant]], Iterator[Mutant]]
 
@@ -165,13 +38,14 @@ def audit_mutants(
     cache: bool = False,
     most_runs: int | None = None,
 ) -> Audit:
-    """`confirm` runs each survivor on the whole suite, and gives each time-out longer.
+    """Gives each mutant a verdict.
 
+    `confirm` runs each survivor on the whole suite, and gives each time-out longer.
     `most_runs` bounds those runs of the suite, for as long as they bear the survivors out.
     `confirm_kills` repeats each kill, also one that a mutant comes with. Both use a fresh process.
     When time runs out, mutants that were not reached are `not_run`.
     """
-    found = {m.id: m if m.caught and confirm_kills else unjudged(m) for m in mutants}
+    found = {m.id: m if m.caught and confirm_kills else _unjudged(m) for m in mutants}
     accepted = accepted_in(workspace, patch)
     memory: Memory | None = None
     recalled: dict[str, Mutant] = {}
@@ -196,8 +70,8 @@ def audit_mutants(
             found |= recalled
         settle("mutants", lambda m: m.verdict == "not_run", partial(_first_verdicts, memory))
         if confirm:
-            settle("survivors again", is_doubtful_miss, partial(confirmed_misses, most=most_runs))
-        settle("kills again", is_doubtful_catch, confirmed_catches)
+            settle("survivors again", is_doubtful_miss, partial(_confirmed_misses, most=most_runs))
+        settle("kills again", is_doubtful_catch, _confirmed_catches)
     except LimitReached:
         pass
     finally:
@@ -217,7 +91,7 @@ def _first_verdicts(
         engine.log_functions()
     edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in mutants)
     for number, trial in engine.run_mutants(edits):
-        mutant = judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
+        mutant = _judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
         if memory:
             memory.note(mutant, trial)
         yield mutant
@@ -228,7 +102,7 @@ def _excused(mutant: Mutant, reason: str | None) -> Mutant:
 
 
 def accepted_in(workspace: Workspace, patch: Patch) -> dict[str, str]:
-    """From the project's folder and from the top of the checkout."""
+    """The accepted survivors and their reasons, from the project and the top of the checkout."""
     top = workspace.stored.copy / ACCEPTED_FILE
     is_apart = workspace.project.subfolder and top.is_file() and not top.is_symlink()
     own = read_accepted(workspace.content(ACCEPTED_FILE, patch))
@@ -256,3 +130,126 @@ def _with_progress(
         if done % (total // 200 + 1) == 0 or done == total:
             workspace.progress(done, total, text)
         yield mutant
+
+
+def _judged(mutant: Mutant, trial: Trial, *, confirmed: bool = False) -> Mutant:
+    missed = trial.tests_run if trial.outcome == "passed" else ()
+    return mutant.model_copy(
+        update={
+            "verdict": _VERDICTS[trial.outcome],
+            "killed_by": trial.failed_test,
+            "tests_run": missed[:_TESTS_NAMED],
+            "tests_run_count": len(missed),
+            "confirmed": confirmed and trial.outcome != "error",
+        }
+    )
+
+
+def _unjudged(mutant: Mutant) -> Mutant:
+    if mutant.verdict == "not_run":
+        return mutant
+    blank = {"killed_by": None, "tests_run": (), "tests_run_count": 0, "confirmed": False}
+    return mutant.model_copy(update={"verdict": "not_run", "accepted": None, **blank})
+
+
+# Repeats verdicts in fresh processes.
+
+
+def _confirmed_misses(
+    engine: Engine, mutants: Sequence[Mutant], most: int | None = None
+) -> Iterator[Mutant]:
+    """Survivors and uncovered mutants, each after a run of the whole suite.
+
+    Those that share no test share a run, which is split only if it fails. With `most`, the rest
+    are left as they are once so many runs have passed and none has failed.
+    """
+    done = {each.id for each in mutants if _has_had_such_a_run(engine, each)}
+    yield from (each.model_copy(update={"confirmed": True}) for each in mutants if each.id in done)
+    groups = _sharing_no_test(engine, [each for each in mutants if each.id not in done])
+    waiting, later = (groups, []) if most is None else (groups[:most], groups[most:])
+    while waiting:
+        runs, waiting = waiting, []
+        for number, trial in engine.run_mutants_fresh((together(each), None) for each in runs):
+            group = runs[number]
+            if trial.outcome in ("passed", "no_tests"):  # the tests that reach it say more than all
+                yield from (mutant.model_copy(update={"confirmed": True}) for mutant in group)
+                continue
+            if group[1:]:
+                waiting += [group[::2], group[1::2]]
+            else:
+                yield _judged(group[0], trial, confirmed=True)
+            waiting, later = waiting + later, []
+
+
+def _has_had_such_a_run(engine: Engine, mutant: Mutant) -> bool:
+    """Whether it ran on the whole suite in a process of its own, as edits that act on import do."""
+    is_imported = engine.trace.coverage.importers(engine.marks_of(mutant))
+    return bool(is_imported) and mutant.tests_run_count == len(engine.fit_tests)
+
+
+def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
+    """Groups mutants so that none can hide another. Each line has a turn before any has two."""
+    coverage, turns = engine.trace.coverage, Counter[object]()
+
+    def turn(mutant: Mutant) -> int:
+        turns[mutant.file, mutant.line] += 1
+        return turns[mutant.file, mutant.line]
+
+    groups: list[list[Mutant]] = []
+    masks: list[int] = []  # of the tests that reach each group
+    for mutant in sorted(mutants, key=turn):
+        marks = engine.marks_of(mutant)
+        mask = -1 if coverage.importers(marks) else coverage.mask(marks)
+        fitting = (
+            place
+            for place, group in enumerate(groups)
+            if -1 not in (mask, masks[place]) and not mask & masks[place]
+            if all((m.file, m.function) != (mutant.file, mutant.function) for m in group)
+            if len(together([*group, mutant]).edits) > len(group)
+        )
+        if (place := next(fitting, None)) is None:
+            groups.append([mutant])
+            masks.append(mask)
+        else:
+            groups[place].append(mutant)
+            masks[place] |= mask
+    return groups
+
+
+def _confirmed_catches(engine: Engine, mutants: Sequence[Mutant]) -> Iterator[Mutant]:
+    """Runs each kill again: on the test that made it and, if that passes, on the whole suite."""
+    doubtful = []
+    alone = ((Patch.of(m.edit), [m.killed_by] if m.killed_by else None) for m in mutants)
+    for number, trial in engine.run_mutants_fresh(alone):
+        if trial.outcome in ("failed", "timeout"):
+            yield _judged(mutants[number], trial, confirmed=True)
+        else:
+            doubtful.append(mutants[number])
+    for number, trial in engine.run_mutants_fresh((Patch.of(m.edit), None) for m in doubtful):
+        yield _judged(doubtful[number], trial, confirmed=True)
+
+
+def confirm_kills(
+    workspace: Workspace, patch: Patch, mutants: Sequence[Mutant], tests: Sequence[str]
+) -> dict[str, str]:
+    """For each mutant's id, the first of `tests` that fails on it and passes without it."""
+    if not mutants or not tests:
+        return {}
+    control = run_suite(workspace, patch, tests)
+    passing = [test for test, outcome in control.outcomes.items() if outcome == "passed"]
+
+    def task(mutant: Mutant) -> Task[tuple[str, str]]:
+        def run() -> tuple[list[tuple[str, str]], list[Task[tuple[str, str]]]]:
+            mutated = run_suite(workspace, patch + Patch.of(mutant.edit), passing, stop_first=True)
+            # A module that no longer imports fails each of its tests.
+            killers = (t for name in mutated.failed for t in passing if _lies_in(t, name))
+            killer = next(killers, None)
+            return [(mutant.id, killer)] if killer else [], []
+
+        return run
+
+    return dict(work_through(map(task, mutants), workspace.workers)) if passing else {}
+
+
+def _lies_in(test: str, name: str) -> bool:
+    return test == name or test.startswith(f"{name}::")

@@ -20,7 +20,8 @@ from traceback_bot.scenarios.records import (
 )
 from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun.suite import Message, tidying, time_limits
-from traceback_bot.testrun.workers import Station, side_by_side, stations_of
+from traceback_bot.testrun.tasks import side_by_side
+from traceback_bot.testrun.workers import Station, stations_of
 from traceback_bot.workspace.probe import ProbeFailure
 from traceback_bot.workspace.workspace import Workspace
 

@@ -1,4 +1,4 @@
-"""A change to try, and where it lies."""
+"""A change to try, such as a mutant or a repair, and the statements that it touches."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,6 @@ class Candidate:
     patch: Patch
     edit: Message | None  # None unless it changes one source file that the engine can follow
     marks: frozenset[int] = frozenset()
-    lines: range = range(0)
     hints: tuple[str, ...] = ()  # tests that are likely to fail
 
     @property
@@ -31,24 +30,23 @@ class Locator:
         self._line_starts = cache(self._find_line_starts)
 
     def locate(self, number: int, patch: Patch, is_mutant: bool) -> Candidate:
-        """A mutant acts only where it stands. Any other edit may act anywhere in its function."""
+        """Finds the statements through which a test could see the patch.
+
+        A mutant acts only where it stands. Any other edit may act anywhere in its function.
+        """
         edit, coverage = self._as_one_edit(patch), self._trace.coverage
         if edit is None:
             return Candidate(number, patch, None)
-        last = self.line_of(edit.file, max(edit.start, edit.end - 1))
-        lines = range(self.line_of(edit.file, edit.start), last + 1)
+        last = self._line_of(edit.file, max(edit.start, edit.end - 1))
+        lines = range(self._line_of(edit.file, edit.start), last + 1)
         marks = coverage.marks_at(edit.file, lines)
         if not is_mutant:
             marks = coverage.whole_functions(marks)
         message = {"file": edit.file, "start": edit.start, "end": edit.end, "text": edit.text}
-        return Candidate(number, patch, message, marks, lines)
+        return Candidate(number, patch, message, marks)
 
-    def line_of(self, file: str, offset: int) -> int:
+    def _line_of(self, file: str, offset: int) -> int:
         return bisect_right(self._line_starts(file), offset)
-
-    def line(self, file: str, line: int) -> str:
-        starts = [*self._line_starts(file)[line - 1 : line + 1], None]
-        return self.text(file)[starts[0] : starts[1]]
 
     def _find_line_starts(self, file: str) -> list[int]:
         return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text(file)))]

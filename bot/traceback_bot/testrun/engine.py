@@ -1,4 +1,8 @@
-"""The engine: one traced version of the code, on which candidates are tried."""
+"""The engine: one traced version of the code, on which mutants and repairs are tried.
+
+`open_engine` runs the suite once, to learn which tests reach what. `judge.py` explains how
+candidates are then run.
+"""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -8,102 +12,18 @@ from itertools import islice
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, SuiteRun, Trial
+from traceback_bot.testrun.attempts import Attempts
 from traceback_bot.testrun.candidate import Candidate, Locator
+from traceback_bot.testrun.candidate_runner import CandidateRunner
 from traceback_bot.testrun.costs import Costs
 from traceback_bot.testrun.forks import BRISK, CAREFUL, Forks, Limits, Unavailable
-from traceback_bot.testrun.judge import Attempts, Judge, Numbered, Progress, trial
+from traceback_bot.testrun.judge import Judge, Numbered, Progress
 from traceback_bot.testrun.repeats import Repeats
 from traceback_bot.testrun.selection import Chooser
-from traceback_bot.testrun.suite import Message, run_suite
-from traceback_bot.testrun.trace import EVERYWHERE, Trace
-from traceback_bot.testrun.workers import Task, work_through
+from traceback_bot.testrun.suite import run_suite
+from traceback_bot.testrun.tasks import Task, work_through
+from traceback_bot.testrun.trace import Trace
 from traceback_bot.workspace.workspace import Workspace
-
-# Runs candidates on given tests, which is what a search for a repair does thousands of times.
-
-_SCREENING = Limits(cpu=0.06, wall=1.0)
-_ALONE = Limits(cpu=0.25, wall=2.0)
-
-
-class Tryout:
-    """A `hasty` one also screens edits to a function that ran at import, if the tests run it too.
-
-    That is some fifty times as quick as importing again. It can reject an edit that only works
-    once the import has seen it too, but it never accepts one without that import.
-    """
-
-    def __init__(
-        self,
-        trace: Trace,
-        forks: Forks,
-        attempts: Attempts,
-        repeats: Repeats,
-        tests: Sequence[str],
-        *,
-        hasty: bool,
-    ) -> None:
-        self._hasty = hasty
-        self._trace, self._forks, self._attempts, self._repeats = trace, forks, attempts, repeats
-        self._tests = list(tests)
-        self._hanging = {t: "timeout" for t in tests if trace.suite.outcomes.get(t) == "timeout"}
-        self._ending = [test for test in tests if test not in self._hanging]
-        self._can_fork = trace.can_fork and set(trace.tests).issuperset(tests)
-        self._can_screen = self._can_fork and trace.litterers.isdisjoint(tests)
-
-    def begin(self, batch: list[Candidate]) -> Progress:
-        decided: list[Numbered] = []
-        later: list[Task[Numbered]] = []
-        answers = self._screen(batch) if self._can_screen else {}
-        for candidate in batch:
-            answer = answers.get(candidate.number, {})
-            outcome, test = answer.get("outcome"), answer.get("test", "")
-            if outcome == "failed" or (outcome == "timeout" and test in self._attempts.failing):
-                ran = self._tests[: self._tests.index(test) + 1]
-                result = trial(answer["outcome"], ran, test, answer.get("failure", ""))
-                decided.append((candidate.number, result))
-            else:
-                later.append(partial(self._finish, candidate))
-        return decided, later
-
-    def _screen(self, batch: list[Candidate]) -> dict[int, Message]:
-        """Only where a child that has run the tests before is as good as a new one."""
-        usual = self._repeats.signatures(self._ending)
-        failing = self._attempts.failing.intersection(self._ending)
-        if usual is None or usual.keys() != failing:
-            return {}
-        fit = [c for c in batch if c.edit and self._shows_in_swap(c) and not self._is_cached(c)]
-        jobs = [{"edit": candidate.edit, "tests": self._tests} for candidate in fit]
-        try:
-            answers = (
-                self._forks.screen(jobs, _SCREENING, usual | self._hanging, True) if fit else []
-            )
-        except Unavailable:
-            return {}
-        return {candidate.number: answer for candidate, answer in zip(fit, answers, strict=True)}
-
-    def _shows_in_swap(self, candidate: Candidate) -> bool:
-        if not self._needs_import(candidate):
-            return True
-        coverage, telling = self._trace.coverage, self._attempts.failing.intersection(self._tests)
-        reaching = coverage.tests_in(coverage.mask(candidate.marks))
-        return self._hasty and bool(telling) and telling.issubset(reaching)
-
-    def _is_cached(self, candidate: Candidate) -> bool:
-        return self._repeats.is_cached(candidate.marks, self._ending)
-
-    def _needs_import(self, candidate: Candidate) -> bool:
-        importers = self._trace.coverage.importers(candidate.marks)
-        return not importers.isdisjoint((EVERYWHERE, *(t.partition("::")[0] for t in self._tests)))
-
-    def _finish(self, candidate: Candidate) -> Progress:
-        result: Trial | None = None
-        if candidate.edit and self._can_fork:
-            if not self._needs_import(candidate):
-                result = self._attempts.warm(candidate, self._tests, _ALONE)
-            result = result or self._attempts.cold(candidate, self._tests, _ALONE, prune=True)
-        result = result or self._attempts.fresh(candidate.patch, self._tests, frozenset())
-        return [(candidate.number, result)], []
-
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 64
 _ONCE_MORE = Limits(cpu=0.5)  # for a loop that seemed endless; any other test gets its full time
@@ -148,7 +68,7 @@ class Engine:
 
     @property
     def fit_tests(self) -> tuple[str, ...]:
-        """Those that judge mutants."""
+        """The tests that judge mutants: those that pass and are not set aside."""
         return self._chooser_for_mutants.everything
 
     def marks_of(self, mutant: Mutant) -> frozenset[int]:
@@ -178,7 +98,7 @@ class Engine:
             return False
 
     def run(self, candidate: Patch, tests: Sequence[str] | None = None) -> Trial:
-        """Without `tests`, on all that could see the change."""
+        """Tries one patch on `tests`, or else on all that could see it."""
         [(_, result)] = self.run_many([candidate], tests, hasty=False)
         return result
 
@@ -190,21 +110,29 @@ class Engine:
         first: Sequence[str] = (),
         hasty: bool = True,
     ) -> Generator[Numbered, None, None]:
-        """Each candidate's number and trial, as they come. `Tryout` says what haste may cost."""
+        """Tries patches, and yields each one's number and trial as they come.
+
+        `CandidateRunner` says what `hasty` may cost.
+        """
         located = (self._locate(n, patch, False, first) for n, patch in enumerate(candidates))
         if tests is None:
             return self._work(located, self._judge(self._set_aside, are_mutants=False).begin)
         chosen = [test for test in dict.fromkeys([*first, *tests]) if test not in self._set_aside]
         if not chosen:
             return ((candidate.number, Trial(outcome="no_tests")) for candidate in located)
-        tryout = Tryout(self.trace, self._forks, self._attempts, self._repeats, chosen, hasty=hasty)
-        return self._work(located, tryout.begin)
+        runner = CandidateRunner(
+            self.trace, self._forks, self._attempts, self._repeats, chosen, hasty=hasty
+        )
+        return self._work(located, runner.begin)
 
     def run_mutants(
         self,
         mutants: Iterable[tuple[Patch, Sequence[str]]],
     ) -> Generator[Numbered, None, None]:
-        """Each comes with tests to try first. Only tests that pass on the unchanged code count."""
+        """Tries mutants, each given with the tests to try first, on all that could see them.
+
+        Only tests that pass on the unchanged code count.
+        """
         located = (self._locate(n, patch, True, hints) for n, (patch, hints) in enumerate(mutants))
         return self._work(located, self._judge(self._unfit, are_mutants=True).begin)
 
@@ -224,7 +152,7 @@ class Engine:
     def run_mutants_fresh(
         self, mutants: Iterable[tuple[Patch, Sequence[str] | None]]
     ) -> Generator[Numbered, None, None]:
-        """Each in a process that has only ever imported the mutant.
+        """Tries each mutant in a process that has never imported the original.
 
         Each comes with its tests, or with None for the whole suite. Where it is safe, the process
         is forked from a pytest that has stopped just before that import.
@@ -290,7 +218,10 @@ class Engine:
 def open_engine(
     workspace: Workspace, patch: Patch = NO_CHANGE, baseline: Baseline | None = None
 ) -> Engine:
-    """The first call for a patch runs the suite, or only the tests that the patch adds."""
+    """The engine for one version of the code.
+
+    The first call for a patch runs the suite, or only the tests that the patch adds.
+    """
     traces: list[Trace] = workspace.keep("traces", lambda: nullcontext([]))
 
     def make() -> nullcontext[Engine]:

@@ -1,4 +1,4 @@
-"""Requests to the warm and cold parents of one traced version of the code."""
+"""Requests to the warm and cold parents of one traced version of the code. See `judge.py`."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -36,6 +36,8 @@ PATIENT = Limits(PATIENT_SECONDS)
 
 
 class Forks:
+    """Starts parents on the workers as they are needed, and has them fork for each request."""
+
     def __init__(self, trace: Trace) -> None:
         self._trace, self._workspace = trace, trace.workspace
         self.memory = max(_LEAST_MEMORY, 3 * trace.peak_memory)
@@ -52,6 +54,7 @@ class Forks:
     def screen(
         self, jobs: list[Message], limits: Limits, usual: dict[str, str], in_order: bool
     ) -> list[Message]:
+        """Tries many edits in one child. `usual` tells how tests fail on the original code."""
         tests = list({test for job in jobs for test in job["tests"]})
         request = {"do": "screen", "jobs": jobs, "usual": usual, "in_order": in_order}
         reply = self._ask_warm(request, tests, limits)
@@ -61,7 +64,7 @@ class Forks:
         return list(reply["answers"])
 
     def repeat(self, tests: Sequence[str], paths: bool) -> list[Message]:
-        """One answer for each test, up to any that hangs or crashes."""
+        """Runs each test twice. There is one answer for each, up to any that hangs or crashes."""
         request = {"do": "repeat", "tests": tests, "paths": paths}
         return list(self._ask_warm(request, tests, PATIENT)["answers"])
 
@@ -88,7 +91,7 @@ class Forks:
         return self._ask_cold(file, {**self._job(edit, tests), "prune": prune}, limits)
 
     def cold_on_disk(self, edits: list[Message], tests: Sequence[str], limits: Limits) -> Message:
-        """With one edit for each of several files, and every test module collected."""
+        """Runs the tests with one edit in each of several files, and every module collected."""
         job = {**self._job(None, tests), "prune": False, "edits": edits}
         return self._ask_cold("", job, limits)
 

@@ -7,10 +7,11 @@ from traceback_bot.testrun.trace import Coverage
 
 
 class Repeats:
-    """A statement that a test reaches less often the second time has left its result somewhere.
+    """Runs tests twice, and keeps what differed.
 
-    That may be a cache, a singleton or a session's fixture. Other tests then use the result
-    without reaching the statement, so coverage cannot say which tests see a change to it.
+    A statement that a test reaches less often the second time has left its result somewhere: in a
+    cache, a singleton or a session's fixture. Other tests then use the result without reaching the
+    statement, so coverage cannot say which tests see a change to it.
     """
 
     def __init__(self, forks: Forks, coverage: Coverage) -> None:
@@ -45,7 +46,7 @@ class Repeats:
         return {test: failure for test in tests if (failure := self._signatures[test])}
 
     def look_at(self, tests: Sequence[str], paths: bool = False) -> None:
-        """`paths` also keeps their statements, for `runs_alike`."""
+        """Runs those twice that have not been. `paths` keeps their statements, for `runs_alike`."""
         known = self._unknown.union(self._paths) if paths else self._seen
         new = [test for test in dict.fromkeys(tests) if test not in known]
         if not new:

@@ -14,50 +14,8 @@ from traceback_bot.workspace.disk import remove, replace_file
 from traceback_bot.workspace.probe import ProbeDied
 from traceback_bot.workspace.workspace import Tree, Workspace
 
-# Undoes what tests write, so that no run sees the files of an earlier one.
-
-_Listing = dict[str, tuple[int, int, int] | None]  # mode, size and time; None for a folder
-
-
-@contextmanager
-def tidying(workspace: Workspace, tree: Tree, *, project_too: bool) -> Iterator[None]:
-    """Listing the project takes time, so it is left out when the tests are known not to write."""
-    folders = [tree.scratch / "home", tree.scratch / "tmp", *([tree.top] if project_too else [])]
-    before = _listing(folders)
-    yield
-    after = _listing(folders)
-    if after == before:
-        return
-    for path in sorted(after.keys() - before.keys(), reverse=True):
-        remove(path)
-    for path, about in before.items():
-        if about and after.get(path) != about and Path(path).is_relative_to(tree.folder):
-            file = Path(path).relative_to(tree.folder).as_posix()
-            if (data := workspace.content(file, tree.patch)) is not None:
-                replace_file(tree.top, os.path.relpath(path, tree.top), data, about[0], about[2])
-
-
-def _listing(folders: list[Path]) -> _Listing:
-    found: _Listing = {}
-    unread = list(map(str, folders))
-    while unread:
-        try:
-            for entry in list(os.scandir(unread.pop())):
-                if entry.is_dir(follow_symlinks=False):
-                    found[entry.path] = None
-                    unread.append(entry.path)
-                else:
-                    about = entry.stat(follow_symlinks=False)
-                    found[entry.path] = about.st_mode & 0o777, about.st_size, about.st_mtime_ns
-        except OSError:
-            continue
-    return found
-
-
-# Runs of pytest in a fresh process.
-
 Message = dict[str, Any]
-
+_Listing = dict[str, tuple[int, int, int] | None]  # mode, size and time; None for a folder
 # A test is out of time after this long, plus so many times what it usually takes.
 PATIENT_SECONDS = 5.0
 SLOWDOWN = 10
@@ -77,8 +35,9 @@ def run_suite(
     offline: bool = False,
     hash_seed: int = 0,
 ) -> SuiteRun:
-    """`tests` may also name files, classes or functions, and `doctests` names source files.
+    """Runs the suite, or some tests, in a fresh process.
 
+    `tests` may also name files, classes or functions, and `doctests` names source files.
     `timeout` is for each test. Without it, a test that has run before is given a multiple of
     what it took then. `memory` bounds the bytes that the run may take. Tests that no person wrote
     run `offline`, whatever the settings say.
@@ -120,6 +79,7 @@ def run_fresh(
 def time_limits(
     workspace: Workspace, timeout: float | None, new_tests: float | None = None
 ) -> Message:
+    """The seconds that pytest may take to start, and that each test may take."""
     durations = dict(stations_of(workspace).durations)
     starting = durations.pop("", None)
     if timeout is not None:
@@ -158,3 +118,41 @@ def record(workspace: Workspace, messages: Iterable[Message], announce: bool = F
         if suite.outcomes[test] == "passed":
             known.setdefault(test, seconds)
     return suite
+
+
+@contextmanager
+def tidying(workspace: Workspace, tree: Tree, *, project_too: bool) -> Iterator[None]:
+    """Undoes what tests write inside the block, so that no run sees the files of an earlier one.
+
+    Listing the project takes time, so it is left out when the tests are known not to write there.
+    """
+    folders = [tree.scratch / "home", tree.scratch / "tmp", *([tree.top] if project_too else [])]
+    before = _listing(folders)
+    yield
+    after = _listing(folders)
+    if after == before:
+        return
+    for path in sorted(after.keys() - before.keys(), reverse=True):
+        remove(path)
+    for path, about in before.items():
+        if about and after.get(path) != about and Path(path).is_relative_to(tree.folder):
+            file = Path(path).relative_to(tree.folder).as_posix()
+            if (data := workspace.content(file, tree.patch)) is not None:
+                replace_file(tree.top, os.path.relpath(path, tree.top), data, about[0], about[2])
+
+
+def _listing(folders: list[Path]) -> _Listing:
+    found: _Listing = {}
+    unread = list(map(str, folders))
+    while unread:
+        try:
+            for entry in list(os.scandir(unread.pop())):
+                if entry.is_dir(follow_symlinks=False):
+                    found[entry.path] = None
+                    unread.append(entry.path)
+                else:
+                    about = entry.stat(follow_symlinks=False)
+                    found[entry.path] = about.st_mode & 0o777, about.st_size, about.st_mtime_ns
+        except OSError:
+            continue
+    return found

@@ -1,9 +1,13 @@
-"""One traced run of the suite, and all that it shows about the tests."""
+"""Runs the suite once under the tracer, and keeps what that shows about the tests.
+
+That is which statements each test reaches, which statements run on import, and which tests do
+something that counting statements cannot follow, such as starting a process or reading the source.
+"""
 
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, count, takewhile
+from itertools import chain, count
 from typing import Any
 
 from traceback_bot.domain.patch import Patch
@@ -20,14 +24,18 @@ from traceback_bot.testrun.workers import may_fork, stations_of
 from traceback_bot.workspace.probe import ProbeFailure
 from traceback_bot.workspace.workspace import Workspace
 
-# Which tests reach which statements.
-
 EVERYWHERE = ""  # as an importer: any test may see what ran
 _LINE_BITS = 22  # a mark holds its file's number above these bits, and its line in them
 
 
+_numbers = count(1)
+
+
 class Coverage:
-    """A statement is known by a number, its mark. A set of tests has a bit for each."""
+    """Which tests reach which statements.
+
+    A statement is known by a number, its mark. A set of tests is a mask, with one bit for each.
+    """
 
     def __init__(self, sources: Iterable[str]) -> None:
         self.first_marks = {file: n << _LINE_BITS for n, file in enumerate(sources)}
@@ -105,13 +113,12 @@ class Coverage:
     def file_of(self, mark: int) -> str:
         return self._files[mark >> _LINE_BITS]
 
-    def own_lines(self, mark: int) -> tuple[str, list[int]]:
-        """A statement's file, and its lines up to the first statement inside it."""
-        file = self.file_of(mark)
-        owners, first = self._owners.get(file, {}), mark - self.first_marks[file]
-        return file, list(takewhile(lambda line: owners.get(line) == mark, count(first)))
+    def place_of(self, mark: int) -> tuple[str, int]:
+        """A statement's file and first line."""
+        return self.file_of(mark), mark & ((1 << _LINE_BITS) - 1)
 
     def reaching_nothing(self) -> Iterator[str]:
+        """The tests that run no statement of the source."""
         return self.tests_in(~self.mask(self._reached) & ((1 << len(self._tests)) - 1))
 
     def importers(self, marks: Iterable[int]) -> set[str]:
@@ -119,6 +126,7 @@ class Coverage:
         return {importer for mark in marks for importer in self._importers.get(mark, ())}
 
     def mask(self, marks: Iterable[int]) -> int:
+        """The tests that reach any of the statements."""
         mask = 0
         for mark in marks:
             mask |= self._reached.get(mark, 0)
@@ -146,11 +154,11 @@ class Coverage:
         return {file: found for file, found in lines.items() if found}
 
 
-_numbers = count(1)
-
-
 class Trace:
-    """With `earlier`, whose code and tests are a part of this one's, only the new tests run."""
+    """One traced run of the suite, on one version of the code.
+
+    With `earlier`, whose code and tests are a part of this one's, only the new tests run.
+    """
 
     def __init__(
         self,
@@ -169,10 +177,10 @@ class Trace:
         self.late_imports: dict[str, str] = {}  # and of those that only running tests does
         self.bypassed: set[str] = set()  # source files whose statements could not be counted
         self.imported: set[str] = set()  # the project's files, whether source or not
-        self.spawners: set[str] = set()
+        self.spawners: set[str] = set()  # tests that start a process
         self.opened_outside: set[str] = set()  # source files that a spawner's processes opened
         self.other_reads: set[str] = set()  # files that tests opened, but for Python
-        self.litterers: set[str] = set()
+        self.litterers: set[str] = set()  # tests that may leave files in the project
         self.readers: defaultdict[str, set[str]] = defaultdict(set)  # of each source file's text
         self.data_readers: defaultdict[str, set[str]] = defaultdict(set)  # EVERYWHERE: on import
         self.data_of_source: set[str] = set()  # watched files that more than test code opened

@@ -1,122 +1,13 @@
-"""Workers: threads that share tasks, each with a worktree and a probe that has imported pytest."""
+"""Workers: a worktree and a probe that has imported pytest, lent to one thread at a time."""
 
 import sys
 import threading
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any
 
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.workspace.workspace import Workspace
-
-# Spreads tasks, which may give rise to further tasks, over worker threads.
-
-R = TypeVar("R")
-S = TypeVar("S")
-
-# Another worker has to start pytest and collect, which short jobs are better without.
-_HIRE_AFTER_SECONDS = 0.25
-
-
-class Task(Protocol[R]):
-    def __call__(self) -> "tuple[list[R], list[Task[R]]]":
-        """Gives results, and the tasks that follow from this one."""
-
-
-def side_by_side(workspace: Workspace, *works: Callable[[], R]) -> list[R]:
-    """Does independent runs at once, unless tests may use the network and could share a port."""
-    if workspace.workers == 1 or workspace.settings.network:
-        return [work() for work in works]
-    with ThreadPoolExecutor(workspace.workers) as pool:
-        return list(pool.map(lambda work: work(), works))
-
-
-def both(workspace: Workspace, one: Callable[[], R], other: Callable[[], S]) -> tuple[R, S]:
-    """`side_by_side`, for results of two types."""
-    first, second = side_by_side(workspace, lambda: cast(Any, one()), other)
-    return cast(R, first), second
-
-
-def work_through(tasks: Iterator[Task[R]], workers: int) -> Generator[R, None, None]:
-    """Takes tasks only as fast as results are taken, and can be closed early."""
-    if workers == 1:
-        for first in tasks:
-            waiting = deque([first])
-            while waiting:
-                results, following = waiting.popleft()()
-                yield from results
-                waiting += following
-    else:
-        yield from _Pool(tasks, workers).results()
-
-
-class _Pool(Generic[R]):
-    def __init__(self, tasks: Iterator[Task[R]], workers: int) -> None:
-        self._tasks, self._workers = tasks, workers
-        self._changed = threading.Condition()
-        self._waiting: deque[Task[R]] = deque()
-        self._results: deque[R] = deque()
-        self._threads: list[threading.Thread] = []
-        self._unfinished = 0
-        self._error: BaseException | None = None
-        self._is_closed = False
-
-    def results(self) -> Generator[R, None, None]:
-        """Tasks are drawn in the caller's thread, so their source need not be thread-safe."""
-        started = time.monotonic()
-        try:
-            while True:
-                while self._results:
-                    yield self._results.popleft()
-                if self._error:
-                    raise self._error
-                is_long = time.monotonic() - started > _HIRE_AFTER_SECONDS
-                wanted = self._workers if is_long else 1
-                self._draw(wanted)
-                if not self._unfinished and not self._results and not self._error:
-                    return
-                while len(self._threads) < min(wanted, self._unfinished):
-                    self._threads.append(threading.Thread(target=self._work, daemon=True))
-                    self._threads[-1].start()
-                with self._changed:
-                    if not self._results and not self._error and self._unfinished:
-                        self._changed.wait(_HIRE_AFTER_SECONDS)
-        finally:
-            with self._changed:
-                self._is_closed = True
-                self._changed.notify_all()
-            for thread in self._threads:
-                thread.join()
-
-    def _draw(self, workers: int) -> None:
-        while self._unfinished <= workers and (task := next(self._tasks, None)):
-            with self._changed:
-                self._waiting.append(task)
-                self._unfinished += 1
-                self._changed.notify_all()
-
-    def _work(self) -> None:
-        while task := self._take():
-            try:
-                results, following = task()
-            except BaseException as error:
-                results, following, self._error = [], [], error
-            with self._changed:
-                self._results += results
-                self._waiting.extendleft(reversed(following))
-                self._unfinished += len(following) - 1
-                self._changed.notify_all()
-
-    def _take(self) -> Task[R] | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._is_closed)
-            return None if self._is_closed or self._error else self._waiting.popleft()
-
-
-# Stations: a worktree and a probe that has imported pytest, lent to one thread at a time.
 
 _PARENTS_KEPT = 4
 _PYTEST_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py", "conftest.py")
@@ -137,7 +28,7 @@ class Station:
         self.parents: list[str] = []  # the warm and cold parents alive here, last used last
 
     def can_run(self, patch: Patch) -> bool:
-        """Not if pytest itself has imported a file of the project that `patch` changes."""
+        """Whether pytest itself has imported no file of the project that `patch` changes."""
         return all(
             self.workspace.read(file, patch) == text for file, text in self._imported.items()
         )
@@ -206,7 +97,7 @@ class Stations:
 
     @contextmanager
     def borrow(self, patch: Patch, parent: str = "") -> Iterator[Station]:
-        """One that has `parent` if possible. A station that fails is closed."""
+        """Lends a worker, one that has `parent` if possible. A worker that fails is closed."""
         with self._lock:
             coming = self._starting.pop(0) if self._starting and not self._idle else None
         if coming:
@@ -235,19 +126,19 @@ class Stations:
 
 
 def may_fork(workspace: Workspace) -> bool:
-    """On macOS, system libraries that a project may have used do not survive a fork."""
+    """Whether the fast engine is used. On macOS, system libraries do not survive a fork."""
     chosen = workspace.settings.engine
     return chosen == "fork" or (chosen == "auto" and sys.platform != "darwin")
 
 
 def warm_up(workspace: Workspace, stations: int = 1) -> None:
-    """For a job to call first, so that pytest is imported while the job does other things."""
+    """Starts workers in the background, so that they import pytest while the job goes on."""
     for _ in range(min(stations, workspace.workers)):
         stations_of(workspace).start_ahead()
 
 
 def stations_of(workspace: Workspace, offline: bool = False, hash_seed: int = 0) -> Stations:
-    """Where the project's tests may use the network, `offline` gives a pool that may not."""
+    """The pool of workers. Where tests may use the network, `offline` gives one that may not."""
     offline = offline and workspace.settings.network
     return workspace.keep(
         ("stations", offline, hash_seed), lambda: closing(Stations(workspace, offline, hash_seed))

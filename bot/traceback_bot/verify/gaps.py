@@ -21,7 +21,7 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.scenarios.survivors import Hunt, hunts
 from traceback_bot.scenarios.witness import repeats
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.workers import side_by_side
+from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.reproduced import describe, patience
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.syntax import outline

@@ -9,8 +9,8 @@ from traceback_bot.domain.evidence import Regression
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.trial import Baseline, SetAside, SuiteRun
 from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.testrun.trace import Trace
-from traceback_bot.testrun.workers import side_by_side
 from traceback_bot.verify.reproduced import describe, explain, patience
 from traceback_bot.verify.test_code import function_of
 from traceback_bot.workspace.workspace import Workspace

@@ -11,7 +11,7 @@ from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Reading
 from traceback_bot.domain.trial import Baseline, Failure, SuiteRun
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.workers import side_by_side
+from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.workspace import Workspace
 

@@ -23,8 +23,8 @@ from traceback_bot.domain.result import DoneTest, IntendedChange, WeakenedTest
 from traceback_bot.domain.text import some
 from traceback_bot.domain.trial import Baseline, Failure, SetAside, SuiteRun
 from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun.tasks import both
 from traceback_bot.testrun.trace import EVERYWHERE, Trace
-from traceback_bot.testrun.workers import both
 from traceback_bot.verify.change import Change
 from traceback_bot.verify.regression import check_doctests
 from traceback_bot.verify.reproduced import describe, patience, run_repeatedly

@@ -24,17 +24,71 @@ from _pytest.nodes import Node
 
 from traceback_probe.testrun.failures import ProjectFiles
 
-# Takes the part of pytest's start that is the same for every project, before any fork.
-
 _OURS_OR_PYTESTS = ("_pytest.", "traceback_probe.")
 
 
-def prime() -> None:
+# Importing these has no effect that depends on the project or on its conftest files.
+_INERT_PLUGINS = {
+    "_hypothesis_pytestplugin",
+    "anyio",
+    "platformdirs",
+    "pytest_asyncio",
+    "pytest_cov",
+    "pytest_mock",
+    "pytest_timeout",
+    "xdist",
+}
+_IMPORTED_AT_START = ("_pytest._argcomplete", "faulthandler", "pdb", "readline", "tomllib")
+_ACT_ON_IMPORT = ("this", "antigravity")
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
+
+class _ImportsProject(BaseException):
+    """A library that is being imported early imports the project, so it has to wait."""
+
+
+def get_ready(files: ProjectFiles, plugins_too: bool) -> None:
+    """Imports pytest and its harmless plug-ins, and prepares its configuration."""
+    found = {each: _plugin_modules(each) for each in importlib.metadata.distributions()}
+    names = [*(f"_pytest.{plugin}" for plugin in default_plugins), *_IMPORTED_AT_START]
+    if plugins_too:
+        plugins = (name for some in found.values() for name in some)
+        names += [name for name in plugins if name.partition(".")[0] in _INERT_PLUGINS]
+    preload(names, files)
+    _show_pytest_only([_Read(distribution) for distribution, modules in found.items() if modules])
+    _rewrite_only(files)
     _prepare_config()
     _skip_plugins_without_fixtures()
+    gc.freeze()
+
+
+def preload(names: Iterable[str], files: ProjectFiles) -> None:
+    """Imports each module that can be imported without any of `files`."""
+    usual = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        if files.find(loader.path):
+            raise _ImportsProject
+        return usual(loader, name)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    for name in names:
+        with contextlib.suppress(BaseException):
+            importlib.import_module(name)
+    SourceFileLoader.get_code = usual  # type: ignore[method-assign]
+
+
+def standard_modules(paths: dict[str, str]) -> list[str]:
+    return [
+        name
+        for name, path in paths.items()
+        if path.startswith(_STANDARD_LIBRARY) and not _is_installed(path)
+        if name not in _ACT_ON_IMPORT
+    ]
 
 
 def _prepare_config() -> None:
+    """Has the next start of pytest use a configuration that is made now."""
     module: Any = _pytest.config
     usual = module.get_config
     prepared = usual()
@@ -78,64 +132,6 @@ def _has_fixtures(holder: object) -> bool:
     )
 
 
-# Importing these has no effect that depends on the project or on its conftest files.
-_INERT_PLUGINS = {
-    "_hypothesis_pytestplugin",
-    "anyio",
-    "platformdirs",
-    "pytest_asyncio",
-    "pytest_cov",
-    "pytest_mock",
-    "pytest_timeout",
-    "xdist",
-}
-_IMPORTED_AT_START = ("_pytest._argcomplete", "faulthandler", "pdb", "readline", "tomllib")
-_ACT_ON_IMPORT = ("this", "antigravity")
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-
-
-class _ImportsProject(BaseException):
-    """A library that is being imported early imports the project, so it has to wait."""
-
-
-def preload(names: Iterable[str], files: ProjectFiles) -> None:
-    """Imports each module that can be imported without any of `files`."""
-    usual = SourceFileLoader.get_code
-
-    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if files.find(loader.path):
-            raise _ImportsProject
-        return usual(loader, name)
-
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
-    for name in names:
-        with contextlib.suppress(BaseException):
-            importlib.import_module(name)
-    SourceFileLoader.get_code = usual  # type: ignore[method-assign]
-
-
-def standard_modules(paths: dict[str, str]) -> list[str]:
-    return [
-        name
-        for name, path in paths.items()
-        if path.startswith(_STANDARD_LIBRARY) and not _is_installed(path)
-        if name not in _ACT_ON_IMPORT
-    ]
-
-
-def get_ready(files: ProjectFiles, plugins_too: bool) -> None:
-    found = {each: _plugin_modules(each) for each in importlib.metadata.distributions()}
-    names = [*(f"_pytest.{plugin}" for plugin in default_plugins), *_IMPORTED_AT_START]
-    if plugins_too:
-        plugins = (name for some in found.values() for name in some)
-        names += [name for name in plugins if name.partition(".")[0] in _INERT_PLUGINS]
-    preload(names, files)
-    _show_pytest_only([_Read(distribution) for distribution, modules in found.items() if modules])
-    _rewrite_only(files)
-    prime()
-    gc.freeze()
-
-
 class _Read:
     """A distribution whose entry points and list of files have been read."""
 
@@ -148,7 +144,7 @@ class _Read:
 
 
 def _show_pytest_only(with_plugins: list[_Read]) -> None:
-    """pytest would read every installed package's metadata twice, to find the plug-ins."""
+    """Spares pytest from reading every installed package's metadata, to find the plug-ins."""
     usual = importlib.metadata.distributions
 
     def distributions(**filters: Any) -> Iterable[Any]:
@@ -165,7 +161,7 @@ def _plugin_modules(distribution: importlib.metadata.Distribution) -> list[str]:
 
 
 def _rewrite_only(files: ProjectFiles) -> None:
-    """pytest would compile every installed plug-in anew, only for the messages of its asserts."""
+    """Keeps pytest from compiling installed plug-ins anew, only to rewrite their asserts."""
     hook: Any = AssertionRewritingHook
     usual = hook._should_rewrite
 

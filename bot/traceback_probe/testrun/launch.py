@@ -16,8 +16,6 @@ from traceback_probe.testrun import processes
 from traceback_probe.testrun.failures import clip
 from traceback_probe.testrun.processes import Message
 
-# Starts pytest as the project has set it up, less what gets in the way of an experiment.
-
 # Options of pytest and of common plug-ins, and what they must be whatever `addopts` says.
 _FORCED = {
     "numprocesses": 0,
@@ -52,71 +50,8 @@ _FORCED = {
 }
 
 
-class _Tamer:
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Iterator[None]:
-        _tame(early_config.known_args_namespace)  # pytest-cov starts this early
-        yield
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_cmdline_main(self, config: pytest.Config) -> Iterator[None]:
-        _tame(config.option)
-        yield
-
-    def pytest_collection_finish(self) -> None:
-        """A verdict must repeat. The option for this would import Hypothesis into every run."""
-        core: Any = sys.modules.get("hypothesis.core")
-        if core and getattr(core, "global_force_seed", 0) is None:
-            core.global_force_seed = 0
-
-
-def _tame(options: Any) -> None:
-    for name, value in _FORCED.items():
-        if hasattr(options, name):
-            setattr(options, name, value)
-    if getattr(options, "randomly_seed", None) in ("default", "last"):
-        options.randomly_seed = 0
-
-
-def run_pytest(arguments: Sequence[str], plugins: Sequence[object]) -> int:
-    """Runs pytest in this process, which can then run it no more."""
-    if os.getcwd() not in sys.path and "" not in sys.path:
-        sys.path.insert(0, os.getcwd())  # as `python -m pytest` does
-    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *arguments]
-    return int(pytest.main(list(arguments), plugins=[_Tamer(), *plugins]))
-
-
-def test_id(config: pytest.Config, node_id: str) -> str:
-    """The node id from the project's folder, even where pytest's root is another."""
-    return str(config.cwd_relative_nodeid(node_id))  # type: ignore[arg-type]
-
-
-def redirect(descriptor: int, path: str) -> None:
-    target = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
-    os.dup2(target, descriptor)
-    os.close(target)
-
-
-# A pytest session whose test loop is ours.
-
 # Rewriting asserts only improves their messages, and it is the dearest part of collection.
 PLAIN_ASSERTS = "--assert=plain"
-
-
-class _Loop:
-    def __init__(self, loop: Callable[[pytest.Session], object]) -> None:
-        self._loop = loop
-        self.has_run = False
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        self._loop(session)
-        self.has_run = True
-        gc.freeze()  # pytest ends with several full collections
-        return True
-
-    def pytest_internalerror(self, excrepr: Any) -> None:
-        print(excrepr, file=sys.__stderr__)
 
 
 def run_session(
@@ -145,6 +80,67 @@ def run_session(
             return None
         sys.stderr.flush()
         return clip(said.read(1 << 20).strip(), 4000) or f"pytest ended with {code}"
+
+
+class _ForcedOptions:
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Iterator[None]:
+        _force(early_config.known_args_namespace)  # pytest-cov starts this early
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Iterator[None]:
+        _force(config.option)
+        yield
+
+    def pytest_collection_finish(self) -> None:
+        """A verdict must repeat. The option for this would import Hypothesis into every run."""
+        core: Any = sys.modules.get("hypothesis.core")
+        if core and getattr(core, "global_force_seed", 0) is None:
+            core.global_force_seed = 0
+
+
+def _force(options: Any) -> None:
+    for name, value in _FORCED.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+    if getattr(options, "randomly_seed", None) in ("default", "last"):
+        options.randomly_seed = 0
+
+
+def run_pytest(arguments: Sequence[str], plugins: Sequence[object]) -> int:
+    """Runs pytest in this process, which can then run it no more."""
+    if os.getcwd() not in sys.path and "" not in sys.path:
+        sys.path.insert(0, os.getcwd())  # as `python -m pytest` does
+    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *arguments]
+    return int(pytest.main(list(arguments), plugins=[_ForcedOptions(), *plugins]))
+
+
+def test_id(config: pytest.Config, node_id: str) -> str:
+    """The node id from the project's folder, even where pytest's root is another."""
+    return str(config.cwd_relative_nodeid(node_id))  # type: ignore[arg-type]
+
+
+def redirect(descriptor: int, path: str) -> None:
+    target = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+    os.dup2(target, descriptor)
+    os.close(target)
+
+
+class _Loop:
+    def __init__(self, loop: Callable[[pytest.Session], object]) -> None:
+        self._loop = loop
+        self.has_run = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self._loop(session)
+        self.has_run = True
+        gc.freeze()  # pytest ends with several full collections
+        return True
+
+    def pytest_internalerror(self, excrepr: Any) -> None:
+        print(excrepr, file=sys.__stderr__)
 
 
 # Collects only the tests that are wanted.

@@ -1,7 +1,8 @@
 """Counts what runs: the statements of a module, and function calls as a measure of work.
 
-Counting in the code itself costs a fraction of `sys.settrace`, sees every thread, leaves the
-trace function to the tests, and works the same in every version of Python.
+A module is compiled with `__traceback_hits__[mark] += 1` before each statement, where the mark is a
+number for the file and the line. That costs a fraction of `sys.settrace`, sees every thread, leaves
+the trace function to the tests, and works the same in every version of Python.
 """
 
 from __future__ import annotations
@@ -14,8 +15,6 @@ import os
 from cProfile import Profile
 from types import CodeType
 from typing import Any
-
-# Compiles a module so that it counts the statements that it runs.
 
 COUNTER = "__traceback_hits__"  # a builtin
 
@@ -146,7 +145,7 @@ def _must_come_first(node: ast.stmt, position: int) -> bool:
 
 
 class CallCounter:
-    """Counts from its making until `stop`."""
+    """Counts function calls until `stop`. Unlike time, that does not depend on the load."""
 
     def __init__(self) -> None:
         self._profile = Profile()

@@ -22,49 +22,18 @@ from traceback_probe.testrun.warm import serve_warm
 # The slow engine: pytest from its start, in a process that has never seen the project.
 
 
-def run_fresh(setup: Message, plan: Message) -> Iterator[Message]:
-    def work(link: Link, done: set[str]) -> None:
-        recorder = Recorder(ProjectFiles(setup["files"]))
-        tracer = Tracer(setup) if plan["trace"] else None
-        skip = {*plan["skip"], *done}
-
-        def loop(session: pytest.Session) -> None:
-            uncollected = [m for m in recorder.uncollected if m["test"] not in skip]
-            for message in uncollected:
-                link.send(message)
-            if plan.get("name_left_out"):
-                link.send({"left_out": selection.left_out})
-            if tracer:
-                tracer.end_collection()
-                link.send(describe_collection(tracer))
-                run_traced(session.items, link, plan, tracer, recorder)
-            elif not (plan["stop_first"] and any(m["outcome"] == "error" for m in uncollected)):
-                recorder.run(session.items, link, plan)
-
-        selection = Selection(plan["tests"], list(skip), plan["doctests"])
-        if tracer:
-            crash = run_session(setup, loop, [recorder, selection, tracer], [PLAIN_ASSERTS])
-        else:
-            crash = run_session(setup, loop, [recorder, selection])
-        if crash:
-            link.send({"crash": crash})
-        link.send({"end": True})
-
-    return supervise(work, plan)
-
-
 _parents: dict[str, Child] = {}
 
 
 def ready(files: list[str], plugins_too: bool) -> list[str]:
-    """The project's files that are imported here after all, because pytest itself uses them."""
+    """Imports pytest. Gives the project's files that this imported, as pytest itself uses them."""
     project = ProjectFiles(files)
     get_ready(project, plugins_too)
     return sorted(filter(None, map(project.find, module_paths().values())))
 
 
 def suite(setup: Message, plan: Message) -> Iterator[list[Message]]:
-    messages = run_fresh(setup, plan)
+    messages = _run_fresh(setup, plan)
     yield from in_batches(fold_hits(messages) if plan["trace"] else messages)
 
 
@@ -104,3 +73,36 @@ def trace(name: str, plan: Message) -> Iterator[list[Message]]:
 def stop(name: str) -> None:
     with contextlib.suppress(KeyError):
         _parents.pop(name).close()
+
+
+def _run_fresh(setup: Message, plan: Message) -> Iterator[Message]:
+    """The slow engine: pytest from its start, in a process that has never seen the project."""
+
+    def work(link: Link, done: set[str]) -> None:
+        recorder = Recorder(ProjectFiles(setup["files"]))
+        tracer = Tracer(setup) if plan["trace"] else None
+        skip = {*plan["skip"], *done}
+
+        def loop(session: pytest.Session) -> None:
+            uncollected = [m for m in recorder.uncollected if m["test"] not in skip]
+            for message in uncollected:
+                link.send(message)
+            if plan.get("name_left_out"):
+                link.send({"left_out": selection.left_out})
+            if tracer:
+                tracer.end_collection()
+                link.send(describe_collection(tracer))
+                run_traced(session.items, link, plan, tracer, recorder)
+            elif not (plan["stop_first"] and any(m["outcome"] == "error" for m in uncollected)):
+                recorder.run(session.items, link, plan)
+
+        selection = Selection(plan["tests"], list(skip), plan["doctests"])
+        if tracer:
+            crash = run_session(setup, loop, [recorder, selection, tracer], [PLAIN_ASSERTS])
+        else:
+            crash = run_session(setup, loop, [recorder, selection])
+        if crash:
+            link.send({"crash": crash})
+        link.send({"end": True})
+
+    return supervise(work, plan)

@@ -1,4 +1,7 @@
-"""Forked children that cannot hang their parent, outlive it, or harm the machine."""
+"""Forked children that cannot hang their parent, outlive it, or harm the machine.
+
+Each limit does nothing where the system lacks it.
+"""
 
 from __future__ import annotations
 
@@ -23,8 +26,6 @@ from typing import Any, Callable, NoReturn
 
 from traceback_probe import server
 
-# Limits on what a mutant can do to the machine. Each is a no-op where the system lacks it.
-
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_CHILD_SUBREAPER = 36
 
@@ -36,80 +37,7 @@ except (ImportError, OSError, AttributeError):
     _prctl = None
 
 
-def enter_own_group() -> None:
-    os.setpgid(0, 0)
-    if _prctl:
-        _prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
-
-
-def adopt_orphans() -> None:
-    """Makes daemons that leave their process group our children, so that they can be found."""
-    if _prctl:
-        _prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def children() -> set[int]:
-    return set(map(int, _read(f"/proc/self/task/{getpid()}/children").split()))
-
-
-def is_alone() -> bool:
-    """Whether forking is safe: a fork keeps neither threads nor child processes."""
-    return threading.active_count() == 1 and not children()
-
-
-def kill_orphans(spare: Collection[int]) -> None:
-    while orphans := children().difference(spare):
-        for pid in orphans:
-            with contextlib.suppress(ProcessLookupError, ChildProcessError):
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
-
-
-def is_starved(pid: int) -> float:
-    """The seconds for which a process has been ready to run, but not running."""
-    fields = _read(f"/proc/{pid}/schedstat").split()
-    return int(fields[1]) / 1e9 if fields else 0.0
-
-
-def limit_cpu(seconds: float) -> None:
-    """Ends the process after this much CPU time; 0 lifts the limit.
-
-    The signal has no handler, so it also stops a loop in C or one that catches everything.
-    """
-    setitimer(ITIMER_PROF, seconds)
-
-
-def limit_memory(more_bytes: int) -> None:
-    """Turns a memory bomb into a MemoryError."""
-    fields = _read("/proc/self/statm").split()
-    if fields:
-        wanted = int(fields[5]) * resource.getpagesize() + more_bytes
-        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if soft == resource.RLIM_INFINITY or wanted < soft:
-            resource.setrlimit(resource.RLIMIT_DATA, (wanted, hard))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
-
-
-def peak_memory() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
-
-
-def _read(path: str) -> bytes:
-    try:
-        descriptor = open_descriptor(path, os.O_RDONLY)
-    except OSError:
-        return b""
-    try:
-        return read(descriptor, 1 << 16)
-    finally:
-        close(descriptor)
-
-
-# Forked children that cannot hang their parent or outlive it.
-
 Message = dict[str, Any]
-
 _BEAT = struct.Struct("qd")
 _POLL_SECONDS = 0.1
 
@@ -202,7 +130,7 @@ class Child(Link):
 
     def _is_overdue(self) -> bool:
         """Time spent waiting for a core does not count, so a busy machine makes no time-outs."""
-        deadline, starved = _BEAT.unpack_from(self._heartbeat)[1], is_starved(self.pid)
+        deadline, starved = _BEAT.unpack_from(self._heartbeat)[1], seconds_waited(self.pid)
         if deadline != self._deadline:
             self._deadline, self._starved = deadline, starved
         return bool(now() - (starved - self._starved) > deadline)
@@ -230,7 +158,7 @@ class Child(Link):
     def close(self) -> None:
         self._kill()
         super().close()
-        kill_orphans(spare={c.pid for c in _open_links if isinstance(c, Child)})
+        _kill_orphans(spare={c.pid for c in _open_links if isinstance(c, Child)})
 
     def __enter__(self) -> Child:
         return self
@@ -241,7 +169,7 @@ class Child(Link):
 
 def fork(seconds: float = math.inf) -> Link:
     """Returns twice: a `Child` in the parent, and a plain `Link` in the child."""
-    adopt_orphans()
+    _adopt_orphans()
     (up_read, up_write), (down_read, down_write) = os.pipe(), os.pipe()
     heartbeat = mmap.mmap(-1, _BEAT.size)
     _BEAT.pack_into(heartbeat, 0, -1, now() + seconds)
@@ -253,7 +181,7 @@ def fork(seconds: float = math.inf) -> Link:
         os.close(down_read)
         link = Child(pid, up_read, down_write, heartbeat)
     else:
-        enter_own_group()
+        _enter_own_group()
         if is_probe:
             server.close_in_child()
         os.close(up_read)
@@ -278,3 +206,73 @@ def start(work: Callable[[Link], object], seconds: float = math.inf) -> Child:
         traceback.print_exc()
         _exit(70)
     _exit(0)
+
+
+def _enter_own_group() -> None:
+    os.setpgid(0, 0)
+    if _prctl:
+        _prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
+
+
+def _adopt_orphans() -> None:
+    """Makes daemons that leave their process group our children, so that they can be found."""
+    if _prctl:
+        _prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def children() -> set[int]:
+    return set(map(int, _read(f"/proc/self/task/{getpid()}/children").split()))
+
+
+def is_alone() -> bool:
+    """Whether forking is safe: a fork keeps neither threads nor child processes."""
+    return threading.active_count() == 1 and not children()
+
+
+def _kill_orphans(spare: Collection[int]) -> None:
+    while orphans := children().difference(spare):
+        for pid in orphans:
+            with contextlib.suppress(ProcessLookupError, ChildProcessError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+
+
+def seconds_waited(pid: int) -> float:
+    """The seconds for which a process has been ready to run, but not running."""
+    fields = _read(f"/proc/{pid}/schedstat").split()
+    return int(fields[1]) / 1e9 if fields else 0.0
+
+
+def limit_cpu(seconds: float) -> None:
+    """Ends the process after this much CPU time; 0 lifts the limit.
+
+    The signal has no handler, so it also stops a loop in C or one that catches everything.
+    """
+    setitimer(ITIMER_PROF, seconds)
+
+
+def limit_memory(more_bytes: int) -> None:
+    """Turns a memory bomb into a MemoryError."""
+    fields = _read("/proc/self/statm").split()
+    if fields:
+        wanted = int(fields[5]) * resource.getpagesize() + more_bytes
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or wanted < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (wanted, hard))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+
+
+def peak_memory() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = open_descriptor(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return read(descriptor, 1 << 16)
+    finally:
+        close(descriptor)

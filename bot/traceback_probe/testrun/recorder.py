@@ -16,10 +16,12 @@ from traceback_probe.testrun.failures import ProjectFiles, describe, short_repor
 from traceback_probe.testrun.launch import test_id
 from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue, now
 
-# Runs tests by pytest's whole protocol, and tells the parent each outcome as it comes.
-
 INTERRUPT = signal.SIGXCPU  # tests have their own uses for SIGALRM and SIGUSR1
 _RANK = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
+
+
+_GRACE_SECONDS = 2.0
+_BATCH_SECONDS = 0.1
 
 
 class Hung(BaseException):
@@ -27,7 +29,7 @@ class Hung(BaseException):
 
 
 class Recorder:
-    """A plug-in. `annotate` adds to each test's message."""
+    """A plug-in that sends each test's outcome to the parent. `annotate` adds to the message."""
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
@@ -109,14 +111,8 @@ class Recorder:
 
 
 def busy_clock() -> float:
-    """Stands still while the process waits for a core, so that load does not distort durations."""
-    return now() - processes.is_starved(getpid())
-
-
-# Sees a run of the suite through to its end, whatever single tests do.
-
-_GRACE_SECONDS = 2.0
-_BATCH_SECONDS = 0.1
+    """Seconds on a clock that stops while the process waits for a core, so load does not count."""
+    return now() - processes.seconds_waited(getpid())
 
 
 def supervise(work: Callable[[Link, set[str]], object], plan: Message) -> Iterator[Message]:

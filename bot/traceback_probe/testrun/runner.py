@@ -1,24 +1,21 @@
 """Runs collected tests in any order, any number of times, and only says whether they failed.
 
-A mutant that drops a cache can make a test a thousand times slower, and leave it passing.
-
-Most of the time of a small test goes to pytest's reports, capturing and fixture machinery.
+Most of the time of a small test goes to pytest's reports, capturing and fixture machinery. So each
+test takes the shortest route that gives the same outcome: a bare call, a call with its fixtures, or
+pytest's whole protocol. The short routes copy the parts of the protocol that can fail a test, such
+as warning filters and errors in threads.
 """
 
 from __future__ import annotations
 
-import dis
 import inspect
 import logging
 import os
-import signal
 import sys
 import threading
 import unittest
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from signal import ITIMER_VIRTUAL, setitimer
-from types import CodeType, FrameType
 from typing import Any, Literal
 
 import pytest
@@ -28,120 +25,17 @@ from _pytest.nodes import Node
 from _pytest.unittest import TestCaseFunction
 from _pytest.warnings import catch_warnings_for_item
 
-from traceback_probe.testrun import launch, processes
+from traceback_probe.testrun import launch
 from traceback_probe.testrun.failures import ProjectFiles, signature, underlying
 from traceback_probe.testrun.processes import Link, Message
-
-# Tells a test that is stuck from one that is only slow, so that only the first is cut short.
-
-_LOOKS = 6  # in the second half of the short limit
-_JUMPS = frozenset((*dis.hasjrel, *dis.hasjabs))
-_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
-
-
-class Patience:
-    """Stuck means: in one call of a `while` loop or a generator throughout, or in a loop in C."""
-
-    def __init__(self, files: ProjectFiles) -> None:
-        self._files = files
-        self._looks = 0
-        self._first_seen: dict[FrameType, int] = {}
-        self._long = 0.0
-        signal.signal(signal.SIGVTALRM, self._look)
-
-    def allow(self, short: float, long: float) -> None:
-        """Ends the process after `short` seconds of CPU time if it is stuck, or else `long`."""
-        self._looks, self._long = 0, long
-        self._first_seen.clear()
-        processes.limit_cpu(short)
-        setitimer(ITIMER_VIRTUAL, short / 2 if short < long else 0, short / 4 / _LOOKS)
-
-    def _look(self, _: int, frame: FrameType | None) -> None:
-        self._looks += 1
-        if self._looks == 1:  # Python code is running, so this handler can decide
-            processes.limit_cpu(self._long)
-        while frame is not None:
-            if self._files.find(frame.f_code.co_filename):
-                since = self._first_seen.setdefault(frame, self._looks)
-                if self._looks - since >= _LOOKS and _can_go_on_for_ever(frame):
-                    os.kill(os.getpid(), signal.SIGPROF)
-            frame = frame.f_back
-
-
-def _can_go_on_for_ever(frame: FrameType) -> bool:
-    if frame.f_code.co_flags & _RESUMABLE:
-        return True
-    return any(first <= frame.f_lasti <= last for first, last in _while_loops(frame.f_code))
-
-
-def _while_loops(code: CodeType) -> list[tuple[int, int]]:
-    """Jumps backwards, but for those of a `for` loop, an `await` or an exception handler."""
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    return [
-        (step.argval, step.offset)
-        for step in steps
-        if step.opcode in _JUMPS and step.argval <= step.offset and "INTERRUPT" not in step.opname
-        if next(s.opname for s in steps if s.offset >= step.argval) != "FOR_ITER"
-    ]
-
-
-# The parts of pytest's protocol that can fail a test, for runs that skip the protocol.
+from traceback_probe.testrun.timeouts import Timeout, limits
 
 _Unraisable = pytest.PytestUnraisableExceptionWarning
 _InThread = pytest.PytestUnhandledThreadExceptionWarning
 
 
-class _StrictHandler(logging.Handler):
-    """Like pytest's own, it fails the test on a message that cannot be formatted."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        record.getMessage()
-
-
-class Surroundings(warnings.catch_warnings):
-    """What pytest does about warnings, and about errors in threads and finalisers."""
-
-    def __init__(self, filters: list[Any]) -> None:
-        super().__init__(record=True)
-        self._rules = filters
-        self._strays: list[Warning] = []
-
-    def __enter__(self) -> None:
-        super().__enter__()
-        warnings.filters = list(self._rules)
-        self._hooks = sys.unraisablehook, threading.excepthook
-        sys.unraisablehook = lambda _: self._strays.append(_Unraisable("Exception ignored in"))
-        threading.excepthook = lambda _: self._strays.append(_InThread("Exception in thread"))
-
-    def __exit__(self, *ending: Any) -> None:
-        sys.unraisablehook, threading.excepthook = self._hooks
-        try:
-            for stray in self._strays:
-                warnings.warn(stray, stacklevel=1)
-        finally:
-            super().__exit__(*ending)
-
-
-def warning_filters(config: pytest.Config) -> list[Any]:
-    if not config.pluginmanager.has_plugin("warnings"):
-        return list(warnings.filters)
-    with catch_warnings_for_item(config, config.hook, "runtest", None):
-        return list(warnings.filters)
-
-
-def watch_logging(config: pytest.Config) -> None:
-    if config.pluginmanager.has_plugin("logging"):
-        root, level = logging.getLogger(), get_log_level_for_setting(config, "log_level")
-        root.addHandler(_StrictHandler())
-        if level is not None:
-            root.setLevel(min(root.level, level))
-
-
-# Decides how little of pytest a test can be run with, for the same outcome.
-
 # call: only the function.  fixtures: its fixtures too.  protocol: everything.
 Route = Literal["call", "fixtures", "protocol"]
-
 _RUN_HOOKS = (
     "pytest_runtest_protocol",
     "pytest_runtest_setup",
@@ -151,7 +45,7 @@ _RUN_HOOKS = (
     "pytest_pyfunc_call",
 )
 # Plug-ins that leave alone a plain function that has no mark or fixture of theirs.
-_BYSTANDERS = {
+_HARMLESS_PLUGINS = {
     "_pytest",
     "traceback_probe",
     "_hypothesis_pytestplugin",
@@ -164,50 +58,6 @@ _BYSTANDERS = {
 }
 _PLAIN_FIXTURES = {"monkeypatch", "doctest_namespace", "pytestconfig", "recwarn"}
 _CHANGING_MARKS = {"skip", "skipif", "xfail", "filterwarnings", "asyncio", "anyio", "no_cover"}
-
-
-def has_own_protocol(config: pytest.Config) -> bool:
-    """Whether a conftest or plug-in takes part in running tests."""
-    implementations = (i for name in _RUN_HOOKS for i in getattr(config.hook, name).get_hookimpls())
-    return any(_package(i.function) not in _BYSTANDERS for i in implementations)
-
-
-def route_for(item: Any) -> Route:
-    if type(item) not in (pytest.Function, TestCaseFunction, DoctestItem):
-        return "protocol"
-    if any(mark.name in _CHANGING_MARKS for mark in item.iter_markers()):
-        return "protocol"
-    if type(item) is not DoctestItem and not _is_plain(item.obj):
-        return "protocol"
-    if not hasattr(item, "_fixtureinfo"):  # pytest 7 finds a doctest's fixtures as it sets it up
-        return "protocol"
-    definitions = item._fixtureinfo.name2fixturedefs
-    fixtures = [d for found in definitions.values() for d in found if not _is_parameter(d)]
-    if any(map(_needs_protocol, fixtures)):
-        return "protocol"
-    only_parameters = not fixtures and set(item.fixturenames) == set(definitions)
-    return "call" if only_parameters and type(item) is pytest.Function else "fixtures"
-
-
-def _is_plain(function: Any) -> bool:
-    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
-    return not is_async and not hasattr(function, "is_hypothesis_test")
-
-
-def _is_parameter(definition: Any) -> bool:
-    return getattr(definition.func, "__name__", "") == "get_direct_param_fixture_func"
-
-
-def _needs_protocol(definition: Any) -> bool:
-    name = definition.argname  # pytest names its wrappers of setUpClass and the like with a `_`
-    is_builtin = _package(definition.func) == "_pytest"
-    return is_builtin and not name.startswith("_") and name not in _PLAIN_FIXTURES
-
-
-def _package(function: Any) -> str:
-    return str(getattr(function, "__module__", "")).partition(".")[0]
-
-
 _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -222,21 +72,21 @@ class Runner:
         self._error: BaseException | None = None
         self.last_error: BaseException | None = None
         self._failed = False
-        self._filters = warning_filters(config)
-        self._has_shortcuts = not has_own_protocol(config)
+        self._filters = _warning_filters(config)
+        self._has_shortcuts = not _has_own_protocol(config)
         config.pluginmanager.register(self)
 
     def prepare(self, tests: Collection[str]) -> None:
         for test in tests:
             if test not in self._routes and test in self.items:
                 item = self.items[test]
-                self._routes[test] = route_for(item) if self._has_shortcuts else "protocol"
+                self._routes[test] = _route_for(item) if self._has_shortcuts else "protocol"
 
     def begin(self, full: Collection[str]) -> None:
         """Called in the child. The tests in `full` take no shortcut."""
         self._routes.update(dict.fromkeys(full, "protocol"))
         launch.redirect(2, os.devnull)
-        watch_logging(self._config)
+        _watch_logging(self._config)
         Node._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign, assignment]
 
     def first_failure(
@@ -247,11 +97,11 @@ class Runner:
         after_each: Callable[[], None] | None = None,
     ) -> Message:
         """Runs the job's tests in order. Tearing down after the last counts as part of it."""
-        tests, patience = job["tests"], Patience(self._files)
+        tests, timeout = job["tests"], Timeout(self._files)
         for position, test in enumerate(tests):
             cpu, wall = limits(job, durations.get(test, 0.0))
             link.beat(position, wall)
-            patience.allow(cpu, wall)
+            timeout.allow(cpu, wall)
             failure = self.run(test) or (self.finish() if position == len(tests) - 1 else None)
             if failure:
                 return {"outcome": "failed", "position": position, "failure": failure}
@@ -272,7 +122,7 @@ class Runner:
             if route == "protocol":
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.parent)
             else:
-                with Surroundings(self._filters):
+                with _Surroundings(self._filters):
                     _call(item) if route == "call" else self._with_fixtures(item)
         except BaseException as error:
             self._note(error)
@@ -320,12 +170,6 @@ class Runner:
         self._failed = self._failed or report.failed
 
 
-def limits(job: Message, usual_seconds: float) -> tuple[float, float]:
-    """The CPU time and the wall time that a test may take."""
-    allowance = job["factor"] * usual_seconds
-    return job["cpu"] + allowance, job["wall"] + allowance
-
-
 def _call(item: Any) -> None:
     function = getattr(item.cls(), item.originalname) if item.cls else item.obj
     function(**{name: item.callspec.params[name] for name in item._fixtureinfo.argnames})
@@ -338,3 +182,91 @@ def _make_runnable_again(item: Any, doctest_globals: dict[str, Any] | None) -> N
         item.__dict__.pop("_instance", None)
         item._obj = None
     item._report_sections.clear()
+
+
+def _has_own_protocol(config: pytest.Config) -> bool:
+    """Whether a conftest or plug-in takes part in running tests."""
+    implementations = (i for name in _RUN_HOOKS for i in getattr(config.hook, name).get_hookimpls())
+    return any(_package(i.function) not in _HARMLESS_PLUGINS for i in implementations)
+
+
+def _route_for(item: Any) -> Route:
+    if type(item) not in (pytest.Function, TestCaseFunction, DoctestItem):
+        return "protocol"
+    if any(mark.name in _CHANGING_MARKS for mark in item.iter_markers()):
+        return "protocol"
+    if type(item) is not DoctestItem and not _is_plain(item.obj):
+        return "protocol"
+    if not hasattr(item, "_fixtureinfo"):  # pytest 7 finds a doctest's fixtures as it sets it up
+        return "protocol"
+    definitions = item._fixtureinfo.name2fixturedefs
+    fixtures = [d for found in definitions.values() for d in found if not _is_parameter(d)]
+    if any(map(_needs_protocol, fixtures)):
+        return "protocol"
+    only_parameters = not fixtures and set(item.fixturenames) == set(definitions)
+    return "call" if only_parameters and type(item) is pytest.Function else "fixtures"
+
+
+def _is_plain(function: Any) -> bool:
+    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    return not is_async and not hasattr(function, "is_hypothesis_test")
+
+
+def _is_parameter(definition: Any) -> bool:
+    return getattr(definition.func, "__name__", "") == "get_direct_param_fixture_func"
+
+
+def _needs_protocol(definition: Any) -> bool:
+    name = definition.argname  # pytest names its wrappers of setUpClass and the like with a `_`
+    is_builtin = _package(definition.func) == "_pytest"
+    return is_builtin and not name.startswith("_") and name not in _PLAIN_FIXTURES
+
+
+def _package(function: Any) -> str:
+    return str(getattr(function, "__module__", "")).partition(".")[0]
+
+
+class _StrictHandler(logging.Handler):
+    """Like pytest's own, it fails the test on a message that cannot be formatted."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        record.getMessage()
+
+
+class _Surroundings(warnings.catch_warnings):
+    """What pytest does about warnings, and about errors in threads and finalisers."""
+
+    def __init__(self, filters: list[Any]) -> None:
+        super().__init__(record=True)
+        self._rules = filters
+        self._strays: list[Warning] = []
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        warnings.filters = list(self._rules)
+        self._hooks = sys.unraisablehook, threading.excepthook
+        sys.unraisablehook = lambda _: self._strays.append(_Unraisable("Exception ignored in"))
+        threading.excepthook = lambda _: self._strays.append(_InThread("Exception in thread"))
+
+    def __exit__(self, *ending: Any) -> None:
+        sys.unraisablehook, threading.excepthook = self._hooks
+        try:
+            for stray in self._strays:
+                warnings.warn(stray, stacklevel=1)
+        finally:
+            super().__exit__(*ending)
+
+
+def _warning_filters(config: pytest.Config) -> list[Any]:
+    if not config.pluginmanager.has_plugin("warnings"):
+        return list(warnings.filters)
+    with catch_warnings_for_item(config, config.hook, "runtest", None):
+        return list(warnings.filters)
+
+
+def _watch_logging(config: pytest.Config) -> None:
+    if config.pluginmanager.has_plugin("logging"):
+        root, level = logging.getLogger(), get_log_level_for_setting(config, "log_level")
+        root.addHandler(_StrictHandler())
+        if level is not None:
+            root.setLevel(min(root.level, level))

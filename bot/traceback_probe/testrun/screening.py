@@ -11,8 +11,9 @@ from typing import Callable
 
 from traceback_probe.testrun import processes
 from traceback_probe.testrun.processes import Gone, Link, Message, Overdue
-from traceback_probe.testrun.runner import Runner, limits
+from traceback_probe.testrun.runner import Runner
 from traceback_probe.testrun.swap import NotImported, Swap, Unswappable, apply
+from traceback_probe.testrun.timeouts import limits
 from traceback_probe.testrun.tracer import Tracer
 
 _STRIDE = 1 << 20  # a heartbeat's position holds the number of the edit and that of the test

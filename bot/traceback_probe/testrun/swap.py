@@ -1,7 +1,9 @@
-"""Puts an edit into effect in a live process: a function's new code, or a constant's new value.
+"""Puts an edit into effect in a live process, without importing its module again.
 
-The statements that derive other names from it run again too. The bot has chosen them, and knows
-that nothing else used those names at import.
+`Swapper` compiles the edited function alone, and gives the new code to the live function objects.
+`Rebinder` runs the statement of an edited constant or default again, with the statements that
+derive other names from it. The bot has chosen those, and knows that nothing else used the names on
+import.
 """
 
 from __future__ import annotations
@@ -27,12 +29,14 @@ from traceback_probe.testrun.loader import module_paths
 from traceback_probe.testrun.marks import compile_marked, first_line
 from traceback_probe.testrun.processes import Message
 
-# Puts an edit into effect by compiling one function and giving it to the live function objects.
-
 Swap = list[Callable[[], object]]
 
 _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
 _FUTURES = __future__.annotations.compiler_flag
+
+
+_Binding = tuple[Callable[[Any], object], Any, Any]  # how to set it; what it is; what it would be
+_Placed = tuple[Any, "ast.ClassDef | None"]
 
 
 class Unswappable(Exception):
@@ -56,7 +60,7 @@ class _Function(NamedTuple):
 
 
 class Swapper:
-    """Made in the warm parent, after collection."""
+    """Swaps the code of functions. It is made in the warm parent, after collection."""
 
     def __init__(self, files: ProjectFiles) -> None:
         self._live: defaultdict[tuple[str, int, str], list[FunctionType]] = defaultdict(list)
@@ -74,7 +78,7 @@ class Swapper:
                     self._suspended.add((file, code.co_firstlineno, code.co_name))
 
     def prepare(self, file: str) -> None:
-        """Done in the parent, so that it is done once."""
+        """Finds a file's functions. The parent does this, so that it is done once."""
         if file not in self._functions:
             text, starts = loader.text_of(file), loader.line_starts(file)
             self._functions[file] = list(_functions(loader.tree_of(file).body, text, starts, ""))
@@ -82,10 +86,9 @@ class Swapper:
     def plan(self, edit: Message, first_mark: int | None = None) -> tuple[Swap, Swap]:
         """The swap that makes the edit, and the one that undoes it.
 
-        With a `first_mark`, the edited function counts its statements.
-
         The second holds the original text compiled in the same way. A control run on it therefore
-        also fails when it is swapping itself that a test minds.
+        also fails when it is swapping itself that a test minds. With a `first_mark`, the edited
+        function counts its statements.
         """
         file, functions = edit["file"], self._functions[edit["file"]]
         at = bisect_right(functions, (edit["start"] + 1,)) - 1
@@ -186,13 +189,9 @@ def _functions(body: list[Any], text: str, starts: list[int], headers: str) -> I
                 yield from _functions(getattr(node, field, []), text, starts, headers)
 
 
-# Puts an edit of a constant or a default into effect by running its statement again.
-
-_Binding = tuple[Callable[[Any], object], Any, Any]  # how to set it; what it is; what it would be
-_Placed = tuple[Any, "ast.ClassDef | None"]
-
-
 class Rebinder:
+    """Gives constants and defaults new values."""
+
     def __init__(self, files: ProjectFiles) -> None:
         self._modules: dict[str, list[dict[str, Any]]] = {}
         for name, path in module_paths().items():
@@ -200,7 +199,10 @@ class Rebinder:
                 self._modules.setdefault(file, []).append(vars(sys.modules[name]))
 
     def plan(self, edit: Message) -> tuple[Swap, Swap]:
-        """Runs project code, so it is for a child. It leaves the original in effect."""
+        """The swap that makes the edit, and the one that undoes it.
+
+        It runs project code, so it is for a child. It leaves the original in effect.
+        """
         file = edit["file"]
         do: Swap = []
         undo: Swap = []

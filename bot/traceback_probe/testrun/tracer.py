@@ -28,104 +28,16 @@ from traceback_probe.testrun.processes import Message
 # Notices when some files that are not Python are opened, and by whose code.
 
 
-class DataReads:
-    """An audit hook cannot be removed, so one is added only if there are files to watch."""
-
-    def __init__(self, watched: list[str], python: ProjectFiles, sources: ProjectFiles) -> None:
-        self._watched, self._python, self._sources = ProjectFiles(watched), python, sources
-        self._names = {os.path.basename(file) for file in watched}
-        self._seen: dict[str, bool] = {}
-        if watched:
-            sys.addaudithook(self._audit)
-
-    def take(self) -> dict[str, bool]:
-        """The files opened since the last call. False for one that only test code opened."""
-        seen, self._seen = self._seen, {}
-        return seen
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" and event != "sqlite3.connect":
-            return
-        if isinstance(arguments[0], (str, bytes, os.PathLike)):
-            path = os.fsdecode(arguments[0])
-            if os.path.basename(path) in self._names and (file := self._find(path)):
-                self._seen[file] = self._seen.get(file, False) or not self._by_test_code()
-
-    def _find(self, path: str) -> str | None:
-        try:
-            path = os.path.abspath(path)
-        except OSError:  # the test has removed its working folder
-            return None
-        deleted = os.path.relpath(path, self._watched.root)
-        return self._watched.find(path) or (deleted if deleted in self._watched.files else None)
-
-    def _by_test_code(self) -> bool:
-        """Whether a test module or pytest opens it, with no source or other library in between."""
-        frame: Any = sys._getframe(2)
-        while frame is not None:
-            path, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
-            if self._python.find(path):
-                return not self._sources.find(path)
-            if "-packages/" in path:
-                return package.startswith(("_pytest", "pytest", "syrupy"))
-            frame = frame.f_back
-        return False
-
-
-# Tells whether some code has changed what the project's modules hold.
-
+EVERYWHERE = ""  # the owner of what ran while a module that any test may use was imported
 _MOST_OBJECTS = 50_000
 _NO_STATE = (ModuleType, CodeType, FrameType, logging.Logger)
-
-
-class SharedState:
-    """What can be reached from some modules, the nearest first, and the environment."""
-
-    def __init__(self, modules: Collection[str]) -> None:
-        self._environment = dict(os.environ)
-        self._parts: list[tuple[object, list[object]]] = []
-        spaces = [object.__getattribute__(sys.modules[name], "__dict__") for name in modules]
-        waiting, seen = deque(spaces), set(map(id, spaces))
-        while waiting and len(self._parts) < _MOST_OBJECTS:
-            thing = waiting.popleft()
-            self._parts.append((thing, parts := _parts_of(thing)))
-            for part in parts:
-                if id(part) not in seen and _may_hold_state(part, modules):
-                    seen.add(id(part))
-                    waiting.append(part)
-
-    def has_changed(self) -> bool:
-        return dict(os.environ) != self._environment or any(
-            list(map(id, _parts_of(thing))) != list(map(id, parts)) for thing, parts in self._parts
-        )
-
-
-def _parts_of(thing: object) -> list[object]:
-    if type(thing) is FunctionType:  # without its globals, which may be a library's
-        return [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, thing.__dict__]
-    if type(thing) is dict and "__builtins__" in thing:
-        return [value for name, value in thing.items() if not str(name).startswith("__")]
-    return gc.get_referents(thing)
-
-
-def _may_hold_state(thing: object, modules: Collection[str]) -> bool:
-    kind = type(thing)
-    if issubclass(kind, type):
-        return type.__getattribute__(thing, "__dict__").get("__module__") in modules
-    is_a_class_cache = kind.__name__ == "_abc_data"  # any `isinstance` fills it
-    is_empty_yet = kind is dict  # the collector takes no notice of one that holds only scalars
-    is_holder = is_empty_yet or gc.is_tracked(thing)
-    return is_holder and not issubclass(kind, _NO_STATE) and not is_a_class_cache
-
-
-# Which functions a child has run, in memory that its parent can read even after a kill.
-
 _MOST_FUNCTIONS = 1 << 17
 
 
 class FunctionLog(dict[int, int]):
-    """Made before a fork. In the child it counts statements, in the place of the tracer's counter.
+    """Records which functions a child runs, in memory that its parent can read even after a kill.
 
+    It is made before the fork, and takes the place of the tracer's counter in the child.
     `function_of` gives, for a statement's mark, that of the outermost function around it.
     """
 
@@ -147,13 +59,11 @@ class FunctionLog(dict[int, int]):
         return self._cells[1 : self._cells[0] + 1].tolist()
 
 
-EVERYWHERE = ""  # the owner of what ran while a module that any test may use was imported
-
-
 class Tracer:
-    """A plug-in. What runs while a test module is imported belongs to that module alone.
+    """A plug-in that counts statements, and tells whose import ran them.
 
-    That does not hold if it leaves something behind in another module, where any test may see it.
+    What runs while a test module is imported belongs to that module alone, unless it leaves
+    something behind in another module, where any test may see it.
     """
 
     def __init__(self, setup: Message) -> None:
@@ -272,3 +182,90 @@ class Tracer:
                 imports += [line for line in stream if "import " in line]
         words = set("".join(imports).replace(".", " ").replace(",", " ").split())
         return [file for file in owners if os.path.basename(file)[:-3] in words]
+
+
+class DataReads:
+    """Notices when watched data files are opened, and by whose code.
+
+    An audit hook cannot be removed, so one is added only if there are files to watch.
+    """
+
+    def __init__(self, watched: list[str], python: ProjectFiles, sources: ProjectFiles) -> None:
+        self._watched, self._python, self._sources = ProjectFiles(watched), python, sources
+        self._names = {os.path.basename(file) for file in watched}
+        self._seen: dict[str, bool] = {}
+        if watched:
+            sys.addaudithook(self._audit)
+
+    def take(self) -> dict[str, bool]:
+        """The files opened since the last call. False for one that only test code opened."""
+        seen, self._seen = self._seen, {}
+        return seen
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" and event != "sqlite3.connect":
+            return
+        if isinstance(arguments[0], (str, bytes, os.PathLike)):
+            path = os.fsdecode(arguments[0])
+            if os.path.basename(path) in self._names and (file := self._find(path)):
+                self._seen[file] = self._seen.get(file, False) or not self._by_test_code()
+
+    def _find(self, path: str) -> str | None:
+        try:
+            path = os.path.abspath(path)
+        except OSError:  # the test has removed its working folder
+            return None
+        deleted = os.path.relpath(path, self._watched.root)
+        return self._watched.find(path) or (deleted if deleted in self._watched.files else None)
+
+    def _by_test_code(self) -> bool:
+        """Whether a test module or pytest opens it, with no source or other library in between."""
+        frame: Any = sys._getframe(2)
+        while frame is not None:
+            path, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
+            if self._python.find(path):
+                return not self._sources.find(path)
+            if "-packages/" in path:
+                return package.startswith(("_pytest", "pytest", "syrupy"))
+            frame = frame.f_back
+        return False
+
+
+class SharedState:
+    """Remembers what some modules and the environment hold, to tell later if that has changed."""
+
+    def __init__(self, modules: Collection[str]) -> None:
+        self._environment = dict(os.environ)
+        self._parts: list[tuple[object, list[object]]] = []
+        spaces = [object.__getattribute__(sys.modules[name], "__dict__") for name in modules]
+        waiting, seen = deque(spaces), set(map(id, spaces))
+        while waiting and len(self._parts) < _MOST_OBJECTS:
+            thing = waiting.popleft()
+            self._parts.append((thing, parts := _parts_of(thing)))
+            for part in parts:
+                if id(part) not in seen and _may_hold_state(part, modules):
+                    seen.add(id(part))
+                    waiting.append(part)
+
+    def has_changed(self) -> bool:
+        return dict(os.environ) != self._environment or any(
+            list(map(id, _parts_of(thing))) != list(map(id, parts)) for thing, parts in self._parts
+        )
+
+
+def _parts_of(thing: object) -> list[object]:
+    if type(thing) is FunctionType:  # without its globals, which may be a library's
+        return [thing.__closure__, thing.__defaults__, thing.__kwdefaults__, thing.__dict__]
+    if type(thing) is dict and "__builtins__" in thing:
+        return [value for name, value in thing.items() if not str(name).startswith("__")]
+    return gc.get_referents(thing)
+
+
+def _may_hold_state(thing: object, modules: Collection[str]) -> bool:
+    kind = type(thing)
+    if issubclass(kind, type):
+        return type.__getattribute__(thing, "__dict__").get("__module__") in modules
+    is_a_class_cache = kind.__name__ == "_abc_data"  # any `isinstance` fills it
+    is_empty_yet = kind is dict  # the collector takes no notice of one that holds only scalars
+    is_holder = is_empty_yet or gc.is_tracked(thing)
+    return is_holder and not issubclass(kind, _NO_STATE) and not is_a_class_cache

@@ -1,7 +1,4 @@
-"""A run of tests under the tracer: what each test ran, and what it did outside its process.
-
-A test that runs `git` or a shell script cannot see a mutant there, and is usually a slow one.
-"""
+"""Runs tests under the tracer, and notes what each ran and what it did outside its process."""
 
 from __future__ import annotations
 
@@ -28,66 +25,9 @@ from traceback_probe.testrun.processes import Link, Message
 from traceback_probe.testrun.recorder import Recorder
 from traceback_probe.testrun.tracer import Tracer
 
-# Learns which source files are opened by the processes that tests start.
-
 _IN_OPEN, _OVERFLOW = 0x20, 0x4000
 _EVENT = struct.Struct("iIII")
 
-
-class Opens:
-    """Where inotify is missing or loses events, every file counts as opened."""
-
-    def __init__(self, root: str, files: list[str]) -> None:
-        self._files = set(files)
-        self._folders: dict[int, str] = {}
-        self._opened: set[str] = set()
-        try:
-            self._watch(root)
-        except (OSError, ImportError, AttributeError):
-            self._folders = {}
-
-    def take(self) -> list[str]:
-        """Those opened since the last call."""
-        opened = self._opened | self._heard() if self._folders else self._files
-        return sorted(opened & self._files)
-
-    def _watch(self, root: str) -> None:
-        import ctypes
-
-        libc: Any = ctypes.CDLL(None)
-        self._descriptor = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        present = sorted(f for f in self._files if os.path.exists(os.path.join(root, f)))
-        for folder in {os.path.dirname(file) for file in present}:
-            path = os.path.join(root, folder)
-            watch = libc.inotify_add_watch(self._descriptor, os.fsencode(path), _IN_OPEN)
-            if watch < 0 or watch in self._folders:
-                raise OSError
-            self._folders[watch] = folder
-            if os.path.exists(os.path.join(path, "__pycache__")):  # source need not be opened
-                self._opened |= {file for file in self._files if os.path.dirname(file) == folder}
-        self._opened |= {file for file in self._files if os.path.islink(os.path.join(root, file))}
-        for file in present[:1]:  # some file systems accept a watch and stay silent
-            os.close(os.open(os.path.join(root, file), os.O_RDONLY))
-            if file not in self._heard():
-                raise OSError
-
-    def _heard(self) -> set[str]:
-        heard = set()
-        with contextlib.suppress(BlockingIOError):
-            while data := os.read(self._descriptor, 1 << 16):
-                at = 0
-                while at < len(data):
-                    watch, mask, _, size = _EVENT.unpack_from(data, at)
-                    at += _EVENT.size + size
-                    name = os.fsdecode(data[at - size : at].rstrip(b"\0"))
-                    if mask & _OVERFLOW:
-                        heard |= self._files
-                    else:
-                        heard.add(os.path.join(self._folders[watch], name))
-        return heard
-
-
-# Notices what a test does outside its process, where counting statements cannot follow.
 
 _SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn"}
 _FORKS = {"os.fork", "os.forkpty"}
@@ -99,6 +39,69 @@ _WRITING = os.O_WRONLY | os.O_RDWR
 _ROUTINE_READERS = ("importlib", "_frozen", "linecache", "tokenize", "traceback_probe", "_pytest")
 # These run system tools, never the project.
 _ROUTINE_SPAWNERS = {"platform", "ctypes.util", "uuid"}
+
+
+def describe_collection(tracer: Tracer) -> Message:
+    return {
+        "spans": tracer.marked.take_spans(),
+        "at_import": {file: list(marks) for file, marks in tracer.at_import.items() if marks},
+        "data": tracer.data.take(),
+        "libraries": _libraries(tracer),
+        **_project_modules(tracer),
+    }
+
+
+def run_traced(
+    items: Sequence[pytest.Item], link: Link, plan: Message, tracer: Tracer, recorder: Recorder
+) -> None:
+    effects, known = Effects(tracer.loader.sources, tracer.watched), set(sys.modules)
+
+    def annotate(message: Message) -> None:
+        message["hits"] = list(tracer.take_hits())
+        if spans := tracer.marked.take_spans():
+            message["spans"] = spans
+        if data := tracer.data.take():
+            message["data"] = data
+        effects.annotate(message)
+
+    recorder.annotate = annotate
+    recorder.run(items, link, plan)
+    late = {name: path for name, path in _libraries(tracer).items() if name not in known}
+    peak = processes.peak_memory()
+    found = {"late_imports": late, "peak": peak, "other_reads": effects.other_reads()}
+    link.send({**_project_modules(tracer), **found})
+
+
+def fold_hits(messages: Iterator[Message]) -> Iterator[Message]:
+    """Turns each test's statements into each statement's tests, which is far smaller.
+
+    A set of tests is a number in hexadecimal, with one bit for each of `traced`.
+    """
+    traced: list[str] = []
+    reached: defaultdict[int, bytearray] = defaultdict(bytearray)
+    for message in messages:
+        if "hits" in message:
+            byte, bit = divmod(len(traced), 8)
+            traced.append(message["test"])
+            for mark in message.pop("hits"):
+                mask = reached[mark]
+                if len(mask) <= byte:
+                    mask.extend(bytes(byte + 1 - len(mask)))
+                mask[byte] |= 1 << bit
+        yield message
+    groups = defaultdict(list)
+    for mark, mask in reached.items():
+        groups[mask[::-1].hex()].append(mark)
+    yield {"traced": traced, "reached": groups}
+
+
+def _project_modules(tracer: Tracer) -> Message:
+    imported = set(filter(None, map(tracer.files.find, module_paths().values())))
+    return {"imported": sorted(imported), "bypassed": tracer.bypassed()}
+
+
+def _libraries(tracer: Tracer) -> dict[str, str]:
+    return {name: path for name, path in module_paths().items() if not tracer.files.find(path)}
 
 
 class _ForkHits(dict[int, int]):
@@ -114,7 +117,10 @@ class _ForkHits(dict[int, int]):
 
 
 class Effects:
-    """An audit hook cannot be removed, so only a child that is about to end makes one of these."""
+    """Notices the processes that tests start, and the files that they read and write.
+
+    An audit hook cannot be removed, so only a child that is about to end makes one of these.
+    """
 
     def __init__(self, sources: ProjectFiles, watched: list[str]) -> None:
         self._opens: Opens | None = None
@@ -222,6 +228,63 @@ class Effects:
         inspect.getsource = watched_getsource  # type: ignore[assignment]
 
 
+class Opens:
+    """Learns which source files are opened by the processes that tests start.
+
+    A test that only runs `git` or a shell script cannot see a mutant, and is usually a slow one.
+    Where inotify is missing or loses events, every file counts as opened.
+    """
+
+    def __init__(self, root: str, files: list[str]) -> None:
+        self._files = set(files)
+        self._folders: dict[int, str] = {}
+        self._opened: set[str] = set()
+        try:
+            self._watch(root)
+        except (OSError, ImportError, AttributeError):
+            self._folders = {}
+
+    def take(self) -> list[str]:
+        """Those opened since the last call."""
+        opened = self._opened | self._heard() if self._folders else self._files
+        return sorted(opened & self._files)
+
+    def _watch(self, root: str) -> None:
+        import ctypes
+
+        libc: Any = ctypes.CDLL(None)
+        self._descriptor = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+        present = sorted(f for f in self._files if os.path.exists(os.path.join(root, f)))
+        for folder in {os.path.dirname(file) for file in present}:
+            path = os.path.join(root, folder)
+            watch = libc.inotify_add_watch(self._descriptor, os.fsencode(path), _IN_OPEN)
+            if watch < 0 or watch in self._folders:
+                raise OSError
+            self._folders[watch] = folder
+            if os.path.exists(os.path.join(path, "__pycache__")):  # source need not be opened
+                self._opened |= {file for file in self._files if os.path.dirname(file) == folder}
+        self._opened |= {file for file in self._files if os.path.islink(os.path.join(root, file))}
+        for file in present[:1]:  # some file systems accept a watch and stay silent
+            os.close(os.open(os.path.join(root, file), os.O_RDONLY))
+            if file not in self._heard():
+                raise OSError
+
+    def _heard(self) -> set[str]:
+        heard = set()
+        with contextlib.suppress(BlockingIOError):
+            while data := os.read(self._descriptor, 1 << 16):
+                at = 0
+                while at < len(data):
+                    watch, mask, _, size = _EVENT.unpack_from(data, at)
+                    at += _EVENT.size + size
+                    name = os.fsdecode(data[at - size : at].rstrip(b"\0"))
+                    if mask & _OVERFLOW:
+                        heard |= self._files
+                    else:
+                        heard.add(os.path.join(self._folders[watch], name))
+        return heard
+
+
 def _unnamed_file() -> int:
     with tempfile.TemporaryFile("ab+") as file:
         fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
@@ -233,66 +296,3 @@ def _caller() -> str:
 
 
 # A run of tests under the tracer, and its summary.
-
-
-def describe_collection(tracer: Tracer) -> Message:
-    return {
-        "spans": tracer.marked.take_spans(),
-        "at_import": {file: list(marks) for file, marks in tracer.at_import.items() if marks},
-        "data": tracer.data.take(),
-        "libraries": _libraries(tracer),
-        **_project_modules(tracer),
-    }
-
-
-def run_traced(
-    items: Sequence[pytest.Item], link: Link, plan: Message, tracer: Tracer, recorder: Recorder
-) -> None:
-    effects, known = Effects(tracer.loader.sources, tracer.watched), set(sys.modules)
-
-    def annotate(message: Message) -> None:
-        message["hits"] = list(tracer.take_hits())
-        if spans := tracer.marked.take_spans():
-            message["spans"] = spans
-        if data := tracer.data.take():
-            message["data"] = data
-        effects.annotate(message)
-
-    recorder.annotate = annotate
-    recorder.run(items, link, plan)
-    late = {name: path for name, path in _libraries(tracer).items() if name not in known}
-    peak = processes.peak_memory()
-    found = {"late_imports": late, "peak": peak, "other_reads": effects.other_reads()}
-    link.send({**_project_modules(tracer), **found})
-
-
-def fold_hits(messages: Iterator[Message]) -> Iterator[Message]:
-    """Turns each test's statements into each statement's tests, which is far smaller.
-
-    A set of tests is a number in hexadecimal, with one bit for each of `traced`.
-    """
-    traced: list[str] = []
-    reached: defaultdict[int, bytearray] = defaultdict(bytearray)
-    for message in messages:
-        if "hits" in message:
-            byte, bit = divmod(len(traced), 8)
-            traced.append(message["test"])
-            for mark in message.pop("hits"):
-                mask = reached[mark]
-                if len(mask) <= byte:
-                    mask.extend(bytes(byte + 1 - len(mask)))
-                mask[byte] |= 1 << bit
-        yield message
-    groups = defaultdict(list)
-    for mark, mask in reached.items():
-        groups[mask[::-1].hex()].append(mark)
-    yield {"traced": traced, "reached": groups}
-
-
-def _project_modules(tracer: Tracer) -> Message:
-    imported = set(filter(None, map(tracer.files.find, module_paths().values())))
-    return {"imported": sorted(imported), "bypassed": tracer.bypassed()}
-
-
-def _libraries(tracer: Tracer) -> dict[str, str]:
-    return {name: path for name, path in module_paths().items() if not tracer.files.find(path)}

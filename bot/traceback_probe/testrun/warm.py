@@ -15,9 +15,10 @@ from traceback_probe.testrun.launch import PLAIN_ASSERTS, run_session
 from traceback_probe.testrun.loader import on_disk
 from traceback_probe.testrun.processes import Child, Gone, Link, Message, Overdue
 from traceback_probe.testrun.recorder import Recorder, busy_clock, in_batches, supervise
-from traceback_probe.testrun.runner import Runner, limits
+from traceback_probe.testrun.runner import Runner
 from traceback_probe.testrun.screening import screen
 from traceback_probe.testrun.swap import Rebinder, statements_of
+from traceback_probe.testrun.timeouts import limits
 from traceback_probe.testrun.tracer import FunctionLog, Tracer
 from traceback_probe.testrun.tracing import describe_collection, fold_hits, run_traced
 

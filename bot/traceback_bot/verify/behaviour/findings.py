@@ -11,7 +11,7 @@ from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Change, Difference
 from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.workers import side_by_side
+from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.behaviour.accounting import Cause
 from traceback_bot.verify.reproduced import patience
 from traceback_bot.writing import name_for_difference, place_beside
