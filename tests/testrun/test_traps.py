@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.audits import audit_of, describe, surprises
 from tests.support.projects import copy_fixture
+from traceback_bot.testrun import Engine
 
 STATE = {
     "tally.py": """
@@ -55,3 +56,45 @@ def test_confirming_finds_what_one_test_sets_and_another_asserts(make_project):
     audit = audit_of(make_project(STATE), confirm=True, only=lambda m: m.function == "note")
     assert {m.verdict for m in audit.mutants} == {"killed"}
     assert "tests/test_tally.py::test_another_asserts" in {m.killed_by for m in audit.mutants}
+
+
+TABLES = {
+    "tables.py": """
+        SIZES = (1, 20)
+        COLOURS = ("red", "blue")
+
+        def smallest():
+            return SIZES[0]
+
+        def largest():
+            return SIZES[1]
+
+        def first_colour():
+            return COLOURS[0]
+    """,
+    "tests/test_tables.py": """
+        import tables
+
+        def test_size():
+            assert tables.smallest() == 1
+
+        def test_colour():
+            assert tables.first_colour() == "red"
+    """,
+}
+
+
+def test_survivors_share_a_confirming_run_unless_one_could_hide_another(make_project, monkeypatch):
+    runs, usual = [], Engine.run_mutants_fresh
+
+    def note(engine, mutants):
+        runs.extend(mutants := list(mutants))
+        return usual(engine, mutants)
+
+    monkeypatch.setattr(Engine, "run_mutants_fresh", note)
+    audit = audit_of(make_project(TABLES), confirm=True)
+    assert all(mutant.confirmed for mutant in audit.mutants if mutant.missed)
+    lines = {mutant.edit: mutant.line for mutant in audit.mutants}
+    groups = [sorted(lines[edit] for edit in patch.edits) for patch, _ in runs]
+    assert [1, 2] in groups  # two constants that different tests read
+    assert not any({1, 8} <= set(group) or len(set(group)) < len(group) for group in groups)

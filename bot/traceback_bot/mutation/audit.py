@@ -189,30 +189,25 @@ def _has_had_such_a_run(engine: Engine, mutant: Mutant) -> bool:
 
 def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
     """Groups mutants so that none can hide another. Each line has a turn before any has two."""
-    coverage, turns = engine.trace.coverage, Counter[object]()
+    turns = Counter[object]()
 
     def turn(mutant: Mutant) -> int:
         turns[mutant.file, mutant.line] += 1
         return turns[mutant.file, mutant.line]
 
+    reaches = {mutant.id: engine.reach_of(mutant) for mutant in mutants}
     groups: list[list[Mutant]] = []
-    masks: list[int] = []  # of the tests that reach each group
     for mutant in sorted(mutants, key=turn):
-        marks = engine.marks_of(mutant)
-        mask = -1 if coverage.importers(marks) else coverage.mask(marks)
         fitting = (
-            place
-            for place, group in enumerate(groups)
-            if -1 not in (mask, masks[place]) and not mask & masks[place]
-            if all((m.file, m.function) != (mutant.file, mutant.function) for m in group)
+            group
+            for group in groups
+            if all(reaches[mutant.id].is_apart_from(reaches[other.id]) for other in group)
             if len(together([*group, mutant]).edits) > len(group)
         )
-        if (place := next(fitting, None)) is None:
-            groups.append([mutant])
-            masks.append(mask)
+        if group := next(fitting, None):
+            group.append(mutant)
         else:
-            groups[place].append(mutant)
-            masks[place] |= mask
+            groups.append([mutant])
     return groups
 
 

@@ -91,15 +91,15 @@ class Attempts:
             ran = tests[: tests.index(test) + 1] if test in tests else tests
             # One control of a long list serves for all of its beginnings.
             listed = ran if len(ran) <= _SHORT_PREFIX else tests
-            control = partial(self._holds, way, run, listed, test)
+            control = partial(self._holds, way, run, listed)
             if test in self.failing:
                 is_believed = True
             elif outcome == "timeout" and limits != PATIENT:
-                if not control(limits.tightened()):
+                if not control(None, limits.tightened()):
                     return self._attempt(way, run, candidate, tests, PATIENT)
-                is_believed = True
+                is_believed = control(test, limits.tightened())
             else:
-                is_believed = control(PATIENT)
+                is_believed = control(test, PATIENT)
         except Unavailable:
             return None
         return trial_of(answer, ran) if is_believed else None
@@ -107,6 +107,7 @@ class Attempts:
     def _holds(
         self, way: object, run: _Run, tests: Sequence[str], witness: str | None, limits: Limits
     ) -> bool:
+        """Whether the tests pass on the original code, and `witness` goes its usual way."""
         passing = tuple(test for test in tests if test not in self.failing)
         key = way, hash(passing), limits
         if key not in self._controls:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Generator, Iterable, Iterator,
 from contextlib import nullcontext
 from functools import cached_property, partial
 from itertools import islice
+from typing import NamedTuple
 
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE, Patch
@@ -27,6 +28,16 @@ from traceback_bot.workspace.workspace import Workspace
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 64
 _ONCE_MORE = Limits(cpu=0.5)  # for a loop that seemed endless; any other test gets its full time
+
+
+class Reach(NamedTuple):
+    code: frozenset[object]
+    tests: int | None  # a mask, or None if any test may see the mutant
+
+    def is_apart_from(self, other: "Reach") -> bool:
+        if self.tests is None or other.tests is None:
+            return False
+        return not self.tests & other.tests and self.code.isdisjoint(other.code)
 
 
 class Engine:
@@ -77,6 +88,21 @@ class Engine:
     def could_see(self, file: str, marks: Iterable[int]) -> tuple[str, ...]:
         """Those of `fit_tests` that reach the statements, or look at the file from outside."""
         return self._chooser_for_mutants.could_see(file, marks)
+
+    def reach_of(self, mutant: Mutant) -> Reach:
+        """The code in which a mutant acts, and the tests that run that code or name its value."""
+        coverage, marks = self.trace.coverage, self.marks_of(mutant)
+        if not coverage.importers(marks):
+            # By name too, since a file that only child processes import has no marks.
+            function = {*coverage.whole_functions(marks), (mutant.file, mutant.function)}
+            return Reach(frozenset(function), coverage.mask(marks))
+        chooser = self._chooser_for_mutants
+        readers = chooser.references.readers(self._locate(0, Patch.of(mutant.edit), True, ()))
+        if readers is None:
+            return Reach(marks, tests=None)
+        naming = coverage.mask_of_tests(chooser.in_modules(readers.modules))
+        acting = coverage.whole_functions(readers.marks | readers.definitions)
+        return Reach(acting, coverage.mask(readers.marks) | naming)
 
     @cached_property
     def _chooser_for_mutants(self) -> Chooser:

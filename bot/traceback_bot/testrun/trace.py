@@ -132,6 +132,9 @@ class Coverage:
             mask |= self._reached.get(mark, 0)
         return mask
 
+    def mask_of_tests(self, tests: Iterable[str]) -> int:
+        return sum(1 << self._bits[test] for test in set(tests) if test in self._bits)
+
     def tests_in(self, mask: int) -> Iterator[str]:
         digits, bit = f"{mask:b}"[::-1], -1
         while (bit := digits.find("1", bit + 1)) >= 0:
