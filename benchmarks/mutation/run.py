@@ -15,7 +15,6 @@ PARTS = {
     "waits": latency.waits,
     "workers": latency.second_worker,
     "scale": scale.growth,
-    "confirmed": speed.confirmed,
     "verdicts": oracle.agreement,
 }
 

@@ -9,7 +9,14 @@ from benchmarks.mutation.releases import RELEASES, install
 
 COLUMNS = ("Release", "Tool", "Mutants", "Wall s", "CPU s", "Peak MB", "Mutants per CPU s")
 IN_FUNCTIONS, ALL = "Traceback, in functions", "Traceback, all"
-TARGETS = ((IN_FUNCTIONS, "mutmut", 15), (IN_FUNCTIONS, "irradiate", 5), (ALL, "mutmut", 10))
+CONFIRMED = "Traceback, all, `--confirm`"
+TARGETS = (
+    (ALL, "mutmut", "20 at least"),
+    (CONFIRMED, "mutmut", "8 at least"),
+    (ALL, CONFIRMED, "2.5 at most"),
+    (IN_FUNCTIONS, "mutmut", "15 at least"),
+    (IN_FUNCTIONS, "irradiate", "5 at least"),
+)
 
 
 def side_by_side(work: Path) -> Iterator[tuple | str]:
@@ -20,6 +27,7 @@ def side_by_side(work: Path) -> Iterator[tuple | str]:
         runs = {
             IN_FUNCTIONS: tools.traceback(ours, release.module, narrowed="in-functions"),
             ALL: tools.traceback(ours, release.module),
+            CONFIRMED: tools.traceback(ours, release.module, "--confirm"),
             "mutmut": tools.mutmut(theirs),
             "irradiate": tools.irradiate(theirs),
         }
@@ -28,15 +36,7 @@ def side_by_side(work: Path) -> Iterator[tuple | str]:
             yield _row(release.name, tool, run)
     for tool, peer, target in TARGETS:
         lead = geometric_mean(rates[tool]) / geometric_mean(rates[peer])
-        yield f"{tool}: {lead:.1f} times {peer} (target {target})."
-
-
-def confirmed(work: Path) -> Iterator[tuple | str]:
-    """On two workers, since it takes long."""
-    yield COLUMNS
-    for release in RELEASES:
-        run = tools.traceback(install(release, work), release.module, "--confirm", workers=2)
-        yield _row(release.name, "Traceback, all, `--confirm`", run)
+        yield f"{tool}: {lead:.1f} times as fast as {peer} (target: {target})."
 
 
 def _row(name: str, tool: str, run: tools.Run) -> tuple:

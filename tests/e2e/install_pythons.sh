@@ -3,7 +3,8 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
-for pair in 3.9/7.0.1 3.9/8.4.2 3.10/7.4.4 3.11/8.0.2 3.12/8.3.5 3.12/9.0.2 3.13/7.4.4 3.13/9.2.0; do
+for pair in 3.9/7.0.1 3.9/8.4.2 3.10/7.4.4 3.11/8.0.2 3.12/8.3.5 3.12/9.0.2 3.13/7.4.4 3.13/9.2.0 \
+    3.14/9.2.0; do
     python=${pair%/*} pytest=${pair#*/}
     base=$PWD/.tools/python-$python environment=.tools/matrix/$python-pytest-$pytest
     [ -x "$base/bin/python" ] || micromamba create --quiet --yes --prefix "$base" \

@@ -53,7 +53,7 @@ def test_unittest_and_doctests(python, make_project):
 
 
 def test_syntax_that_the_bot_cannot_parse(python, make_project):
-    if not python.parents[1].name.startswith(("3.12", "3.13")):
+    if not python.parents[1].name.startswith(("3.12", "3.13", "3.14")):
         pytest.skip("this Python cannot parse it either")
     repo = make_project(NEWER_THAN_THE_BOT)
     audit = audit_of(repo, python)
