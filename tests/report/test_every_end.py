@@ -26,7 +26,7 @@ from traceback_bot.domain.status import GapReason, Status
 from traceback_bot.github.job_request import VERBS, find_command
 from traceback_bot.report.markdown.pages import Context, report
 from traceback_bot.report.next_steps import next_steps
-from traceback_bot.report.text import print_result
+from traceback_bot.report.terminal import print_result
 from traceback_bot.web.server import create_app
 from traceback_bot.web.supervisor import RESUMABLE, Supervisor
 

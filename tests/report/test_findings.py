@@ -16,7 +16,7 @@ from traceback_bot.report import html
 from traceback_bot.report.findings import LOOKS, cause_and_change
 from traceback_bot.report.formats import sarif
 from traceback_bot.report.markdown.pages import Context, report
-from traceback_bot.report.text import print_result
+from traceback_bot.report.terminal import print_result
 
 CRASH = "`fee(0)` was 5, and now raises KeyError."
 REVIEW = Result(

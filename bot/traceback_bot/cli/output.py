@@ -17,7 +17,7 @@ from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.event import Event, Listener
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.ticket import Request
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 from traceback_bot.store.runs import RunFolder
 
 # Shows a job's steps on stderr: a live bar on a terminal, plain lines elsewhere.
@@ -129,11 +129,11 @@ def print_result(
         return
     from rich.console import Console
 
-    from traceback_bot.report import text
+    from traceback_bot.report import terminal
 
     if sources is None:
         sources = RunFolder.named(result.run).sources()
-    text.print_result(result, Console(), sources, brief=brief)
+    terminal.print_result(result, Console(), sources, brief=brief)
 
 
 def finish(result: Result, as_json: bool) -> NoReturn:

@@ -103,7 +103,8 @@ def queue(
     from traceback_bot.queue import state, summary
     from traceback_bot.queue.queue import Queue, shared_caps
     from traceback_bot.queue.state import Book
-    from traceback_bot.report.terminal import Terminal, one_line
+    from traceback_bot.report.plain import one_line
+    from traceback_bot.report.terminal import Terminal
     from traceback_bot.workspace.project import find_project
 
     settings = output.settings_from(repo, given)

@@ -23,7 +23,7 @@ def runs(
 ) -> None:
     """List stored runs, newest first."""
     from traceback_bot import api
-    from traceback_bot.report.terminal import one_line
+    from traceback_bot.report.plain import one_line
     from traceback_bot.store.runs import RunFolder
 
     results = api.runs(limit)
@@ -178,7 +178,7 @@ def apply(
     from traceback_bot.cli.output import showing_progress, stopping_on_signals
     from traceback_bot.domain.clock import Clock
     from traceback_bot.jobs.apply import apply_run
-    from traceback_bot.report.terminal import plain
+    from traceback_bot.report.plain import plain
     from traceback_bot.store.runs import RunFolder
 
     folder = RunFolder.find(run)
@@ -212,7 +212,7 @@ def intended(
 ) -> None:
     """Say that a behaviour change was meant, and add a test of it to the checkout."""
     from traceback_bot import api
-    from traceback_bot.report.terminal import plain
+    from traceback_bot.report.plain import plain
 
     message = api.intended(run, finding, repo=repo)
     print(json.dumps({"schema": 1, "message": message}) if as_json else plain(message))

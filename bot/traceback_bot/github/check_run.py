@@ -12,7 +12,7 @@ from traceback_bot.report import wording
 from traceback_bot.report.diffs import Sources, small_diff
 from traceback_bot.report.findings import LOOKS, lead, worst
 from traceback_bot.report.markdown.pages import Context, report
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 
 # One request's worth. Updates append, so sending more in batches could not be retried safely.
 _MOST_ANNOTATIONS = 50

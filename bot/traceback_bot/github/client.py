@@ -17,7 +17,7 @@ from github import Auth, Github, GithubException
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Broken, UsageError
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 
 # The parts of GitHub's payloads and replies that the bot reads.
 

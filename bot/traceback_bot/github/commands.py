@@ -16,7 +16,7 @@ from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import Session
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 
 # `/traceback accept`: proposes a line in the committed file of accepted survivors.
 

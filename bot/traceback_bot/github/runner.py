@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.github.client import Payload
 from traceback_bot.report.fail_on import FailOn
-from traceback_bot.report.terminal import plain
+from traceback_bot.report.plain import plain
 from traceback_bot.store.files import home
 
 # Takes secrets out of all that leaves the runner.

@@ -26,7 +26,7 @@ from traceback_bot.domain.status import Status
 from traceback_bot.report import findings, wording
 from traceback_bot.report.diffs import Sources, small_diff
 from traceback_bot.report.next_steps import next_steps
-from traceback_bot.report.terminal import one_line, plain
+from traceback_bot.report.plain import one_line, plain
 from traceback_bot.store.runs import RunFolder
 
 # A result as an agent needs it: the status, a few findings, and what to do about each.

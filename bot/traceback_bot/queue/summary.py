@@ -13,8 +13,7 @@ from traceback_bot.queue.queue import Queue
 from traceback_bot.queue.state import Book, Ending, Item
 from traceback_bot.report import wording
 from traceback_bot.report.diffs import diff_files
-from traceback_bot.report.terminal import Terminal
-from traceback_bot.report.text import STATUS_STYLES
+from traceback_bot.report.terminal import STATUS_STYLES, Terminal
 from traceback_bot.store.runs import RunFolder
 
 # Finds patches that change the same place, so that applying one gets in the way of another.

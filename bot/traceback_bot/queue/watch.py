@@ -21,8 +21,8 @@ from traceback_bot.domain.project import Project
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.trial import SetAside
-from traceback_bot.report.terminal import Terminal, one_line
-from traceback_bot.report.text import print_result
+from traceback_bot.report.plain import one_line
+from traceback_bot.report.terminal import Terminal, print_result
 from traceback_bot.store.files import home
 from traceback_bot.store.runs import RunFolder
 from traceback_bot.verify.regression import take_baseline

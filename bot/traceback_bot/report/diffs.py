@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import Edit
-from traceback_bot.report.terminal import source_lines
+from traceback_bot.report.plain import source_lines
 
 # Mutants as small diffs, grouped by function.
 

@@ -12,7 +12,7 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.report import findings, wording
 from traceback_bot.report.diffs import Sources
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 
 # A run's findings and survivors as SARIF 2.1.0, for code scanning.
 

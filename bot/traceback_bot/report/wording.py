@@ -12,7 +12,7 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.statistics import interval
 from traceback_bot.domain.status import CONDITIONS, Condition, State, Status
 from traceback_bot.domain.text import count
-from traceback_bot.report.terminal import one_line
+from traceback_bot.report.plain import one_line
 
 FLAGGED = "agent-written, flagged for review"
 GAP_REASONS = {

@@ -10,8 +10,7 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.result import SCHEMA
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.text import count
-from traceback_bot.report.terminal import Terminal
-from traceback_bot.report.text import STATUS_STYLES
+from traceback_bot.report.terminal import STATUS_STYLES, Terminal
 
 _REGRESSION_KEYS = {"fixed_by", "fix_tests", "caught", "caught_by"}
 _NOT_STARTED = "suite_does_not_start"

@@ -23,7 +23,7 @@ from traceback_bot.domain.status import Status
 from traceback_bot.domain.text import count
 from traceback_bot.report import findings, wording
 from traceback_bot.report.diffs import Sources, diff_files, small_diff, surroundings, weakest_first
-from traceback_bot.report.terminal import plain, source_lines
+from traceback_bot.report.plain import plain, source_lines
 from traceback_bot.store.journal import RunState
 
 # A journal's events, arranged as the steps of a run and what happened in each.

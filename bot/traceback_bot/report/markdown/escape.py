@@ -6,7 +6,7 @@ rendering (closing keywords in a squashed commit) is split by a zero-width space
 
 import re
 
-from traceback_bot.report.terminal import one_line, plain
+from traceback_bot.report.plain import one_line, plain
 
 _GAP = "\u200b"
 # Each pattern matches the part that the gap follows.

@@ -11,7 +11,7 @@ from traceback_bot.domain.status import Status
 from traceback_bot.report import wording
 from traceback_bot.report.diffs import small_diff
 from traceback_bot.report.next_steps import next_steps
-from traceback_bot.report.text import print_result
+from traceback_bot.report.terminal import print_result
 
 EXAMPLE = "traceback resume r1 --expect 'assert CALL == VALUE'"
 
