@@ -114,7 +114,7 @@ def audit(
 def ticket(
     goal: str | None = None, *, issue: str | Path | None = None, tests: Sequence[str] = ()
 ) -> Ticket:
-    """From a one-line goal or a report's file, from failing tests, or from both."""
+    """Make a ticket from a one-line goal or a report's file, from failing tests, or both."""
     from traceback_bot.issues import ticket_from_file, ticket_from_goal
 
     if goal is not None and issue is not None:
@@ -195,6 +195,7 @@ def runs(limit: int | None = None) -> list[Result]:
 
 
 def show(run: str | Path) -> Result:
+    """Read a stored run's result."""
     return RunFolder.find(run).result()
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.properties import for_a_parser
-from traceback_bot.github.job_request import Command, find_command
+from traceback_bot.github.commands import Command, find_command
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from tests.support.github.hub import APP_TOKEN, PERSONAL_TOKEN, TOKENS
 from tests.support.github.runner import deliver, store_run
 from traceback_bot.domain.finding import Finding
 from traceback_bot.domain.status import Status
-from traceback_bot.github.job_request import VERBS
+from traceback_bot.github.commands import VERBS
 
 
 def say(hub, number, text, **options):

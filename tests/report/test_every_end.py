@@ -23,7 +23,7 @@ from traceback_bot.domain.mutant import Audit
 from traceback_bot.domain.proposal import Tokens
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import GapReason, Status
-from traceback_bot.github.job_request import VERBS, find_command
+from traceback_bot.github.commands import VERBS, find_command
 from traceback_bot.report.markdown.pages import Context, report
 from traceback_bot.report.next_steps import next_steps
 from traceback_bot.report.terminal import print_result

@@ -123,4 +123,4 @@ def test_the_timeline_puts_a_rewind_in_its_step_and_leaves_out_time_spent_stoppe
         ("Resuming", 2, None),
         ("Second try", 2, 5),
     ]
-    assert "9 suspects before, 2 after; it helped" in entries[-1].happenings[0].text
+    assert "9 suspects before, 2 after; it helped" in entries[-1].notes[0].text

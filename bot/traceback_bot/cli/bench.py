@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from traceback_bot.cli import options
+from traceback_bot.domain.clock import Clock
+from traceback_bot.domain.errors import UsageError
+from traceback_bot.domain.status import Status
 
 if TYPE_CHECKING:
     from traceback_bot.bench.bench import Progress
     from traceback_bot.domain.event import Listener
-
-
-# `traceback backtest`.
 
 
 def backtest(
@@ -60,10 +60,6 @@ def backtest(
     from traceback_bot.bench.backtest.backtest import Plan, run_backtest
     from traceback_bot.bench.backtest.report import print_report
     from traceback_bot.cli import output
-    from traceback_bot.cli.output import showing_progress
-    from traceback_bot.domain.clock import Clock
-    from traceback_bot.domain.errors import UsageError
-    from traceback_bot.domain.status import Status
     from traceback_bot.report.terminal import Terminal
 
     if last is not None and last < 1:
@@ -73,7 +69,7 @@ def backtest(
     share = options.read_shard(shard) if shard else (1, 1)
     plan = Plan(repo, revisions or (), last, regressions, find_only, share, cache=not no_cache)
     settings = output.settings_from(repo, given)
-    with output.stopping_on_signals(Clock()) as clock, showing_progress() as listener:
+    with output.stopping_on_signals(Clock()) as clock, output.showing_progress() as listener:
         report = run_backtest(plan, settings, clock, listener)
     if as_json:
         print(report.to_json())
@@ -83,9 +79,6 @@ def backtest(
         raise typer.Exit(Status.STOPPED.exit_code)
     if report.commits and not find_only and not report.summary.checked:
         raise typer.Exit(Status.BLOCKED.exit_code)
-
-
-# `traceback bench`.
 
 
 def _many(name: str, metavar: str, text: str) -> Any:
@@ -146,8 +139,6 @@ def bench(
     from traceback_bot.bench.bench import Bench, run_bench
     from traceback_bot.bench.episode import choose_arms
     from traceback_bot.cli import output
-    from traceback_bot.cli.output import showing_progress
-    from traceback_bot.domain.clock import Clock
     from traceback_bot.store.files import home
 
     if check or merge:
@@ -158,7 +149,7 @@ def bench(
     out = out or home() / "benches" / time.strftime("%Y%m%d-%H%M%S", time.gmtime())
     share = options.read_shard(shard) if shard else (1, 1)
     plan = Bench(repo, out, chosen, bugs, corpus or (), paths or (), cases_in, share)
-    with output.stopping_on_signals(Clock()) as clock, showing_progress() as listener:
+    with output.stopping_on_signals(Clock()) as clock, output.showing_progress() as listener:
         metrics = run_bench(plan, settings, clock, _progress_to(listener))
     _print(metrics, as_json)
     print(f"The record and the reports are in {out}", file=sys.stderr)
@@ -166,7 +157,7 @@ def bench(
         print(f"Only {metrics['bugs']} of the {bugs} bugs could be played.", file=sys.stderr)
     if metrics["transport"]["unplayed"]:
         print("The server cut episodes short; the same command goes on with them.", file=sys.stderr)
-        raise typer.Exit(5)
+        raise typer.Exit(Status.FAILED.exit_code)
     return None
 
 
@@ -184,10 +175,10 @@ def _progress_to(listener: "Listener") -> "Progress":
 
 
 def _derive(out: Path | None, merge: list[Path], check: bool, as_json: bool) -> None:
+    """Writes the reports from stored episodes or, with `check`, compares them."""
     from traceback_bot.bench.bench import write_reports
     from traceback_bot.bench.records import BenchFolder
     from traceback_bot.bench.report import metrics_of, stale_files
-    from traceback_bot.domain.errors import UsageError
 
     if out is None:
         raise UsageError("--check and --merge need the folder of the reports; give --out.")

@@ -36,7 +36,7 @@ _COLLECT_SECONDS = 300
 _NO_TESTS = 5  # pytest's exit code
 
 
-class Finding(NamedTuple):
+class Check(NamedTuple):
     name: str
     state: State
     message: str
@@ -57,7 +57,8 @@ class _Checkup:
         return all(self.verdicts.get(name, ("problem",))[0] != "problem" for name in names)
 
 
-def examine(repo: Path, flags: Mapping[str, object]) -> list[Finding]:
+def examine(repo: Path, flags: Mapping[str, object]) -> list[Check]:
+    """Runs every check whose prerequisites hold, and marks the others as skipped."""
     checkup = _Checkup()
     verdicts = checkup.verdicts
     with checkup.failing_as("repository"):
@@ -73,7 +74,7 @@ def examine(repo: Path, flags: Mapping[str, object]) -> list[Finding]:
         if checkup.passed("repository"):
             _examine_project(checkup, repo, settings)
     unreached: _Verdict = "skipped", "It depends on a check that has a problem."
-    return [Finding(name, *verdicts.get(name, unreached)) for name in _CHECKS]
+    return [Check(name, *verdicts.get(name, unreached)) for name in _CHECKS]
 
 
 def _examine_project(checkup: _Checkup, repo: Path, settings: Settings) -> None:
@@ -161,7 +162,7 @@ def _tests(workspace: Workspace) -> _Verdict:
 
 
 def _django_at_run_time(workspace: Workspace) -> _Verdict | None:
-    """Django's test cases can be collected with no settings, and fail only when they run."""
+    """Checks Django's settings. Without them its test cases are collected, but fail when run."""
     if workspace.django is None:
         return None
     if workspace.django.pytest_args:

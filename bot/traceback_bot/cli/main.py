@@ -16,13 +16,36 @@ from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
 
 # Each command is the function of its name in one module, which imports its work only when it runs.
 _COMMANDS = {
-    "fix": "fix", "verify": "verify", "audit": "audit",
+    "fix": "jobs", "verify": "jobs", "audit": "jobs",
     "runs": "runs", "show": "runs", "resume": "runs", "retry": "runs", "stop": "runs",
     "prune": "runs", "apply": "runs", "intended": "runs", "not-intended": "runs",
-    "merge": "audit", "github": "servers", "mcp": "servers", "pre-push": "verify",
+    "merge": "jobs", "github": "servers", "mcp": "servers", "pre-push": "jobs",
     "serve": "servers", "watch": "queue", "queue": "queue", "backtest": "bench", "bench": "bench",
     "init": "setup", "doctor": "setup", "demo": "demo",
 }  # fmt: skip
+
+
+def main() -> None:
+    gc.set_threshold(50_000)  # the default spends a tenth of a second on imports alone
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    command = sys.argv[1] if len(sys.argv) > 1 else None
+    try:
+        build_app(command)(prog_name="traceback")
+    except UsageError as error:
+        _fail(str(error), "usage", None)
+    except Halt as halt:
+        _fail(halt.message, halt.reason, halt.status)
+    except BrokenPipeError:  # as with `traceback runs | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            _fail("The disk is full; free some space and try again.", "disk_full", Status.FAILED)
+        where = f" {error.filename}" if error.filename else " a file"
+        message = f"Could not use{where} ({error.strerror or error}); mend that and try again."
+        _fail(message, "file_error", Status.FAILED)
 
 
 def build_app(command: str | None = None) -> typer.Typer:
@@ -55,29 +78,6 @@ def _global_options(
     ] = False,
 ) -> None:
     """Typer needs a function to hang the options on."""
-
-
-def main() -> None:
-    gc.set_threshold(50_000)  # the default spends a tenth of a second on imports alone
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
-    command = sys.argv[1] if len(sys.argv) > 1 else None
-    try:
-        build_app(command)(prog_name="traceback")
-    except UsageError as error:
-        _fail(str(error), "usage", None)
-    except Halt as halt:
-        _fail(halt.message, halt.reason, halt.status)
-    except BrokenPipeError:  # as with `traceback runs | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            _fail("The disk is full; free some space and try again.", "disk_full", Status.FAILED)
-        where = f" {error.filename}" if error.filename else " a file"
-        message = f"Could not use{where} ({error.strerror or error}); mend that and try again."
-        _fail(message, "file_error", Status.FAILED)
 
 
 def _fail(message: str, reason: str, status: Status | None) -> NoReturn:

@@ -58,6 +58,9 @@ AgentEnv = Annotated[
 MaxCalls = Annotated[
     int | None, Option("--max-calls", metavar="N", help="The most model calls; by default 12.")
 ]
+CloseGaps = Annotated[
+    bool, Option("--close-gaps", help="Offer flagged tests for surviving mutants.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object on stdout.")]
 Run = Annotated[
     str, Argument(metavar="RUN", help="A run's id or a part of it, its folder, or `last`.")

@@ -10,8 +10,6 @@ import typer
 
 from traceback_bot.cli import options
 
-# `traceback watch`.
-
 
 def watch(
     base: Annotated[
@@ -34,7 +32,6 @@ def watch(
     """On each save, audit what changed and offer a fix for a test that newly fails."""
     given = dict(locals())
     from traceback_bot.cli import output
-    from traceback_bot.cli.output import showing_progress
     from traceback_bot.domain.clock import Clock
     from traceback_bot.queue.watch import Screen, Watch
     from traceback_bot.report.terminal import Terminal
@@ -43,7 +40,7 @@ def watch(
     settings = output.settings_from(repo, given)
     project = find_project(repo, settings.python)
     keyboard = _pressed_enter if sys.stdin and sys.stdin.isatty() else None
-    screen = Screen(Terminal(), showing_progress, keyboard)
+    screen = Screen(Terminal(), output.showing_progress, keyboard)
     with output.stopping_on_signals(Clock()) as clock:
         Watch(project, settings, screen, base=base, always_fix=always_fix).run(clock)
 
@@ -51,9 +48,6 @@ def watch(
 def _pressed_enter() -> bool:
     typed, _, _ = select.select([sys.stdin], [], [], 0)
     return bool(typed and sys.stdin.readline())
-
-
-# `traceback queue`.
 
 
 def queue(
@@ -100,9 +94,9 @@ def queue(
     from traceback_bot.cli import output
     from traceback_bot.domain.clock import Clock
     from traceback_bot.domain.errors import UsageError
-    from traceback_bot.queue import state, summary
+    from traceback_bot.queue import summary
     from traceback_bot.queue.queue import Queue, shared_caps
-    from traceback_bot.queue.state import Book
+    from traceback_bot.queue.state import QueueState, folder_items, issue_items
     from traceback_bot.report.plain import one_line
     from traceback_bot.report.terminal import Terminal
     from traceback_bot.workspace.project import find_project
@@ -110,12 +104,12 @@ def queue(
     settings = output.settings_from(repo, given)
     project = find_project(repo, settings.python).folder
     if folder and not github:
-        source, tickets = str(folder.resolve()), state.folder_items(folder)
+        source, tickets = str(folder.resolve()), folder_items(folder)
     elif github and not folder:
         from traceback_bot.github.tickets import labelled_tickets
 
         source = f"github:{github.lower()}"
-        tickets = state.issue_items(labelled_tickets(github, settings.label))
+        tickets = issue_items(labelled_tickets(github, settings.label))
     else:
         raise UsageError("A queue takes its tickets from one place; give a FOLDER or --github.")
     caps = shared_caps(settings, calls=total_calls, tokens=total_tokens, cost=total_cost)
@@ -123,14 +117,14 @@ def queue(
     cores = os.cpu_count() or 1
     at_a_time = settings.workers or cores
     each = settings.model_copy(update={"workers": max(1, cores // at_a_time)})
-    book = Book(project, source)
-    line = Queue(book, project, each, lambda text: print(one_line(text), file=sys.stderr))
-    with book.locked(), output.stopping_on_signals(Clock()) as clock:
-        book.pool.set_caps(caps)
-        line.work(tickets, at_a_time, clock, retry=retry)
-        standing = summary.summarise(book, tickets, line)
+    state = QueueState(project, source)
+    runner = Queue(state, project, each, lambda text: print(one_line(text), file=sys.stderr))
+    with state.locked(), output.stopping_on_signals(Clock()) as clock:
+        state.pool.set_caps(caps)
+        runner.work(tickets, at_a_time, clock, retry=retry)
+        report = summary.summarise(state, tickets, runner)
     if as_json:
-        print(standing.to_json())
+        print(report.to_json())
     else:
-        summary.print_summary(standing, Terminal())
-    raise typer.Exit(standing.status.exit_code)
+        summary.print_summary(report, Terminal())
+    raise typer.Exit(report.status.exit_code)

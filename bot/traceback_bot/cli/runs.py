@@ -9,10 +9,11 @@ import typer
 
 from traceback_bot.cli import options
 
-# The commands that work on stored runs: runs, show, resume, retry, stop and prune.
-
 _STOP_WAIT_SECONDS = 30
 _LISTED = {"run", "job", "status", "reason", "message", "title", "repo", "started", "seconds"}
+_FindingId = Annotated[
+    str, typer.Argument(metavar="FINDING", help="Its id, as the report gives it.")
+]
 
 
 def runs(
@@ -96,9 +97,7 @@ def retry(
     base: Annotated[
         str | None, typer.Option(metavar="REV", help="Another base to compare with.")
     ] = None,
-    close_gaps: Annotated[
-        bool, typer.Option("--close-gaps", help="Offer flagged tests for surviving mutants.")
-    ] = False,
+    close_gaps: options.CloseGaps = False,
     allow: options.Allow = None,
     agent: options.Agent = None,
     agent_env: options.AgentEnv = None,
@@ -156,9 +155,6 @@ def prune(
     print("\n".join(f"{verb} {run}" for run in pruned) or "No run is old enough to delete.")
 
 
-# `traceback apply`.
-
-
 def apply(
     run: options.Run,
     branch: Annotated[
@@ -197,16 +193,9 @@ def apply(
     print(json.dumps({"schema": 1, **applied.model_dump()}) if as_json else plain(applied.message))
 
 
-# `traceback intended` and `traceback not-intended`.
-
-FindingId = Annotated[
-    str, typer.Argument(metavar="FINDING", help="Its id, as the report gives it.")
-]
-
-
 def intended(
     run: options.Run,
-    finding: FindingId,
+    finding: _FindingId,
     repo: options.Checkout = None,
     as_json: options.Json = False,
 ) -> None:
@@ -220,7 +209,7 @@ def intended(
 
 def not_intended(
     run: options.Run,
-    finding: FindingId,
+    finding: _FindingId,
     repo: options.Checkout = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,

@@ -19,8 +19,6 @@ from traceback_bot.workspace.git import history
 from traceback_bot.workspace.interpreter import survey
 from traceback_bot.workspace.project import find_project
 
-# Works out how a project and its test dependencies are installed on a fresh machine.
-
 _FOR_TESTS = ("test", "tests", "testing", "dev", "develop")
 _REQUIREMENTS = (
     "requirements-{}.txt",
@@ -29,9 +27,73 @@ _REQUIREMENTS = (
     "requirements/{}.txt",
     "{}/requirements.txt",
 )
+_CONFIG = """\
+# Traceback's settings. Flags and TRACEBACK_* variables override them.
+time-limit: 30m
+
+# allow: [src/**]              # what a repair may change; by default the source, never the tests
+# pytest-args: -m "not slow"
+# env: [DATABASE_URL]          # variables that the tests may see
+# network: true                # if the tests need a local service
+# model: NAME                  # by default none: the search needs no key
+"""
 
 
-class Installation:
+class Scaffold(NamedTuple):
+    installer: str
+    python: str
+    written: list[str]
+    kept: list[str]
+    left_to_do: list[str]
+
+
+def scaffold(repo: Path, python: str | None, action: str | None, force: bool) -> Scaffold:
+    """Writes the workflow and, if there is none, a config file."""
+    if action is not None and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+|\./[\w./-]*", action):
+        raise UsageError(f"{action!r} does not name an action; write it as OWNER/NAME@REF.")
+    label = load_settings(repo).label
+    project = find_project(repo, python)
+    installation = _Installation(project)
+    version = _python_version(project, named=python is not None)
+    text = workflow.recommended_workflow(
+        installation.installer,
+        python=version,
+        label=label,
+        install=installation.commands(),
+        action=action or workflow.ACTION,
+        working_directory=project.subfolder,
+        lfs=bool(history.tracked(project.checkout)),
+    ).encode()
+
+    files, kept = {workflow.WORKFLOW_FILE: text}, []
+    path = project.checkout / workflow.WORKFLOW_FILE
+    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") == text:
+        files, kept = {}, [workflow.WORKFLOW_FILE]
+    elif path.exists() and not force:
+        raise UsageError(f"{workflow.WORKFLOW_FILE} exists and differs; add --force to replace it.")
+    if config := find_config(project.folder):
+        kept.append(config.relative_to(project.checkout).as_posix())
+    else:
+        files[CONFIG_FILE] = _CONFIG.encode()
+    with writing(project.checkout, files):
+        steps = _left_to_do(label, action or workflow.ACTION)
+    return Scaffold(installation.installer, version, list(files), kept, steps)
+
+
+def _left_to_do(label: str, action: str) -> list[str]:
+    steps = [
+        "Check the workflow's install step, then commit the files to the default branch.",
+        f"Create the label that starts a fix: gh label create {shlex.quote(label)}",
+        f'Under Settings > Actions > General, turn on "{workflow.PULL_REQUEST_SETTING}".',
+    ]
+    if action.startswith("OWNER/"):
+        steps.insert(0, f"In the workflow, replace {action} with your copy of the Action.")
+    return steps
+
+
+class _Installation:
+    """Works out how a project and its test dependencies are installed on a fresh machine."""
+
     def __init__(self, project: Project) -> None:
         self._folder = project.folder
         self._pyproject = _read_toml(project.folder / "pyproject.toml")
@@ -76,7 +138,7 @@ class Installation:
         return f"{pip} {shlex.join([*words, 'pytest'])}"
 
     def _setuptools_extra(self) -> str | None:
-        """By sight, since setup.py is the project's code and must not run."""
+        """Looks for a test extra in the text, since setup.py is project code and must not run."""
         text = "".join(_read(self._folder / name) for name in ("setup.cfg", "setup.py"))
         after = text.partition("extras_require")[2].partition("\n[")[0]
         return _for_tests(re.findall(r"(?m)(?:^|['\"])(\w+)(?: *=|['\"] *:)", after))
@@ -92,8 +154,8 @@ class Installation:
         return table
 
 
-def python_version(project: Project, named: bool) -> str:
-    """That of the interpreter, if one was named; else the project's pin comes first."""
+def _python_version(project: Project, named: bool) -> str:
+    """The project's Python version: a named interpreter's, else its pin, else the one found."""
     for top in () if named else (project.folder, project.checkout):
         if pinned := re.search(r"(?m)^[a-z@-]*(3\.\d+)", _read(top / ".python-version")):
             return pinned[1]
@@ -116,66 +178,3 @@ def _read(path: Path) -> str:
     with suppress(FileNotFoundError):
         return decode_text(path.read_bytes(), str(path))
     return ""
-
-
-_CONFIG = """\
-# Traceback's settings. Flags and TRACEBACK_* variables override them.
-time-limit: 30m
-
-# allow: [src/**]              # what a repair may change; by default the source, never the tests
-# pytest-args: -m "not slow"
-# env: [DATABASE_URL]          # variables that the tests may see
-# network: true                # if the tests need a local service
-# model: NAME                  # by default none: the search needs no key
-"""
-
-
-class Scaffold(NamedTuple):
-    installer: str
-    python: str
-    written: list[str]
-    kept: list[str]
-    left_to_do: list[str]
-
-
-def scaffold(repo: Path, python: str | None, action: str | None, force: bool) -> Scaffold:
-    if action is not None and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+|\./[\w./-]*", action):
-        raise UsageError(f"{action!r} does not name an action; write it as OWNER/NAME@REF.")
-    label = load_settings(repo).label
-    project = find_project(repo, python)
-    installation = Installation(project)
-    version = python_version(project, named=python is not None)
-    text = workflow.recommended_workflow(
-        installation.installer,
-        python=version,
-        label=label,
-        install=installation.commands(),
-        action=action or workflow.ACTION,
-        working_directory=project.subfolder,
-        lfs=bool(history.tracked(project.checkout)),
-    ).encode()
-
-    files, kept = {workflow.WORKFLOW_FILE: text}, []
-    path = project.checkout / workflow.WORKFLOW_FILE
-    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") == text:
-        files, kept = {}, [workflow.WORKFLOW_FILE]
-    elif path.exists() and not force:
-        raise UsageError(f"{workflow.WORKFLOW_FILE} exists and differs; add --force to replace it.")
-    if config := find_config(project.folder):
-        kept.append(config.relative_to(project.checkout).as_posix())
-    else:
-        files[CONFIG_FILE] = _CONFIG.encode()
-    with writing(project.checkout, files):
-        steps = _left_to_do(label, action or workflow.ACTION)
-    return Scaffold(installation.installer, version, list(files), kept, steps)
-
-
-def _left_to_do(label: str, action: str) -> list[str]:
-    steps = [
-        "Check the workflow's install step, then commit the files to the default branch.",
-        f"Create the label that starts a fix: gh label create {shlex.quote(label)}",
-        f'Under Settings > Actions > General, turn on "{workflow.PULL_REQUEST_SETTING}".',
-    ]
-    if action.startswith("OWNER/"):
-        steps.insert(0, f"In the workflow, replace {action} with your copy of the Action.")
-    return steps

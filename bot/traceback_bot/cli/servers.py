@@ -13,8 +13,6 @@ from traceback_bot.cli import options
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import UsageError
 
-# `traceback github`.
-
 
 class Step(StrEnum):
     ALL = "all"
@@ -50,20 +48,22 @@ def github(
     ] = None,
 ) -> None:
     """Act on the event that started a GitHub Actions workflow."""
-    given = {"repo": repo, "python": python, "shard": shard, "fail-on": fail_on}
     from traceback_bot.github.steps import take_step
 
-    options = given | {"evidence": evidence}
-    raise typer.Exit(take_step(step.value, os.environ, options, _stopping))
+    given = {
+        "repo": repo,
+        "python": python,
+        "shard": shard,
+        "fail-on": fail_on,
+        "evidence": evidence,
+    }
+    raise typer.Exit(take_step(step.value, os.environ, given, _stopping))
 
 
 def _stopping(clock: Clock) -> AbstractContextManager[Clock]:
     from traceback_bot.cli.output import stopping_on_signals  # only a job needs what that imports
 
     return stopping_on_signals(clock)
-
-
-# `traceback mcp`.
 
 
 def mcp(
@@ -86,9 +86,6 @@ def mcp(
 
     with suppress(KeyboardInterrupt):
         build_server(repo.expanduser(), output.flags_among(given)).run("stdio")
-
-
-# `traceback serve`.
 
 
 def serve(

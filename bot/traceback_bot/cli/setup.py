@@ -8,7 +8,7 @@ import typer
 from traceback_bot.cli import options
 from traceback_bot.domain.status import Status
 
-# `traceback init`.
+_STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red", "skipped": "dim"}
 
 
 def init(
@@ -39,11 +39,6 @@ def init(
         print(f"  {number}. {step}")
 
 
-# `traceback doctor`.
-
-_STYLES = {"ok": "green", "warning": "yellow", "problem": "bold red", "skipped": "dim"}
-
-
 def doctor(
     repo: options.Repo = options.HERE,
     python: options.Python = None,
@@ -58,18 +53,17 @@ def doctor(
     from traceback_bot.cli.checkup import examine
     from traceback_bot.cli.output import flags_among
 
-    findings = examine(repo, flags_among(given))
-    healthy = all(finding.state != "problem" for finding in findings)
+    checks = examine(repo, flags_among(given))
+    healthy = all(each.state != "problem" for each in checks)
     if as_json:
-        checks = [finding._asdict() for finding in findings]
-        print(json.dumps({"schema": 1, "ok": healthy, "checks": checks}))
+        print(
+            json.dumps({"schema": 1, "ok": healthy, "checks": [each._asdict() for each in checks]})
+        )
     else:
-        from rich.console import Console
-
         from traceback_bot.report.terminal import Terminal
 
-        terminal = Terminal(Console())
-        for name, state, message in findings:
+        terminal = Terminal()
+        for name, state, message in checks:
             lead = [(f"{state:9}", _STYLES[state]), (f"{name:13}", "bold")]
             terminal.prose(message, indent=0, lead=lead)
     raise typer.Exit(0 if healthy else Status.BLOCKED.exit_code)

@@ -9,9 +9,8 @@ from pathlib import Path
 from traceback_bot.domain.errors import Blocked, Broken, Halt, Stopped, UsageError
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
-from traceback_bot.github.job_request import Order
 from traceback_bot.github.runner import Inputs, Secrets
-from traceback_bot.github.session import Session, as_halt
+from traceback_bot.github.session import JobRequest, Session, as_halt
 from traceback_bot.report import html
 from traceback_bot.store.runs import RunFolder
 
@@ -22,6 +21,8 @@ _STOPPED = "The job was cancelled, or ran out of time, before it had a result."
 
 @dataclass(frozen=True)
 class Outcome:
+    """A run's result, with the files that publishing needs."""
+
     result: Result
     folder: Path | None = None
     sources: dict[str, str] = field(default_factory=dict)
@@ -36,24 +37,27 @@ def artifact_name(inputs: Inputs) -> str:
     return f"traceback{inputs.scope}.evidence{shard}"
 
 
-def halted(order: Order, halt: Halt) -> Result:
+def halted(request: JobRequest, halt: Halt) -> Result:
     """The result of a job that never got as far as a run of its own."""
     return Result(
-        run="", job=order.job, status=halt.status, reason=halt.reason, message=halt.message
+        run="", job=request.job, status=halt.status, reason=halt.reason, message=halt.message
     )
 
 
-def begin(inputs: Inputs, order: Order) -> RunFolder:
-    """Until the real result replaces it, the folder says what is true if the job is killed."""
+def begin(inputs: Inputs, request: JobRequest) -> RunFolder:
+    """Makes the folder, with a Stopped result that stands if the job is killed."""
     folder = RunFolder(inputs.evidence / artifact_name(inputs))
     shutil.rmtree(folder.path, ignore_errors=True)
     folder.path.mkdir(parents=True)
-    folder.save_result(halted(order, Stopped("stopped", _STOPPED)))
+    folder.save_result(halted(request, Stopped("stopped", _STOPPED)))
     return folder
 
 
 def export(run: RunFolder, target: RunFolder, secrets: Secrets) -> None:
-    """Anyone who can read the repository can download an artifact, and no log masks it."""
+    """Copies a run's files into the folder, without secrets.
+
+    Anyone who can read the repository can download an artifact, and nothing masks it.
+    """
     if run.diff().exists():
         refuse_secrets(run.diff().read_bytes(), secrets)
     for path in run.path.iterdir():
@@ -64,19 +68,8 @@ def export(run: RunFolder, target: RunFolder, secrets: Secrets) -> None:
             (target.path / path.name).write_bytes(text.encode(errors="surrogateescape"))
 
 
-def refuse_secrets(patch: bytes, secrets: Secrets) -> None:
-    """A redacted patch would not be the one that was checked."""
-    added = b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"+"))
-    if secrets.are_in(added.decode(errors="replace")):
-        raise Blocked(
-            "secret_in_patch",
-            "The patch holds the value of a secret, so it was dropped; "
-            "take that variable out of `env`, or give the tests a dummy.",
-        )
-
-
 def finish(target: RunFolder, result: Result, secrets: Secrets) -> Outcome:
-    """Writes the result last, so that it never names a file that is not there yet."""
+    """Writes the result and its page. They come last, so that they name no missing file."""
     result = _redacted(result, secrets)
     target.save_result(result.model_copy(update={"patch": result.patch and str(target.diff())}))
     outcome = Outcome(target.result(), target.path, target.sources())
@@ -86,28 +79,39 @@ def finish(target: RunFolder, result: Result, secrets: Secrets) -> Outcome:
     return outcome
 
 
-def _redacted(result: Result, secrets: Secrets) -> Result:
-    """Before rendering, since a secret that has been escaped or cut short is no longer found."""
-    fields = json.loads(secrets.redact(result.to_json()))
-    return Result.model_validate(fields | {"snapshot": result.snapshot})
-
-
-def collect(session: Session, order: Order) -> Outcome:
-    """What the job or its shards left. None of it is trusted to say where it belongs."""
+def collect(session: Session, request: JobRequest) -> Outcome:
+    """Reads what the job or its shards left, and checks that it is for this job and commit."""
     inputs = session.inputs
     pattern = f"traceback{inputs.scope}.evidence*/result.json"
     folders = [RunFolder(path.parent) for path in sorted(inputs.evidence.glob(pattern))]
     try:
         if not folders:
             raise _missing(inputs)
-        return _combined(order, folders, session.secrets)
+        return _combined(request, folders, session.secrets)
     except Exception as error:
-        return Outcome(halted(order, as_halt(error, session.runner)))
+        return Outcome(halted(request, as_halt(error, session.runner)))
 
 
-def _combined(order: Order, folders: list[RunFolder], secrets: Secrets) -> Outcome:
-    results = {folder: _checked(order, folder) for folder in folders}
-    shards = [f for f, result in results.items() if order.job == "audit" and result.audit.shard]
+def refuse_secrets(patch: bytes, secrets: Secrets) -> None:
+    """Raises Blocked if a patch adds a secret. Redacted, it would not be the checked patch."""
+    added = b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"+"))
+    if secrets.are_in(added.decode(errors="replace")):
+        raise Blocked(
+            "secret_in_patch",
+            "The patch holds the value of a secret, so it was dropped; "
+            "take that variable out of `env`, or give the tests a dummy.",
+        )
+
+
+def _redacted(result: Result, secrets: Secrets) -> Result:
+    """Hides secrets before rendering, since one that is escaped or cut is no longer found."""
+    fields = json.loads(secrets.redact(result.to_json()))
+    return Result.model_validate(fields | {"snapshot": result.snapshot})
+
+
+def _combined(request: JobRequest, folders: list[RunFolder], secrets: Secrets) -> Outcome:
+    results = {folder: _checked(request, folder) for folder in folders}
+    shards = [f for f, result in results.items() if request.job == "audit" and result.audit.shard]
     if not shards:
         return _read(folders[0], secrets)
     from traceback_bot.jobs.merge import merge_shards
@@ -128,7 +132,7 @@ def _read(folder: RunFolder, secrets: Secrets) -> Outcome:
     return Outcome(result, folder.path, sources, patch)
 
 
-def _checked(order: Order, folder: RunFolder) -> Result:
+def _checked(request: JobRequest, folder: RunFolder) -> Result:
     for path in folder.path.iterdir():
         if path.is_symlink() or path.stat().st_size > _LARGEST_FILE:
             raise Broken("bad_evidence", "The evidence holds a link or a file over 500 MiB.")
@@ -140,7 +144,7 @@ def _checked(order: Order, folder: RunFolder) -> Result:
         ) from None
     has_findings = result.patch or result.conditions or result.status in _NEED_A_RUN
     commit = result.snapshot.head if result.snapshot else None
-    if result.job != order.job or ((commit or has_findings) and commit != order.place.commit):
+    if result.job != request.job or ((commit or has_findings) and commit != request.place.commit):
         raise Broken(
             "bad_evidence", "The evidence is for another job or commit; run the job again."
         )

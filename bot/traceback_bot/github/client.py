@@ -19,7 +19,16 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Broken, UsageError
 from traceback_bot.report.plain import one_line
 
-# The parts of GitHub's payloads and replies that the bot reads.
+_T = TypeVar("_T")
+BACKOFF = (0.5, 2.0, 6.0, 15.0)  # seconds before each further try
+_LONGEST_WAIT = 15 * 60
+_NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
+_REMEDIES = {
+    401: "check the `github-token` input",
+    403: "give the job the `permissions` that the recommended workflow has",
+    404: "check that the token can see the repository",
+}
+ACTIONS_BOT = "github-actions[bot]"
 
 
 class User(Frozen):
@@ -96,6 +105,8 @@ class WorkflowRun(Frozen):
 
 
 class Payload(Frozen):
+    """The parts of an event's JSON that the bot reads."""
+
     action: str = ""
     before: str = ""  # the commit that a push to a pull request replaced
     sender: User | None = None
@@ -105,19 +116,6 @@ class Payload(Frozen):
     comment: Comment | None = None
     pull_request: Pull | None = None
     workflow_run: WorkflowRun | None = None
-
-
-# Requests to GitHub's API through PyGithub, with retries that never post twice.
-
-T = TypeVar("T")
-BACKOFF = (0.5, 2.0, 6.0, 15.0)  # seconds before each further try
-_LONGEST_WAIT = 15 * 60
-_NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
-_REMEDIES = {
-    401: "check the `github-token` input",
-    403: "give the job the `permissions` that the recommended workflow has",
-    404: "check that the token can see the repository",
-}
 
 
 class Refused(Broken):
@@ -133,6 +131,8 @@ class Refused(Broken):
 
 
 class Client:
+    """Sends requests through PyGithub, with retries that never post twice."""
+
     def __init__(self, api_url: str, token: str, log: Callable[[str], None] = lambda _: None):
         # PyGithub's own retry repeats a POST blindly. A step writes too little to need pacing.
         self._requester = Github(
@@ -167,14 +167,17 @@ class Client:
             wanted = dict(parse_qsl(urlsplit(following[1]).query)) if following else {}
 
     def write(self, verb: str, path: str, body: object = None) -> Any:
-        """For a request that does no harm if it arrives twice."""
+        """Sends a request that does no harm if it arrives twice."""
         return self._send(verb, path, body=body)[1]
 
     def create(
-        self, path: str, body: object, parse: Callable[[Any], T], find: Callable[[], T | None]
-    ) -> T:
-        """A POST that failed may still have been carried out, so `find` looks before each retry."""
-        found: list[T] = []
+        self, path: str, body: object, parse: Callable[[Any], _T], find: Callable[[], _T | None]
+    ) -> _T:
+        """Posts something new, exactly once.
+
+        A POST that failed may still have been carried out, so `find` looks before each retry.
+        """
+        found: list[_T] = []
 
         def already_done() -> bool:
             found.extend(filter(None, [find()]))
@@ -234,7 +237,7 @@ def _from_an_api(headers: dict[str, Any], reply: Any) -> tuple[dict[str, Any], A
 
 
 def _rate_limit_wait(error: GithubException) -> float | None:
-    """None if the reply is not about a rate limit."""
+    """The seconds to wait, or None if the reply is not about a rate limit."""
     headers = error.headers or {}
     if error.status not in (403, 429):
         return None
@@ -257,12 +260,9 @@ def _detail(reply: Any) -> str:
     return one_line(": ".join(map(str, filter(None, reasons))), 300) or "no reason given"
 
 
-# What the bot asks of one repository.
-
-ACTIONS_BOT = "github-actions[bot]"
-
-
 class Forge:
+    """One repository on GitHub or Gitea."""
+
     def __init__(self, client: Client, repository: str) -> None:
         self.client = client
         self.repository = repository
@@ -283,7 +283,7 @@ class Forge:
         return user is not None and (user.login == ACTIONS_BOT or user.login == self.login)
 
     def may_write(self, user: User | None) -> bool:
-        """`author_association` is no permission level, so it is never used."""
+        """Asks for the user's permission level, which `author_association` does not give."""
         if user is None or user.is_bot:
             return False
         if user.login not in self._may_write:
@@ -321,7 +321,7 @@ class Forge:
         return map(Push.model_validate, listing)
 
     def react(self, subject: str, reaction: str) -> None:
-        """Only a courtesy, so a refusal stops nothing."""
+        """Adds a reaction. It is only a courtesy, so a refusal is ignored."""
         with suppress(Refused):
             self.client.write("POST", f"{self.path}/{subject}/reactions", {"content": reaction})
 
@@ -343,7 +343,7 @@ class Forge:
         return [run["id"] for run in runs if run["status"] != "completed"]
 
     def cancel(self, run_id: int) -> bool:
-        """False if the run has ended already."""
+        """Cancels a workflow run. Returns False if it has ended already."""
         try:
             self.client.write("POST", f"{self.path}/actions/runs/{run_id}/cancel")
         except Refused as refusal:

@@ -1,4 +1,10 @@
-"""The comment that holds the bot's latest report on an issue or a pull request."""
+"""The comment that holds the bot's latest report on an issue or a pull request.
+
+Its first line is a hidden marker, by which the bot knows its own posts. The marker also carries
+state from one workflow run to the next:
+
+    <!-- traceback:status {"format":1,"running":[123],"job":"fix","asks":[]} -->
+"""
 
 import json
 import re
@@ -11,56 +17,33 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.status import Job
 from traceback_bot.github.client import Comment, Refused
-from traceback_bot.github.job_request import MARKER_START
 from traceback_bot.github.session import Session
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
 
-# The hidden first line by which the bot knows its own posts, and the state that it carries.
-
-FORMAT = 1
-
-
-class Stored(Frozen):
-    format: int = FORMAT
-
-
-S = TypeVar("S", bound=Stored)
-
-
-def marker(name: str, state: Stored) -> str:
-    """No state holds free text, so nothing in it can end the HTML comment."""
-    return f"{MARKER_START}:{name} {state.model_dump_json()} -->"
-
-
-def has_marker(name: str, body: str | None) -> bool:
-    return (body or "").startswith(f"{MARKER_START}:{name} ")
-
-
-def read_state(body: str | None, kind: type[S]) -> S:
-    """A marker that someone has mangled counts as empty."""
-    found = re.match(r"[^{\n]*(\{.*\}) -->", body or "")
-    try:
-        stored = json.loads(found[1]) if found else {}
-        if stored.get("format", FORMAT) > FORMAT:
-            raise UsageError("A newer Traceback wrote the post that is there; upgrade the Action.")
-        return kind.model_validate(stored)
-    except (ValueError, TypeError, ValidationError):
-        return kind()
-
-
+MARKER_START = "<!-- traceback"  # of all that the bot posts
+_FORMAT = 1
 _REPORT_STARTS = "\n\n<!-- traceback:report -->\n"
 _MOST_RUNS = 10
 
 
-class CommentState(Stored):
+class Stored(Frozen):
+    """State that a marker carries."""
+
+    format: int = _FORMAT
+
+
+_S = TypeVar("_S", bound=Stored)
+
+
+class _CommentState(Stored):
     running: tuple[int, ...] = ()  # workflow runs, for `stop` and `status`
     job: Job | None = None  # of the report, for `retry` and `expect`
     asks: tuple[str, ...] = ()  # hashes of what the report needs a person for
 
 
 class StatusComment:
-    """A passing notice above the last report."""
+    """The bot's comment: a short notice, such as that a job is running, above the last report."""
 
     def __init__(self, session: Session, number: int) -> None:
         self._session = session
@@ -86,7 +69,7 @@ class StatusComment:
         self.running = tuple(run for run in self.running if run != run_id)
 
     def forget_dead_runs(self) -> None:
-        """A runner that is lost never reports."""
+        """Drops the runs that have ended, since a runner that is lost never reports."""
         self.running = tuple(filter(self._is_running, self.running))
 
     def save(self, message: str = "", *, notify: bool = False) -> None:
@@ -120,7 +103,7 @@ class StatusComment:
                 self._retire(older)
 
     def _retire(self, older: Comment) -> None:
-        """An earlier report stays, folded, since the replies below it may answer it."""
+        """Deletes a replaced comment, or folds it if it has a report that replies may answer."""
         forge, report = self._session.forge, _report_in(older)
         if report and report != self._session.secrets.redact(self.report):
             folded = notice("earlier_report", report=Markdown(report))
@@ -136,7 +119,7 @@ class StatusComment:
         urls = [self._session.inputs.run_url(run) for run in self.running]
         working = notice("working", urls=urls, has_report=bool(self.report)) if urls else ""
         top = [
-            marker(self._name, CommentState(running=self.running, job=self.job, asks=self.asks)),
+            marker(self._name, _CommentState(running=self.running, job=self.job, asks=self.asks)),
             message,
             working,
         ]
@@ -144,19 +127,40 @@ class StatusComment:
         return self._session.secrets.redact(body)
 
     def _adopt(self, posted: Comment) -> None:
-        state = read_state(posted.body, CommentState)
+        state = read_state(posted.body, _CommentState)
         self.running = tuple(dict.fromkeys(state.running + self.running))
         if not self.report:
             self.job, self.asks, self.report = state.job, state.asks, _report_in(posted)
 
     def _marked(self) -> list[Comment]:
-        """Oldest first. Anyone can paste the marker, so the author counts too."""
+        """The bot's status comments, oldest first. A pasted marker does not make one."""
         forge = self._session.forge
         marked = (c for c in forge.comments(self._number) if has_marker(self._name, c.body))
         return [comment for comment in marked if forge.is_me(comment.user)]
 
     def _is_running(self, run_id: int) -> bool:
         return bool(run_id) and self._session.forge.is_running(run_id)
+
+
+def marker(name: str, state: Stored) -> str:
+    """Writes a marker. No state holds free text, so nothing in it can end the HTML comment."""
+    return f"{MARKER_START}:{name} {state.model_dump_json()} -->"
+
+
+def has_marker(name: str, body: str | None) -> bool:
+    return (body or "").startswith(f"{MARKER_START}:{name} ")
+
+
+def read_state(body: str | None, kind: type[_S]) -> _S:
+    """Reads the state in a post's marker. One that someone has mangled counts as empty."""
+    found = re.match(r"[^{\n]*(\{.*\}) -->", body or "")
+    try:
+        stored = json.loads(found[1]) if found else {}
+        if stored.get("format", _FORMAT) > _FORMAT:
+            raise UsageError("A newer Traceback wrote the post that is there; upgrade the Action.")
+        return kind.model_validate(stored)
+    except (ValueError, TypeError, ValidationError):
+        return kind()
 
 
 def _report_in(comment: Comment) -> str:

@@ -1,4 +1,7 @@
-"""The step that writes to GitHub. It runs no project code."""
+"""The step that writes to GitHub: a pull request, a check run, and a comment or a tracking issue.
+
+It runs no project code.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,53 +18,107 @@ from traceback_bot.github.artifact import Outcome, halted, refuse_secrets
 from traceback_bot.github.check_run import annotations, post_check
 from traceback_bot.github.client import Pull, Refused
 from traceback_bot.github.comment import StatusComment
-from traceback_bot.github.job_request import Order
 from traceback_bot.github.pull_request import Branch, Offer
 from traceback_bot.github.remote import Remote, open_remote
 from traceback_bot.github.runner import ANNOTATIONS_PER_STEP
-from traceback_bot.github.session import Session, as_halt
+from traceback_bot.github.session import JobRequest, Session, as_halt
 from traceback_bot.github.tracking import update_tracking_issue
 from traceback_bot.report.markdown.escape import Markdown, inert
 from traceback_bot.report.markdown.pages import Context, notice, report
-
-# Decides what becomes of a run's patch: a pull request, a diff to copy, or nothing.
 
 # As issue forms and reporters put it before a title: `[Bug]:`, `BUG -` or an emoji.
 _TAG = re.compile(
     r"(?i)^(?:[^\x00-\x7f\w]+\s*|\[[a-z][\w /-]{0,20}\]\s*[:-]?\s*"
     r"|(?:bug(?: report)?|issue|error|problem|regression)\s*[:-]\s+)+"
 )
+_MOST_ASKS = 100  # so that the comment's marker stays short
 
 
 @dataclass(frozen=True)
 class Proposed:
+    """What became of a run's patch."""
+
     notes: tuple[Markdown, ...] = ()
     commit: str = ""  # on the server, holding the patch
     pull: Pull | None = None
     diff: str = ""  # to show, since no branch holds it
 
 
-def propose(session: Session, order: Order, outcome: Outcome) -> Proposed:
-    result, place = outcome.result, order.place
-    if order.job == "verify" and order.finding:
-        return _propose_the_intended(session, order, result)
-    if not outcome.patch or not _stands(result):
-        return _withdraw(session, order, result)
+def publish(session: Session, request: JobRequest, outcome: Outcome) -> tuple[Outcome, Proposed]:
+    """Posts a run's outcome. Returns it as reported: a refused patch turns it into a failure."""
+    try:
+        proposed = _propose(session, request, outcome.proposes or outcome)
+    except Exception as error:
+        outcome, proposed = Outcome(halted(request, as_halt(error, session.runner))), Proposed()
+    notes = [*proposed.notes]
+    if session.inputs.event == "workflow_run":
+        notes.append(notice("from_a_fork"))
+    audited = proposed.commit if request.job == "fix" else request.place.commit
+    context = Context(
+        notes=notes,
+        run_url=session.run_url,
+        source_url=audited and session.inputs.source_url(audited),
+        commands=request.place.issue is not None,
+    )
+    try:
+        _check(session, request, outcome.proposes or outcome, proposed, context)
+    finally:  # whoever is waiting gets an answer, even while check runs are down
+        if request.place.number:
+            _comment(session, request, outcome, proposed, context)
+        elif request.place.into == session.default_branch:
+            tracked = _track(session, outcome, context)
+            proposed = replace(proposed, notes=(*proposed.notes, *tracked))
+    return outcome, proposed
+
+
+def _propose(session: Session, request: JobRequest, outcome: Outcome) -> Proposed:
+    """Turns a run's patch into a pull request, a diff to copy, or nothing."""
+    result, place = outcome.result, request.place
+    if request.job == "verify" and request.finding:
+        return _propose_the_intended(session, request, result)
+    if not outcome.patch or not _can_be_proposed(result):
+        return _withdraw(session, request, result)
     refuse_secrets(outcome.patch, session.secrets)
     settings = session.settings(place.settings_branch)
     with open_remote(session.inputs) as remote:
         remote.fetch(place.commit)
-        allow = settings.allow if order.job == "fix" else None
+        allow = settings.allow if request.job == "fix" else None
         tree = _tree_in_bounds(session, remote, place.commit, outcome.patch, allow)
         diff = outcome.patch.decode(errors="surrogateescape")
-        if place.into is None or not (order.job == "fix" or order.close_gaps):
+        if place.into is None or not (request.job == "fix" or request.close_gaps):
             return Proposed((notice("no_branch_to_target"),), diff=diff)
         tip = remote.branches(place.into).get(place.into)
         moved = () if tip == place.commit else (notice("base_moved", branch=place.into),)
-        offer = _offer(session, order, outcome, settings, tree, moved)
-        delivery = Branch(session, remote, settings, _topic(order)).propose(offer)
+        offer = _offer(session, request, outcome, settings, tree, moved)
+        delivery = Branch(session, remote, settings, _topic(request)).propose(offer)
     notes = (delivery.note, *moved)
     return Proposed(notes, delivery.commit, delivery.pull, "" if delivery.commit else diff)
+
+
+def _propose_the_intended(session: Session, request: JobRequest, result: Result) -> Proposed:
+    """Proposes the test of a change that was said to be meant. The result does not rest on it."""
+    place = request.place
+    change = next(
+        (each for each in result.intended_changes if each.finding == request.finding), None
+    )
+    if change is None:
+        return Proposed((notice("not_among_the_findings", finding=request.finding),))
+    if not change.patch:
+        return Proposed((notice("intended_without_a_test"),))
+    refuse_secrets(patch := change.patch.encode(errors="replace"), session.secrets)
+    with open_remote(session.inputs) as remote:
+        remote.fetch(place.commit)
+        tree = _tree_in_bounds(session, remote, place.commit, patch, None)
+        if place.into is None:
+            return Proposed((notice("no_branch_to_target"),), diff=change.patch)
+        title = notice("intended_title")
+        body = notice("intended_body", change=change, number=place.number)
+        message = f"{title}\n\nAsked for in #{place.number}."
+        offer = Offer(tree, place.commit, place.into, title, message, body, short_body=body)
+        settings = session.settings(place.settings_branch)
+        topic = f"intended-{place.number}-{request.finding}"
+        delivery = Branch(session, remote, settings, topic).propose(offer)
+    return Proposed((delivery.note,), diff="" if delivery.commit else change.patch)
 
 
 def _tree_in_bounds(
@@ -73,67 +130,40 @@ def _tree_in_bounds(
     return tree
 
 
-def _propose_the_intended(session: Session, order: Order, result: Result) -> Proposed:
-    """The test of a change that was said to be meant. The result itself does not rest on it."""
-    place = order.place
-    change = next((each for each in result.intended_changes if each.finding == order.finding), None)
-    if change is None:
-        return Proposed((notice("not_among_the_findings", finding=order.finding),))
-    if not change.patch:
-        return Proposed((notice("intended_without_a_test"),))
-    refuse_secrets(patch := change.patch.encode(errors="replace"), session.secrets)
-    with open_remote(session.inputs) as remote:
-        remote.fetch(place.commit)
-        tree = _tree_in_bounds(session, remote, place.commit, patch, None)
-        if place.into is None:
-            return Proposed((notice("no_branch_to_target"),), diff=change.patch)
-        title, body = (
-            notice("intended_title"),
-            notice("intended_body", change=change, number=place.number),
-        )
-        message = f"{title}\n\nAsked for in #{place.number}."
-        offer = Offer(tree, place.commit, place.into, title, message, body, short_body=body)
-        settings, topic = (
-            session.settings(place.settings_branch),
-            f"intended-{place.number}-{order.finding}",
-        )
-        delivery = Branch(session, remote, settings, topic).propose(offer)
-    return Proposed((delivery.note,), diff="" if delivery.commit else change.patch)
-
-
-def _stands(result: Result) -> bool:
+def _can_be_proposed(result: Result) -> bool:
     return result.status in (Status.VERIFIED, Status.GAP) and result.reason != "evidence_against"
 
 
-def _withdraw(session: Session, order: Order, result: Result) -> Proposed:
+def _withdraw(session: Session, request: JobRequest, result: Result) -> Proposed:
+    """With no patch to offer, marks an earlier pull request as no longer borne out."""
     notes = [notice("evidence_against")] if result.patch and result.status is Status.GAP else []
-    if order.job == "fix" and order.place.into and result.status in (Status.GAP, Status.LIMIT):
-        settings = session.settings(order.place.settings_branch)
+    if request.job == "fix" and request.place.into and result.status in (Status.GAP, Status.LIMIT):
+        settings = session.settings(request.place.settings_branch)
         with open_remote(session.inputs) as remote:
-            notes += filter(None, [Branch(session, remote, settings, _topic(order)).withdraw()])
+            notes += filter(None, [Branch(session, remote, settings, _topic(request)).withdraw()])
     return Proposed(tuple(notes))
 
 
-def _topic(order: Order) -> str:
-    kind = "fix" if order.job == "fix" else "tests"
-    return f"{kind}-{order.place.number}" if order.place.number else kind
+def _topic(request: JobRequest) -> str:
+    kind = "fix" if request.job == "fix" else "tests"
+    return f"{kind}-{request.place.number}" if request.place.number else kind
 
 
 def _offer(
     session: Session,
-    order: Order,
+    request: JobRequest,
     outcome: Outcome,
     settings: Settings,
     tree: str,
     notes: tuple[Markdown, ...],
 ) -> Offer:
-    result, place = outcome.result, order.place
-    closes = order.job == "fix" and place.pull is None
+    result, place = outcome.result, request.place
+    closes = request.job == "fix" and place.pull is None
     link = notice("closes" if closes else "asked_in", number=place.number)
     context = Context(
         notes=(link, *notes) if link else notes, run_url=session.run_url, is_a_proposal=True
     )
-    title = _title(order, result, settings) if order.job == "fix" else notice("tests_title")
+    title = _title(request, result, settings) if request.job == "fix" else notice("tests_title")
     return Offer(
         tree=tree,
         parent=place.commit,
@@ -146,56 +176,26 @@ def _offer(
     )
 
 
-def _title(order: Order, result: Result, settings: Settings) -> str:
+def _title(request: JobRequest, result: Result, settings: Settings) -> str:
     title = inert(_TAG.sub("", result.title), 160)
     is_a_fix = re.match(r"(?i)(fix|restore)\b", title) or not title
     template = (
         "{title}" if is_a_fix and settings.pr_title == DEFAULT_PR_TITLE else settings.pr_title
     )
     values = {
-        "title": title or f"Repair for #{order.place.number}",
-        "number": str(order.place.number),
+        "title": title or f"Repair for #{request.place.number}",
+        "number": str(request.place.number),
         "status": result.status.label if result.status else "",
     }
     return re.sub(r"\{(\w+)\}", lambda found: values[found[1]], " ".join(template.split()))
 
 
-_MOST_ASKS = 100  # so that the comment's marker stays short
-
-
-def publish(session: Session, order: Order, outcome: Outcome) -> tuple[Outcome, Proposed]:
-    """Returns the outcome as it was reported, which is another if its patch was refused."""
-    try:
-        proposed = propose(session, order, outcome.proposes or outcome)
-    except Exception as error:
-        outcome, proposed = Outcome(halted(order, as_halt(error, session.runner))), Proposed()
-    notes = [*proposed.notes]
-    if session.inputs.event == "workflow_run":
-        notes.append(notice("from_a_fork"))
-    audited = proposed.commit if order.job == "fix" else order.place.commit
-    context = Context(
-        notes=notes,
-        run_url=session.run_url,
-        source_url=audited and session.inputs.source_url(audited),
-        commands=order.place.issue is not None,
-    )
-    try:
-        _check(session, order, outcome.proposes or outcome, proposed, context)
-    finally:  # whoever is waiting gets an answer, even while check runs are down
-        if order.place.number:
-            _comment(session, order, outcome, proposed, context)
-        elif order.place.into == session.default_branch:
-            tracked = _track(session, outcome, context)
-            proposed = replace(proposed, notes=(*proposed.notes, *tracked))
-    return outcome, proposed
-
-
 def _check(
-    session: Session, order: Order, outcome: Outcome, proposed: Proposed, context: Context
+    session: Session, request: JobRequest, outcome: Outcome, proposed: Proposed, context: Context
 ) -> None:
-    """A result that rests on a patch says nothing of the commit without it."""
+    """Posts the check run. A result that rests on a patch goes on the commit with the patch."""
     result = outcome.result
-    commit = proposed.commit if result.patch or order.job == "fix" else order.place.commit
+    commit = proposed.commit if result.patch or request.job == "fix" else request.place.commit
     if not commit:
         return
     try:
@@ -210,15 +210,15 @@ def _check(
 
 
 def _comment(
-    session: Session, order: Order, outcome: Outcome, proposed: Proposed, context: Context
+    session: Session, request: JobRequest, outcome: Outcome, proposed: Proposed, context: Context
 ) -> None:
-    place, result = order.place, outcome.result
+    place, result = request.place, outcome.result
     outdated = place.pull and session.forge.pull(place.pull.number).head.sha != place.commit
     comment = StatusComment(session, place.number or 0)
     comment.ended(session.inputs.run_id)
     unwanted = outdated or (result.reason == "nothing_to_check" and not comment.exists)
     notify = False
-    if order.asked or not unwanted:
+    if request.asked or not unwanted:
         notes = [*context.notes, *([notice("head_moved_since")] if outdated else [])]
         shown = session.secrets.redact(proposed.diff) == proposed.diff
         context = replace(
@@ -228,12 +228,12 @@ def _comment(
             brief=proposed.pull is not None,
         )
         text, asks = report(result, outcome.sources, context), _asks(result)
-        if order.asked:  # someone is waiting, unless they cancelled it or have this very report
+        if request.asked:  # someone is waiting, unless they cancelled it or have this very report
             is_news = session.secrets.redact(text) != comment.report
             notify = is_news and result.status is not Status.STOPPED
         else:
             notify = not set(asks) <= set(comment.asks)
-        comment.job, comment.asks, comment.report = order.job, asks, text
+        comment.job, comment.asks, comment.report = request.job, asks, text
     elif not comment.exists:
         return
     try:
@@ -254,7 +254,7 @@ def _asks(result: Result) -> tuple[str, ...]:
 
 
 def _mention(session: Session, result: Result) -> str:
-    """Commenting on an issue subscribes a person to it, but labelling it does not."""
+    """Mentions whoever set the label: unlike a comment, that does not subscribe them."""
     sender = session.inputs.payload.sender
     is_waiting = session.inputs.event == "issues" and result.status is not Status.STOPPED
     return f"For @{sender.login}:" if sender and is_waiting else ""

@@ -23,6 +23,8 @@ _MUTATION = "mutation($id: ID!) { CHANGE(input: {pullRequestId: $id}) { clientMu
 
 @dataclass(frozen=True)
 class Offer:
+    """A change to propose, with the words for its commit and its pull request."""
+
     tree: str
     parent: str
     into: str
@@ -36,13 +38,19 @@ class Offer:
 
 @dataclass(frozen=True)
 class Delivery:
+    """What came of an offer, and the note that says so."""
+
     note: Markdown
     commit: str = ""  # on the server, holding the change; empty if the push did not happen
     pull: Pull | None = None
 
 
 class Branch:
-    """`topic` names it. A name that a person has taken over is passed by."""
+    """The bot's branch for one topic, such as `fix-12`, and its pull request.
+
+    If a person has taken the branch over and its pull request is closed, the next free name is
+    used: `traceback/fix-12.2`, and so on.
+    """
 
     def __init__(self, session: Session, remote: Remote, settings: Settings, topic: str) -> None:
         self._session, self._remote, self._settings = session, remote, settings
@@ -66,6 +74,7 @@ class Branch:
         self.pull = next((pull for pull in self._past if pull.state == "open"), None)
 
     def propose(self, offer: Offer) -> Delivery:
+        """Pushes the offer, and opens or updates the pull request. A person's commits are kept."""
         remote = self._remote
         if self.name in (self._session.default_branch, offer.into):
             raise UsageError(f"The bot may not push to {self.name}; change `branch-prefix`.")
@@ -140,7 +149,7 @@ class Branch:
         return Delivery(notice("proposed", pull=pull, draft=is_draft), commit, pull)
 
     def _set_draft(self, pull: Pull, draft: bool, title: str) -> bool:
-        """REST cannot do this. Returns whether it now shows as a draft."""
+        """Sets the draft state through GraphQL, as REST cannot. Returns whether it is a draft."""
         if pull.draft == draft:
             return draft
         change = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"

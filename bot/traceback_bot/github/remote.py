@@ -42,6 +42,8 @@ class PushRefused(Broken):
 
 
 class Remote:
+    """A temporary bare repository, with the workflow's repository as its remote."""
+
     def __init__(self, inputs: Inputs, folder: Path) -> None:
         if not shutil.which("git"):
             raise UsageError(NO_GIT)
@@ -102,7 +104,11 @@ class Remote:
         self._over_the_network("fetch", *options, "--", self._url, *wanted)
 
     def fetch_merge_base(self, head: str, base: str) -> str:
-        """Deepens until no cut-off commit is newer than the answer, for one could hide a better."""
+        """Fetches two commits and returns their merge base.
+
+        A shallow fetch can hide a better base behind a cut-off commit, so this deepens until
+        no cut-off commit is newer than the answer.
+        """
         for depth in _DEPTHS:
             self.fetch(head, base, depth=depth)
             found = line(self.git("merge-base", head, base, accept=(0, 1)))
@@ -117,7 +123,7 @@ class Remote:
         raise Blocked("no_merge_base", "The branch shares no history with its base; rebase it.")
 
     def push(self, commit: str, branch: str, replacing: str) -> None:
-        """Only if the branch is still at `replacing`, or, with that empty, does not exist."""
+        """Pushes if the branch is still at `replacing`, or, with that empty, does not exist."""
         lease = f"--force-with-lease=refs/heads/{branch}:{replacing}"
         try:
             self._over_the_network("push", lease, self._url, f"{commit}:refs/heads/{branch}")

@@ -13,9 +13,8 @@ from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.ticket import Request, Ticket
 from traceback_bot.github import artifact
-from traceback_bot.github.job_request import Order
 from traceback_bot.github.remote import open_remote
-from traceback_bot.github.session import Session, Stopping, as_halt
+from traceback_bot.github.session import JobRequest, Session, Stopping, as_halt
 from traceback_bot.github.tickets import as_shown
 from traceback_bot.issues import ticket_from_goal
 from traceback_bot.jobs.settling import ticket_against
@@ -25,73 +24,74 @@ from traceback_bot.store.runs import RunFolder
 _TIME_LIMIT = 5.5 * 3600  # a hosted job is killed after six hours, with nothing to show
 
 
-def run_order(session: Session, order: Order, stopping: Stopping) -> artifact.Outcome:
-    target = artifact.begin(session.inputs, order)
+def run_job(session: Session, request: JobRequest, stopping: Stopping) -> artifact.Outcome:
+    target = artifact.begin(session.inputs, request)
     try:
-        result = _carry_out(session, order, stopping)
+        result = _carry_out(session, request, stopping)
         artifact.export(RunFolder.named(result.run), target, session.secrets)
     except Exception as error:
         # It names its commit, as that need not be the event's.
-        about = Snapshot(head=order.place.commit, commit=order.place.commit)
-        result = artifact.halted(order, as_halt(error, session.runner))
+        about = Snapshot(head=request.place.commit, commit=request.place.commit)
+        result = artifact.halted(request, as_halt(error, session.runner))
         result = result.model_copy(update={"snapshot": about})
     if result.status is Status.STOPPED:  # `traceback resume` is no remedy on a runner
         result = result.model_copy(update={"message": "The job was cancelled before it finished."})
     return artifact.finish(target, result, session.secrets)
 
 
-def _carry_out(session: Session, order: Order, stopping: Stopping) -> Result:
-    inputs, place = session.inputs, order.place
+def _carry_out(session: Session, request: JobRequest, stopping: Stopping) -> Result:
+    inputs, place = session.inputs, request.place
     settings = session.settings(place.settings_branch)
-    _insist_on_a_sandbox(settings)
-    if inputs.shard and order.job != "audit":
+    _require_a_sandbox(settings)
+    if inputs.shard and request.job != "audit":
         raise UsageError("Only an audit can be sharded; remove `shard` from this job.")
     clock = Clock(settings.time_limit or _TIME_LIMIT)
     with stopping(clock), open_remote(inputs) as remote:
         base = None
-        if place.pull and (order.job != "fix" or order.finding):
+        if place.pull and (request.job != "fix" or request.finding):
             # The payload's base commit can be older than what the branch has merged since.
             tip = remote.branches(place.pull.base.ref).get(place.pull.base.ref)
             is_open = place.pull.state == "open"
             base = remote.fetch_merge_base(place.commit, (is_open and tip) or place.pull.base.sha)
         else:
             remote.fetch(place.commit)
-        request = Request(
-            job=order.job,
+        job = Request(
+            job=request.job,
             repo=inputs.workspace / inputs.subfolder,
             commit=place.commit,
             history=remote.folder,
-            ticket=_ticket(session, order),
+            ticket=_ticket(session, request),
             base=base,
-            paths=order.paths,
-            close_gaps=order.close_gaps,
+            paths=request.paths,
+            close_gaps=request.close_gaps,
             shard=inputs.shard,
-            intended=order.intended,
+            intended=request.intended,
         )
         run = partial(api.run, settings=settings, listener=partial(_log, session), clock=clock)
-        if order.job == "fix" and order.finding:
+        if request.job == "fix" and request.finding:
             # A runner keeps nothing, but the same commit gives the same findings again.
-            ticket = _ticket(session, replace(order, job="verify"))
-            checked = run(request.model_copy(update={"job": "verify", "ticket": ticket}))
-            ticket = _against(checked, order)
-            request = request.model_copy(update={"ticket": ticket, "base": None})
-        return run(request)
+            ticket = _ticket(session, replace(request, job="verify"))
+            checked = run(job.model_copy(update={"job": "verify", "ticket": ticket}))
+            ticket = _against(checked, request)
+            job = job.model_copy(update={"ticket": ticket, "base": None})
+        return run(job)
 
 
-def _against(checked: Result, order: Order) -> Ticket:
-    found = next((each for each in checked.findings if each.id == order.finding), None)
+def _against(checked: Result, request: JobRequest) -> Ticket:
+    """The ticket for a repair of the finding that was said not to be intended."""
+    found = next((each for each in checked.findings if each.id == request.finding), None)
     if checked.status is Status.STOPPED:
         raise Stopped
     if found is None or not found.is_alarm or not found.test:
         raise Blocked(
             "no_such_finding",
-            f"This commit has no finding {order.finding} with a test to start from;"
+            f"This commit has no finding {request.finding} with a test to start from;"
             " comment `/traceback verify` for its findings, or `/traceback fix` with an example.",
         )
-    return ticket_against(found).model_copy(update={"number": order.place.number})
+    return ticket_against(found).model_copy(update={"number": request.place.number})
 
 
-def _insist_on_a_sandbox(settings: Settings) -> None:
+def _require_a_sandbox(settings: Settings) -> None:
     if choose_sandbox(settings.sandbox).name == "none" and not settings.allow_unsandboxed:
         raise Blocked(
             "no_sandbox",
@@ -100,24 +100,24 @@ def _insist_on_a_sandbox(settings: Settings) -> None:
         )
 
 
-def _ticket(session: Session, order: Order) -> Ticket | None:
-    """From the event's copy of the text, which its author cannot edit after the fact."""
-    issue = order.place.issue
-    if issue is None or order.job == "audit":
+def _ticket(session: Session, request: JobRequest) -> Ticket | None:
+    """Builds the ticket from the event's copy of the text, which its author cannot edit later."""
+    issue = request.place.issue
+    if issue is None or request.job == "audit":
         return None
-    title, parts = issue.title, [issue.body or "", *order.replies]
-    if order.job == "verify":
+    title, parts = issue.title, [issue.body or "", *request.replies]
+    if request.job == "verify":
         parts = []  # the author's description of a change is no evidence for it
-    if order.goal:
-        goal = ticket_from_goal(order.goal)
-        parts = [goal.body] if order.place.pull else [goal.body, title, *parts]
-        title = goal.title if goal.title in order.goal else title  # unless it is all code
+    if request.goal:
+        goal = ticket_from_goal(request.goal)
+        parts = [goal.body] if request.place.pull else [goal.body, title, *parts]
+        title = goal.title if goal.title in request.goal else title  # unless it is all code
     remove = session.secrets.remove
     return Ticket(
         title=remove(title),
         body=remove(as_shown(parts)),
         number=issue.number,
-        answers=tuple(map(remove, order.answers)),
+        answers=tuple(map(remove, request.answers)),
     )
 
 

@@ -19,67 +19,24 @@ from traceback_bot.report.fail_on import FailOn
 from traceback_bot.report.plain import plain
 from traceback_bot.store.files import home
 
-# Takes secrets out of all that leaves the runner.
-
-REDACTED = "[redacted]"
+_REDACTED = "[redacted]"
 _SHORTEST = 8  # anything shorter is a placeholder, and would match ordinary words
 _SECRET_NAME = re.compile(r"(?i)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|[_-]KEY|_PAT)$|SECRET_")
 _PLAIN_WORD = re.compile("[a-z]{1,12}")  # as in POSTGRES_PASSWORD=postgres
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _KNOWN_SHAPES = re.compile(r"\b(?:gh[pousr]_[\w.-]{30,}|github_pat_\w{30,}|sk-[\w-]{32,})")
-
-
-def basic_credentials(token: str) -> str:
-    """The form in which git sends a token."""
-    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
-
-
-class Secrets:
-    """Found by value, since tokens have no shape that can be relied on."""
-
-    def __init__(self, environ: Mapping[str, str], also: Iterable[str] = ()) -> None:
-        values = [value for name, value in environ.items() if _SECRET_NAME.search(name)]
-        values += [found for value in environ.values() for found in _URL_PASSWORD.findall(value)]
-        values = [value for value in values if not _PLAIN_WORD.fullmatch(value)]
-        forms = {form for value in (*values, *also) for form in _forms(value.strip())}
-        self._forms = sorted(forms, key=len, reverse=True)
-
-    def are_in(self, text: str) -> bool:
-        return any(form in text for form in self._forms)
-
-    def remove(self, text: str) -> str:
-        """Keeps JSON valid, so it can be used on stored records."""
-        for form in self._forms:
-            text = text.replace(form, REDACTED)
-        return text
-
-    def redact(self, text: str) -> str:
-        """For what people read: also hides a token that a reporter pasted."""
-        return _KNOWN_SHAPES.sub(REDACTED, self.remove(text))
-
-
-def _forms(value: str) -> set[str]:
-    if len(value) < _SHORTEST or value.isdigit() or value.startswith("/"):
-        return set()
-    value = value.encode(errors="replace").decode()
-    encoded = base64.b64encode(value.encode()).decode()
-    return {
-        value,
-        json.dumps(value)[1:-1],
-        quote(value, safe=""),
-        encoded,
-        basic_credentials(value),
-    }
-
-
-# What the runner and the workflow tell the bot.
-
 DEFAULT_API_URL = "https://api.github.com"
 _SETTINGS = ("api-key", "base-url", "model", "agent", "agent-env", "python")
+ANNOTATIONS_PER_STEP = 10  # of each level; the runner drops the rest
+SUMMARY_LIMIT = 900_000  # a step's summary over 1 MiB is dropped without a word
+_ANNOTATION_LIMIT = 4096
+_COMMAND = re.compile(r"(?m)^[^\S\n]*:(?=:)|##(?=\[)")
 
 
 @dataclass(frozen=True)
 class Inputs:
+    """What the runner and the workflow tell the bot."""
+
     event: str
     payload: Payload
     repository: str
@@ -114,7 +71,7 @@ class Inputs:
 
 
 def read_inputs(environ: Mapping[str, str], options: Mapping[str, str | None]) -> Inputs:
-    """`options` are the command line's, named like the Action's inputs, and win over them."""
+    """Reads the runner's variables. `options` are named like the Action's inputs, and win."""
 
     def given(name: str) -> str:
         # A Docker action's variables keep their hyphens; action.yml uses underscores.
@@ -192,16 +149,55 @@ def _shard(text: str) -> tuple[int, int] | None:
     return int(found[1]), int(found[2])
 
 
-# Speaks to the Actions runner: its log, annotations, outputs and job summary.
+class Secrets:
+    """Takes secrets out of text. They are found by value, as tokens have no reliable shape."""
 
-ANNOTATIONS_PER_STEP = 10  # of each level; the runner drops the rest
-SUMMARY_LIMIT = 900_000  # a step's summary over 1 MiB is dropped without a word
-_ANNOTATION_LIMIT = 4096
-_COMMAND = re.compile(r"(?m)^[^\S\n]*:(?=:)|##(?=\[)")
+    def __init__(self, environ: Mapping[str, str], also: Iterable[str] = ()) -> None:
+        values = [value for name, value in environ.items() if _SECRET_NAME.search(name)]
+        values += [found for value in environ.values() for found in _URL_PASSWORD.findall(value)]
+        values = [value for value in values if not _PLAIN_WORD.fullmatch(value)]
+        forms = {form for value in (*values, *also) for form in _forms(value.strip())}
+        self._forms = sorted(forms, key=len, reverse=True)
+
+    def are_in(self, text: str) -> bool:
+        return any(form in text for form in self._forms)
+
+    def remove(self, text: str) -> str:
+        """Replaces each known secret. JSON stays valid, so it suits stored records."""
+        for form in self._forms:
+            text = text.replace(form, _REDACTED)
+        return text
+
+    def redact(self, text: str) -> str:
+        """Also hides anything shaped like a token, which a reporter may have pasted."""
+        return _KNOWN_SHAPES.sub(_REDACTED, self.remove(text))
+
+
+def _forms(value: str) -> set[str]:
+    if len(value) < _SHORTEST or value.isdigit() or value.startswith("/"):
+        return set()
+    value = value.encode(errors="replace").decode()
+    encoded = base64.b64encode(value.encode()).decode()
+    return {
+        value,
+        json.dumps(value)[1:-1],
+        quote(value, safe=""),
+        encoded,
+        basic_credentials(value),
+    }
+
+
+def basic_credentials(token: str) -> str:
+    """The form in which git sends a token."""
+    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
 
 
 class Runner:
-    """While it is open, the runner obeys nothing in the log but `annotate`."""
+    """Writes the step's log, annotations, outputs and summary.
+
+    The log quotes untrusted text, so inside a `with` block workflow commands are turned off, except
+    for those that `annotate` writes.
+    """
 
     def __init__(self, environ: Mapping[str, str], secrets: Secrets) -> None:
         self._environ = environ
@@ -246,7 +242,7 @@ class Runner:
         self._append("GITHUB_STEP_SUMMARY", self._secrets.redact(markdown) + "\n\n")
 
     def _inert(self, text: str) -> str:
-        """A second guard, for logs that are replayed without their `stop-commands` line."""
+        """Breaks up workflow commands, for logs that are replayed without `stop-commands`."""
         return _COMMAND.sub(lambda found: found[0] + " ", plain(self._secrets.redact(text)))
 
     def _append(self, variable: str, text: str) -> None:

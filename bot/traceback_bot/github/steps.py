@@ -7,12 +7,11 @@ from typing import Literal
 from traceback_bot.domain.result import Result
 from traceback_bot.domain.status import USAGE_EXIT_CODE, Status
 from traceback_bot.github import artifact
-from traceback_bot.github.commands import acknowledge, run_errand
-from traceback_bot.github.events import interpret, on_the_newest_commit
-from traceback_bot.github.job_request import Errand, Ignored, Order
+from traceback_bot.github.commands import DirectCommand, acknowledge, answer_command
+from traceback_bot.github.events import Ignored, interpret, on_the_newest_commit
 from traceback_bot.github.publish import publish
 from traceback_bot.github.runner import SUMMARY_LIMIT, Runner, Secrets, read_inputs
-from traceback_bot.github.session import SET_UP_WRONG, Session, Stopping, as_halt
+from traceback_bot.github.session import SET_UP_WRONG, JobRequest, Session, Stopping, as_halt
 from traceback_bot.report import wording
 from traceback_bot.report.markdown.pages import Context, notice, report
 
@@ -25,7 +24,10 @@ def take_step(
     options: Mapping[str, str | None] = {},
     stopping: Stopping = nullcontext,
 ) -> int:
-    """Returns the exit code. `stopping` lets the caller tie signals to the job's clock."""
+    """Carries out one step, and returns its exit code.
+
+    `options` override the Action's inputs. `stopping` ties signals to the job's clock.
+    """
     inputs = read_inputs(environ, options)
     secrets = Secrets(environ, also=[inputs.token])
     with Runner(environ, secrets) as runner:
@@ -41,13 +43,13 @@ def take_step(
 def _take(step: Step, session: Session, stopping: Stopping) -> int:
     runner = session.runner
     intent = interpret(session)
-    runner.set_outputs({"proceed": "true" if isinstance(intent, Order) else "false"})
+    runner.set_outputs({"proceed": "true" if isinstance(intent, JobRequest) else "false"})
     if isinstance(intent, Ignored):
         runner.log(intent.message)
         runner.set_outputs({"reason": intent.reason})
         return 0
-    if isinstance(intent, Errand):
-        pull = None if step == "run" else run_errand(session, intent)
+    if isinstance(intent, DirectCommand):
+        pull = None if step == "run" else answer_command(session, intent)
         runner.set_outputs({"reason": "command", "pull-request": pull.number if pull else ""})
         return 0
     if step in ("all", "acknowledge"):
@@ -64,22 +66,22 @@ def _take(step: Step, session: Session, stopping: Stopping) -> int:
     return _exit_code(session, result) if result else 0
 
 
-def _run(session: Session, order: Order, stopping: Stopping) -> Result:
-    from traceback_bot.github.run import run_order  # most of the bot, which no other step needs
+def _run(session: Session, request: JobRequest, stopping: Stopping) -> Result:
+    from traceback_bot.github.run import run_job  # most of the bot, which no other step needs
 
     session.runner.set_outputs({"artifact": artifact.artifact_name(session.inputs)})
-    outcome = run_order(session, on_the_newest_commit(session, order), stopping)
+    outcome = run_job(session, on_the_newest_commit(session, request), stopping)
     _announce(session, outcome, summary=True)
     return outcome.result
 
 
-def _publish(session: Session, order: Order) -> Result:
-    collected = artifact.collect(session, order)
+def _publish(session: Session, request: JobRequest) -> Result:
+    collected = artifact.collect(session, request)
     if collected.result.reason == "bad_evidence":  # unless it is for a newer commit
-        newest = on_the_newest_commit(session, order)
-        if newest != order and (other := artifact.collect(session, newest)).folder:
-            order, collected = newest, other
-    outcome, proposed = publish(session, order, collected)
+        newest = on_the_newest_commit(session, request)
+        if newest != request and (other := artifact.collect(session, newest)).folder:
+            request, collected = newest, other
+    outcome, proposed = publish(session, request, collected)
     # The run step has written its own summary, unless there was none or there were several.
     _announce(session, outcome, summary=outcome.folder is None or outcome.merged)
     session.runner.log(f"Published: {wording.headline(outcome.result)}.")
@@ -90,6 +92,7 @@ def _publish(session: Session, order: Order) -> Result:
 
 
 def _announce(session: Session, outcome: artifact.Outcome, summary: bool) -> None:
+    """Writes the result to the step's outputs and, with `summary`, to its log and summary."""
     runner, result = session.runner, outcome.result
     if summary:
         runner.log(f"{wording.headline(result)}. {result.message}")

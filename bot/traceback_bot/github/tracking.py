@@ -1,6 +1,7 @@
 """The issue that tracks scheduled audits.
 
-Its marker is their memory. Actions caches are evicted after a week, and artifacts after months.
+The scores so far and the last audit's survivors are kept in the issue's hidden marker, since
+Actions caches are evicted after a week, and artifacts after months.
 """
 
 import base64
@@ -19,10 +20,10 @@ from traceback_bot.report.markdown.pages import Context, Point, Progress, notice
 _BODY_LIMIT = 65_000
 _MOST_POINTS = 52
 _MOST_REMEMBERED = 8000
-_PRINT = 4  # characters; with 8,000 survivors, one new one in 2,000 is taken for an old one
+_FINGERPRINT = 4  # characters; among 8,000 survivors, one new one in 2,000 passes for an old one
 
 
-class TrackingState(Stored):
+class _TrackingState(Stored):
     run_id: int = 0
     points: tuple[Point, ...] = ()
     survivors: str | None = None  # fingerprints end to end; None if there were too many
@@ -37,7 +38,7 @@ def update_tracking_issue(session: Session, outcome: Outcome, context: Context) 
         return next((issue for issue in ours if has_marker(name, issue.body)), None)
 
     issue = find()
-    before = read_state(issue.body if issue else None, TrackingState)
+    before = read_state(issue.body if issue else None, _TrackingState)
     result = _as_committed(outcome.result)
     after, progress = _advance(before, result, inputs.run_id)
     if issue and inputs.run_id and after == before and _is_complete(result):
@@ -56,8 +57,8 @@ def update_tracking_issue(session: Session, outcome: Outcome, context: Context) 
 
 
 def _announce(session: Session, issue: Issue, new: int) -> None:
-    """In a comment, since an edit of the issue notifies nobody."""
-    forge, top = session.forge, marker("news", TrackingState(run_id=session.inputs.run_id))
+    """Tells of new survivors in a comment, since an edit of the issue notifies nobody."""
+    forge, top = session.forge, marker("news", _TrackingState(run_id=session.inputs.run_id))
 
     def find() -> Comment | None:
         return next((c for c in forge.comments(issue.number) if c.body.startswith(top)), None)
@@ -67,7 +68,10 @@ def _announce(session: Session, issue: Issue, new: int) -> None:
     forge.client.create(address, body, Comment.model_validate, find)
 
 
-def _advance(before: TrackingState, result: Result, run_id: int) -> tuple[TrackingState, Progress]:
+def _advance(
+    before: _TrackingState, result: Result, run_id: int
+) -> tuple[_TrackingState, Progress]:
+    """Adds an audit to the stored state, and compares it with the one before."""
     audit = result.audit
     if not _is_complete(result) or audit.score is None or result.snapshot is None:
         return before, Progress(before.points, counted=False)
@@ -77,16 +81,19 @@ def _advance(before: TrackingState, result: Result, run_id: int) -> tuple[Tracki
     points = (*before.points[: -1 if again else None], point)[-_MOST_POINTS:]
     now = {_fingerprint(mutant) for mutant in audit.gaps}
     kept = "".join(sorted(now)) if len(now) <= _MOST_REMEMBERED else None
-    after = TrackingState(run_id=run_id, points=points, survivors=kept)
+    after = _TrackingState(run_id=run_id, points=points, survivors=kept)
     if before.survivors is None:
         return after, Progress(points)
-    then = {before.survivors[i : i + _PRINT] for i in range(0, len(before.survivors), _PRINT)}
+    then = {
+        before.survivors[i : i + _FINGERPRINT]
+        for i in range(0, len(before.survivors), _FINGERPRINT)
+    }
     new = tuple(mutant for mutant in audit.gaps if _fingerprint(mutant) not in then)
     return after, Progress(points, new=new, gone=len(then - now))
 
 
 def _is_complete(result: Result) -> bool:
-    """A score over part of the code would put a false step in the trend."""
+    """Whether every mutant ran. A partial score would put a false step in the trend."""
     audit = result.audit
     finished = result.status in (Status.VERIFIED, Status.GAP)
     return (
@@ -95,7 +102,7 @@ def _is_complete(result: Result) -> bool:
 
 
 def _as_committed(result: Result) -> Result:
-    """Flagged tests are only offered. Until they are merged, their mutants still survive."""
+    """Counts mutants that only flagged tests kill as survivors, since those are not merged."""
     offered = {test.id for test in result.flagged_tests}
     survived = {"verdict": "survived", "killed_by": None, "killer_is_offered": False}
     mutants = [

@@ -1,1 +1,1 @@
-"""The MCP server, through which a coding agent asks for the proof."""
+"""The MCP server, through which a coding agent has its work checked."""

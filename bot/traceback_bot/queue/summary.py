@@ -10,13 +10,11 @@ from traceback_bot.domain.result import SCHEMA
 from traceback_bot.domain.status import Status
 from traceback_bot.domain.text import count
 from traceback_bot.queue.queue import Queue
-from traceback_bot.queue.state import Book, Ending, Item
+from traceback_bot.queue.state import Ending, Item, QueueState
 from traceback_bot.report import wording
 from traceback_bot.report.diffs import diff_files
 from traceback_bot.report.terminal import STATUS_STYLES, Terminal
 from traceback_bot.store.runs import RunFolder
-
-# Finds patches that change the same place, so that applying one gets in the way of another.
 
 _CONTEXT_LINES = 3  # a patch no longer applies cleanly once these have changed
 
@@ -28,42 +26,7 @@ class Overlap(Frozen):
     tickets: tuple[str, ...]
 
 
-def find_overlaps(patches: Mapping[str, str]) -> list[Overlap]:
-    """`patches` holds each ticket's diff by its name."""
-    touched: dict[str, set[tuple[int, str]]] = defaultdict(set)
-    for ticket, diff in patches.items():
-        for file, line in _touched_lines(diff):
-            touched[file].add((line, ticket))
-    found = []
-    for file in sorted(touched):
-        for place in _places(sorted(touched[file])):
-            tickets = tuple(sorted({ticket for _, ticket in place}))
-            if len(tickets) > 1:
-                first, last = place[0][0], place[-1][0]
-                found.append(Overlap(file=file, line=first, end_line=last, tickets=tickets))
-    return found
-
-
-def _touched_lines(diff: str) -> Iterator[tuple[str, int]]:
-    """An added line counts at the old line before it."""
-    for file in diff_files(diff, most_rows=len(diff)):
-        line = 1
-        for row in file.rows:
-            line = row.old or line
-            if row.kind in ("added", "removed"):
-                yield file.name, line
-
-
-def _places(lines: list[tuple[int, str]]) -> list[list[tuple[int, str]]]:
-    places = [lines[:1]]
-    for entry in lines[1:]:
-        if entry[0] - places[-1][-1][0] > _CONTEXT_LINES:
-            places.append([])
-        places[-1].append(entry)
-    return places
-
-
-class Standing(Frozen):
+class TicketSummary(Frozen):
     name: str
     ended: bool = False
     run: str | None = None
@@ -77,7 +40,7 @@ class Summary(Frozen):
     status: Status
     reason: str
     message: str
-    tickets: tuple[Standing, ...]
+    tickets: tuple[TicketSummary, ...]
     overlaps: tuple[Overlap, ...]
     spent: dict[str, float]
     caps: dict[str, float]
@@ -86,10 +49,12 @@ class Summary(Frozen):
         return json.dumps({"schema": SCHEMA, **self.model_dump()})
 
 
-def summarise(book: Book, items: list[Item], queue: Queue) -> Summary:
-    runs, endings, account = book.runs(items), book.endings(), book.pool.account()
+def summarise(state: QueueState, items: list[Item], queue: Queue) -> Summary:
+    runs, endings, account = state.runs(items), state.endings(), state.pool.account()
     tickets = tuple(
-        _standing(item, runs[item], endings.get(item.key), queue.complaints.get(item, item.refusal))
+        _summarise_ticket(
+            item, runs[item], endings.get(item.key), queue.complaints.get(item, item.refusal)
+        )
         for item in items
     )
     ended = [ticket for ticket in tickets if ticket.ended]
@@ -114,14 +79,16 @@ def summarise(book: Book, items: list[Item], queue: Queue) -> Summary:
     )
 
 
-def _standing(item: Item, folder: RunFolder, ending: Ending | None, refusal: str) -> Standing:
+def _summarise_ticket(
+    item: Item, folder: RunFolder, ending: Ending | None, refusal: str
+) -> TicketSummary:
     if refusal:
-        return Standing(name=item.name, reason="refused", message=refusal)
+        return TicketSummary(name=item.name, reason="refused", message=refusal)
     if not folder.exists():
-        return Standing(name=item.name, ended=bool(ending), **dict(ending or {}))
-    # From the run, not the book: a person may since have answered its question.
-    fields = folder.result_or_excuse().model_dump(include=set(Standing.model_fields))
-    return Standing(name=item.name, ended=bool(ending), **fields)
+        return TicketSummary(name=item.name, ended=bool(ending), **dict(ending or {}))
+    # From the run, not the queue's state: a person may since have answered its question.
+    fields = folder.result_or_excuse().model_dump(include=set(TicketSummary.model_fields))
+    return TicketSummary(name=item.name, ended=bool(ending), **fields)
 
 
 def print_summary(summary: Summary, out: Terminal) -> None:
@@ -148,7 +115,45 @@ def print_summary(summary: Summary, out: Terminal) -> None:
         out.line(("Read a run:  ", ""), ("traceback show RUN", "bold"))
 
 
-def _label(ticket: Standing) -> str:
+def _label(ticket: TicketSummary) -> str:
     if ticket.ended:
         return wording.status_label(ticket.status)
     return "Refused" if ticket.reason == "refused" else "Waiting"
+
+
+def find_overlaps(patches: Mapping[str, str]) -> list[Overlap]:
+    """Finds where patches change the same place, so that one gets in the way of another.
+
+    `patches` holds each ticket's diff by its name.
+    """
+    touched: dict[str, set[tuple[int, str]]] = defaultdict(set)
+    for ticket, diff in patches.items():
+        for file, line in _touched_lines(diff):
+            touched[file].add((line, ticket))
+    found = []
+    for file in sorted(touched):
+        for place in _places(sorted(touched[file])):
+            tickets = tuple(sorted({ticket for _, ticket in place}))
+            if len(tickets) > 1:
+                first, last = place[0][0], place[-1][0]
+                found.append(Overlap(file=file, line=first, end_line=last, tickets=tickets))
+    return found
+
+
+def _touched_lines(diff: str) -> Iterator[tuple[str, int]]:
+    """The old lines that a diff changes. An added line counts at the old line before it."""
+    for file in diff_files(diff, most_rows=len(diff)):
+        line = 1
+        for row in file.rows:
+            line = row.old or line
+            if row.kind in ("added", "removed"):
+                yield file.name, line
+
+
+def _places(lines: list[tuple[int, str]]) -> list[list[tuple[int, str]]]:
+    places = [lines[:1]]
+    for entry in lines[1:]:
+        if entry[0] - places[-1][-1][0] > _CONTEXT_LINES:
+            places.append([])
+        places[-1].append(entry)
+    return places

@@ -29,60 +29,15 @@ from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.git.command import GitError, fields, git, joined
 from traceback_bot.workspace.workspace import open_workspace, take_snapshot
 
-# Notices when a project's code is saved.
-
 _CONFIG_SUFFIXES = (".toml", ".ini", ".cfg")
 _TICK_MILLISECONDS = 150
-
-
-@contextmanager
-def noticing_saves(folder: Path, tick: Callable[[list[str]], None]) -> Iterator[None]:
-    """Calls `tick` from a thread, several times a second, with the files saved since."""
-    closing = threading.Event()
-    batches = watchfiles.watch(
-        folder,
-        watch_filter=watchfiles.PythonFilter(
-            extra_extensions=_CONFIG_SUFFIXES, ignore_paths=[f"{home()}{os.sep}"]
-        ),
-        stop_event=closing,
-        rust_timeout=_TICK_MILLISECONDS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    try:
-        next(batches)  # the watch begins only now, and must begin before the first audit does
-    except (OSError, RuntimeError) as error:
-        raise UsageError(
-            f"{folder} cannot be watched ({error}); set WATCHFILES_FORCE_POLLING=1."
-        ) from None
-
-    def listen() -> None:
-        for batch in batches:
-            tick(_not_ignored(folder, {os.path.relpath(path, folder) for _, path in batch}))
-
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    try:
-        yield
-    finally:
-        closing.set()
-        listener.join()
-
-
-def _not_ignored(folder: Path, files: set[str]) -> list[str]:
-    if files:
-        with suppress(GitError):  # as for a file in a submodule
-            names = joined(files)
-            ignored = git(folder, "check-ignore", "-z", "--stdin", stdin=names, accept=(0, 1))
-            files -= set(fields(ignored))
-    return sorted(files)
-
-
 _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
 class Screen:
+    """Where the watcher writes, and how it reads the keyboard."""
+
     out: Terminal
     progress: Callable[[], AbstractContextManager[Listener]]
     pressed_enter: Callable[[], bool] | None  # None when no one is at the keyboard
@@ -103,7 +58,7 @@ class Watch:
         self._last_audit: str | None = None
 
     def run(self, clock: Clock) -> None:
-        """Until `clock` is stopped."""
+        """Watches until `clock` is stopped."""
         with noticing_saves(self._project.folder, lambda files: self._tick(files, clock)):
             self._check("Started")
             with suppress(Stopped):
@@ -165,14 +120,14 @@ class Watch:
             print_result(result, out.console, RunFolder.named(result.run).sources(), survivors=10)
 
     def _replace_last_audit(self, result: Result) -> None:
-        """Or a day's saves would bury every other run."""
+        """Deletes the audit before, or a day's saves would bury every other run."""
         if self._last_audit:
             with suppress(OSError, UsageError):
                 RunFolder.named(self._last_audit).delete()
         self._last_audit = result.run
 
     def _run_suite(self) -> tuple[SetAside, ...]:
-        """An audit with no mutants runs no tests, yet an edit to a test can make it fail."""
+        """Runs the tests, which an audit with no mutants does not; an edit may have broken one."""
         with tempfile.TemporaryDirectory(prefix="traceback-watch-") as name:
             folder = Path(name) / "work"
             snapshot = take_snapshot(self._project, folder)
@@ -211,3 +166,46 @@ class Watch:
         except UsageError as error:
             self._screen.out.prose(str(error), "red", indent=0)
         self._screen.out.line(("Watching for saves; Ctrl-C ends it.", "dim"))
+
+
+@contextmanager
+def noticing_saves(folder: Path, tick: Callable[[list[str]], None]) -> Iterator[None]:
+    """Calls `tick` from a thread, several times a second, with the files saved since."""
+    closing = threading.Event()
+    batches = watchfiles.watch(
+        folder,
+        watch_filter=watchfiles.PythonFilter(
+            extra_extensions=_CONFIG_SUFFIXES, ignore_paths=[f"{home()}{os.sep}"]
+        ),
+        stop_event=closing,
+        rust_timeout=_TICK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    try:
+        next(batches)  # the watch begins only now, and must begin before the first audit does
+    except (OSError, RuntimeError) as error:
+        raise UsageError(
+            f"{folder} cannot be watched ({error}); set WATCHFILES_FORCE_POLLING=1."
+        ) from None
+
+    def listen() -> None:
+        for batch in batches:
+            tick(_not_ignored(folder, {os.path.relpath(path, folder) for _, path in batch}))
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    try:
+        yield
+    finally:
+        closing.set()
+        listener.join()
+
+
+def _not_ignored(folder: Path, files: set[str]) -> list[str]:
+    if files:
+        with suppress(GitError):  # as for a file in a submodule
+            names = joined(files)
+            ignored = git(folder, "check-ignore", "-z", "--stdin", stdin=names, accept=(0, 1))
+            files -= set(fields(ignored))
+    return sorted(files)

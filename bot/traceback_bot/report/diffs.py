@@ -10,10 +10,10 @@ from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import Edit
 from traceback_bot.report.plain import source_lines
 
-# Mutants as small diffs, grouped by function.
-
 Sources = Mapping[str, str]
 _MOST_LINES = 6
+_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+_KINDS = {"+": "added", "-": "removed"}
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,23 @@ class Group:
     mutants: tuple[Mutant, ...]
 
 
+@dataclass
+class Row:
+    kind: str  # added, removed, same or hunk
+    text: str
+    old: int | None = None
+    new: int | None = None
+    changed: tuple[int, int] = (0, 0)
+
+
+@dataclass
+class DiffFile:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+
+
 def by_function(mutants: Iterable[Mutant]) -> list[Group]:
-    """In the order of the source."""
+    """Groups mutants by function, in the order of the source."""
     groups: dict[tuple[str, str], list[Mutant]] = {}
     for mutant in sorted(mutants, key=lambda mutant: (mutant.file, mutant.start, mutant.end)):
         groups.setdefault((mutant.file, mutant.function or "module level"), []).append(mutant)
@@ -40,7 +55,7 @@ def weakest_first(audit: Audit) -> list[tuple[Group, Audit]]:
 
 
 def small_diff(mutant: Mutant, sources: Sources | None = None) -> list[str]:
-    """Lines that start with `- ` or `+ `: whole lines if the source is at hand, else the span."""
+    """A mutant as a few `- ` and `+ ` lines: whole lines if the source is there, else the span."""
     lead, trail = surroundings(mutant, sources)
     before, after = (_lines(lead + code + trail) for code in (mutant.original, mutant.replacement))
     pairs = enumerate(zip(before, after, strict=False))
@@ -70,29 +85,11 @@ def _shown(lines: list[str], start: int) -> list[str]:
     return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "..."]
 
 
-# Lays a diff out for reading: line numbers, and a mark on the part of a line that changed.
-
-_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
-_KINDS = {"+": "added", "-": "removed"}
-
-
-@dataclass
-class Row:
-    kind: str  # added, removed, same or hunk
-    text: str
-    old: int | None = None
-    new: int | None = None
-    changed: tuple[int, int] = (0, 0)
-
-
-@dataclass
-class DiffFile:
-    name: str
-    rows: list[Row] = field(default_factory=list)
-
-
 def diff_files(diff: str, most_rows: int = 3000) -> list[DiffFile]:
-    """Forgiving, unlike a parser for patches: a rival's diff may be only a fragment."""
+    """Reads a diff into numbered rows, with a mark on the part of a line that changed.
+
+    It is forgiving, unlike a parser for patches: a rival's diff may be only a fragment.
+    """
     files = [DiffFile("")]
     old = new = old_end = new_end = 0
     lines = diff.replace("\r\n", "\n").removesuffix("\n").split("\n")

@@ -20,6 +20,8 @@ _WORDS = {
 
 @dataclass(frozen=True)
 class FailOn:
+    """The `fail-on` setting."""
+
     outcomes: frozenset[str]  # statuses, and reasons for a gap
 
     @classmethod

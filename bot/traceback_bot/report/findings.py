@@ -52,12 +52,12 @@ def worst(result: Result) -> Finding | None:
 
 
 def listed(result: Result) -> tuple[Finding, ...]:
-    """An audit lists its survivors in full, so they are not repeated as findings."""
+    """The findings to list. An audit has none, since it lists its survivors in full."""
     return () if result.job == "audit" else findings_of(result)
 
 
 def lead(result: Result) -> str:
-    """The one sentence."""
+    """The sentence that opens a report."""
     found = worst(result)
     return f"{LOOKS[found.kind].label}: {found.message}" if found else result.message
 

@@ -14,12 +14,9 @@ from traceback_bot.report import findings, wording
 from traceback_bot.report.diffs import Sources
 from traceback_bot.report.plain import one_line
 
-# A run's findings and survivors as SARIF 2.1.0, for code scanning.
-
 MOST_RESULTS = 25_000  # GitHub rejects a run with more
-
-# By the finding's kind, as below.
-_ALARMS = {
+# SARIF rules by the finding's kind: the rule's id, level, title and remedy.
+_FINDING_RULES = {
     "likely_bug": (
         "likely-bug",
         "error",
@@ -39,8 +36,8 @@ _ALARMS = {
         "Restore what it checked, or check that in another test.",
     ),
 }
-# By the mutant's fate: the rule's id, level, title and remedy. Accepted survivors are not raised.
-_RULES = {
+# The same by the mutant's fate. Accepted survivors are not raised.
+_MUTANT_RULES = {
     "survived": (
         "survived",
         "warning",
@@ -60,10 +57,19 @@ _RULES = {
         "Simplify the code, or accept the mutant with a reason.",
     ),
 }
+_STATUSES = {
+    "killed": "Killed",
+    "timeout": "Timeout",
+    "survived": "Survived",
+    "no_coverage": "NoCoverage",
+    "error": "RuntimeError",
+    "not_run": "Pending",
+}
 
 
 def sarif(result: Result) -> dict[str, Any]:
-    raised = [mutant for mutant in result.audit.mutants if wording.fate(mutant) in _RULES]
+    """A run's findings and survivors, for code scanning."""
+    raised = [mutant for mutant in result.audit.mutants if wording.fate(mutant) in _MUTANT_RULES]
     raised.sort(key=lambda mutant: not mutant.is_gap)
     caveats = wording.not_checked(result)
     if len(raised) > MOST_RESULTS:
@@ -77,7 +83,7 @@ def sarif(result: Result) -> dict[str, Any]:
             "help": {"text": remedy},
             "defaultConfiguration": {"level": level},
         }
-        for rule, level, title, remedy in (*_RULES.values(), *_ALARMS.values())
+        for rule, level, title, remedy in (*_MUTANT_RULES.values(), *_FINDING_RULES.values())
     ]
     # A change has one result for each line, as its report has. An audit has every survivor.
     leads = {each.mutants[0] for each in result.findings if each.mutants}
@@ -86,7 +92,7 @@ def sarif(result: Result) -> dict[str, Any]:
     ]
     placed = [each for each in findings.listed(result) if each.file and not each.mutants]
     results = [
-        *(_finding(each, subfolder) for each in placed if each.kind in _ALARMS),
+        *(_finding(each, subfolder) for each in placed if each.kind in _FINDING_RULES),
         *(_survivor(mutant, subfolder) for mutant in raised[:MOST_RESULTS]),
     ]
     invocation = {
@@ -115,7 +121,7 @@ def sarif(result: Result) -> dict[str, Any]:
 
 
 def _finding(found: Finding, subfolder: str) -> dict[str, Any]:
-    rule, level, _, _ = _ALARMS[found.kind]
+    rule, level, _, _ = _FINDING_RULES[found.kind]
     location = {
         "artifactLocation": _artifact(found.file or "", subfolder),
         "region": {"startLine": found.line or 1},
@@ -130,7 +136,10 @@ def _finding(found: Finding, subfolder: str) -> dict[str, Any]:
 
 
 def _fingerprints(name: str, identity: str) -> dict[str, str]:
-    """Code scanning reads only the second key. A hash of the line would merge a line's mutants."""
+    """Identifies a result across commits. Code scanning reads only the second key.
+
+    Its value is our own id, since a hash of the line would merge the line's mutants.
+    """
     return {name: identity, "primaryLocationLineHash": f"{identity}:1"}
 
 
@@ -140,7 +149,7 @@ def _artifact(file: str, subfolder: str) -> dict[str, str]:
 
 
 def _survivor(mutant: Mutant, subfolder: str) -> dict[str, Any]:
-    rule, level, _, _ = _RULES[wording.fate(mutant)]
+    rule, level, _, _ = _MUTANT_RULES[wording.fate(mutant)]
     location = {
         "artifactLocation": _artifact(mutant.file, subfolder),
         "region": {
@@ -162,24 +171,13 @@ def _survivor(mutant: Mutant, subfolder: str) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In a SARIF message, braces are placeholders and `[text](target)` is a link."""
+    """Escapes text for a SARIF message, where braces are placeholders and `[a](b)` is a link."""
     text = one_line(text, 1000).replace("{", "{{").replace("}", "}}")
     return {"text": text.replace("](", "] (")}
 
 
-# An audit in the mutation-testing-report-schema format, which Stryker's viewers read.
-
-_STATUSES = {
-    "killed": "Killed",
-    "timeout": "Timeout",
-    "survived": "Survived",
-    "no_coverage": "NoCoverage",
-    "error": "RuntimeError",
-    "not_run": "Pending",
-}
-
-
 def mutation_report(result: Result, sources: Sources) -> dict[str, Any]:
+    """An audit in the format that Stryker's viewers read."""
     files: dict[str, list[dict[str, Any]]] = defaultdict(list)
     tests: dict[str, set[str]] = defaultdict(set)
     for mutant in result.audit.mutants:

@@ -34,7 +34,7 @@ _ACTIONS: dict[Action, tuple[str, str]] = {  # what it does, and the command
 BLANKS = {"model": "NAME", "allow": "GLOB"}  # settings whose value only a person knows
 _MENDED = "Once that is mended"
 # Their cause lies outside the run's copy of the project and its settings, so the run can go on.
-_PASSING = {
+_TEMPORARY = {
     "access_denied",
     "disk_full",
     "internal_error",
@@ -60,14 +60,13 @@ class Step:
     when: str = ""  # opens the sentence, as "With more time" does
     settings: Mapping[str, str] = field(default_factory=dict)  # to change, by their flags' names
 
-    def sentence(self, doing: str = "") -> str:
-        """`doing` is a surface's own wording of the action."""
-        doing = doing or _ACTIONS[self.action][0]
+    def sentence(self) -> str:
+        doing = _ACTIONS[self.action][0]
         return f"{self.when}, {doing}" if self.when else doing[0].upper() + doing[1:]
 
 
 def steps_after(result: Result) -> list[Step]:
-    """The most useful comes first."""
+    """The steps that a result leaves open, the most useful first."""
     if result.status is Status.VERIFIED:
         return [Step("apply")] if result.patch else []
     steps = [*_to_go_on(result)]
@@ -78,13 +77,36 @@ def steps_after(result: Result) -> list[Step]:
     return steps
 
 
+def next_steps(result: Result) -> list[Command]:
+    """The steps, to type in a terminal."""
+    commands = []
+    for step in steps_after(result):
+        example = _example(result.snippet if step.action == "answer" else None)
+        words = _ACTIONS[step.action][1].format(run=shlex.quote(result.run), example=example)
+        flags = "".join(f" --{name} {value}" for name, value in step.settings.items())
+        commands.append(Command(step.sentence(), f"traceback {words}{flags}"))
+    if result.audit.gaps:
+        commands.append(Command("Browse the source with its mutants", "traceback serve"))
+    return commands
+
+
+def answers_to(result: Result, found: Finding) -> list[Command]:
+    """The commands that say whether a finding was intended."""
+    target = f"{shlex.quote(result.run)} {found.id}"
+    meant = f"traceback intended {target}"
+    if not found.intended_patch:
+        meant = f"traceback verify --base {(result.base or '')[:12]} --intended {found.id}"
+    both = Command("Intended", meant), Command("Not intended", f"traceback not-intended {target}")
+    return list(compress(both, can_be_answered(result, found)))
+
+
 def _to_go_on(result: Result) -> Iterator[Step]:
     reason = result.reason
     if result.status in (None, Status.STOPPED):
         yield Step("resume")
     elif limit := _higher_limit(result):
         yield Step("resume", "With a higher limit", limit)
-    elif reason in _PASSING:
+    elif reason in _TEMPORARY:
         yield Step("resume", _MENDED)
     elif result.question and (result.snippet or "").startswith(f"{OUTDATED} "):
         yield from (Step("yes"), Step("no"))
@@ -129,33 +151,11 @@ def _higher_limit(result: Result) -> dict[str, str]:
     }.get(result.reason, {})
 
 
-def next_steps(result: Result) -> list[Command]:
-    """The steps, to type in a terminal."""
-    commands = []
-    for step in steps_after(result):
-        example = _example(result.snippet if step.action == "answer" else None)
-        words = _ACTIONS[step.action][1].format(run=shlex.quote(result.run), example=example)
-        flags = "".join(f" --{name} {value}" for name, value in step.settings.items())
-        commands.append(Command(step.sentence(), f"traceback {words}{flags}"))
-    if result.audit.gaps:
-        commands.append(Command("Browse the source with its mutants", "traceback serve"))
-    return commands
-
-
 def _example(snippet: str | None) -> str:
-    """A snippet of several lines need not be typed again where a short answer completes it."""
+    """What to put after `--expect`: a short answer where one will do, else the whole example."""
     snippet = (snippet or "").strip()
     if "\n" in snippet and "..." not in snippet and "<" not in snippet:
         return "yes"
     if "\n" in snippet and snippet.count("...") == 1 and snippet.endswith("== ..."):
         return "VALUE"
     return shlex.quote(snippet if snippet and "\n" not in snippet else "assert CALL == VALUE")
-
-
-def answers_to(result: Result, found: Finding) -> list[Command]:
-    target = f"{shlex.quote(result.run)} {found.id}"
-    meant = f"traceback intended {target}"
-    if not found.intended_patch:
-        meant = f"traceback verify --base {(result.base or '')[:12]} --intended {found.id}"
-    both = Command("Intended", meant), Command("Not intended", f"traceback not-intended {target}")
-    return list(compress(both, can_be_answered(result, found)))

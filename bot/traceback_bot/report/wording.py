@@ -15,14 +15,14 @@ from traceback_bot.domain.text import count
 from traceback_bot.report.plain import one_line
 
 FLAGGED = "agent-written, flagged for review"
-GAP_REASONS = {
+_GAP_REASONS = {
     "evidence_against": "evidence against the change",
     "needs_answer": "a question needs an answer",
     "behaviour_changed": "behaviour changed, and no test asks for that",
     "not_measured": "a check could not run",
     "weak_tests": "the tests are weak",
 }
-CONDITION_LABELS = {
+_CONDITION_LABELS = {
     "reproduced": "Reproduced",
     "no_regression": "No regression",
     "in_bounds": "In bounds",
@@ -39,7 +39,7 @@ STAGE_LABELS = {
     "close_gaps": "Close gaps",
     "status": "Status",
 }
-VERDICT_LABELS = {
+_VERDICT_LABELS = {
     "killed": "killed",
     "timeout": "timed out",
     "survived": "survived",
@@ -47,7 +47,7 @@ VERDICT_LABELS = {
     "error": "could not be run",
     "not_run": "not run",
 }
-ASIDES = {"message": "only in a message", "old": "missed in old code"}
+_ASIDES = {"message": "only in a message", "old": "missed in old code"}
 HELD_OUT_FAILURES = {
     "sealed_case": "An unseen example failed",
     "new_crash": "A new crash",
@@ -74,7 +74,7 @@ def duration(seconds: float) -> str:
 
 
 def percent(score: float) -> str:
-    """Rounds down, so that 100% always means all."""
+    """Formats a score, rounding down so that 100% always means all."""
     return f"{math.floor(round(score * 10, 6)) / 10:g}%"
 
 
@@ -86,8 +86,8 @@ def headline(result: Result) -> str:
     """The status. A gap leads with its reason."""
     if result.status is Status.GAP and result.out_of_time:
         return f"{result.status.label}: time ran out before all checks had run"
-    if result.status is Status.GAP and result.reason in GAP_REASONS:
-        return f"{result.status.label}: {GAP_REASONS[result.reason]}"
+    if result.status is Status.GAP and result.reason in _GAP_REASONS:
+        return f"{result.status.label}: {_GAP_REASONS[result.reason]}"
     if result.reason == "unreadable":
         return "Unreadable"
     if result.reason == "nothing_to_check":
@@ -96,11 +96,11 @@ def headline(result: Result) -> str:
 
 
 def conditions(result: Result) -> list[ConditionRow]:
-    """An audit has one condition, so the other four are not listed as not applicable."""
+    """The conditions to list. An audit has only one."""
     names: tuple[Condition, ...] = ("tests_are_strong",) if result.job == "audit" else CONDITIONS
     return [
         ConditionRow(
-            label=CONDITION_LABELS[name],
+            label=_CONDITION_LABELS[name],
             state=result.conditions[name],
             state_label=result.conditions[name].replace("_", " "),
             note=_without_long_name(result.condition_notes.get(name, ""), result),
@@ -116,7 +116,7 @@ def _without_long_name(note: str, result: Result) -> str:
 
 
 def measured_nothing(result: Result) -> bool:
-    """The run ended before its first check, so a list of conditions would only be in the way."""
+    """Whether the run ended before its first check, so that no condition is worth listing."""
     return set(result.conditions.values()) == {"not_measured"}
 
 
@@ -181,8 +181,8 @@ def fate(mutant: Mutant) -> str:
     if mutant.missed and mutant.possibly_equivalent:
         return "possibly equivalent"
     if mutant.missed and mutant.aside:
-        return ASIDES[mutant.aside]
-    return VERDICT_LABELS[mutant.verdict]
+        return _ASIDES[mutant.aside]
+    return _VERDICT_LABELS[mutant.verdict]
 
 
 def mutant_note(mutant: Mutant, names: int = 3) -> str:
@@ -219,6 +219,7 @@ def excused(audit: Audit) -> list[Mutant]:
 
 
 def excuse(mutant: Mutant) -> str:
+    """Says why a survivor is no gap."""
     change = one_line("`{}` to `{}`".format(*mutant.abridged(60)))
     why = f"changed nothing on {count(mutant.inputs_reached, 'input')}"
     if not mutant.possibly_equivalent:
@@ -236,7 +237,7 @@ def held_out_summary(held_out: HeldOut) -> str:
         "special_casing": "a scan for special-casing",
     }
     ran = [text for method, text in methods.items() if method in held_out.methods]
-    return f"Checked with {listed(ran)}." if ran else "Checked."
+    return f"Checked with {_joined(ran)}." if ran else "Checked."
 
 
 def rewind_summary(rewind: Rewind) -> str:
@@ -259,7 +260,7 @@ def sandbox_summary(result: Result) -> str:
     return "no sandbox" if result.sandbox == "none" else f"{result.sandbox} sandbox"
 
 
-def listed(items: list[str]) -> str:
+def _joined(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

@@ -1,4 +1,4 @@
-"""Everything that acts. The guard lets none of it through without the token."""
+"""The routes that act: start, stop, resume and apply. `server.py` checks their token."""
 
 import shlex
 import threading
@@ -92,7 +92,7 @@ def add_actions(app: Flask, supervisor: Supervisor) -> None:
 
 
 def _with_the_remedy(refusal: Refused) -> ResponseReturnValue:
-    """`reveal` names the control that the page must show, and `see` the run that says why."""
+    """Answers a refused `apply`: `reveal` names the control to show, and `see` the run to read."""
     message = f"{refusal.problem}. {_REMEDIES[refusal.remedy]}"
     return {"message": message, "reveal": refusal.remedy, "see": f"/runs/{refusal.run}"}, 400
 
@@ -102,7 +102,7 @@ def _going_to(run: str) -> Answer:
 
 
 def _settings() -> dict[str, object]:
-    """Those that a next step can ask for."""
+    """The form's settings, of those that a next step can ask for."""
     return {name: value for name in (*RESUMABLE, "allow") if (value := _field(name))}
 
 

@@ -1,4 +1,4 @@
-"""Looks after the runs that the server starts, from one life of the server to the next."""
+"""Starts and follows the server's runs, and takes over those that an earlier server left."""
 
 import threading
 import time
@@ -17,7 +17,7 @@ from traceback_bot.store.runs import RunFolder
 # A run that the server has yet to see through holds a file `served`. It names the project, and
 # has a suffix when the run was stopped: only because the server was closing, or by a person.
 _PAUSED, _STOPPED = b"\0paused", b"\0stopped"
-_PATIENCE_SECONDS = 30
+_WAIT_SECONDS = 30
 # What a run may change as it goes on. Its finished steps rest on the other settings.
 RESUMABLE = ("model", "base_url", "max_calls", "max_tokens", "max_cost", "workers", "time_limit")
 
@@ -32,7 +32,7 @@ class Supervisor:
         self._marking = threading.Lock()
 
     def settings(self) -> Settings:
-        """Read afresh, so that an edit to the project's file needs no restart."""
+        """Reads the settings afresh, so that an edit to the project's file needs no restart."""
         return load_settings(self.project, self.flags)
 
     def start(self, request: api.Request, settings: Settings | None = None) -> str:
@@ -45,7 +45,7 @@ class Supervisor:
         return folder.run
 
     def retry(self, folder: RunFolder, flags: Mapping[str, object], close_gaps: bool) -> str:
-        """The server's own flags count for a run of its project only."""
+        """Starts a run again. The server's own flags count only for a run of its project."""
         ours = self.flags if folder.state().project.folder == self.project else {}
         return self.start(*retry_of(folder, None, {**ours, **flags}, close_gaps=close_gaps))
 
@@ -57,7 +57,7 @@ class Supervisor:
     def resume(
         self, folder: RunFolder, flags: Mapping[str, object], expect: Sequence[str], undo: bool
     ) -> None:
-        """With the server's flags, and then `flags`. Returns once the run is under way."""
+        """Resumes with the server's flags, then `flags`. Returns once the run is under way."""
         _wait(lambda: runner.is_running(folder) or folder not in self._followed)
         if runner.is_busy(folder):
             raise UsageError("This run is in progress; wait, or stop it.")
@@ -74,7 +74,7 @@ class Supervisor:
             raise UsageError(complaint)
 
     def stop(self, folder: RunFolder) -> None:
-        """For a person, so no later server may go on with the run, however soon this one ends."""
+        """Stops a run for a person. No later server resumes it, however soon this one ends."""
         with self._marking:
             if _mark(folder):
                 _marker(folder).write_bytes(bytes(self.project) + _STOPPED)
@@ -90,7 +90,7 @@ class Supervisor:
         return [folder.run for folder in left]
 
     def close(self) -> None:
-        """Leaves nothing running. The next server goes on with what this stops."""
+        """Pauses every run, for the next server to go on with."""
         self._closing = True
         working = [folder for folder in list(self._followed) if runner.is_busy(folder)]
         for folder in working:
@@ -129,9 +129,8 @@ class Supervisor:
             if was_stopped and not was_paused:  # it may have been killed before it could obey
                 api.stop(folder.path)
             status = folder.result().status
-            if (
-                status is None or (status is api.Status.STOPPED and was_paused)
-            ) and not self._closing:
+            is_unfinished = status is None or (status is api.Status.STOPPED and was_paused)
+            if is_unfinished and not self._closing:
                 self._launch(folder)
                 return
         self._release(folder)
@@ -168,6 +167,6 @@ def _has_begun(folder: RunFolder) -> bool:
 
 
 def _wait(until: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _WAIT_SECONDS
     while not until() and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -26,11 +26,26 @@ from traceback_bot.report.diffs import Sources, diff_files, small_diff, surround
 from traceback_bot.report.plain import plain, source_lines
 from traceback_bot.store.journal import RunState
 
-# A journal's events, arranged as the steps of a run and what happened in each.
+_WORD = re.compile(r"\w+|[<>=!*/]+|.")
+_TESTS_IN_A_NOTE = 3
+_LONGEST_WHOLE = 40  # characters, here and below
+_LONGEST_SPAN = 160
+_AROUND = 80
+_STATUS_TONES = {
+    Status.VERIFIED: "good",
+    Status.GAP: "warn",
+    Status.BLOCKED: "ask",
+    Status.LIMIT: "warn",
+    Status.FAILED: "bad",
+    Status.STOPPED: "quiet",
+    None: "info",
+}
 
 
 @dataclass
-class Happening:
+class Note:
+    """Something that happened during a step."""
+
     kind: str  # note, model or rewind
     text: str
     detail: str = ""  # the model's own words
@@ -38,11 +53,13 @@ class Happening:
 
 @dataclass
 class Entry:
+    """A row of the timeline."""
+
     label: str
     text: str
     start: float  # in seconds of work, which leave out the time between a stop and a resume
     end: float | None = None  # None for a moment, and for a step that did not finish
-    happenings: list[Happening] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
 
 @dataclass
@@ -52,7 +69,73 @@ class Timeline:
     calls: list[tuple[str, Reply]]  # by role
 
 
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    audit: Audit
+    gaps: int
+    data: dict[str, Any]  # for source.js
+
+
+class Site:
+    """Renders the HTML templates. Every page carries its own styles and scripts."""
+
+    def __init__(self, *extensions: Path) -> None:
+        """Each extension is a folder with more `templates` and `static` files."""
+        folders = (Path(__file__).parent, *extensions)
+        style, script = _joined(folders, "*.css"), _joined(folders, "*.js")
+        # Only these two blocks may run, so even markup that got past the escaping would be inert.
+        self.policy = (
+            f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'"
+        ) + ("; connect-src 'self'" if extensions else "")
+        self._environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([folder / "templates" for folder in folders]),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=lambda value: plain(value) if type(value) is str else value,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._environment.filters.update(
+            diff_files=diff_files,
+            prose=_prose,
+            tone=_STATUS_TONES.__getitem__,
+            folder_name=lambda path: PurePath(path).name,
+            thousands="{:,}".format,
+            utc=lambda at: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)),
+        )
+        self._environment.globals.update(
+            style=Markup(style),
+            script=Markup(script),
+            policy=self.policy,
+            version=__version__,
+            wording=wording,
+            findings=findings,
+            weakest_first=weakest_first,
+            small_diff=small_diff,
+        )
+
+    def render(self, template: str, **values: object) -> str:
+        return self._environment.get_template(template).render(**values)
+
+
+def run_values(result: Result, events: Sequence[Event], sources: Sources) -> dict[str, object]:
+    """What `run.html` needs."""
+    ticket = events[0].data.get("request", {}).get("ticket") if events else None
+    files = source_files(result.audit, sources)
+    return {
+        "result": result,
+        "report": (ticket or {}).get("body", ""),
+        "sources": sources,
+        "files": files,
+        "functions": _weak_functions(result.audit, files),
+        "timeline": timeline(events, result.rewinds),
+    }
+
+
 def timeline(events: Sequence[Event], rewinds: Sequence[Rewind] = ()) -> Timeline:
+    """Arranges a journal's events as the steps of a run, and what happened in each."""
     state = RunState()
     entries = [Entry("Start", "", 0.0)]
     calls = []
@@ -66,22 +149,22 @@ def timeline(events: Sequence[Event], rewinds: Sequence[Rewind] = ()) -> Timelin
         elif event.kind == "step_finished":
             current.end = state.seconds
             if rewind := _rewind_in(event):
-                current.happenings.append(_rewound(rewind))
+                current.notes.append(_rewound(rewind))
                 unplaced = unplaced[1:]
         elif event.kind == "model_replied":
             role, reply = event.data["role"].replace("_", " "), state.replies[event.step][-1]
             calls.append((role, reply))
             text = f"The {role} replied ({count(reply.tokens.total, 'token')})"
-            current.happenings.append(Happening("model", text, reply.text))
+            current.notes.append(Note("model", text, reply.text))
         elif event.kind in ("note", "model_asked"):
-            current.happenings.append(Happening("note", event.text))
+            current.notes.append(Note("note", event.text))
     if unplaced:
         entries.append(Entry("Rewinds", "", state.seconds, None, [*map(_rewound, unplaced)]))
-    return Timeline([e for e in entries if e.text or e.happenings], state.seconds, calls)
+    return Timeline([e for e in entries if e.text or e.notes], state.seconds, calls)
 
 
 def _label(event: Event, resumes: bool) -> str | None:
-    """Only an event that opens an entry has one."""
+    """The label of the entry that an event opens, or None if it opens none."""
     if event.kind in ("step_started", "finished"):
         return wording.STAGE_LABELS[event.stage or "status"]
     return "Resumed" if resumes else "Answered" if event.kind == "answered" else None
@@ -93,29 +176,15 @@ def _rewind_in(event: Event) -> Rewind | None:
     return Rewind.model_validate(found) if found else None
 
 
-def _rewound(rewind: Rewind) -> Happening:
-    return Happening("rewind", f"Rewind. {wording.rewind_summary(rewind)}.", rewind.summary)
-
-
-# Audited files with their mutants, as data. The page draws a file only when it is opened.
-
-_WORD = re.compile(r"\w+|[<>=!*/]+|.")
-_TESTS_IN_A_NOTE = 3
-_LONGEST_WHOLE = 40  # characters, here and below
-_LONGEST_SPAN = 160
-_AROUND = 80
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    name: str
-    audit: Audit
-    gaps: int
-    data: dict[str, Any]  # for source.js
+def _rewound(rewind: Rewind) -> Note:
+    return Note("rewind", f"Rewind. {wording.rewind_summary(rewind)}.", rewind.summary)
 
 
 def source_files(audit: Audit, sources: Sources) -> list[SourceFile]:
-    """The files with the most gaps come first."""
+    """The audited files with their mutants, those with the most gaps first.
+
+    They reach the page as data, and it draws a file only when that is opened.
+    """
     by_file: dict[str, list[Mutant]] = defaultdict(list)
     for mutant in sorted(audit.mutants, key=lambda mutant: mutant.start):
         by_file[mutant.file].append(mutant)
@@ -123,8 +192,8 @@ def source_files(audit: Audit, sources: Sources) -> list[SourceFile]:
     return sorted(files, key=lambda file: (-file.gaps, file.name))
 
 
-def weak_functions(audit: Audit, files: Sequence[SourceFile]) -> list[dict[str, Any]]:
-    """For source.js, which takes a function's lines and mutants from its file's data."""
+def _weak_functions(audit: Audit, files: Sequence[SourceFile]) -> list[dict[str, Any]]:
+    """The functions that have gaps, for source.js, which finds their lines in the file's data."""
     numbers = {file.name: number for number, file in enumerate(files, 1)}
     return [
         {
@@ -197,74 +266,6 @@ def _in_common(a: list[str], b: list[str]) -> int:
 
 def _cut(text: str, longest: int) -> str:
     return text[:longest] + "..." * (len(text) > longest)
-
-
-# Fills in the HTML templates. Every page carries its own styles and scripts.
-
-_STATUS_TONES = {
-    Status.VERIFIED: "good",
-    Status.GAP: "warn",
-    Status.BLOCKED: "ask",
-    Status.LIMIT: "warn",
-    Status.FAILED: "bad",
-    Status.STOPPED: "quiet",
-    None: "info",
-}
-
-
-class Site:
-    def __init__(self, *extensions: Path) -> None:
-        """Each extension is a folder with more `templates` and `static` files."""
-        folders = (Path(__file__).parent, *extensions)
-        style, script = _joined(folders, "*.css"), _joined(folders, "*.js")
-        # Only these two blocks may run, so even markup that got past the escaping would be inert.
-        self.policy = (
-            f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
-            "img-src data:; base-uri 'none'; form-action 'none'"
-        ) + ("; connect-src 'self'" if extensions else "")
-        self._environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([folder / "templates" for folder in folders]),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=lambda value: plain(value) if type(value) is str else value,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._environment.filters.update(
-            diff_files=diff_files,
-            prose=_prose,
-            tone=_STATUS_TONES.__getitem__,
-            folder_name=lambda path: PurePath(path).name,
-            thousands="{:,}".format,
-            utc=lambda at: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)),
-        )
-        self._environment.globals.update(
-            style=Markup(style),
-            script=Markup(script),
-            policy=self.policy,
-            version=__version__,
-            wording=wording,
-            findings=findings,
-            weakest_first=weakest_first,
-            small_diff=small_diff,
-        )
-
-    def render(self, template: str, **values: object) -> str:
-        return self._environment.get_template(template).render(**values)
-
-
-def run_values(result: Result, events: Sequence[Event], sources: Sources) -> dict[str, object]:
-    """What `run.html` needs."""
-    ticket = events[0].data.get("request", {}).get("ticket") if events else None
-    files = source_files(result.audit, sources)
-    return {
-        "result": result,
-        "report": (ticket or {}).get("body", ""),
-        "sources": sources,
-        "files": files,
-        "functions": weak_functions(result.audit, files),
-        "timeline": timeline(events, result.rewinds),
-    }
 
 
 def _prose(text: str) -> Markup:
