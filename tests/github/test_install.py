@@ -1,6 +1,5 @@
 """The scripts that install the Action. tests/e2e/test_act.py has them install real packages."""
 
-import os
 import runpy
 import shutil
 import subprocess
@@ -81,7 +80,7 @@ def test_the_steps_that_run_no_tests_need_none_of_the_large_packages(hub, issue,
     event = hub.labelled(issue)
     store_run(hub, event, patch=REPAIR)
     for step in ("acknowledge", "publish"):
-        command = command_for(hub, event, step, env={"PYTHONPATH": os.fspath(tmp_path)})
+        command = command_for(hub, event, step, env={"PYTHONPATH": f"{tmp_path}:{ROOT}/bot"})
         ran = subprocess.run(**command, capture_output=True)
         assert (ran.returncode, ran.stderr) == (0, ""), ran.stdout
     assert hub.pulls[2]["html_url"] in hub.comment_on(issue)

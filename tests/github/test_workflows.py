@@ -44,7 +44,9 @@ def test_zizmor_finds_nothing_but_the_explained_exceptions():
 
 
 def test_the_examples_are_up_to_date():
-    for path, text in runpy.run_path(str(ROOT / "examples/refresh.py"))["refreshed"]().items():
+    refreshed = runpy.run_path(str(ROOT / "examples/refresh.py"))["refreshed"]()
+    assert refreshed and EXAMPLES
+    for path, text in refreshed.items():
         assert path.read_text() == text, f"{path.name}: run `python examples/refresh.py`"
 
 
@@ -68,7 +70,8 @@ def test_no_job_both_runs_code_and_can_write(path):
 
 def test_inputs_never_reach_script_text_and_the_key_reaches_only_the_run():
     steps = load(ACTION_FILE)["runs"]["steps"]
-    assert not [step for step in steps if "${{" in step.get("run", "")]
+    scripts = [step["run"] for step in steps if "run" in step]
+    assert scripts and not [script for script in scripts if "${{" in script]
     assert [step["id"] for step in steps if "api-key" in str(step)] == ["run"]
 
 

@@ -56,7 +56,7 @@ def test_twenty_tickets_on_four_workers_killed_twice_each_end_exactly_once(queue
         wait_for(lambda: len(finished()) >= 9)
         kill_tree(second)
     before = {folder: folder.journal.read_bytes() for folder in finished()}
-    assert len(before) < len(RunFolder.all())
+    assert 0 < len(before) < len(RunFolder.all())
     code, summary = traceback_json(*arguments)
 
     assert code == 1

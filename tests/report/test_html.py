@@ -54,7 +54,8 @@ def test_markup_in_any_field_adds_no_element_and_no_attribute():
 def test_the_export_loads_nothing_offers_no_control_and_names_no_folder_of_the_machine():
     result = full_result().model_copy(update={"repo": "/home/someone/shop"})
     text = export(result, (), SOURCES)
-    assert all(link.startswith(("#", "data:")) for link in Page(text).links)
+    links = Page(text).links
+    assert links and all(link.startswith(("#", "data:")) for link in links)
     assert "<form" not in text
     assert "/home/someone" not in text
 
