@@ -146,7 +146,7 @@ def _declares_otherwise(workspace: Workspace, file: str, old: Patch) -> bool:
     then, now = (workspace.read(file, patch) or "" for patch in (old, NO_CHANGE))
     return bool(
         workspace.ask("syntax.review.declarations", text=then)
-        != workspace.ask("review.declarations", text=now)
+        != workspace.ask("syntax.review.declarations", text=now)
     )
 
 
