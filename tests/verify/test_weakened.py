@@ -6,7 +6,7 @@ from tests.support.projects import write_project
 from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.verify.test_code import inspect_tests
-from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
+from traceback_bot.verify.weakened import SuiteVersions, weakened_doctests, weakened_tests
 
 FILE = "tests/test_it.py"
 REMOVED, WIDENED = "assertion_removed", "tolerance_widened"
@@ -27,7 +27,7 @@ def as_test(*lines):
 
 
 def kinds(workspace, old, new):
-    return [test.kind for test in weakened_tests(Versions(workspace, old, new, [FILE]), ())]
+    return [test.kind for test in weakened_tests(SuiteVersions(workspace, old, new, [FILE]), ())]
 
 
 # fmt: off

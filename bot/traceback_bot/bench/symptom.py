@@ -65,7 +65,7 @@ def judge_against_original(
 
 def is_telling(found: Witness) -> bool:
     """The original is side b. It is no authority on junk, or where it crashes by accident."""
-    return not (found.input.odd or found.b.crashed or found.b.kind == "hung")
+    return not (found.input.out_of_domain or found.b.crashed or found.b.kind == "hung")
 
 
 def _told(found: Witness) -> str:
@@ -247,7 +247,7 @@ def _explored(
     same = [
         each
         for each, (_, original) in comparison.results.items()
-        if each not in changed and not each.odd and original.kind == "returned"
+        if each not in changed and not each.out_of_domain and original.kind == "returned"
     ]
     same.sort(key=lambda each: (each not in written, each.size // 150, rng.random()))
     return [each.call for each in telling], [each.call for each in same]

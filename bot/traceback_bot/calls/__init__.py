@@ -1,6 +1,5 @@
 """Calls as data: run them, record them, vary them, and find one that tells two versions apart."""
 
-from traceback_bot.calls.comparison import distinguish
 from traceback_bot.calls.running import Checked, Outcome, check_examples, evaluate
 from traceback_bot.calls.seeds import record_calls, record_evidence
 from traceback_bot.calls.witness import Witness
@@ -10,7 +9,6 @@ __all__ = [
     "Outcome",
     "Witness",
     "check_examples",
-    "distinguish",
     "evaluate",
     "record_calls",
     "record_evidence",

@@ -1,7 +1,13 @@
-"""Two versions of the code, run on the same generated inputs.
+"""Runs two versions of the code on the same generated calls.
 
-Parents are drawn evenly from the distinct paths seen so far, so a branch that one input in a
-hundred takes gets as many children as the common one.
+An input is stand-alone Python source, so one form serves to run it, shrink it, show it and turn it
+into a test. The `Explorer` starts from calls that people wrote, such as `fee(3)` in a test, and
+varies their literals with the code's own numbers and strings. For `if days > 30`, it first tries
+the boundaries `fee(29)`, `fee(30)` and `fee(31)`, and then goes on at random from a fixed seed.
+
+Each round varies inputs that reached the code before. These parents are drawn evenly from the
+distinct paths seen so far, so a branch that one input in a hundred takes gets as many children as
+the common one.
 """
 
 import math
@@ -14,22 +20,27 @@ from traceback_bot.calls.running import Input, Outcome, Version
 from traceback_bot.calls.seeds import Seeds, Target, Targets, code_lines, gather_seeds, spread
 from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.project import FileChange
 from traceback_bot.domain.ticket import Call
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.workspace.git.diff import file_change, hunks
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.workspace.workspace import Workspace
 
-# Grows a corpus of inputs that reach some code, by varying those that reached it before.
-
 _PARENTS = 40
 _BOUNDARY_PARENTS = 6
 _SLOW_SECONDS = 0.02  # of CPU time for a call: slower code gets fewer inputs
 _SEED_SECONDS = 1.0
 
+INPUTS = 800  # for each changed function
+_INPUTS_IN_ALL = 8  # times that, however many functions changed
+_MOST_FUNCTIONS = 80
+_ROUNDS = 4
+_TRIES = 12
+
 
 class Explorer:
+    """Grows a corpus of inputs that reach some code, by varying those that reached it before."""
+
     def __init__(self, targets: Targets, seeds: Seeds, seed: int | None) -> None:
         self.workspace = targets.workspace
         self.targets, self.seeds = targets, seeds
@@ -42,11 +53,13 @@ class Explorer:
         self._values: dict[Input, tuple[str, ...]] = {}
         self._real = set(seeds.written)
 
-    def sow(self) -> list[Input]:
+    def run_seeds(self) -> list[Input]:
         """Runs the seeds, then what their signatures suggest."""
         seeds = self.seeds
-        twins = self.workspace.ask("calls.mirrored", calls=seeds.written, examples=seeds.reported)
-        first = [*seeds.written, *(Input(*each) for each in twins), *seeds.names]
+        mirrored = self.workspace.ask(
+            "calls.mirrored", calls=seeds.written, examples=seeds.reported
+        )
+        first = [*seeds.written, *(Input(*each) for each in mirrored), *seeds.names]
         found = fresh = self._run(first, seconds=_SEED_SECONDS)
         for _ in range(2):
             fresh = self._run(self._suggested(fresh))
@@ -54,8 +67,58 @@ class Explorer:
         self._real.update(each for each in found if self.outcomes[each].kind == "returned")
         return found
 
+    def grow(
+        self,
+        target: Target,
+        count: int,
+        *,
+        spots: Collection[int] | None = None,
+        favourites: Sequence[Input] = (),
+        hints: Sequence[str] = (),
+        boundaries: bool = False,
+    ) -> list[Input]:
+        """Makes and runs about `count` new inputs, and gives them.
+
+        Until `spots` are reached, it varies what reaches their function. `favourites` make up half
+        of the parents, and `hints` are further literals to use.
+        """
+        wanted = _BOUNDARY_PARENTS if boundaries else _PARENTS
+        entering = self.reaching([target.entry, *target.spots])
+        hits = self.reaching(target.spots if spots is None else spots)
+        parents = [
+            *self._diverse(favourites, wanted // 2),
+            *self._diverse(hits, wanted // 2 if favourites else wanted),
+            *self._diverse(entering, wanted // 4 if hits else wanted),
+        ]
+        if any(not each.out_of_domain for each in hits):
+            parents = [
+                e for place, e in enumerate(parents) if not e.out_of_domain or place % 4 == 0
+            ]
+        if not parents:
+            return []
+        real = [each for each in entering if each in self._real]
+        seen = Counter(value for each in real for value in self._values.get(each, ()))
+        varied = self.workspace.ask(
+            "calls.vary",
+            parents=parents,
+            real=[*self._returning(real, 40), *self._returning(self.seeds.written, 30)],
+            near=[*hints, *self.seeds.near[target.function]],
+            around=_merged(self.seeds.around[target.function], seen),
+            seed=self._rng.getrandbits(32),
+            count=self._affordable(parents, count),
+            boundaries=boundaries,
+        )
+        return self._run([Input(*each) for each in varied])
+
+    def reaching(self, spots: Collection[int]) -> list[Input]:
+        """The inputs that evaluated any of the spots."""
+        return list(dict.fromkeys(each for spot in sorted(spots) for each in self._by_spot[spot]))
+
     def _suggested(self, inputs: Sequence[Input]) -> list[Input]:
-        """Looks closely at a few inputs for each function, since the rest would show the same."""
+        """Further calls that signatures suggest, such as with an optional argument.
+
+        Only a few inputs for each function are looked at, since the rest would show the same.
+        """
         targets, fresh = self.targets.all, set(inputs)
         share = 12 if len(targets) < 4 else 4
         parents = [each for each in self.seeds.names if each in fresh]
@@ -77,55 +140,19 @@ class Explorer:
         rows = []
         for each, look in zip(parents, looks, strict=True):
             self._values[each] = look.values
-            rows.append([child._replace(odd=child.odd or each.odd) for child in look.further])
+            if each.out_of_domain:
+                rows.append([child._replace(out_of_domain=True) for child in look.further])
+            else:
+                rows.append(list(look.further))
         children = [child for column in zip_longest(*rows) for child in column if child]
         return children[: self._affordable(parents, 150 + 50 * len(targets))]
-
-    def reaching(self, spots: Collection[int]) -> list[Input]:
-        return list(dict.fromkeys(each for spot in sorted(spots) for each in self._by_spot[spot]))
-
-    def grow(
-        self,
-        target: Target,
-        count: int,
-        *,
-        spots: Collection[int] | None = None,
-        favourites: Sequence[Input] = (),
-        hints: Sequence[str] = (),
-        boundaries: bool = False,
-    ) -> list[Input]:
-        """The new inputs. Until `spots` are reached, it varies what reaches their function."""
-        wanted = _BOUNDARY_PARENTS if boundaries else _PARENTS
-        entering = self.reaching([target.entry, *target.spots])
-        hits = self.reaching(target.spots if spots is None else spots)
-        parents = [
-            *self._diverse(favourites, wanted // 2),
-            *self._diverse(hits, wanted // 2 if favourites else wanted),
-            *self._diverse(entering, wanted // 4 if hits else wanted),
-        ]
-        if any(not each.odd for each in hits):
-            parents = [e for place, e in enumerate(parents) if not e.odd or place % 4 == 0]
-        if not parents:
-            return []
-        real = [each for each in entering if each in self._real]
-        seen = Counter(value for each in real for value in self._values.get(each, ()))
-        varied = self.workspace.ask(
-            "calls.vary",
-            parents=parents,
-            real=[*self._returning(real, 40), *self._returning(self.seeds.written, 30)],
-            near=[*hints, *self.seeds.near[target.function]],
-            around=_merged(self.seeds.around[target.function], seen),
-            seed=self._rng.getrandbits(32),
-            count=self._affordable(parents, count),
-            boundaries=boundaries,
-        )
-        return self._run([Input(*each) for each in varied])
 
     def _returning(self, inputs: Sequence[Input], count: int) -> list[Input]:
         good = [e for e in inputs if e in self.outcomes and self.outcomes[e].kind == "returned"]
         return self._rng.sample(good, min(count, len(good)))
 
     def _diverse(self, inputs: Sequence[Input], count: int) -> list[Input]:
+        """Picks inputs from each path in turn, and favours those that return."""
         paths: dict[tuple[int, int], list[Input]] = defaultdict(list)
         for each in inputs:
             outcome = self.outcomes[each]
@@ -139,17 +166,20 @@ class Explorer:
             for place, each in enumerate(group[:count]):
                 rows.append(((place + 1) * 3**rank + self._rng.random(), each))
         ranked = [each for _, each in sorted(rows)]
-        plain = [each for each in ranked if not each.odd][:count]
-        # The children of an odd input are odd too, so they would soon crowd out the rest.
-        return plain + [each for each in ranked if each.odd][: len(plain) // 6 if plain else count]
+        plain = [each for each in ranked if not each.out_of_domain][:count]
+        # Their children are out of domain too, so they would soon crowd out the rest.
+        outside = [each for each in ranked if each.out_of_domain]
+        return plain + outside[: len(plain) // 6 if plain else count]
 
     def _affordable(self, parents: Sequence[Input], count: int) -> int:
+        """The count, made smaller if the parents are slow."""
         seconds = sorted(self.outcomes[each].seconds for each in parents) or [0.0]
         # In steps so coarse that a busy machine seldom changes the count.
         steps = math.ceil(math.log(max(1.0, seconds[len(seconds) // 2] / _SLOW_SECONDS), 8))
         return max(10, int(count / 8**steps))
 
     def _run(self, inputs: Sequence[Input], **options: object) -> list[Input]:
+        """Runs the inputs that are new, and gives those that could be measured."""
         self.workspace.clock.check()
         fresh = []
         for each in inputs:
@@ -169,21 +199,17 @@ class Explorer:
 
 
 def _merged(written: list[str], seen: Counter[str]) -> list[str]:
-    """A value that is there whatever the input is likely a boundary, as a literal is."""
+    """Mixes the code's literals with the commonest values in its running frames.
+
+    A value that is there whatever the input is likely a boundary, as a literal is.
+    """
     common = [value for value, _ in seen.most_common(60)]
     pairs = (value for pair in zip(written, common, strict=False) for value in pair)
     return list(dict.fromkeys([*pairs, *written, *common]))
 
 
-INPUTS = 800  # for each changed function
-_INPUTS_IN_ALL = 8  # times that, however many functions changed
-_MOST_FUNCTIONS = 80
-_ROUNDS = 4
-_TRIES = 12
-
-
 class Comparison:
-    """`before` is side a of each witness, and `after` is side b."""
+    """Two versions on the same inputs. `before` is side a of each witness, and `after` is b."""
 
     def __init__(
         self,
@@ -210,22 +236,26 @@ class Comparison:
         self._old_spots = {spot for target in old.all for spot in target.spots}
         self._new_spots = {spot for target in self.targets.all for spot in target.spots}
 
+    @property
+    def entering(self) -> list[Input]:
+        """The inputs that enter a changed function, whether or not they reach the change."""
+        return self.explorer.reaching([target.entry for target in self.targets.all])
+
     def explore(self, inputs: int = INPUTS) -> None:
-        self._compare(self.explorer.sow())
+        """Runs the seeds, and about `inputs` generated calls for each changed function."""
+        self._compare(self.explorer.run_seeds())
         targets = spread(self.targets.all, _MOST_FUNCTIONS)
         share = min(inputs, _INPUTS_IN_ALL * inputs // max(1, len(targets))) // _ROUNDS
         for done, target in enumerate(targets if share else ()):
             self.workspace.progress(done, len(targets), target.function.qualname)
             for number in range(2 * _ROUNDS):
-                if (
-                    number >= _ROUNDS
-                    and len(self.explorer.reaching(target.spots or [target.entry])) >= share // 2
-                ):
+                spots = target.spots or [target.entry]
+                if number >= _ROUNDS and len(self.explorer.reaching(spots)) >= share // 2:
                     break  # only a change that is hard to reach gets the later rounds
                 self.grow(target, share, boundaries=number == 0)
 
     def grow(self, target: Target, count: int, *, boundaries: bool = False) -> None:
-        """Half of the parents are inputs whose result changed, to learn how far the change goes."""
+        """Compares more inputs. Half come from changed ones, to learn how far the change goes."""
         own = {target.entry, *target.spots}
         changed = [each.input for each in self.differences if own & each.b.spots]
         self._compare(self.explorer.grow(target, count, favourites=changed, boundaries=boundaries))
@@ -244,9 +274,10 @@ class Comparison:
 
 
 def _mark_change(old: Targets, new: Targets, file: str) -> None:
+    """Makes targets of a file's removed lines on the old side, and its added lines on the new."""
     workspace = new.workspace
     texts = [workspace.content(file, side.patch) for side in (old, new)]
-    change: FileChange = file_change(file, file, False, hunks(texts[0], texts[1], 0))
+    change = file_change(file, file, False, hunks(texts[0], texts[1], 0))
     for side, other, lines in ((old, new, change.removed_lines), (new, old, change.added_lines)):
         changed = changed_functions(workspace, other.patch, side.patch, [file])
         if text := workspace.read(file, side.patch):
@@ -258,31 +289,15 @@ def _mark_change(old: Targets, new: Targets, file: str) -> None:
 
 
 def plainest_first(found: Witness) -> tuple[object, ...]:
-    return found.input.odd, found.hangs, found.a.crashed or found.b.crashed, found.input.size
+    return (
+        found.input.out_of_domain,
+        found.hangs,
+        found.a.crashed or found.b.crashed,
+        found.input.size,
+    )
 
 
 def first_confirmed(pair: Pair, found: Sequence[Witness], tries: int = _TRIES) -> Witness | None:
+    """The plainest witness that repeats, among the first few."""
     confirmed = (pair.confirm(each.input) for each in sorted(found, key=plainest_first)[:tries])
     return next(filter(None, confirmed), None)
-
-
-def distinguish(
-    workspace: Workspace,
-    a: Patch,
-    b: Patch,
-    *,
-    calls: Sequence[Call] = (),
-    baseline: Baseline | None = None,
-    seed: int | None = None,
-    inputs: int = INPUTS,
-    plain_only: bool = False,
-) -> Witness | None:
-    """A small input on which the versions differ. The tests that give the seeds run on `b`."""
-    files = [
-        file for file in dict.fromkeys((*a.files, *b.files)) if workspace.kind(file) == "source"
-    ]
-    comparison = Comparison(workspace, a, b, files=files, calls=calls, baseline=baseline, seed=seed)
-    comparison.explore(inputs)
-    found = [each for each in comparison.differences if not (plain_only and each.input.odd)]
-    witness = first_confirmed(comparison.pair, found)
-    return witness and comparison.pair.shrink(witness)

@@ -1,4 +1,9 @@
-"""Runs calls on any version of the code, and says how each ended."""
+"""Runs calls on any version of the code, and says how each ended.
+
+`evaluate` is for a few calls that someone wrote, each in a process of its own. `Version` is for
+thousands of generated ones. Varying `clean("build")` gives `clean("")`, so those run only in the
+sandbox, offline, and are stopped if they write, spawn, connect or sleep.
+"""
 
 import ast
 import math
@@ -14,19 +19,27 @@ from traceback_bot.domain.ticket import Call, Example, Expectation
 from traceback_bot.workspace.probe import Probe, ProbeDied
 from traceback_bot.workspace.workspace import Workspace
 
-# How a call ended, and whether two calls ended alike.
-
 RESULT = "{}"  # in a view, stands for the call's result
 _STATEMENT = re.compile(r"del |[\w.]+(\[.*\])? = ")
 _FLOAT = re.compile(r"(?<![\w.'\"])(-?\d+\.\d+(?:e[-+]?\d+)?)(?![\w.'\"])")
 
+_QUICK_SECONDS = 0.1  # of CPU time, for each call
+_NO_SANDBOX = "needs a sandbox, or allow-unsandboxed"
+
+EXAMPLE_SECONDS = 4.0  # of CPU time, imports included
+
 
 class Input(NamedTuple):
-    """A call. It is odd if no caller may mean it: a value of another kind, or a private name."""
+    """A call, as stand-alone source.
+
+    It is out of domain if no caller may mean it: it goes through a private name, or has a value
+    unlike any that real callers gave there, such as one of another type or a negative number. Such
+    an input can show drift, but never fails or disputes a patch.
+    """
 
     setup: str
     expression: str
-    odd: bool = False
+    out_of_domain: bool = False
 
     @property
     def call(self) -> Call:
@@ -36,7 +49,7 @@ class Input(NamedTuple):
 
     @property
     def is_statement(self) -> bool:
-        """Such as `cache[1] = 2`."""
+        """Whether it has no value, as with `cache[1] = 2`."""
         return bool(_STATEMENT.match(self.expression))
 
     @property
@@ -44,7 +57,19 @@ class Input(NamedTuple):
         return len(self.setup) + len(self.expression)
 
 
+class Spot(NamedTuple):
+    """A place in the code: an expression, as in a Mutant, or with no columns a whole statement."""
+
+    file: str
+    line: int
+    column: int = 0
+    end_line: int = 0
+    end_column: int = 0
+
+
 class Outcome(Frozen):
+    """How a call ended, and what it left behind."""
+
     kind: Literal["returned", "raised", "hung", "unmeasured"]
     text: str = ""  # the result's repr, without addresses
     shown: str = ""  # its str
@@ -78,7 +103,7 @@ class Outcome(Frozen):
 
     @property
     def crashed(self) -> bool:
-        """It raised by accident."""
+        """Whether it raised by accident."""
         return self.kind == "raised" and not self.deliberate
 
     def describe(self, view: str = "") -> str:
@@ -91,108 +116,9 @@ class Outcome(Frozen):
         return "does not finish" if self.kind == "hung" else f"not measured: it {self.message}"
 
 
-def difference(a: Outcome, b: Outcome, *, exact: bool = False) -> str | None:
-    """The view that tells them apart, "" if the outcome as a whole does, or None.
-
-    Unless `exact`, error messages, warnings and the last digits of a float do not count.
-    """
-    if "unmeasured" in (a.kind, b.kind) or a.kind == b.kind == "hung":
-        return None
-    if (a.kind, a.exception) != (b.kind, b.exception):
-        return ""
-    same = str.__eq__ if exact else _close
-    for view, seen in a.views.items():
-        if not same(seen, b.views.get(view, seen)):
-            return view
-    if not same(a.text, b.text) or (a.kind == "returned" and a.printed != b.printed):
-        return ""
-    if a.crashed and b.crashed and a.exception == "TypeError" and a.frames == b.frames:
-        return None  # Python's message only names the operator that refused the value
-    details = [(each.message, each.warnings, each.via, list(each.views)) for each in (a, b)]
-    return "" if exact and details[0] != details[1] else None
-
-
-def _close(a: str, b: str) -> bool:
-    if a == b or a[:1] in "'\"":
-        return a == b
-    ours, theirs = _FLOAT.split(a), _FLOAT.split(b)
-    return ours[::2] == theirs[::2] and all(
-        math.isclose(float(x), float(y), rel_tol=1e-12)
-        for x, y in zip(ours[1::2], theirs[1::2], strict=True)
-    )
-
-
-# Runs generated calls on any version of the code, without a process start for each version.
-
-QUICK_SECONDS = 0.1  # of CPU time, for each call
-NO_SANDBOX = "needs a sandbox, or allow-unsandboxed"
-
-
-class Spot(NamedTuple):
-    """An expression, as in a Mutant. With no columns, the statement on the line."""
-
-    file: str
-    line: int
-    column: int = 0
-    end_line: int = 0
-    end_column: int = 0
-
-
-class Version:
-    """Changed modules are laid over a shared worktree on import; only other changes need another.
-
-    An outcome's `spots` are the places in `spots` that the call evaluated.
-    """
-
-    def __init__(self, workspace: Workspace, patch: Patch, spots: Sequence[Spot] = ()) -> None:
-        self.workspace, self.patch, self.spots = workspace, patch, tuple(spots)
-        self._texts: dict[str, str] = {}
-        on_disk = set()
-        for file in patch.files:
-            old, new = workspace.read(file), workspace.read(file, patch)
-            if file.endswith(".py") and old is not None and new is not None:
-                self._texts[file] = new
-            elif workspace.kind(file) != "test":
-                on_disk.add(file)
-        self._base = Patch.of(*(edit for edit in patch.edits if edit.file in on_disk))
-
-    def run(self, inputs: Sequence[Input], **options: Any) -> list[Outcome]:
-        """`options` are those of the probe's `execute.Options`, and `hash_seed`."""
-        if not inputs:
-            return []
-        if not self.workspace.may_run_generated:
-            return [Outcome(kind="unmeasured", message=NO_SANDBOX)] * len(inputs)
-        hash_seed = options.pop("hash_seed", None)
-        usual = {"seconds": QUICK_SECONDS, "deep": True, "max_hangs": 4, "text_limit": 2000}
-        key = ("calls.stage", self._base, threading.get_ident())
-        probe = self.workspace.keep(key, lambda: _stage(self.workspace, self._base))
-        try:
-            reports = probe.ask(
-                "calls.run",
-                calls=[each[:2] for each in inputs],
-                options={**usual, **options, "guarded": True},
-                texts=self._texts,
-                spots=self.spots,
-                hash_seed=hash_seed,
-            )
-        except ProbeDied:
-            self.workspace.drop(key)
-            return [Outcome(kind="unmeasured", message="ends the process")] * len(inputs)
-        return [Outcome.model_validate(report) for report in reports]
-
-
-@contextmanager
-def _stage(workspace: Workspace, patch: Patch) -> Iterator[Probe]:
-    with workspace.tree(patch) as tree, workspace.probe(tree, offline=True) as probe:
-        yield probe
-
-
-# Runs calls that someone wrote, each in a process of its own.
-
-EXAMPLE_SECONDS = 4.0  # of CPU time, imports included
-
-
 class Checked(Frozen):
+    """An example's outcome, and whether that is what it expects."""
+
     met: bool
     outcome: Outcome
 
@@ -206,9 +132,12 @@ def evaluate(
     seconds: float = EXAMPLE_SECONDS,
     with_lines: bool = False,
 ) -> tuple[Outcome, ...]:
-    """A generated call needs a sandbox, and is stopped if it writes, spawns or connects."""
+    """Runs each call in a process of its own.
+
+    A generated call needs a sandbox, and is stopped if it writes, spawns or connects.
+    """
     if not calls or (generated and not workspace.may_run_generated):
-        return (Outcome(kind="unmeasured", message=NO_SANDBOX),) * len(calls)
+        return (Outcome(kind="unmeasured", message=_NO_SANDBOX),) * len(calls)
     with workspace.tree(patch) as tree, workspace.probe(tree, offline=generated) as probe:
         try:
             reports = probe.ask(
@@ -231,7 +160,10 @@ def evaluate(
 def check_examples(
     workspace: Workspace, patch: Patch, examples: Sequence[Example]
 ) -> tuple[Checked, ...]:
-    """Only the calls enter the process: code under test cannot read what is expected of it."""
+    """Runs the examples, and says which are met.
+
+    Only the calls enter the process: code under test cannot read what is expected of it.
+    """
     outcomes = evaluate(workspace, patch, [example.call for example in examples], generated=False)
     return tuple(
         Checked(met=meets(example.expect, outcome), outcome=outcome)
@@ -240,6 +172,7 @@ def check_examples(
 
 
 def meets(expect: Expectation, outcome: Outcome) -> bool:
+    """Whether an outcome is what an example expects."""
     if expect.kind == "raises":
         name = expect.text.rpartition(".")[2]
         return not outcome.in_setup and name in (outcome.exception, *outcome.bases)
@@ -264,3 +197,95 @@ def _equal(expected: str, actual: str) -> bool:
         return bool(ast.literal_eval(expected.strip()) == ast.literal_eval(actual))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return False
+
+
+class Version:
+    """One version of the code, on which generated calls run with no process start of its own.
+
+    Changed modules are laid over a shared worktree on import; only other changes need another. An
+    outcome's `spots` are the places in `spots` that the call evaluated.
+    """
+
+    def __init__(self, workspace: Workspace, patch: Patch, spots: Sequence[Spot] = ()) -> None:
+        self.workspace, self.patch, self.spots = workspace, patch, tuple(spots)
+        self._texts: dict[str, str] = {}
+        on_disk = set()
+        for file in patch.files:
+            old, new = workspace.read(file), workspace.read(file, patch)
+            if file.endswith(".py") and old is not None and new is not None:
+                self._texts[file] = new
+            elif workspace.kind(file) != "test":
+                on_disk.add(file)
+        self._base = Patch.of(*(edit for edit in patch.edits if edit.file in on_disk))
+
+    def run(self, inputs: Sequence[Input], **options: Any) -> list[Outcome]:
+        """Runs the inputs. `options` are the probe's `execute.Options`, and `hash_seed`."""
+        if not inputs:
+            return []
+        if not self.workspace.may_run_generated:
+            return [Outcome(kind="unmeasured", message=_NO_SANDBOX)] * len(inputs)
+        hash_seed = options.pop("hash_seed", None)
+        usual = {"seconds": _QUICK_SECONDS, "deep": True, "max_hangs": 4, "text_limit": 2000}
+        key = ("calls.probe", self._base, threading.get_ident())
+        probe = self.workspace.keep(key, lambda: _offline_probe(self.workspace, self._base))
+        try:
+            reports = probe.ask(
+                "calls.run",
+                calls=[each[:2] for each in inputs],
+                options={**usual, **options, "guarded": True},
+                texts=self._texts,
+                spots=self.spots,
+                hash_seed=hash_seed,
+            )
+        except ProbeDied:
+            self.workspace.drop(key)
+            return [Outcome(kind="unmeasured", message="ends the process")] * len(inputs)
+        return [Outcome.model_validate(report) for report in reports]
+
+
+@contextmanager
+def _offline_probe(workspace: Workspace, patch: Patch) -> Iterator[Probe]:
+    with workspace.tree(patch) as tree, workspace.probe(tree, offline=True) as probe:
+        yield probe
+
+
+def difference(a: Outcome, b: Outcome, *, exact: bool = False) -> str | None:
+    """The view that tells them apart, "" if the outcome as a whole does, or None.
+
+    Unless `exact`, error messages, warnings and the last digits of a float do not count.
+    """
+    if "unmeasured" in (a.kind, b.kind) or a.kind == b.kind == "hung":
+        return None
+    if (a.kind, a.exception) != (b.kind, b.exception):
+        return ""
+    same = str.__eq__ if exact else _close
+    for view, seen in a.views.items():
+        if not same(seen, b.views.get(view, seen)):
+            return view
+    if not same(a.text, b.text) or (a.kind == "returned" and a.printed != b.printed):
+        return ""
+    if a.crashed and b.crashed and a.exception == "TypeError" and a.frames == b.frames:
+        return None  # Python's message only names the operator that refused the value
+    details = [(each.message, each.warnings, each.via, list(each.views)) for each in (a, b)]
+    return "" if exact and details[0] != details[1] else None
+
+
+def _close(a: str, b: str) -> bool:
+    """Whether two texts are equal but for the last digits of their floats."""
+    if a == b or a[:1] in "'\"":
+        return a == b
+    ours, theirs = _FLOAT.split(a), _FLOAT.split(b)
+    return ours[::2] == theirs[::2] and all(
+        math.isclose(float(x), float(y), rel_tol=1e-12)
+        for x, y in zip(ours[1::2], theirs[1::2], strict=True)
+    )
+
+
+def error_origin(name: str | None, frame: tuple[str, int, str] | None) -> tuple[object, ...]:
+    """An error's class, file and function, by which it is known in another version.
+
+    A right patch can lead an input to a check that was always there. So an error is not held
+    against a patch if the old code raised one of the same origin on some other input. The line is
+    left out, since lines move between versions.
+    """
+    return (name, frame[0], frame[2]) if frame else (name,)

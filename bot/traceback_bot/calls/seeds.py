@@ -1,4 +1,10 @@
-"""What varied calls aim at and start from: target code, examples, doctests and recorded calls."""
+"""What generated calls aim at, and what they start from.
+
+Targets are the places in the code that calls should reach. Seeds are the report's examples, the
+doctests, and the calls that the project's tests really make. The recorder keeps the outermost call
+into the project, so a private helper is reached as users reach it. It writes an object as the
+constructor and method calls that made it.
+"""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -20,9 +26,16 @@ from traceback_bot.workspace.probe import ProbeDied
 from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
 
-# The code that inputs should reach.
-
 _MOST_READERS = 12  # functions, for each changed constant
+
+_TEST_SECONDS = 5  # of CPU time
+_EVIDENCE_SECONDS = 1.5
+
+T = TypeVar("T")
+_TESTS = 600  # to record, shared among the functions
+_CALLS = 3000  # to keep, likewise
+_SET_ASIDE_TESTS = 25
+_LONGEST = 6000
 
 
 @dataclass
@@ -35,7 +48,35 @@ class Target:
     lines: set[int] = field(default_factory=set)
 
 
+class _Recorded(NamedTuple):
+    """A call that a test made."""
+
+    test: str
+    input: Input
+    reached: tuple[int, ...]  # places in `functions`
+
+
+@dataclass
+class Seeds:
+    """The calls that variation starts from, and the literals that it draws on."""
+
+    written: list[Input] = field(default_factory=list)  # by people: examples, doctests, tests
+    of_done_tests: list[Input] = field(default_factory=list)
+    by_test: dict[str, set[Input]] = field(default_factory=dict)  # calls that reach a target
+    examples: list[Input] = field(default_factory=list)
+    names: list[Input] = field(default_factory=list)  # bare functions and classes, to guess from
+    near: dict[Definition, list[str]] = field(default_factory=dict)  # literals on the lines
+    around: dict[Definition, list[str]] = field(default_factory=dict)  # and in the function
+
+    @property
+    def reported(self) -> list[Input]:
+        """The calls of the examples and of the done-tests."""
+        return list(dict.fromkeys([*self.examples, *self.of_done_tests]))
+
+
 class Targets:
+    """The spots that inputs should reach in one version, by function."""
+
     def __init__(self, workspace: Workspace, patch: Patch) -> None:
         self.workspace, self.patch = workspace, patch
         self._numbers: dict[Spot, int] = {}
@@ -51,10 +92,14 @@ class Targets:
         return list(self._targets.values())
 
     def holding(self, spots: Collection[int]) -> list[Target]:
+        """The targets that have any of the spots."""
         return [target for target in self.all if not target.spots.isdisjoint(spots)]
 
     def add_lines(self, file: str, lines: Collection[int]) -> set[int]:
-        """A line outside every function stands for the lines that use what it defines."""
+        """Adds the lines as spots, and gives their numbers.
+
+        A line outside every function stands for the lines that use what it defines.
+        """
         inside = [line for line in lines if self._function_at(file, line)]
         spots = [Spot(file, line) for line in inside]
         if outside := [line for line in lines if line not in inside]:
@@ -95,6 +140,7 @@ class Targets:
         return next(holders, None)
 
     def _readers(self, file: str, lines: Sequence[int]) -> list[Spot]:
+        """The lines that use what some top-level lines define: in that file, or else in others."""
         workspace = self.workspace
         text = workspace.read(file, self.patch)
         names, found = workspace.ask("calls.readers", text=text, lines=lines, names=[])
@@ -110,7 +156,7 @@ class Targets:
 
 
 def code_lines(text: str, lines: Collection[int], within: Sequence[Definition]) -> list[int]:
-    """Without blank lines, comments, and lines in functions that did not really change."""
+    """The lines that are not blank, comments, or in functions that did not really change."""
     written: Mapping[int, str] = dict(enumerate(split_lines(text), 1))
     return [
         line
@@ -120,24 +166,107 @@ def code_lines(text: str, lines: Collection[int], within: Sequence[Definition]) 
     ]
 
 
-# What the project's own tests pass to some functions.
+def gather_seeds(
+    targets: Targets,
+    calls: Sequence[Call],
+    baseline: Baseline | None,
+    done_tests: Sequence[str] = (),
+) -> Seeds:
+    """Collects the seeds for the targets. `calls` are those of the examples."""
+    workspace, seeds = targets.workspace, Seeds()
+    written = workspace.ask(
+        "calls.normalise", calls=[(each.setup, each.expression) for each in calls]
+    )
+    seeds.examples = [Input(*each) for each in written]
+    seeds.written += seeds.examples
+    share = max(40, min(150, _CALLS // max(1, len(targets.all))))
+    recorded = _recorded(targets, baseline, done_tests)
+    for target in targets.all:
+        own = recorded.get(target.function, [])
+        seeds.of_done_tests += [each.input for each in own if _is_among(each.test, done_tests)]
+        for each in own:
+            seeds.by_test.setdefault(each.test, set()).add(each.input)
+        distinct = list(dict.fromkeys(each.input for each in own if each.input.size < _LONGEST))
+        seeds.written += spread([each for each in distinct if not each.out_of_domain], share)
+        seeds.written += spread([each for each in distinct if each.out_of_domain], share // 4)
+        _study(targets, target, seeds)
+    seeds.of_done_tests = list(dict.fromkeys(seeds.of_done_tests))
+    seeds.written = list(dict.fromkeys([*seeds.written, *spread(seeds.of_done_tests, _CALLS)]))
+    return seeds
 
-_TEST_SECONDS = 5  # of CPU time
-_EVIDENCE_SECONDS = 1.5
+
+def _is_among(test: str, names: Sequence[str]) -> bool:
+    return any(test == name or test.startswith((f"{name}[", f"{name}::")) for name in names)
 
 
-class Recorded(NamedTuple):
-    test: str
-    input: Input
-    reached: tuple[int, ...]  # places in `functions`
+def _recorded(
+    targets: Targets, baseline: Baseline | None, done_tests: Sequence[str]
+) -> dict[Definition, list[_Recorded]]:
+    """The calls through which tests reach each target.
+
+    Inputs stay good when the code changes, so a function is recorded once in a workspace.
+    """
+    workspace = targets.workspace
+    known: dict[tuple[str, str], tuple[set[str], list[_Recorded]]]
+    known = workspace.keep("calls.recorded", lambda: nullcontext({}))
+
+    def key(target: Target) -> tuple[str, str]:
+        return target.function.file, target.function.qualname
+
+    missing = [t for t in targets.all if key(t) not in known or {*done_tests} - known[key(t)][0]]
+    if missing:
+        engine = open_engine(workspace, targets.patch, baseline)
+        share = max(8, min(80, _TESTS // len(missing)))
+        tests = spread(done_tests, _TESTS // 3)
+        # A test that is set aside gives no verdict, but its arguments are as real as any.
+        aside = [each.test for each in baseline.set_aside] if baseline else []
+        tests += spread([test for test in aside if "::" in test], _SET_ASIDE_TESTS)
+        for target in missing:
+            file = target.function.file
+            for line in spread(sorted(target.lines), 30):
+                tests += spread(engine.tests_reaching(file, [line]), 2 + share // len(target.lines))
+            tests += spread(engine.tests_reaching(file, target.function.lines[1:]), share // 2)
+        functions = [target.function for target in missing]
+        found = _record(workspace, targets.patch, list(dict.fromkeys(tests)), functions)
+        for number, target in enumerate(missing):
+            known[key(target)] = {*done_tests}, [each for each in found if number in each.reached]
+    return {target.function: known[key(target)][1] for target in targets.all}
 
 
-def record(
+def _study(targets: Targets, target: Target, seeds: Seeds) -> None:
+    """Adds the literals and doctests of a target's function to the seeds."""
+    workspace, function = targets.workspace, target.function
+    module = workspace.module_name(function.file)
+    found = workspace.ask(
+        "calls.study",
+        text=workspace.read(function.file, targets.patch),
+        module=module,
+        lines=sorted(target.lines),
+    )
+    seeds.near[function], seeds.around[function] = found["near"], found["around"]
+    own = [Input(setup, expression) for setup, expression, is_own in found["doctests"] if is_own]
+    # A helper has no doctest of its own, but those of its callers may reach it.
+    others = [Input(setup, expression) for setup, expression, _ in found["doctests"]]
+    seeds.written += spread(own, 40) or spread(others, 60)
+    name = function.qualname.partition(".")[0]
+    if module and function.kind != "module":
+        seeds.names.append(Input(f"from {module} import {name}", name, name.startswith("_")))
+
+
+def record_calls(
     workspace: Workspace, patch: Patch, tests: Sequence[str], functions: Sequence[Definition]
-) -> list[Recorded]:
+) -> tuple[Call, ...]:
+    """The calls through which the tests reach the functions, the public ones first."""
+    found = dict.fromkeys(each.input for each in _record(workspace, patch, tests, functions))
+    return tuple(each.call for each in sorted(found, key=lambda each: each.out_of_domain))
+
+
+def _record(
+    workspace: Workspace, patch: Patch, tests: Sequence[str], functions: Sequence[Definition]
+) -> list[_Recorded]:
     sources = workspace.source_files(patch)
     return [
-        Recorded(message["test"], Input(setup, expression, odd), tuple(reached))
+        _Recorded(message["test"], Input(setup, expression, out_of_domain), tuple(reached))
         for message in _watch(
             workspace,
             patch,
@@ -147,16 +276,8 @@ def record(
             sources=sources,
             seconds=_TEST_SECONDS,
         )
-        for setup, expression, odd, reached in message["seen"]
+        for setup, expression, out_of_domain, reached in message["seen"]
     ]
-
-
-def record_calls(
-    workspace: Workspace, patch: Patch, tests: Sequence[str], functions: Sequence[Definition]
-) -> tuple[Call, ...]:
-    """The calls through which the tests reach the functions, the public ones first."""
-    found = dict.fromkeys(each.input for each in record(workspace, patch, tests, functions))
-    return tuple(each.call for each in sorted(found, key=lambda each: each.odd))
 
 
 def record_evidence(
@@ -185,8 +306,17 @@ def record_evidence(
     return _without_repeats("\n\n".join(block for _, block in sorted(blocks.items())))
 
 
+def _describe(call: dict[str, Any], function: Definition, total: int) -> str:
+    name = call["name"] if function.kind == "module" else function.qualname
+    lines = [f"{function.file}: {name}, call {call['ordinal']} of {total}"]
+    lines += [f"  argument {key} = {value}" for key, value in call["arguments"].items()]
+    lines += ["  last lines run:", *(f"    {text}" for text in call["lines"])]
+    lines += [f"  at the end {key} = {value}" for key, value in call.get("locals", {}).items()]
+    return "\n".join([*lines, f"  {call['end'] or 'did not finish'}"])
+
+
 def _without_repeats(text: str) -> str:
-    """An object's long state, such as that of `self`, is written once while it stays the same."""
+    """Writes an object's long state, such as that of `self`, once while it stays the same."""
     latest: dict[str, str] = {}
 
     def once(found: re.Match[str]) -> str:
@@ -198,15 +328,6 @@ def _without_repeats(text: str) -> str:
     return re.sub(r"(?m)^(  argument |  at the end )(\w+) = (.{80,})$", once, text)
 
 
-def _describe(call: dict[str, Any], function: Definition, total: int) -> str:
-    name = call["name"] if function.kind == "module" else function.qualname
-    lines = [f"{function.file}: {name}, call {call['ordinal']} of {total}"]
-    lines += [f"  argument {key} = {value}" for key, value in call["arguments"].items()]
-    lines += ["  last lines run:", *(f"    {text}" for text in call["lines"])]
-    lines += [f"  at the end {key} = {value}" for key, value in call.get("locals", {}).items()]
-    return "\n".join([*lines, f"  {call['end'] or 'did not finish'}"])
-
-
 def _watch(
     workspace: Workspace,
     patch: Patch,
@@ -215,6 +336,7 @@ def _watch(
     functions: Sequence[Definition],
     **arguments: Any,
 ) -> list[dict[str, Any]]:
+    """Runs tests under a probe operation that watches the functions, and gives its messages."""
     if not tests or not functions:
         return []
     wanted = [(each.file, each.name, each.line, each.end_line) for each in functions]
@@ -231,114 +353,8 @@ def _watch(
     return []
 
 
-# The calls that variation starts from: examples, doctests, and what the tests really passed.
-
-T = TypeVar("T")
-_TESTS = 600  # to record, shared among the functions
-_CALLS = 3000  # to keep, likewise
-_SET_ASIDE_TESTS = 25
-_LONGEST = 6000
-
-
-@dataclass
-class Seeds:
-    written: list[Input] = field(default_factory=list)  # by people: examples, doctests, tests
-    of_done_tests: list[Input] = field(default_factory=list)
-    by_test: dict[str, set[Input]] = field(default_factory=dict)  # calls that reach a target
-    examples: list[Input] = field(default_factory=list)
-    names: list[Input] = field(default_factory=list)  # bare functions and classes, to guess from
-    near: dict[Definition, list[str]] = field(default_factory=dict)  # literals on the lines
-    around: dict[Definition, list[str]] = field(default_factory=dict)  # and in the function
-
-    @property
-    def reported(self) -> list[Input]:
-        return list(dict.fromkeys([*self.examples, *self.of_done_tests]))
-
-
 def spread(items: Sequence[T], count: int) -> list[T]:
-    """At most `count`, evenly from all over."""
+    """At most `count` of the items, evenly from all over."""
     if len(items) <= count:
         return list(items)
     return [items[place * len(items) // count] for place in range(count)]
-
-
-def gather_seeds(
-    targets: Targets,
-    calls: Sequence[Call],
-    baseline: Baseline | None,
-    done_tests: Sequence[str] = (),
-) -> Seeds:
-    workspace, seeds = targets.workspace, Seeds()
-    written = workspace.ask(
-        "calls.normalise", calls=[(each.setup, each.expression) for each in calls]
-    )
-    seeds.examples = [Input(*each) for each in written]
-    seeds.written += seeds.examples
-    share = max(40, min(150, _CALLS // max(1, len(targets.all))))
-    recorded = _recorded(targets, baseline, done_tests)
-    for target in targets.all:
-        own = recorded.get(target.function, [])
-        seeds.of_done_tests += [each.input for each in own if _is_among(each.test, done_tests)]
-        for each in own:
-            seeds.by_test.setdefault(each.test, set()).add(each.input)
-        distinct = list(dict.fromkeys(each.input for each in own if each.input.size < _LONGEST))
-        seeds.written += spread([each for each in distinct if not each.odd], share)
-        seeds.written += spread([each for each in distinct if each.odd], share // 4)
-        _study(targets, target, seeds)
-    seeds.of_done_tests = list(dict.fromkeys(seeds.of_done_tests))
-    seeds.written = list(dict.fromkeys([*seeds.written, *spread(seeds.of_done_tests, _CALLS)]))
-    return seeds
-
-
-def _is_among(test: str, names: Sequence[str]) -> bool:
-    return any(test == name or test.startswith((f"{name}[", f"{name}::")) for name in names)
-
-
-def _recorded(
-    targets: Targets, baseline: Baseline | None, done_tests: Sequence[str]
-) -> dict[Definition, list[Recorded]]:
-    """Inputs stay good when the code changes, so a function is recorded once in a workspace."""
-    workspace = targets.workspace
-    known: dict[tuple[str, str], tuple[set[str], list[Recorded]]]
-    known = workspace.keep("calls.recorded", lambda: nullcontext({}))
-
-    def key(target: Target) -> tuple[str, str]:
-        return target.function.file, target.function.qualname
-
-    missing = [t for t in targets.all if key(t) not in known or {*done_tests} - known[key(t)][0]]
-    if missing:
-        engine = open_engine(workspace, targets.patch, baseline)
-        share = max(8, min(80, _TESTS // len(missing)))
-        tests = spread(done_tests, _TESTS // 3)
-        # A test that is set aside gives no verdict, but its arguments are as real as any.
-        aside = [each.test for each in baseline.set_aside] if baseline else []
-        tests += spread([test for test in aside if "::" in test], _SET_ASIDE_TESTS)
-        for target in missing:
-            file = target.function.file
-            for line in spread(sorted(target.lines), 30):
-                tests += spread(engine.tests_reaching(file, [line]), 2 + share // len(target.lines))
-            tests += spread(engine.tests_reaching(file, target.function.lines[1:]), share // 2)
-        functions = [target.function for target in missing]
-        found = record(workspace, targets.patch, list(dict.fromkeys(tests)), functions)
-        for number, target in enumerate(missing):
-            known[key(target)] = {*done_tests}, [each for each in found if number in each.reached]
-    return {target.function: known[key(target)][1] for target in targets.all}
-
-
-def _study(targets: Targets, target: Target, seeds: Seeds) -> None:
-    workspace, function = targets.workspace, target.function
-    module = workspace.module_name(function.file)
-    found = workspace.ask(
-        "calls.study",
-        text=workspace.read(function.file, targets.patch),
-        module=module,
-        lines=sorted(target.lines),
-    )
-    seeds.near[function], seeds.around[function] = found["near"], found["around"]
-    own = [Input(setup, expression) for setup, expression, is_own in found["doctests"] if is_own]
-    # A helper has no doctest of its own, but those of its callers may reach it.
-    others = [Input(setup, expression) for setup, expression, _ in found["doctests"]]
-    seeds.written += spread(own, 40) or spread(others, 60)
-    name = function.qualname.partition(".")[0]
-    if module and function.kind != "module":
-        seeds.names.append(Input(f"from {module} import {name}", name, name.startswith("_")))

@@ -15,6 +15,8 @@ _IMPORTS = ("import ", "from ")
 
 @dataclass(frozen=True)
 class Witness:
+    """An input, and the differing outcomes that two versions gave for it."""
+
     input: Input
     a: Outcome
     b: Outcome
@@ -22,7 +24,7 @@ class Witness:
 
     @property
     def call(self) -> Call:
-        """Its expression is the one whose value differs, be that a later look at an object."""
+        """The call that gives the differing value, which may be a later look at an object."""
         setup, expression, _ = self.input
         via = self.a.via if self.a.via != RESULT else self.b.via
         needs = [name for name in ("asyncio", "itertools") if f"{name}." in via]
@@ -45,26 +47,6 @@ class Witness:
         return "hung" in (self.a.kind, self.b.kind)
 
 
-def call_text(call: Call) -> str:
-    """Without its imports, and on one line where that is still Python."""
-    lines = [line for line in call.setup.splitlines() if line and not line.startswith(_IMPORTS)]
-    if call.expression == "None" and lines:
-        return call_text(Call(setup="\n".join(lines[:-1]), expression=lines[-1]))
-    simple = not any(line[0].isspace() for line in lines)
-    return ("; " if simple else "\n").join([*lines, call.expression])
-
-
-def _filled(template: str, expression: str) -> str:
-    if template.startswith(RESULT + ".") or f"({RESULT}." in template:
-        try:
-            node: ast.AST = ast.parse(expression, mode="eval").body
-        except SyntaxError:
-            node = ast.Pass()
-        if not isinstance(node, ast.Call | ast.Name | ast.Attribute | ast.Subscript):
-            expression = f"({expression})"
-    return template.replace(RESULT, expression)
-
-
 @dataclass(frozen=True)
 class Pair:
     """Two versions, and whether every detail of an outcome counts."""
@@ -74,11 +56,16 @@ class Pair:
     exact: bool = False
 
     def witness(self, given: Input, a: Outcome, b: Outcome) -> Witness | None:
+        """A witness, if the two outcomes differ."""
         view = difference(a, b, exact=self.exact)
         return None if view is None else Witness(given, a, b, view)
 
     def confirm(self, given: Input) -> Witness | None:
-        """None unless each version repeats its answer, in processes that ran nothing else."""
+        """Runs an input again, twice on each version, in processes that ran nothing else.
+
+        None unless each repeats its answer, so calls that depend on chance, time or addresses are
+        left out.
+        """
         if given.expression.startswith(("hash(", "id(")):
             return None
         runs = [_twice(side, given) for side in (self.a, self.b)]
@@ -103,11 +90,11 @@ class Pair:
         return confirmed if confirmed and _shape(confirmed) == _shape(found) else found
 
     def _simpler(self, found: Witness, keep: Callable[[Witness], bool] | None) -> Witness | None:
-        setup, expression, odd = found.input
+        setup, expression, out_of_domain = found.input
         forms = self.a.workspace.ask(
             "calls.simpler", setup=setup, expression=expression, count=_SHRINK_WIDTH
         )
-        inputs = [Input(setup, expression, odd) for setup, expression in forms]
+        inputs = [Input(setup, expression, out_of_domain) for setup, expression in forms]
         ours = self.a.run(inputs, max_hangs=1)
         fitting = [
             (each, outcome)
@@ -120,6 +107,27 @@ class Pair:
             if smaller and _shape(smaller) == _shape(found) and (keep is None or keep(smaller)):
                 return smaller
         return None
+
+
+def call_text(call: Call) -> str:
+    """A call without its imports, and on one line where that is still Python."""
+    lines = [line for line in call.setup.splitlines() if line and not line.startswith(_IMPORTS)]
+    if call.expression == "None" and lines:
+        return call_text(Call(setup="\n".join(lines[:-1]), expression=lines[-1]))
+    simple = not any(line[0].isspace() for line in lines)
+    return ("; " if simple else "\n").join([*lines, call.expression])
+
+
+def _filled(template: str, expression: str) -> str:
+    """Puts an expression in a view's place for the result, in brackets if it needs them."""
+    if template.startswith(RESULT + ".") or f"({RESULT}." in template:
+        try:
+            node: ast.AST = ast.parse(expression, mode="eval").body
+        except SyntaxError:
+            node = ast.Pass()
+        if not isinstance(node, ast.Call | ast.Name | ast.Attribute | ast.Subscript):
+            expression = f"({expression})"
+    return template.replace(RESULT, expression)
 
 
 def _twice(version: Version, given: Input) -> list[Outcome]:

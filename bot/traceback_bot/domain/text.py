@@ -76,3 +76,7 @@ def quoted(code: str, longest: int = 100) -> str:
     """Code for use in a sentence: on one line, in backticks, and cut short if it is long."""
     line = " ".join(code.split())
     return f"`{line}`" if len(line) <= longest else f"`{line[:longest]}…`"
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[:width]}..."

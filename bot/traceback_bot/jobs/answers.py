@@ -28,8 +28,23 @@ _ERROR = re.compile(r"([\w.]*(?:Error|Exception))")
 _RETURNS = re.compile(r"(?i)^(?:it )?(?:should )?(?:returns?|gives?|be) ")
 
 
-def spelled_out(answer: str, snippet: str | None) -> str:
-    """`snippet` is the question's. An answer that is not a short one stays as it is."""
+def read_answer(answer: str, snippet: str | None, ticket: Ticket) -> str:
+    """The answer, spelled out. Raises UsageError unless all of it can be used."""
+    whole = _spelled_out(answer, snippet)
+    if _YES.fullmatch(whole.strip()) or _NO.fullmatch(whole.strip()):
+        _, call = _asked_call(snippet or "") or ("", "f(0, 3)")
+        raise UsageError(
+            f"`{whole.strip()}` does not say what is right here; "
+            f"give a call and its result, as in `{call} == 7`."
+        )
+    given = Ticket(title="", answers=(whole,))
+    if not given.rulings or given.without_rulings().answers:
+        check_answer("".join(given.without_rulings().answers), ticket.without_rulings())
+    return whole
+
+
+def _spelled_out(answer: str, snippet: str | None) -> str:
+    """Fills a short answer into the question's `snippet`. Any other stays as it is."""
     said, snippet = answer.strip().strip("`"), (snippet or "").replace("<expected>", "...").strip()
     if snippet.startswith(f"{OUTDATED} ") and _NO.fullmatch(said):
         return re.sub(rf"(?m)^{OUTDATED} ", f"{KEEP} ", snippet)
@@ -43,21 +58,6 @@ def spelled_out(answer: str, snippet: str | None) -> str:
         return f"{setup}with pytest.raises({error[1]}):\n{textwrap.indent(call, '    ')}"
     value = _RETURNS.sub("", said).strip("`")
     return f"{setup}assert {operand(call)} == {value}" if _is_a_value(value) else answer
-
-
-def read_answer(answer: str, snippet: str | None, ticket: Ticket) -> str:
-    """The answer, spelled out. Raises UsageError unless all of it can be used."""
-    whole = spelled_out(answer, snippet)
-    if _YES.fullmatch(whole.strip()) or _NO.fullmatch(whole.strip()):
-        _, call = _asked_call(snippet or "") or ("", "f(0, 3)")
-        raise UsageError(
-            f"`{whole.strip()}` does not say what is right here; "
-            f"give a call and its result, as in `{call} == 7`."
-        )
-    given = Ticket(title="", answers=(whole,))
-    if not given.rulings or given.without_rulings().answers:
-        check_answer("".join(given.without_rulings().answers), ticket.without_rulings())
-    return whole
 
 
 def _asked_call(snippet: str) -> tuple[str, str] | None:
@@ -79,7 +79,7 @@ def _claim_in(statement: ast.stmt) -> ast.Compare | None:
 
 
 def _is_a_value(text: str) -> bool:
-    """Not a word, nor a call whose result is missing, nor `1,000`, which Python takes for two."""
+    """Whether the text is a result: not a word, a call to the project, or `1,000` (a tuple)."""
     match expression(text):
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
             return name[0].isupper() or name in BUILTINS or text.startswith("datetime.")

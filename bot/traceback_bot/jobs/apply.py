@@ -1,4 +1,8 @@
-"""`apply`: puts a run's patch into the user's checkout."""
+"""`apply`: puts a run's patch into the user's checkout.
+
+The patch is first rehearsed on a copy, so that a conflict changes nothing. If the code has moved
+since the run, the patch is verified again on today's code before it is written.
+"""
 
 import re
 import shutil
@@ -46,6 +50,8 @@ class Refused(UsageError):
 
 
 class Applied(Frozen):
+    """What `apply` did."""
+
     run: str
     checkout: str
     files: tuple[str, ...] = ()  # from the top of the checkout; none if it held the patch already
@@ -66,7 +72,7 @@ def apply_run(
     listener: Listener | None = None,
     clock: Clock | None = None,
 ) -> Applied:
-    """Raises UsageError, with nothing changed, to refuse."""
+    """Applies a finished run's patch. Raises UsageError, with nothing changed, to refuse."""
     result = folder.result()
     status, diff = _offer(folder, result, flagged, force)
     project, settings = destination(folder, repo, python)
@@ -102,12 +108,6 @@ def apply_run(
     return _noted(folder, applied, _describe(applied, recheck, left_out))
 
 
-def _noted(folder: RunFolder, applied: Applied, message: str) -> Applied:
-    with suppress(OSError):  # a downloaded run may be read-only
-        write_atomically(folder.applied_note, message.encode(errors="replace"))
-    return applied.model_copy(update={"message": message})
-
-
 def apply_tests(folder: RunFolder, diff: bytes, repo: Path | None = None) -> list[str]:
     """Writes a diff of tests to the checkout. Gives its files, or none if it was there already."""
     project, _ = destination(folder, repo, None)
@@ -119,29 +119,6 @@ def apply_tests(folder: RunFolder, diff: bytes, repo: Path | None = None) -> lis
     _refuse_late_changes(project.checkout, before)
     with writing(project.checkout, after):
         return files
-
-
-def _copy_of(project: Project, scratch: Path) -> tuple[Snapshot, Rehearsal]:
-    return take_snapshot(project, scratch), _rehearsal_in(scratch)
-
-
-def _rehearsal_in(scratch: Path) -> Rehearsal:
-    stored = SnapshotFolder(scratch)
-    listing = stored.listing()
-    return Rehearsal(scratch / "history", stored.copy, listing.own, listing.nested)
-
-
-def _offer(folder: RunFolder, result: Result, flagged: bool, force: bool) -> tuple[Status, bytes]:
-    if result.status is None or folder.is_active():
-        raise UsageError(f"The run {folder.run} has not finished; wait for it, or resume it.")
-    if result.patch is None:
-        raise UsageError(f"The run {folder.run} has no patch; `traceback show` says why.")
-    if result.status is not Status.VERIFIED and not force:
-        raise Refused(f"The run ended as {result.status.label}", "force", folder.run)
-    diff = folder.diff("patch" if flagged else "unflagged").read_bytes()
-    if not diff:
-        raise UsageError(f"The patch of {folder.run} is only flagged tests; omit --no-flagged.")
-    return result.status, diff
 
 
 def destination(
@@ -169,8 +146,35 @@ def _checkout_for(was: Project, repo: Path | None) -> Path:
     return find_checkout((repo or (was.checkout if was.checkout.is_dir() else Path())).resolve())
 
 
+def _offer(folder: RunFolder, result: Result, flagged: bool, force: bool) -> tuple[Status, bytes]:
+    """The run's status and diff, if it may be applied."""
+    if result.status is None or folder.is_active():
+        raise UsageError(f"The run {folder.run} has not finished; wait for it, or resume it.")
+    if result.patch is None:
+        raise UsageError(f"The run {folder.run} has no patch; `traceback show` says why.")
+    if result.status is not Status.VERIFIED and not force:
+        raise Refused(f"The run ended as {result.status.label}", "force", folder.run)
+    diff = folder.diff("patch" if flagged else "unflagged").read_bytes()
+    if not diff:
+        raise UsageError(f"The patch of {folder.run} is only flagged tests; omit --no-flagged.")
+    return result.status, diff
+
+
+def _copy_of(project: Project, scratch: Path) -> tuple[Snapshot, Rehearsal]:
+    return take_snapshot(project, scratch), _rehearsal_in(scratch)
+
+
+def _rehearsal_in(scratch: Path) -> Rehearsal:
+    stored = SnapshotFolder(scratch)
+    listing = stored.listing()
+    return Rehearsal(scratch / "history", stored.copy, listing.own, listing.nested)
+
+
 def _rehearse(folder: RunFolder, project: Project, today: Rehearsal, diff: bytes) -> list[str]:
-    """The files that the diff changes: none if they hold all of it already."""
+    """Applies the diff to the copy, merging where it must, and gives the files that changed.
+
+    There are none if the copy holds all of it already.
+    """
     if today.holds(diff):
         return []
     try:
@@ -231,7 +235,7 @@ def _merged_lines(base: bytes, now: bytes, patched: bytes) -> bytes | None:
 
 
 def _tree(project: Project, folder: Path, snapshot: Snapshot) -> str | None:
-    """Names the content alone, so that committing the same work does not count as a move."""
+    """Git's name for a snapshot's content, so that committing the same work is no move."""
     return History(project.checkout, "", SnapshotFolder(folder).path).tree(snapshot.commit)
 
 
@@ -261,6 +265,7 @@ def _check_again(
 
 
 def _accept(recheck: Result, with_all_tests: bool, force: bool) -> None:
+    """Raises unless the second check allows the patch to be written."""
     if recheck.status is Status.STOPPED:
         raise Stopped("stopped", "The checks were stopped, so nothing was applied.")
     as_expected = recheck.reason == "weak_tests" and not with_all_tests
@@ -272,6 +277,7 @@ def _accept(recheck: Result, with_all_tests: bool, force: bool) -> None:
 
 
 def _refuse_late_changes(checkout: Path, expected: dict[str, bytes | None]) -> None:
+    """Raises if a file is no longer what the rehearsal started from."""
     for file, data in expected.items():
         path = checkout / file
         if (path.read_bytes() if path.exists() else None) != data:
@@ -290,3 +296,10 @@ def _describe(applied: Applied, recheck: Result | None, left_out: bool) -> str:
     if left_out:
         sentences.append("Without the flagged tests, the gaps that they close stay open.")
     return " ".join(sentences)
+
+
+def _noted(folder: RunFolder, applied: Applied, message: str) -> Applied:
+    """Stores the message in the run's folder, and adds it to what was applied."""
+    with suppress(OSError):  # a downloaded run may be read-only
+        write_atomically(folder.applied_note, message.encode(errors="replace"))
+    return applied.model_copy(update={"message": message})

@@ -1,4 +1,13 @@
-"""What a job works with, and the steps that every job starts with."""
+"""What a job works with, and the baseline that every job starts with.
+
+A job is ordinary code whose costly parts are steps:
+
+    baseline = context.step("baseline", "suite", "Running the tests", Baseline, run_the_tests)
+
+The first time, that calls `run_the_tests` and writes its result to the journal. To resume, the job
+runs again from the top, and the same line returns the stored result at once. So between steps a job
+must decide from step results alone. Steps' names and results are part of the journal's format.
+"""
 
 import time
 from collections.abc import Callable
@@ -20,14 +29,19 @@ from traceback_bot.store.runs import DiffName, RunFolder
 from traceback_bot.verify.regression import take_baseline
 from traceback_bot.workspace.workspace import Workspace
 
-# What a job works with: its workspace, its journal, and what it has learnt so far.
-
 T = TypeVar("T")
 ProposerFactory = Callable[[Workspace, Ledger], Proposer]
 
+# Whole runs of the suite in a typical job: a finalist, a few survivors and the flagged tests.
+_SUITE_RUNS = 6
+_OTHER_SECONDS = {"fix": 20, "verify": 15, "audit": 2}
+_SURVIVING_SHARE = 0.15
+_SECONDS_A_MUTANT = 0.02
+_SECONDS_TO_START = 0.5
+
 
 class Learnt:
-    """Grows as a job goes, so that a job that ends early still reports what it learnt."""
+    """What a job has found so far, so that one that ends early can still report it."""
 
     def __init__(self) -> None:
         self.evidence = Evidence()
@@ -43,11 +57,7 @@ class Learnt:
 
 
 class JobContext:
-    """A job is ordinary code whose costly parts are steps.
-
-    To resume, the job runs again from the top: a step in the journal returns its stored result at
-    once. So between steps a job must decide from step results alone.
-    """
+    """A job's workspace, journal and budget, and what it has learnt."""
 
     def __init__(
         self,
@@ -76,13 +86,15 @@ class JobContext:
         return self.journal.state.ticket.without_rulings()
 
     def learn(self, **evidence: Any) -> None:
+        """Sets fields of the evidence, from which the status is decided."""
         self.learnt.evidence = self.evidence.model_copy(update=evidence)
 
     def report(self, **fields: Any) -> None:
+        """Sets fields of the result that the status does not depend on."""
         self.learnt.fields.update(fields)
 
     def step(self, stage: Stage, name: str, text: str, kind: Any, work: Callable[[], T]) -> T:
-        """Do `work` once in the life of the run. `kind` is the type that it returns."""
+        """Does `work` once in the life of the run. `kind` is the type that it returns."""
         state, adapter = self.journal.state, TypeAdapter[T](kind)
         # A person's answer changes what is asked for, so all that follows the baseline is redone.
         key = f"{0 if stage in ('prepare', 'baseline') else state.round}/{stage}/{name}"
@@ -101,7 +113,7 @@ class JobContext:
         return result
 
     def note(self, text: str) -> None:
-        """Tell whoever is watching, once in the life of the run."""
+        """Tells whoever is watching, once in the life of the run."""
         if text not in self.journal.state.notes:
             self.journal.record("note", stage=self.journal.state.stage, text=text)
 
@@ -109,7 +121,7 @@ class JobContext:
         self.report(tests_passed=len(baseline.passed), set_aside=baseline.set_aside)
 
     def offer(self, patch: Patch) -> None:
-        """Store the patch that the run offers. Its flagged edits must come last."""
+        """Stores the patch that the run offers. Its flagged edits must come last."""
         parts: dict[DiffName, Patch] = {
             "patch": patch,
             "unflagged": patch.only("done_test", "repair"),
@@ -126,7 +138,7 @@ class JobContext:
         self.report(patch=None, diff="")
 
     def keep_sources(self, patch: Patch) -> None:
-        """Store the text that the audit's mutants refer to."""
+        """Stores the text that the audit's mutants refer to."""
         audit = self.evidence.audit
         files = {mutant.file for mutant in audit.mutants} if audit else set()
         self.folder.save_sources(
@@ -144,16 +156,6 @@ def progress_to(journal: Journal) -> Callable[[int, int, str], None]:
     return announce
 
 
-# The steps that every job starts with.
-
-# Whole runs of the suite in a typical job: a finalist, a few survivors and the flagged tests.
-_SUITE_RUNS = 6
-_OTHER_SECONDS = {"fix": 20, "verify": 15, "audit": 2}
-_SURVIVING_SHARE = 0.15
-_SECONDS_A_MUTANT = 0.02
-_SECONDS_TO_START = 0.5
-
-
 def establish_baseline(
     context: JobContext,
     name: str = "suite",
@@ -162,9 +164,10 @@ def establish_baseline(
     confirm: bool = True,
     recall: Callable[[], Baseline | None] | None = None,
 ) -> Baseline:
-    """`mutants`, and whether their survivors will be run again, serve the estimate.
+    """Runs the suite as a step, and says how long the rest of the job may take.
 
-    `recall` gives an earlier run's baseline, if that still holds.
+    `mutants`, and whether their survivors will be run again, serve that estimate. `recall` gives an
+    earlier run's baseline, if that still holds.
     """
     baseline = context.step(
         "baseline",
@@ -175,7 +178,7 @@ def establish_baseline(
     )
     context.workspace.count_as_source(baseline.also_source)
     context.report_baseline(baseline)
-    audit = audit_seconds(context.workspace, baseline, mutants, confirm)
+    audit = audit_seconds(baseline, mutants, confirm, context.workspace.workers)
     estimate = _SUITE_RUNS * baseline.seconds + _OTHER_SECONDS[context.request.job] + audit
     aside = f", with {len(baseline.set_aside):,} set aside" if baseline.set_aside else ""
     rough = f"{estimate:.0f} s" if estimate < 90 else f"{estimate / 60:.0f} min"
@@ -186,7 +189,7 @@ def establish_baseline(
     return baseline
 
 
-def audit_seconds(workspace: Workspace, baseline: Baseline, mutants: int, confirm: bool) -> float:
-    """A rough estimate."""
+def audit_seconds(baseline: Baseline, mutants: int, confirm: bool, workers: int) -> float:
+    """A rough estimate of how long an audit takes."""
     survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
-    return mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / workspace.workers
+    return mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / workers

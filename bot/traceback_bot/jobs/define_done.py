@@ -44,7 +44,10 @@ class Goal:
 def define_done(
     context: JobContext, team: Team, baseline: Baseline, given_up: tuple[str, ...] = ()
 ) -> Goal:
-    """`given_up` says why an earlier plan led nowhere."""
+    """Asks for a plan until one's test fails as reported, or else raises Blocked.
+
+    `given_up` says why an earlier plan led nowhere.
+    """
     ticket = context.ticket
     reading = read_ticket(ticket)
     refusals, refused = given_up, Reproduction()
@@ -72,48 +75,11 @@ def define_done(
     raise _not_reproduced(ticket, refused)
 
 
-def given_examples(context: JobContext) -> tuple[Example, ...]:
-    """The examples in a reviewer's answers, and in the report if the change came with one."""
-    # Only a change to existing code has a held-out check to judge the examples that fail.
-    judged = None if context.evidence.change in ("code", "data") else ()
-    examples = account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
-    if (test := context.evidence.done_test) and not test.asserts_result:
-        exact = (each for each in examples if each.expect.asserts_result and each.is_stated)
-        about = {callee(expression(each.call.expression) or ast.Pass()) for each in exact}
-        called = called_by(test)
-        context.learn(result_is_answered=not about.isdisjoint(called) if called else bool(about))
-        _prepare_to_ask(context, NO_CHANGE, read_ticket(context.ticket))
-    return examples
-
-
-def _prepare_to_ask(context: JobContext, patch: Patch, reading: Reading) -> None:
-    """Now, so that the question is there even if time runs out later."""
-    test, asked = context.evidence.done_test, None
-    if test and not (test.asserts_result or context.evidence.result_is_answered):
-        asked = ask_what_a_test_should_assert(context.workspace, patch, test, reading)
-    context.learn(open_result=asked)
-
-
-def account_for_examples(
-    context: JobContext, name: str, patch: Patch, judged: Sequence[Example] | None
-) -> Account:
-    """Names each example that the patched code is not held to, and asks a person to settle it.
-
-    `judged` are the examples that other checks judge; None if they will judge all that can run.
-    """
-    reading = read_ticket(context.ticket)
-    if not (reading.examples or reading.guesses or reading.unused):
-        return Account()
-    work = partial(account_for, context.workspace, reading, patch, judged)
-    account = context.step("held_out", name, "Accounting for every example", Account, work)
-    if account.unused:
-        question, snippet = ask_to_settle(account.unused)
-        context.learn(unused_examples=tuple(each.sentence for each in account.unused))
-        context.report(question=question, snippet=snippet)
-    return account
-
-
 def _plan(workspace: Workspace, team: Team, brief: DoneBrief) -> Plan:
+    """The planner's plan, with the report's own examples added.
+
+    The search's plan stands in if the planner gives none.
+    """
     if brief.ticket.new_test_file:
         file, text = brief.ticket.new_test_file
         is_there = workspace.read(file) is not None
@@ -147,6 +113,7 @@ def _plan(workspace: Workspace, team: Team, brief: DoneBrief) -> Plan:
 
 
 def _identity(example: Example) -> tuple[str, str]:
+    """What makes two examples the same call, whatever their imports and spelling."""
     lines = example.call.setup.split("\n")
     state = "\n".join(line for line in lines if not line.startswith(("import ", "from ")))
     return state.strip(), canonical(example.call.expression)
@@ -161,7 +128,7 @@ def _check(context: JobContext, plan: Plan, reading: Reading, baseline: Baseline
 
 
 def _counting(baseline: Baseline, plan: Plan) -> Baseline:
-    """A failing test that defines done is not one to set aside."""
+    """The baseline, with the failing tests that define done no longer set aside."""
     aside = tuple(entry for entry in baseline.set_aside if entry.test not in plan.tests)
     return baseline.model_copy(update={"set_aside": aside})
 
@@ -181,3 +148,47 @@ def _not_reproduced(ticket: Ticket, refused: Reproduction) -> Blocked:
         question="Which call goes wrong on this version of the code, and what should it give?",
         snippet="from <module> import <function>\nassert <function>(<arguments>) == <expected>",
     )
+
+
+def _prepare_to_ask(context: JobContext, patch: Patch, reading: Reading) -> None:
+    """Words a question about a done-test that asserts no exact result.
+
+    It does so now, so that the question is there even if time runs out later.
+    """
+    test, asked = context.evidence.done_test, None
+    if test and not (test.asserts_result or context.evidence.result_is_answered):
+        asked = ask_what_a_test_should_assert(context.workspace, patch, test, reading)
+    context.learn(open_result=asked)
+
+
+def given_examples(context: JobContext) -> tuple[Example, ...]:
+    """The examples in a reviewer's answers, and in the report if the change came with one."""
+    # Only a change to existing code has a held-out check to judge the examples that fail.
+    judged = None if context.evidence.change in ("code", "data") else ()
+    examples = account_for_examples(context, "given examples", NO_CHANGE, judged).runnable
+    if (test := context.evidence.done_test) and not test.asserts_result:
+        exact = (each for each in examples if each.expect.asserts_result and each.is_stated)
+        about = {callee(expression(each.call.expression) or ast.Pass()) for each in exact}
+        called = called_by(test)
+        context.learn(result_is_answered=not about.isdisjoint(called) if called else bool(about))
+        _prepare_to_ask(context, NO_CHANGE, read_ticket(context.ticket))
+    return examples
+
+
+def account_for_examples(
+    context: JobContext, name: str, patch: Patch, judged: Sequence[Example] | None
+) -> Account:
+    """Names each example that the patched code is not held to, and asks a person to settle it.
+
+    `judged` are the examples that other checks judge; None if they will judge all that can run.
+    """
+    reading = read_ticket(context.ticket)
+    if not (reading.examples or reading.guesses or reading.unused):
+        return Account()
+    work = partial(account_for, context.workspace, reading, patch, judged)
+    account = context.step("held_out", name, "Accounting for every example", Account, work)
+    if account.unused:
+        question, snippet = ask_to_settle(account.unused)
+        context.learn(unused_examples=tuple(each.sentence for each in account.unused))
+        context.report(question=question, snippet=snippet)
+    return account

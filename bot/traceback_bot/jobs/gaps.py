@@ -1,4 +1,4 @@
-"""Close gaps: ask for tests against the survivors, and keep those that earn it."""
+"""Closes gaps: asks for tests against the surviving mutants, and keeps those that kill one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ _MOST_SIFTINGS = 4
 
 
 class Kept(Frozen):
+    """The offered tests that were kept, and why the others were not."""
+
     patch: Patch = NO_CHANGE
     tests: tuple[GapTest, ...] = ()
     refusals: tuple[str, ...] = ()
@@ -31,6 +33,8 @@ class Kept(Frozen):
 
 @dataclass
 class GapCloser:
+    """Settles an audit's survivors, and keeps the job's evidence and patch up to date."""
+
     context: JobContext
     patch: Patch  # grows by each kept test
     audit: Audit
@@ -39,7 +43,10 @@ class GapCloser:
     refusals: list[str] = field(default_factory=list)
 
     def close(self) -> Audit:
-        """The search goes first, as it is free. A model gets what is left and not equivalent."""
+        """Closes what gaps it can.
+
+        The search goes first, as it is free. A model gets what is left and not equivalent.
+        """
         team = Team(self.context)
         self._round("search", team.search, self.audit.gaps)
         self.excuse_equivalents()
@@ -57,6 +64,7 @@ class GapCloser:
         return self.audit
 
     def excuse_equivalents(self) -> Audit:
+        """Marks the survivors that no input seems able to tell from the real code."""
         workspace, gaps = self.context.workspace, self.audit.gaps
         if gaps:
             caught = [mutant for mutant in self.audit.mutants if mutant.caught]
@@ -68,7 +76,10 @@ class GapCloser:
         return self.audit
 
     def _round(self, name: str, proposer: Proposer, gaps: tuple[Mutant, ...]) -> tuple[Mutant, ...]:
-        """Gives the gaps that a test aimed at and missed; only those are worth a second round."""
+        """Asks one proposer for tests, and keeps the good ones.
+
+        Gives the gaps that a test aimed at and missed; only those are worth a second round.
+        """
         if not gaps:
             return ()
         context = self.context
@@ -98,7 +109,7 @@ class GapCloser:
         return tuple(gap for gap in self.audit.gaps if gap.id in aimed and not gap.skipped)
 
     def _sift(self, offered: Sequence[GapOffer], gaps: Sequence[Mutant]) -> Kept:
-        """Drop unfit offers and check again, so that the tests kept are proved as they stand."""
+        """Drops unfit offers and checks again, so that the tests kept are proved as they stand."""
         workspace, offers = self.context.workspace, list(offered)
         refusals: list[str] = []
         for _ in range(_MOST_SIFTINGS):
@@ -125,6 +136,7 @@ class GapCloser:
     def _place(
         self, offers: Sequence[GapOffer], refusals: list[str]
     ) -> tuple[Patch, dict[str, GapOffer]]:
+        """The patch that adds the offers' tests, and the offer that each test id came from."""
         workspace, added = self.context.workspace, NO_CHANGE
         placed: dict[str, GapOffer] = {}
         for offer in offers:

@@ -1,8 +1,8 @@
 """The held-out steps: the behaviour check, and then rivals from the search."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from traceback_bot.calls.comparison import INPUTS
 from traceback_bot.domain.finding import HeldOut
@@ -11,10 +11,11 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.jobs.context import JobContext
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.search.rivals import find_rivals
+from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.candidate import split_repair
-from traceback_bot.verify.held_out import check_change, check_rivals
-from traceback_bot.verify.held_out.sealed import unsure_questions
+from traceback_bot.verify.held_out.check import check_change, check_rivals, unsure_questions
 from traceback_bot.verify.regression import with_doctests
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
 
@@ -27,14 +28,16 @@ def hold_out(
     with_rivals: bool = True,
     is_fitted: bool = False,
 ) -> HeldOut:
-    """Checks a repair, which goes on top of the brief's test patch."""
+    """Runs the held-out check as a step. The `change` goes on top of the brief's test patch.
+
+    A sealed case that the planner was unsure of cannot fail a patch. It can only raise a question.
+    """
     workspace = context.workspace
     sure, unsure = [c for c in sealed if not c.unsure], [c for c in sealed if c.unsure]
 
     def check() -> HeldOut:
-        found = check_change(
-            workspace, **_versions(workspace, brief, change, sure), is_one_case=True
-        )
+        repair = replace(_to_check(workspace, brief, change, sure), is_one_case=True)
+        found = check_change(workspace, repair)
         found = against_rivals(
             workspace, found, brief, change, sure, with_rivals=with_rivals, is_fitted=is_fitted
         )
@@ -59,7 +62,7 @@ def against_rivals(
     inputs: int = INPUTS,
     is_fitted: bool = False,
 ) -> HeldOut:
-    """Adds to what the behaviour check has `found`."""
+    """Has the search look for rivals, and adds what they show to what has been `found`."""
     source, _ = split_repair(workspace, change)
     doctests = with_doctests(workspace, brief.test_patch, source.files)
     rivals = (
@@ -67,27 +70,26 @@ def against_rivals(
         if with_rivals
         else tuple
     )
-    versions = _versions(workspace, brief, change, sealed)
     return check_rivals(
         workspace,
+        _to_check(workspace, brief, change, sealed),
         found,
-        **versions,
-        find_rivals=rivals,
+        rivals,
         with_doubts=with_doubts,
         is_fitted=is_fitted,
         inputs=inputs,
     )
 
 
-def _versions(
-    workspace: Workspace, brief: RepairBrief, change: Patch, sealed: Sequence[Example]
-) -> dict[str, Any]:
-    return {
-        "before": brief.test_patch,
-        "after": brief.test_patch + change,
-        "files": split_repair(workspace, change)[0].files,
-        "tests": brief.tests,
-        "shown": brief.examples,
-        "sealed": sealed,
-        "baseline": brief.baseline,
-    }
+def _to_check(
+    workspace: Versions, brief: RepairBrief, change: Patch, sealed: Sequence[Example]
+) -> ChangeToCheck:
+    return ChangeToCheck(
+        before=brief.test_patch,
+        after=brief.test_patch + change,
+        files=split_repair(workspace, change)[0].files,
+        tests=brief.tests,
+        shown=brief.examples,
+        sealed=sealed,
+        baseline=brief.baseline,
+    )

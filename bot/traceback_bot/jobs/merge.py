@@ -21,7 +21,7 @@ _PATCHED_FILE = re.compile(rb"^diff --git .*$", re.MULTILINE)
 
 
 def merge_shards(folders: Sequence[Path | str]) -> Result:
-    """Each is a run's id, its folder, or a folder that holds such folders.
+    """Merges shards, each given as a run's id, its folder, or a folder of such folders.
 
     A shard that is missing or unfinished is reported, and keeps the result from being Verified.
     """
@@ -73,7 +73,7 @@ def _runs_in(folder: Path | str) -> list[RunFolder]:
 
 
 def _read(folders: list[RunFolder]) -> _Shards:
-    """In the order of their numbers. Of two runs of one shard, the later counts."""
+    """The shards' results, in order. Of two runs of one shard, the later counts."""
     latest: dict[int, tuple[RunFolder, Result]] = {}
     results = {folder: folder.result() for folder in folders}
     for folder, result in sorted(results.items(), key=lambda item: item[1].started):

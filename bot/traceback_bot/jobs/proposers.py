@@ -28,13 +28,17 @@ _SEARCH = Traits(
 
 
 class Team:
-    """The search always takes part. The caller's proposer, an agent or a model leads where set."""
+    """A job's proposers.
+
+    The search always takes part. The caller's proposer, an agent or a model leads where set.
+    """
 
     def __init__(self, context: JobContext) -> None:
         self._context = context
         self.search = SearchProposer(context.workspace)
 
     def lead(self, role: ModelRole) -> Proposer:
+        """The proposer that plays a role."""
         context = self._context
         if context.outside_proposer or context.settings.model_for(role):
             return self._other

@@ -1,4 +1,8 @@
-"""A run's life: created, carried out (perhaps in several goes), and ended in one status."""
+"""A run's life: created, carried out (perhaps in several goes), and ended in one status.
+
+`carry_out` works in this process. `start` hands the run to a process of its own, which outlives a
+killed server or queue.
+"""
 
 import errno
 import json
@@ -37,41 +41,29 @@ from traceback_bot.store.runs import DamagedResult, RunFolder, sharing_progress
 from traceback_bot.workspace.project import find_project
 from traceback_bot.workspace.workspace import open_workspace, take_snapshot
 
-# Puts a run's result together from what its job learnt.
-
-
-def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
-    evidence = learnt.evidence
-    held_out, audit = evidence.held_out or HeldOut(), evidence.audit or Audit()
-    fields = {
-        "done_test": evidence.done_test,
-        "broken_tests": evidence.regression.broken if evidence.regression else (),
-        "weakened_tests": evidence.weakened,
-        "held_out": held_out,
-        "audit": audit,
-        **learnt.fields,
-        **decide(unfinished.job, evidence, halt).as_fields(),
-    }
-    lacks_a_question = fields["reason"] == "needs_answer" and not fields.get("question")
-    if halt and halt.question:
-        fields |= {"question": halt.question, "snippet": halt.snippet}
-    elif lacks_a_question and evidence.open_result:
-        fields["question"], fields["snippet"] = evidence.open_result
-    elif held_out.disputes and not evidence.unused_examples:
-        dispute = held_out.disputes[0]
-        fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
-    elif lacks_a_question:
-        fields["question"] = f"{fields['message']} Which call goes wrong, and what should it give?"
-    caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)
-    fields["findings"] = findings_from(evidence, caveats)
-    return unfinished.model_copy(update={**fields, "not_checked": tuple(dict.fromkeys(caveats))})
-
-
 _STOP_POLL_SECONDS = 0.2
 
 
+@dataclass(frozen=True)
+class Worker:
+    """The process that `start` began."""
+
+    folder: RunFolder
+    process: subprocess.Popen[bytes]
+
+    def complaint(self) -> str | None:
+        """The process's last words, if it refused or crashed. Ask once, after it has ended."""
+        log = _log(self.folder)
+        lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        last = lines[-1] if lines else ""
+        if last.startswith("traceback: ") or "Traceback (most recent call last):" in lines:
+            return last.removeprefix("traceback: ")
+        return None
+
+
 def create(request: Request, settings: Settings, run: str | None = None) -> RunFolder:
-    """Take the snapshot now, so that later edits to the checkout do not reach the run."""
+    """Makes a run, and takes its snapshot, so that later edits to the checkout do not reach it."""
     if request.job == "fix" and request.ticket is None:
         raise UsageError("A fix needs something to go on; give --goal, --issue or --test.")
     if request.job == "verify" and not request.base:
@@ -104,36 +96,6 @@ def configured(project: Path) -> dict[str, Any]:
     return load_settings(project).model_dump(mode="json", exclude_defaults=True)
 
 
-def answer(folder: RunFolder, expect: Sequence[str] = (), undo: bool = False) -> None:
-    """Record an answer, for `carry_out` to act on. `undo` first takes the last one back.
-
-    A refusal raises UsageError and changes nothing.
-    """
-    from traceback_bot.jobs.answers import read_answer
-
-    with folder.locked():
-        journal = Journal(folder.journal)
-        state = journal.state
-        if state.request.job == "audit":
-            raise UsageError(f"The run {folder.run} is an audit, which asks nothing.")
-        if undo and not state.answers:
-            raise UsageError(f"The run {folder.run} has no answer to take back.")
-        ticket, last = state.ticket, state.answers[-1] if state.answers else None
-        result = folder.result_or_excuse()
-        # With no new question, a short answer corrects the one before.
-        snippet = last.snippet if last and (undo or not result.question) else result.snippet
-        words = []
-        if last and undo:
-            ticket = ticket.model_copy(update={"answers": ticket.answers[: -len(last.examples)]})
-            words.append(f"Took back: {'; '.join(last.examples)}")
-        examples = [read_answer(given, snippet, ticket) for given in expect]
-        if result.patch and folder.diff().exists():
-            write_atomically(folder.earlier_diff, folder.diff().read_bytes())
-        folder.forget_result()
-        data = {"examples": examples, "snippet": snippet, "undo": undo}
-        journal.record("answered", text="; ".join([*words, *examples]), data=data)
-
-
 def carry_out(
     folder: RunFolder,
     *,
@@ -142,7 +104,7 @@ def carry_out(
     settings: Settings | None = None,
     proposer: ProposerFactory | None = None,
 ) -> Result:
-    """Go on from the first unfinished step. `clock` lets the caller stop the run."""
+    """Goes on from the first unfinished step. `clock` lets the caller stop the run."""
     with folder.locked():
         journal = Journal(folder.journal, sharing_progress(folder, listener))
         state = journal.state
@@ -175,17 +137,6 @@ def carry_out(
         return _finish(folder, journal, learnt, halt, out_of_time=not clock.remaining())
 
 
-def stop(folder: RunFolder) -> None:
-    """Ask a working run to stop, or mark one that nothing is working on as stopped."""
-    if folder.is_active():
-        folder.stop_request.touch()
-        return
-    with folder.locked():
-        journal = Journal(folder.journal)
-        if not journal.state.finished:
-            _finish(folder, journal, Learnt(), Stopped())
-
-
 def _is_dead_end(state: RunState, settings: Settings) -> bool:
     """Whether replaying the journal could only end as before, without asking whoever is now set."""
     if not state.finished:
@@ -199,6 +150,23 @@ def _is_dead_end(state: RunState, settings: Settings) -> bool:
     return is_another and state.reason in ("no_progress", "no_repair", "file_not_allowed")
 
 
+@contextmanager
+def _obeying_stop_requests(folder: RunFolder, clock: Clock) -> Iterator[None]:
+    done = threading.Event()
+
+    def watch() -> None:
+        while not folder.stop_request.exists():
+            if done.wait(_STOP_POLL_SECONDS):
+                return
+        clock.stop()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
 def _work(
     folder: RunFolder,
     journal: Journal,
@@ -207,6 +175,7 @@ def _work(
     learnt: Learnt,
     proposer: ProposerFactory | None,
 ) -> Halt | None:
+    """Runs the job, and gives what halted it, if anything did."""
     state = journal.state
     job = state.request.job
     try:
@@ -235,6 +204,7 @@ def _work(
 
 
 def _restore_clone(folder: RunFolder, journal: Journal) -> None:
+    """Takes the snapshot again for a run whose copy was cleaned up."""
     state = journal.state
     if folder.work.exists():
         return
@@ -263,6 +233,7 @@ def _finish(
     halt: Halt | None,
     out_of_time: bool = False,
 ) -> Result:
+    """Stores the result. It is drafted first, so that a kill at any point can be resumed."""
     result = assemble(folder.describe(journal.state), learnt, halt)
     final = result.status in (Status.VERIFIED, Status.GAP) and not out_of_time
     seconds = round(journal.state.seconds_until(time.time()), 2)
@@ -280,6 +251,34 @@ def _finish(
     return result
 
 
+def assemble(unfinished: Result, learnt: Learnt, halt: Halt | None) -> Result:
+    """Puts a run's result together from what its job learnt, and picks the question to ask."""
+    evidence = learnt.evidence
+    held_out, audit = evidence.held_out or HeldOut(), evidence.audit or Audit()
+    fields = {
+        "done_test": evidence.done_test,
+        "broken_tests": evidence.regression.broken if evidence.regression else (),
+        "weakened_tests": evidence.weakened,
+        "held_out": held_out,
+        "audit": audit,
+        **learnt.fields,
+        **decide(unfinished.job, evidence, halt).as_fields(),
+    }
+    lacks_a_question = fields["reason"] == "needs_answer" and not fields.get("question")
+    if halt and halt.question:
+        fields |= {"question": halt.question, "snippet": halt.snippet}
+    elif lacks_a_question and evidence.open_result:
+        fields["question"], fields["snippet"] = evidence.open_result
+    elif held_out.disputes and not evidence.unused_examples:
+        dispute = held_out.disputes[0]
+        fields |= {"question": dispute.question, "snippet": dispute.snippet or None}
+    elif lacks_a_question:
+        fields["question"] = f"{fields['message']} Which call goes wrong, and what should it give?"
+    caveats = (*learnt.caveats, *held_out.not_checked, *audit.not_checked)
+    fields["findings"] = findings_from(evidence, caveats)
+    return unfinished.model_copy(update={**fields, "not_checked": tuple(dict.fromkeys(caveats))})
+
+
 def _tidy(folder: RunFolder, journal: Journal, result: Result) -> None:
     if result.patch is None:
         folder.forget_diffs()
@@ -288,44 +287,49 @@ def _tidy(folder: RunFolder, journal: Journal, result: Result) -> None:
         folder.forget_work()
 
 
-@contextmanager
-def _obeying_stop_requests(folder: RunFolder, clock: Clock) -> Iterator[None]:
-    done = threading.Event()
+def answer(folder: RunFolder, expect: Sequence[str] = (), undo: bool = False) -> None:
+    """Records an answer, for `carry_out` to act on. `undo` first takes the last one back.
 
-    def watch() -> None:
-        while not folder.stop_request.exists():
-            if done.wait(_STOP_POLL_SECONDS):
-                return
-        clock.stop()
+    A refusal raises UsageError and changes nothing.
+    """
+    from traceback_bot.jobs.answers import read_answer
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+    with folder.locked():
+        journal = Journal(folder.journal)
+        state = journal.state
+        if state.request.job == "audit":
+            raise UsageError(f"The run {folder.run} is an audit, which asks nothing.")
+        if undo and not state.answers:
+            raise UsageError(f"The run {folder.run} has no answer to take back.")
+        ticket, last = state.ticket, state.answers[-1] if state.answers else None
+        result = folder.result_or_excuse()
+        # With no new question, a short answer corrects the one before.
+        snippet = last.snippet if last and (undo or not result.question) else result.snippet
+        words = []
+        if last and undo:
+            ticket = ticket.model_copy(update={"answers": ticket.answers[: -len(last.examples)]})
+            words.append(f"Took back: {'; '.join(last.examples)}")
+        examples = [read_answer(given, snippet, ticket) for given in expect]
+        if result.patch and folder.diff().exists():
+            write_atomically(folder.earlier_diff, folder.diff().read_bytes())
+        folder.forget_result()
+        data = {"examples": examples, "snippet": snippet, "undo": undo}
+        journal.record("answered", text="; ".join([*words, *examples]), data=data)
 
 
-# Carries a run out in a process of its own, which outlives a killed server or queue.
-
-
-@dataclass(frozen=True)
-class Worker:
-    folder: RunFolder
-    process: subprocess.Popen[bytes]
-
-    def complaint(self) -> str | None:
-        """Ask once, after the process has ended: its last words, if it refused or crashed."""
-        log = _log(self.folder)
-        lines = log.read_text(errors="replace").splitlines() if log.exists() else []
-        log.unlink(missing_ok=True)
-        last = lines[-1] if lines else ""
-        if last.startswith("traceback: ") or "Traceback (most recent call last):" in lines:
-            return last.removeprefix("traceback: ")
-        return None
+def stop(folder: RunFolder) -> None:
+    """Asks a working run to stop, or marks one that nothing is working on as stopped."""
+    if folder.is_active():
+        folder.stop_request.touch()
+        return
+    with folder.locked():
+        journal = Journal(folder.journal)
+        if not journal.state.finished:
+            _finish(folder, journal, Learnt(), Stopped())
 
 
 def start(folder: RunFolder, flags: Mapping[str, object] = {}) -> Worker:
-    """`flags` are settings that `traceback resume` takes."""
+    """Carries a run out in a new process. `flags` are settings that `traceback resume` takes."""
     log = _log(folder)
     log.parent.mkdir(parents=True, exist_ok=True)
     # -P, or a module in the current folder, which is the project's, could shadow one of ours.
@@ -345,12 +349,12 @@ def start(folder: RunFolder, flags: Mapping[str, object] = {}) -> Worker:
 
 
 def is_busy(folder: RunFolder) -> bool:
-    """A process is working on the run, or is about to."""
+    """Whether a process is working on the run, or is about to."""
     return files.is_held(_claim(folder)) or folder.is_active()
 
 
 def is_running(folder: RunFolder) -> bool:
-    """Busy, and not merely closing down after it has stored its result."""
+    """Whether it is busy, and not merely closing down after it has stored its result."""
     return is_busy(folder) and not (folder.path / "result.json").exists()
 
 

@@ -15,20 +15,9 @@ from traceback_bot.store.journal import RunState
 from traceback_bot.store.runs import RunFolder
 
 
-def alarm_in(result: Result, name: str) -> Finding:
-    """The likely bug or behaviour change whose id is `name`, or begins with it."""
-    alarms = [each for each in result.findings if each.is_alarm]
-    found = [each for each in alarms if name and each.id.startswith(name.strip("`").lower())]
-    if len(found) != 1:
-        known = ", ".join(each.id for each in alarms)
-        remedy = f"name one of {known}" if known else "it has none to answer"
-        raise UsageError(f"The run {result.run} has no one finding {name!r:.40}; {remedy}.")
-    return found[0]
-
-
 def add_intended_test(folder: RunFolder, name: str, repo: Path | None = None) -> str:
     """Puts a test of the new behaviour into the checkout, and says so."""
-    found = alarm_in(folder.result(), name)
+    found = _alarm_in(folder.result(), name)
     if found.intended_patch is None:
         remedy = f"write one yourself, or pass `--intended {found.id}` to `traceback verify`"
         if found.kind == "likely_bug" or folder.result().job != "verify":
@@ -40,8 +29,17 @@ def add_intended_test(folder: RunFolder, name: str, repo: Path | None = None) ->
     return f"Added a test of the new behaviour to {', '.join(files)}; commit it with the change."
 
 
+def repair_for(
+    folder: RunFolder, name: str, repo: Path | None, flags: Mapping[str, object]
+) -> tuple[Request, Settings]:
+    """The job that "not intended" starts, on the checkout as it is now."""
+    ticket = ticket_against(_alarm_in(folder.result(), name))
+    project, settings = destination(folder, repo, None, flags)
+    return Request(job="fix", repo=project.folder, ticket=ticket), settings
+
+
 def ticket_against(found: Finding) -> Ticket:
-    """For a repair that brings the old behaviour back, and keeps what the change's tests ask."""
+    """A ticket for a repair that brings the old behaviour back, and keeps the change's tests."""
     if not found.test:
         raise UsageError(
             f"The finding {found.id} has no test to start from; "
@@ -54,13 +52,15 @@ def ticket_against(found: Finding) -> Ticket:
     return Ticket(title=title, body=body, tests=(found.test,), new_test_file=new_file)
 
 
-def repair_for(
-    folder: RunFolder, name: str, repo: Path | None, flags: Mapping[str, object]
-) -> tuple[Request, Settings]:
-    """The job that "not intended" starts, on the checkout as it is now."""
-    ticket = ticket_against(alarm_in(folder.result(), name))
-    project, settings = destination(folder, repo, None, flags)
-    return Request(job="fix", repo=project.folder, ticket=ticket), settings
+def _alarm_in(result: Result, name: str) -> Finding:
+    """The likely bug or behaviour change whose id is `name`, or begins with it."""
+    alarms = [each for each in result.findings if each.is_alarm]
+    found = [each for each in alarms if name and each.id.startswith(name.strip("`").lower())]
+    if len(found) != 1:
+        known = ", ".join(each.id for each in alarms)
+        remedy = f"name one of {known}" if known else "it has none to answer"
+        raise UsageError(f"The run {result.run} has no one finding {name!r:.40}; {remedy}.")
+    return found[0]
 
 
 def retry_of(

@@ -10,22 +10,77 @@ from traceback_bot.domain.mutant import HUNDREDS, Mutant
 from traceback_bot.domain.status import CONDITIONS, Condition, GapReason, Job, State, Status
 from traceback_bot.domain.text import count, some
 
-# The five conditions, each judged from the evidence alone.
-
 _NO_CODE = {
     "tests": "Only tests, their settings or annotations changed.",
     "inert": "No test and no source uses what changed.",
 }
 
+# What a reviewer most needs to hear comes first.
+_PRECEDENCE: tuple[GapReason, ...] = (
+    "evidence_against",
+    "needs_answer",
+    "behaviour_changed",
+    "weak_tests",
+    "not_measured",
+)
+_VERIFIED: dict[Job, str] = {
+    "fix": "The patch meets every condition that was checked; review it before you merge.",
+    "verify": "The change meets every condition that applies to it.",
+    "audit": "The tests leave no gap among the mutants in scope.",
+}
+_NOTHING: dict[Job, str] = {
+    "verify": "There is nothing to check: no file differs from the base.",
+    "audit": "There is nothing to check: no code in scope can be mutated.",
+}
+_INERT = "The tests pass, and neither they nor the source use what changed."
+
 
 @dataclass(frozen=True)
 class Judgement:
+    """One condition's state, with the reason in a sentence."""
+
     state: State
     note: str
     gap: GapReason | None = None
 
 
-def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Judgement]:
+@dataclass(frozen=True)
+class Decision:
+    """A run's status, and the conditions that it rests on."""
+
+    status: Status
+    reason: str
+    message: str
+    conditions: dict[Condition, Judgement]
+
+    def as_fields(self) -> dict[str, Any]:
+        """The part of a Result that this decides."""
+        return {
+            "status": self.status,
+            "reason": self.reason,
+            "message": self.message,
+            "conditions": {name: judged.state for name, judged in self.conditions.items()},
+            "condition_notes": {name: judged.note for name, judged in self.conditions.items()},
+        }
+
+
+def decide(job: Job, evidence: Evidence, halt: Halt | None = None) -> Decision:
+    """Judges each condition. The status is Verified unless there is a halt or a gap."""
+    conditions = _judge_conditions(job, evidence)
+    if halt:
+        return Decision(halt.status, halt.reason, halt.message, conditions)
+    for reason in _PRECEDENCE:
+        for judged in conditions.values():
+            if judged.gap == reason:
+                return Decision(Status.GAP, reason, judged.note, conditions)
+    if evidence.change == "nothing" and job in _NOTHING:
+        return Decision(Status.VERIFIED, "nothing_to_check", _NOTHING[job], conditions)
+    if evidence.change == "inert" and job == "verify":
+        return Decision(Status.VERIFIED, "nothing_to_check", _INERT, conditions)
+    return Decision(Status.VERIFIED, "verified", _VERIFIED[job], conditions)
+
+
+def _judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Judgement]:
     rules = {
         "reproduced": _reproduced,
         "no_regression": _no_regression,
@@ -39,6 +94,7 @@ def judge_conditions(job: Job, evidence: Evidence) -> dict[Condition, Judgement]
 
 
 def _exemption(name: Condition, job: Job, evidence: Evidence) -> Judgement | None:
+    """Why a condition does not apply to this job or this kind of change, if it does not."""
     if job == "fix":
         return None
     if name == "reproduced" and evidence.unused_examples:
@@ -68,7 +124,7 @@ def _reproduced(job: Job, evidence: Evidence) -> Judgement:
 
 
 def _without_a_test(evidence: Evidence) -> Judgement:
-    """A refactor needs no drift in place of a done-test."""
+    """Judges a change that has no done-test. A refactor needs none, if old and new agree."""
     held_out = evidence.held_out
     if evidence.change == "new_code":
         return _unmet("weak_tests", "Code was added, and no test fails without it.")
@@ -170,6 +226,7 @@ def _tests_are_strong(job: Job, evidence: Evidence) -> Judgement:
 
 
 def _disables_branch(mutant: Mutant) -> bool:
+    """Whether a changed condition can be removed with no effect, as if it turned a branch off."""
     no_difference = mutant.possibly_equivalent or mutant.inputs_reached >= HUNDREDS
     is_open = mutant.accepted is None and not mutant.aside
     return mutant.removes_condition and mutant.missed and no_difference and is_open
@@ -189,58 +246,3 @@ def _unmeasured(note: str) -> Judgement:
 
 def _not_applicable(note: str) -> Judgement:
     return Judgement("not_applicable", note)
-
-
-# The status: a pure function of the job and its evidence.
-
-# What a reviewer most needs to hear comes first.
-_PRECEDENCE: tuple[GapReason, ...] = (
-    "evidence_against",
-    "needs_answer",
-    "behaviour_changed",
-    "weak_tests",
-    "not_measured",
-)
-_VERIFIED: dict[Job, str] = {
-    "fix": "The patch meets every condition that was checked; review it before you merge.",
-    "verify": "The change meets every condition that applies to it.",
-    "audit": "The tests leave no gap among the mutants in scope.",
-}
-_NOTHING: dict[Job, str] = {
-    "verify": "There is nothing to check: no file differs from the base.",
-    "audit": "There is nothing to check: no code in scope can be mutated.",
-}
-_INERT = "The tests pass, and neither they nor the source use what changed."
-
-
-@dataclass(frozen=True)
-class Decision:
-    status: Status
-    reason: str
-    message: str
-    conditions: dict[Condition, Judgement]
-
-    def as_fields(self) -> dict[str, Any]:
-        """The part of a Result that this decides."""
-        return {
-            "status": self.status,
-            "reason": self.reason,
-            "message": self.message,
-            "conditions": {name: judged.state for name, judged in self.conditions.items()},
-            "condition_notes": {name: judged.note for name, judged in self.conditions.items()},
-        }
-
-
-def decide(job: Job, evidence: Evidence, halt: Halt | None = None) -> Decision:
-    conditions = judge_conditions(job, evidence)
-    if halt:
-        return Decision(halt.status, halt.reason, halt.message, conditions)
-    for reason in _PRECEDENCE:
-        for judged in conditions.values():
-            if judged.gap == reason:
-                return Decision(Status.GAP, reason, judged.note, conditions)
-    if evidence.change == "nothing" and job in _NOTHING:
-        return Decision(Status.VERIFIED, "nothing_to_check", _NOTHING[job], conditions)
-    if evidence.change == "inert" and job == "verify":
-        return Decision(Status.VERIFIED, "nothing_to_check", _INERT, conditions)
-    return Decision(Status.VERIFIED, "verified", _VERIFIED[job], conditions)

@@ -28,6 +28,7 @@ def audit_change(
     close: bool,
     examples: Sequence[Example] = (),
 ) -> None:
+    """Runs the mutants of what changed in `files`, and settles the survivors."""
     workspace = context.workspace
 
     def audit() -> Audit:
@@ -43,9 +44,10 @@ def audit_change(
 
 
 def _in_scope(mutants: Sequence[Mutant], job: Job) -> list[Mutant]:
-    """A repair answers for all of its expression. An author does not, for what was there before.
+    """The mutants that a change answers for.
 
-    Some old mutants still run if there are no others, to show that the tests notice the code.
+    A repair answers for all of its expression. An author does not, for what was there before, but
+    some old mutants still run if there are no others, to show that the tests notice the code.
     """
     old = [mutant for mutant in mutants if mutant.aside == "old"]
     if job == "fix":
@@ -63,6 +65,7 @@ def settle_audit(
     close: bool,
     examples: Sequence[Example] = (),
 ) -> None:
+    """Closes gaps if asked to, excuses equivalent survivors, and repeats the kills."""
     context.learn(audit=audit)
     context.keep_sources(patch)
     if audit.gaps and (close or context.request.job != "audit"):
@@ -76,7 +79,10 @@ def settle_audit(
 def _confirm_if_decisive(
     context: JobContext, patch: Patch, audit: Audit, baseline: Baseline
 ) -> None:
-    """Repeating kills in fresh processes is slow, so many are repeated only for Verified."""
+    """Repeats the kills in fresh processes, if no gap is left.
+
+    That is slow, so many kills are repeated only if Verified hangs on them.
+    """
     kills = [mutant for mutant in audit.mutants if mutant.caught and not mutant.confirmed]
     hoped = audit.updated(mutant.model_copy(update={"confirmed": True}) for mutant in kills)
     decision = decide(context.request.job, context.evidence.model_copy(update={"audit": hoped}))

@@ -26,16 +26,18 @@ from traceback_bot.jobs.status import decide
 from traceback_bot.jobs.strength import audit_change
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.testrun import warm_up
+from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.callers import broken_callers
 from traceback_bot.verify.candidate import out_of_bounds
 from traceback_bot.verify.change import Change, files_to_watch, read_change, refuse_oversize
-from traceback_bot.verify.held_out import check_change
-from traceback_bot.verify.review import Review, lost_kills, review_of_a_dead_suite, review_tests
+from traceback_bot.verify.held_out.check import check_change
+from traceback_bot.verify.review import Review, review_of_a_dead_suite, review_tests
+from traceback_bot.verify.weakened import lost_kills
 from traceback_bot.workspace.versions import WayBack
 from traceback_bot.workspace.workspace import Workspace
 
 _MOST_ANNOUNCED = 5
-_MOST_LINES_FOR_A_TRICK = 20  # such as a branch for the test's own input
+_MOST_LINES_FOR_SPECIAL_CASING = 20  # such as a branch for the test's own input
 _MOST_LINES_FOR_RIVALS = 4  # no small patch is a rival to a larger change
 _INPUTS_FOR_RIVALS = 400
 _NO_TIME_FOR_RIVALS = "Time ran out before other patches that pass the same tests were sought."
@@ -77,6 +79,7 @@ def _announce_findings(context: JobContext) -> None:
 
 
 def _run_the_tests(context: JobContext, way_back: WayBack) -> tuple[Change, Baseline, Review]:
+    """Runs the suite on the change, sorts the changed files, and compares with the base."""
     workspace = context.workspace
     refuse_oversize(workspace, way_back)
     workspace.watched = files_to_watch(workspace, way_back)
@@ -132,9 +135,7 @@ def _compare_behaviour(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
     tests = review.done_test.tests if review.done_test else ()
-    check = partial(
-        check_change,
-        context.workspace,
+    to_check = ChangeToCheck(
         before=change.to_old_source,
         after=NO_CHANGE,
         files=(*change.sources, *change.data),
@@ -146,6 +147,7 @@ def _compare_behaviour(
         intended=context.request.intended,
     )
     text = "Comparing the old code with the new on varied tests"
+    check = partial(check_change, context.workspace, to_check)
     found = context.step("held_out", "behaviour", text, HeldOut, check)
     context.learn(held_out=found)
     settled = (
@@ -222,8 +224,9 @@ def _unsure_meanwhile(context: JobContext, why: str) -> Iterator[None]:
 def _look_for_rivals(
     context: JobContext, change: Change, now: Baseline, review: Review, answers: tuple[Example, ...]
 ) -> None:
+    """Looks for special-casing and rivals, in a small change that would otherwise be Verified."""
     found, workspace = context.evidence.held_out, context.workspace
-    is_small = change.lines <= _MOST_LINES_FOR_A_TRICK and not review.needs_new_names
+    is_small = change.lines <= _MOST_LINES_FOR_SPECIAL_CASING and not review.needs_new_names
     is_verified = decide("verify", context.evidence).status is Status.VERIFIED
     if not (found and review.done_test and is_small and is_verified):
         return
@@ -255,7 +258,7 @@ def _look_for_rivals(
 
 
 def _shares_a_literal(workspace: Workspace, change: Change, tests: tuple[str, ...]) -> bool:
-    """Only then could the change be treating a test's own input as a special case."""
+    """Whether the change adds a literal that its tests have, as special-casing would."""
 
     def literals(files: Iterable[str], patch: Patch) -> Counter[object]:
         found = (

@@ -1,8 +1,13 @@
-"""Runs the same scenarios on the old and the new code, and keeps where they differ."""
+"""Runs the same scenarios on the old and the new code, and keeps where they differ.
+
+Each version has a session: a warm pytest with some tests collected, in an offline worktree of its
+own. A scenario runs there in the place of its test, with the real fixtures, parameters and
+plug-ins. For speed, scenarios share a process at first. Those that matter are run again alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -25,21 +30,34 @@ from traceback_bot.testrun.workers import Station, stations_of
 from traceback_bot.workspace.probe import ProbeFailure
 from traceback_bot.workspace.workspace import Workspace
 
-# A stage: one version of the code with some tests collected, on which scenarios run.
-
 _BATCH = 150  # scenarios between two clean-ups of the worktree
 _WEIGHED = 8  # one scenario in so many has its calls counted
 _numbers = count(1)
 
+BLANK = "def test_scenario(tmp_path):\n    pass\n"
 
-class Player(Protocol):
+
+class Runner(Protocol):
     """Whatever runs scenarios on one version of the code."""
 
     def records(self, jobs: Sequence[Message]) -> list[Message]: ...
 
 
-class Stage:
-    """Where pytest does not start, or cannot fork, `problem` says so and nothing runs."""
+@dataclass(frozen=True)
+class Compared:
+    """One scenario's runs on both versions."""
+
+    old: Run
+    new: Run
+    reaching: tuple[int, ...]  # the steps that reached the change, and did not just crash on both
+    differences: tuple[Difference, ...]
+
+
+class Session:
+    """A warm pytest for one version of the code, in which scenarios run.
+
+    Where pytest does not start, or cannot fork, `problem` says so and nothing runs.
+    """
 
     def __init__(self, workspace: Workspace, station: Station, setup: Message) -> None:
         self._workspace, self._station, self._setup = workspace, station, setup
@@ -69,7 +87,10 @@ class Stage:
         return {seed["test"]: seed for seed in self._ask({"do": "seeds"}).get("seeds", ())}
 
     def records(self, jobs: Sequence[Message]) -> list[Message]:
-        """A job is a scenario with `seconds` for each step, and perhaps an `edit` to run under."""
+        """Runs the jobs, and gives a record of each.
+
+        A job is a scenario with `seconds` for each step, and perhaps an `edit` to run under.
+        """
         order = sorted(range(len(jobs)), key=lambda number: jobs[number]["test"])
         found: dict[int, Message] = {}
         weighed = {n for n in order[_WEIGHED - 1 :: _WEIGHED] if jobs[n].get("shared")}
@@ -97,42 +118,28 @@ class Stage:
 
 
 def run_in(record: Message) -> Run:
+    """The run that a record from the probe holds."""
     return tuple(map(Step.model_validate, record["steps"]))
 
 
-@contextmanager
-def open_stage(workspace: Workspace, patch: Patch, setup: Message) -> Iterator[Stage]:
-    """The stage has a worktree of its own, offline, until the block ends. It is not yet started."""
-    with stations_of(workspace, offline=True).borrow(patch) as station:
-        stage = Stage(workspace, station, setup)
-        yield stage
-        stage.stop()
-
-
-BLANK = "def test_scenario(tmp_path):\n    pass\n"
-
-
-@dataclass(frozen=True)
-class Compared:
-    """One scenario's runs on both versions."""
-
-    old: Run
-    new: Run
-    reaching: tuple[int, ...]  # the steps that reached the change, and did not just crash on both
-    differences: tuple[Difference, ...]
-
-
 class Comparison:
-    """`added` are the modules that both stages have beside the project's, the blank one first.
+    """The scenarios that have run on two versions, with their results.
 
-    Where only one version is explored, `old` and `new` are the same stage.
+    `added` are the modules that both sessions have beside the project's, the blank one first.
+
+    Where only one version is explored, `old` and `new` are the same session.
     """
 
     def __init__(
-        self, scope: Scope, old: Stage, new: Stage, added: Mapping[str, str], tests: Sequence[str]
+        self,
+        scope: Scope,
+        old: Session,
+        new: Session,
+        added: Mapping[str, str],
+        tests: Sequence[str],
     ) -> None:
         self.scope, self.old, self.new, self.added = scope, old, new, added
-        self.players: tuple[Player, Player] = old, new
+        self.runners: tuple[Runner, Runner] = old, new
         self.seeds = new.seeds()  # what is known of each test that can be varied
         # A fixture that every test uses may give it parameters.
         self.blank = next((t for t in self.seeds if t.startswith(f"{next(iter(added))}::")), "")
@@ -145,7 +152,7 @@ class Comparison:
         self.results: dict[Scenario, Compared] = {}
         self.unsteady: defaultdict[str, set[str]] = defaultdict(set)  # views, by test
         self.arguments: defaultdict[str, list[str]] = defaultdict(list)  # by parameter name
-        self._tests, self._onlookers = tests, set(scope.onlookers)
+        self._tests, self._indirect_tests = tests, set(scope.indirect_tests)
 
     @property
     def problem(self) -> str:
@@ -154,12 +161,13 @@ class Comparison:
     @property
     def hangs(self) -> int:
         """How many scenarios have hung so far."""
-        return sum(stage.hangs for stage in {self.old, self.new})
+        return sum(session.hangs for session in {self.old, self.new})
 
     def text_of(self, module: str) -> str:
         return self.added.get(module) or self.scope.workspace.read(module, self.scope.after) or ""
 
     def compare(self, scenarios: Iterable[Scenario]) -> None:
+        """Runs the scenarios that are new, in shared processes, and keeps their results."""
         fresh = [each for each in dict.fromkeys(scenarios) if each not in self.results]
         self.results.update(zip(fresh, self.run_both(fresh, shared=True), strict=True))
 
@@ -189,66 +197,68 @@ class Comparison:
             )
 
     def run_both(self, scenarios: Sequence[Scenario], shared: bool = False) -> list[Compared]:
+        """Runs scenarios on both versions, without keeping their results."""
         old, new = self.records([self.job(each, shared=shared) for each in scenarios])
         return list(map(self._compared, scenarios, map(run_in, old), map(run_in, new)))
 
     def job(self, scenario: Scenario, **more: Any) -> Message:
+        """A scenario with its time limit: a step that takes far longer than its test hangs."""
         spare = 3 if scenario.test in self.scope.engine.trace.spawners else 0.4
         return scenario.message(seconds=spare + 10 * self.scope.duration(scenario.test), **more)
 
     def records(self, jobs: Sequence[Message]) -> list[list[Message]]:
         """The old version's record of each job, and the new one's."""
         self.scope.workspace.clock.check()
-        old, new = (partial(player.records, jobs) for player in self.players)
-        if not jobs or self.players[0] is self.players[1]:
+        old, new = (partial(runner.records, jobs) for runner in self.runners)
+        if not jobs or self.runners[0] is self.runners[1]:
             return [new()] * 2
-        return (
-            side_by_side(self.scope.workspace, old, new)
-            if self.old is not self.new
-            else [old(), new()]
-        )
+        if self.old is self.new:
+            return [old(), new()]
+        return side_by_side(self.scope.workspace, old, new)
 
     @contextmanager
-    def stage_for(self, edit: Patch) -> Iterator[Stage]:
-        """Another stage, for an edit of the new code that only a fresh import puts into effect."""
+    def session_for(self, edit: Patch) -> Iterator[Session]:
+        """Another session, for an edit of the new code that needs a fresh import."""
         scope = self.scope
-        with _stage(scope, scope.after + edit, scope.before, self._tests, self.added) as stage:
-            stage.start()
-            yield stage
+        with _session(scope, scope.after + edit, scope.before, self._tests, self.added) as session:
+            session.start()
+            yield session
 
     def _compared(self, scenario: Scenario, old: Run, new: Run) -> Compared:
         pairs = list(zip(*aligned(old, new), strict=True))
         found = tuple(differences(scenario, old, new, self.unsteady[scenario.test]))
         marked = [(was, now) for was, now in pairs if self.changed_marks(was, now)]
-        if not marked and scenario.test in self._onlookers:
+        if not marked and scenario.test in self._indirect_tests:
             marked = pairs[1:]
         reaching = {was.step for was, now in marked if not (was.crashed and now.crashed)}
         reaching.update(each.old.step for each in found[:1])
         return Compared(old, new, tuple(sorted(reaching)), found)
 
     def changed_marks(self, *steps: Step) -> set[str]:
+        """The steps' marks that belong to changed code."""
         return self.scope.changed_among(mark for step in steps for mark in step.marks)
 
-    def reached(self, function_key: str) -> int:
-        """How many scenarios that a caller could mean ran a function's change."""
-        prefix = f"{function_key}|"
-        return sum(
-            any(
-                mark.startswith(prefix)
-                for was, now in zip(*aligned(result.old, result.new), strict=True)
-                if was.step in result.reaching
-                for mark in self.changed_marks(was, now)
-            )
+    def reaches(self, function_key: str) -> bool:
+        """Whether a scenario that a caller could mean ran a function's change."""
+        return any(
+            mark.startswith(f"{function_key}|")
             for scenario, result in self.results.items()
-            if "odd" not in scenario.tags
+            if not scenario.is_out_of_domain
+            for was, now in zip(*aligned(result.old, result.new), strict=True)
+            if was.step in result.reaching
+            for mark in self.changed_marks(was, now)
         )
+
+    def step_texts(self, scenario: Scenario) -> list[str]:
+        """The source of each of a scenario's steps."""
+        return list(self.scope.workspace.ask("scenarios.step_texts", scenario=scenario.message()))
 
 
 @contextmanager
 def open_comparison(
     scope: Scope, tests: Sequence[str], suggested: str = "", new_alone: bool = False
 ) -> Iterator[Comparison]:
-    """Starts a stage for each version, or for the `new_alone`, with the `tests` collected.
+    """Starts a session for each version, or for the `new_alone`, with the `tests` collected.
 
     Two modules are added on both: one with an empty test, for calls that stand alone, and one
     with the `suggested` tests.
@@ -258,14 +268,20 @@ def open_comparison(
     tests = list(dict.fromkeys([*tests, *added]))
     sides = [(scope.before, scope.after), (scope.after, scope.before)][new_alone:]
     with ExitStack() as stack:
-        stages = [stack.enter_context(_stage(scope, *side, tests, added)) for side in sides]
-        side_by_side(scope.workspace, *(stage.start for stage in stages))
-        yield Comparison(scope, stages[0], stages[-1], added, tests)
+        sessions = [stack.enter_context(_session(scope, *side, tests, added)) for side in sides]
+        side_by_side(scope.workspace, *(session.start for session in sessions))
+        yield Comparison(scope, sessions[0], sessions[-1], added, tests)
 
 
-def _stage(
+@contextmanager
+def _session(
     scope: Scope, ours: Patch, theirs: Patch, tests: Sequence[str], added: Mapping[str, str]
-) -> AbstractContextManager[Stage]:
+) -> Iterator[Session]:
+    """A session for `ours`, not yet started. It has its worktree until the block ends."""
     for file, text in added.items():
         ours += adding_file(file, text)
-    return open_stage(scope.workspace, ours, scope.setup(tests, theirs))
+    setup = scope.setup(tests, theirs)
+    with stations_of(scope.workspace, offline=True).borrow(ours) as station:
+        session = Session(scope.workspace, station, setup)
+        yield session
+        session.stop()

@@ -33,6 +33,11 @@ _MOST_CALLED_DIRECTLY = 12
 
 
 class Explorer:
+    """Decides which scenarios to make and run next.
+
+    Its budgets count work and not time, so that a busy machine changes no answer.
+    """
+
     def __init__(self, comparison: Comparison, seed: int) -> None:
         self._comparison, self._results = comparison, comparison.results
         self._scope, self._workspace = comparison.scope, comparison.scope.workspace
@@ -67,79 +72,6 @@ class Explorer:
         self._workspace.progress(len(_ROUNDS), len(_ROUNDS) + 1, "varied texts")
         self._sweep(first)
 
-    def _promoted(self, others: Sequence[Scenario]) -> list[str]:
-        """Runs them, and studies those that differ or that make a mark which no other has."""
-        comparison = self._comparison
-        known = {mark for each in self._results for mark in self._marks(each)}
-        near = [each for each in others if each.test in self._scope.near]
-        comparison.compare(near)
-        found = [each for each in near if self._results[each].differences]
-        found = spread(found, _MOST_PROMOTED)
-        for each in near:
-            if not self._marks(each) <= known and len(found) < 2 * _MOST_PROMOTED:
-                known |= self._marks(each)
-                found += [each] * (each not in found)
-        comparison.study([each.test for each in found])
-        for each in near:  # nothing shows which of their views are steady
-            if each not in found and self._results[each].differences:
-                del self._results[each]
-        return [each.test for each in found]
-
-    def _marks(self, scenario: Scenario) -> frozenset[str]:
-        steps = self._results[scenario].new
-        return frozenset(mark for step in steps for mark in step.marks if "|given|" not in mark)
-
-    def _from_calls(self, calls: Iterable[Sequence[str]]) -> list[Scenario]:
-        blank = Scenario(self._comparison.blank, BLANK)
-        calls = list(calls) if blank.test else []
-        made = self._workspace.ask("scenarios.from_examples", blank=blank.message(), calls=calls)
-        return list(map(Scenario.of, made))
-
-    def _doctests(self) -> Iterator[Sequence[str]]:
-        workspace, scope = self._workspace, self._scope
-        for file in scope.sources:
-            lines = [each.body_line for each in scope.affected.values() if each.file == file]
-            text, module = workspace.read(file, scope.after) or "", workspace.module_name(file)
-            if ">>>" in text:
-                found = workspace.ask("calls.study", text=text, module=module, lines=lines)[
-                    "doctests"
-                ]
-                own = [call[:2] for call in found if call[2]]
-                yield from spread(own, 12)
-
-    def _direct_calls(self) -> list[Scenario]:
-        workspace, scope = self._workspace, self._scope
-        wanted = defaultdict(list)
-        for each in scope.untested[:_MOST_CALLED_DIRECTLY]:
-            wanted[each.file].append(each.qualname)
-        targets = [
-            (workspace.module_name(file), workspace.read(file, scope.after), names)
-            for file, names in wanted.items()
-            if workspace.module_name(file)
-        ]
-        if not targets:
-            return []
-        known = {"blank": self._comparison.blank, "arguments": self._comparison.arguments}
-        return self._ask("call_directly", _DIRECT_CALLS, targets=targets, **known)
-
-    def _children(self, parents: Sequence[Scenario], work: float) -> list[Scenario]:
-        """A parent that reaches the change counts for more than one that only comes near it.
-
-        One that shows no difference counts double: the children of the others mostly repeat theirs.
-        """
-        hits = [each for each in parents if each in self._results and self._results[each].reaching]
-        misses = [each for each in parents if each not in hits]
-        share = len(misses) / max(1, len(misses) + _WORTH_OF_A_HIT * len(hits))
-        share = min(share, _MOST_FOR_MISSES) if hits else share
-        calm = [each for each in hits if not self._results[each].differences]
-        differing = [each for each in hits if each not in calm]
-        unit = work * (1 - share) / max(1, 2 * len(calm) + len(differing))
-        return [
-            *self.vary(calm, round(2 * unit * len(calm))),
-            *self.vary(differing, round(unit * len(differing))),
-            *self.vary(misses, round(work * share)),
-        ]
-
     def vary(self, parents: Sequence[Scenario], work: int) -> list[Scenario]:
         """New scenarios that take about `work` to run. A slow test gets fewer."""
         groups: defaultdict[int, list[Scenario]] = defaultdict(list)
@@ -165,6 +97,81 @@ class Explorer:
             )
         ]
 
+    def _promoted(self, others: Sequence[Scenario]) -> list[str]:
+        """Runs further tests, and gives those worth varying: they differ, or take a new path."""
+        comparison = self._comparison
+        known = {mark for each in self._results for mark in self._marks(each)}
+        near = [each for each in others if each.test in self._scope.near]
+        comparison.compare(near)
+        found = [each for each in near if self._results[each].differences]
+        found = spread(found, _MOST_PROMOTED)
+        for each in near:
+            if not self._marks(each) <= known and len(found) < 2 * _MOST_PROMOTED:
+                known |= self._marks(each)
+                if each not in found:
+                    found.append(each)
+        comparison.study([each.test for each in found])
+        for each in near:  # nothing shows which of their views are steady
+            if each not in found and self._results[each].differences:
+                del self._results[each]
+        return [each.test for each in found]
+
+    def _marks(self, scenario: Scenario) -> frozenset[str]:
+        steps = self._results[scenario].new
+        return frozenset(mark for step in steps for mark in step.marks if "|given|" not in mark)
+
+    def _from_calls(self, calls: Iterable[Sequence[str]]) -> list[Scenario]:
+        """Makes scenarios of calls that stand alone, each given as its set-up and expression."""
+        blank = Scenario(self._comparison.blank, BLANK)
+        calls = list(calls) if blank.test else []
+        made = self._workspace.ask("scenarios.from_examples", blank=blank.message(), calls=calls)
+        return list(map(Scenario.of, made))
+
+    def _doctests(self) -> Iterator[Sequence[str]]:
+        workspace, scope = self._workspace, self._scope
+        for file in scope.sources:
+            lines = [each.body_line for each in scope.affected.values() if each.file == file]
+            text, module = workspace.read(file, scope.after) or "", workspace.module_name(file)
+            if ">>>" in text:
+                found = workspace.ask("calls.study", text=text, module=module, lines=lines)
+                own = [call[:2] for call in found["doctests"] if call[2]]
+                yield from spread(own, 12)
+
+    def _direct_calls(self) -> list[Scenario]:
+        """Makes up calls of the affected functions that no test runs."""
+        workspace, scope = self._workspace, self._scope
+        wanted = defaultdict(list)
+        for each in scope.untested[:_MOST_CALLED_DIRECTLY]:
+            wanted[each.file].append(each.qualname)
+        targets = [
+            (workspace.module_name(file), workspace.read(file, scope.after), names)
+            for file, names in wanted.items()
+            if workspace.module_name(file)
+        ]
+        if not targets:
+            return []
+        known = {"blank": self._comparison.blank, "arguments": self._comparison.arguments}
+        return self._ask("call_directly", _DIRECT_CALLS, targets=targets, **known)
+
+    def _children(self, parents: Sequence[Scenario], work: float) -> list[Scenario]:
+        """Shares a round's work among the parents, and varies them.
+
+        A parent that reaches the change counts for more than one that only comes near it. One that
+        shows no difference counts double, since the children of the others mostly repeat theirs.
+        """
+        hits = [each for each in parents if each in self._results and self._results[each].reaching]
+        misses = [each for each in parents if each not in hits]
+        share = len(misses) / max(1, len(misses) + _WORTH_OF_A_HIT * len(hits))
+        share = min(share, _MOST_FOR_MISSES) if hits else share
+        agreeing = [each for each in hits if not self._results[each].differences]
+        differing = [each for each in hits if each not in agreeing]
+        unit = work * (1 - share) / max(1, 2 * len(agreeing) + len(differing))
+        return [
+            *self.vary(agreeing, round(2 * unit * len(agreeing))),
+            *self.vary(differing, round(unit * len(differing))),
+            *self.vary(misses, round(work * share)),
+        ]
+
     def _with_its_reach(self, scenario: Scenario) -> Message:
         result = self._results.get(scenario)
         return scenario.message(reaching=result.reaching if result else ())
@@ -176,12 +183,12 @@ class Explorer:
         return list(map(Scenario.of, made))
 
     def _promising(self, scenarios: Iterable[Scenario], count: int) -> list[Scenario]:
-        """One for each way through the change, the rarest ways first."""
+        """A few scenarios for each path through the change, the rarest paths first."""
         ways: defaultdict[object, list[Scenario]] = defaultdict(list)
         for each in scenarios:
             result = self._results[each]
             sound = not any(step.crashed and step.step in result.reaching for step in result.old)
-            if result.reaching and "odd" not in each.tags and (sound or result.differences):
+            if result.reaching and not each.is_out_of_domain and (sound or result.differences):
                 ways[self._marks(each), bool(result.differences)].append(each)
         groups = sorted(ways.values(), key=len)
         for group in groups:
@@ -191,6 +198,7 @@ class Explorer:
         return [each for group in groups for each in group[: min(depth, 4)]][:count]
 
     def _sweep(self, hosts: Sequence[Scenario]) -> None:
+        """Runs many other texts through the `hosts` that give the code a text; see `sweep`."""
         comparison = self._comparison
         everyone = list(dict.fromkeys([*hosts, *comparison.written.values()]))
         messages = list(map(self._with_its_reach, everyone))
@@ -225,5 +233,5 @@ class Explorer:
 
 
 def _fewest(cost: int) -> int:
-    """Even a test that starts a process gets a few variants in each round."""
+    """The least number of variants in a round, which even a test that starts a process gets."""
     return max(4, min(_FEWEST, _WORK_FOR_THE_FEWEST // cost))

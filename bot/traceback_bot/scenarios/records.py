@@ -1,4 +1,10 @@
-"""Scenarios, what a run of one showed step by step, and where two runs differ."""
+"""Scenarios, what a run of one showed step by step, and where two runs differ.
+
+A scenario is a test whose assertions have become observations. Each of its statements is a step,
+and a step's record holds views: expressions with the literals that they gave. The step
+`cart.add("tea")` might have the view `{}` (its own value) as `None`, and the view `cart.total` as
+`5`. Two runs differ where the same step has another error, or another literal for a view.
+"""
 
 import ast
 import math
@@ -13,6 +19,7 @@ from typing import Any, NamedTuple
 from traceback_bot.domain.base import Frozen
 
 SETUP = -1  # the step in which fixtures are made
+OUT_OF_DOMAIN = "odd"  # the probe's tag for a value unlike any that the tests give in its place
 PRINTED, WARNED = "<printed>", "<warned>"
 _CODES = (".status_code", ".exit_code", ".returncode")
 
@@ -30,12 +37,19 @@ class Scenario(NamedTuple):
         fixtures = tuple(sorted(message["fixtures"].items()))
         return cls(message["test"], message["code"], fixtures, frozenset(message["tags"]))
 
+    @property
+    def is_out_of_domain(self) -> bool:
+        return OUT_OF_DOMAIN in self.tags
+
     def message(self, **more: Any) -> dict[str, Any]:
+        """The scenario as the probe takes it."""
         known = {"fixtures": dict(self.fixtures), "tags": sorted(self.tags)}
         return {"test": self.test, "code": self.code, **known, **more}
 
 
 class Error(Frozen):
+    """What a step raised."""
+
     name: str
     module: str
     message: str
@@ -48,7 +62,10 @@ class Error(Frozen):
 
 
 class Step(Frozen):
-    """Views map an expression to the literal that it gave. In `views`, `{}` is the step's value."""
+    """What one statement of a scenario did.
+
+    Views map an expression to the literal that it gave. In `views`, `{}` is the step's value.
+    """
 
     step: int
     marks: frozenset[str]  # see `traceback_probe.scenarios.paths`
@@ -101,6 +118,7 @@ class Difference:
         return _error_name(self.old) != _error_name(self.new)
 
     def reversed(self) -> "Difference":
+        """The same difference, with old and new exchanged."""
         changes = tuple(Change(view, new, old) for view, old, new in self.changes)
         return replace(self, old_run=self.new_run, new_run=self.old_run, changes=changes)
 
@@ -140,7 +158,7 @@ def differences(
 
 
 def _is_the_change_itself(view: str, *setups: Step) -> bool:
-    """A changed constant, or changed data that a fixture has only loaded, is not yet an effect."""
+    """Whether a view after set-up shows only a changed constant, or data that was just loaded."""
     ran_changed_code = any("|+|" in mark for step in setups for mark in step.marks)
     is_stored = is_about_storage(view) or " for row in " in view
     return is_module_state(view) or not (ran_changed_code or is_stored)
@@ -174,7 +192,7 @@ def _merged(steps: list[Step]) -> Step:
 
 
 def unsteady_views(first: Run, second: Run) -> set[str]:
-    """Those that two runs of the same code disagree on, as a time or an address would."""
+    """The views that two runs of the same code disagree on, as a time or an address would."""
     found: set[str] = set()
     for each in differences(Scenario("", ""), first, second):
         step = each.old.step
@@ -190,7 +208,7 @@ def is_module_state(view: str) -> bool:
 
 
 def is_about_storage(view: str) -> bool:
-    """Of how data is kept, and not of the data: a file's mode, or a database's indexes."""
+    """Whether a view is of how data is kept: a file's mode, or a database's indexes."""
     return view.endswith(".st_mode)") or "sqlite_master" in view
 
 
@@ -199,18 +217,22 @@ def _error_name(step: Step) -> str | None:
 
 
 def _messages_differ(was: Step, now: Step, unsteady: Collection[str]) -> bool:
-    """Only a message that the project wrote counts."""
+    """Whether two errors say different things. Only a message that the project wrote counts."""
     if not (was.error and now.error) or f"{was.step}:" in unsteady:
         return False
     return was.error.deliberate and now.error.deliberate and was.error.message != now.error.message
 
 
 def _leaves_unbound(was: Step, now: Step) -> bool:
+    """Whether only one side raised, and so missed what the step would have set."""
     return _error_name(was) != _error_name(now) and bool(was.state or now.state)
 
 
 def _changes(views: list[str], old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Change]:
-    """A view that one side lacks belongs to a part that only it has, and its whole shows that."""
+    """The views that differ.
+
+    A view that one side lacks belongs to a part that only it has, and its whole shows that.
+    """
     for view in views:
         absent = _when_absent(view)
         was, now = old.get(view, absent), new.get(view, absent)
@@ -223,6 +245,7 @@ def _changes(views: list[str], old: Mapping[str, str], new: Mapping[str, str]) -
 
 
 def _when_absent(view: str) -> str | None:
+    """What a view counts as on a side that lacks it. None if it cannot be compared."""
     if view.endswith(".call_count"):
         return "0"
     return "''" if view in (PRINTED, WARNED) else "None" if "os.environ.get(" in view else None
@@ -256,7 +279,7 @@ def _is_equal(one: Any, other: Any) -> bool:
 
 
 def is_assertable(text: str) -> bool:
-    """Not if something was cut from it, or stands in for a path, a line number or the time."""
+    """Whether a literal is whole, with no stand-in for a path, a line number or the time."""
     return not any(
         sign in text for sign in ("<folder>", "<line>", "<now>", " characters, ", " object>")
     )

@@ -28,7 +28,10 @@ _WORK_FOR_OTHERS = 1.5  # nominal seconds
 
 
 class Scope:
-    """`files` are the changed source and data. Both versions have the same tests."""
+    """The changed functions of two versions, the functions that use them, and their tests.
+
+    `files` are the changed source and data. Both versions have the same tests.
+    """
 
     def __init__(
         self,
@@ -79,7 +82,10 @@ class Scope:
         return [each for each in self.changed if key_of(each) in self._existed]
 
     def runs_only_on_import(self, file: str, lines: Iterable[int]) -> bool:
-        """As the code of a decorator does. No scenario runs it, though any may show its effect."""
+        """Whether lines run only on import, as a decorator's do.
+
+        No scenario runs them, though any may show their effect.
+        """
         coverage = self.engine.trace.coverage
         marks = coverage.marks_at(file, lines)
         return bool(coverage.importers(marks)) and not coverage.mask(marks)
@@ -124,7 +130,7 @@ class Scope:
         return [each for key, each in known.items() if key not in self.affected]
 
     def changed_among(self, marks: Iterable[str]) -> set[str]:
-        """Those of changed statements, and the entries of functions that changed in another way."""
+        """The marks of changed statements, and the entries of functions that changed otherwise."""
         return {
             mark
             for mark in marks
@@ -138,13 +144,14 @@ class Scope:
 
     @property
     def seed(self) -> int:
+        """The random seed. It comes from the code, so the same change gets the same scenarios."""
         return self.workspace.seed_for((*self.sources, *self.data), self.after)
 
     def duration(self, test: str) -> float:
         return self.engine.suite.durations.get(test, 0.0)
 
     def cost(self, test: str) -> float:
-        """In nominal seconds. Budgets count this, and only time limits count a duration."""
+        """A test's cost in nominal seconds, for budgets. Only time limits count a duration."""
         return self.engine.costs.of([test])[test]
 
     @cached_property
@@ -153,6 +160,7 @@ class Scope:
         return {test for each in self.affected.values() for test in self.tests_reaching(each)}
 
     def readers_of(self, data: str) -> list[Definition]:
+        """The functions that name a data file."""
         return self._users_of([PurePosixPath(data).name], self.sources)
 
     def tests_reaching(self, function: Definition) -> tuple[str, ...]:
@@ -169,7 +177,7 @@ class Scope:
         ]
 
     @cached_property
-    def onlookers(self) -> list[str]:
+    def indirect_tests(self) -> list[str]:
         """Tests that may see the change where no mark shows it: in a process, file or class."""
         trace = self.engine.trace
         found = {test for file in self.sources for test in trace.onlookers(file)}
@@ -194,7 +202,7 @@ class Scope:
         groups |= {
             tuple(t for t in self.tests_reaching(c) if t in near): None for c in self.callers
         }
-        groups[tuple(self.onlookers)] = None
+        groups[tuple(self.indirect_tests)] = None
         fit = [
             [test for test in group if test in passed and self.duration(test) < _SLOW_SECONDS]
             for group in sorted(groups, key=len)
@@ -234,7 +242,7 @@ class Scope:
         return {file: change(file) for file in (*self.sources, *self.data[:10])}
 
     def line_in(self, function: Definition) -> int:
-        """Its first changed line."""
+        """A function's first changed line."""
         change = self._lines.get(function.file)
         lines = (*change.added_lines, *change.cuts) if change else ()
         return min((line for line in lines if line in function.lines), default=function.line)
@@ -272,7 +280,7 @@ class Scope:
         return json.dumps({"changed": changed, "tests": texts, "subclasses": subclasses[:12]})
 
     def setup(self, tests: Sequence[str], other: Patch) -> Message:
-        """What a stage needs, given the version that it is compared with."""
+        """What a session needs, given the version that it is compared with."""
         workspace, trace = self.workspace, self.engine.trace
         functions: dict[str, Message] = {}
         for each in (*self.affected.values(), *self.callers):
@@ -311,7 +319,7 @@ def adding_file(file: str, text: str) -> Patch:
 
 
 def key_of(function: Definition) -> str:
-    """How a mark begins."""
+    """A function's `file|name`, with which its marks begin."""
     return f"{function.file}|{function.qualname}"
 
 
@@ -320,6 +328,7 @@ def _body(function: Definition) -> range:
 
 
 def _owner(function: Definition) -> str:
+    """The name of a method's class. Empty for a function."""
     return function.qualname.split(".")[-2] if function.kind == "method" else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from traceback_bot.domain.patch import Patch
@@ -38,7 +38,10 @@ class Written:
 
 
 def repeats(comparison: Comparison, found: Difference) -> Difference | None:
-    """The same difference with only the views that are the same in two more runs of each side."""
+    """Runs a difference twice more on each side, and keeps the views that stay the same.
+
+    None if it does not repeat.
+    """
     step, steady = len(found.old_run), set(found.changes)
     for again in comparison.run_both([found.scenario] * 2):
         same = next((each for each in again.differences if len(each.old_run) == step), None)
@@ -50,7 +53,7 @@ def repeats(comparison: Comparison, found: Difference) -> Difference | None:
     )
     if found.changes and not changes and not found.errors_differ:
         return None
-    return Difference(**{**vars(found), "changes": changes})
+    return replace(found, changes=changes)
 
 
 def _errors(found: Difference) -> list[tuple[str, str] | None]:
@@ -137,7 +140,10 @@ def shown_change(found: Difference) -> Change | None:
 def as_test(
     comparison: Comparison, found: Difference, change: Change | None, name: str
 ) -> Written | None:
-    """None if the step lies in a loop, or its old value cannot be written down."""
+    """Writes a test that asserts the old side of a difference.
+
+    None if the step lies in a loop, or its old value cannot be written down.
+    """
     in_fixture = found.old.step == SETUP and found.old.error
     if _turn(found) or in_fixture or (change and not is_assertable(change.old)):
         return None
@@ -167,7 +173,7 @@ def as_test(
 
 
 def turns_on_hashing(comparison: Comparison, found: Difference, version: Patch) -> bool:
-    """Whether what its old side shows, on that `version`, is otherwise under other hash seeds."""
+    """Whether what the old side shows, on that `version`, changes with the hash seed."""
     scope, test = comparison.scope, as_test(comparison, found, shown_change(found), "test_steady")
     if test is None:
         return False
@@ -182,6 +188,6 @@ def turns_on_hashing(comparison: Comparison, found: Difference, version: Patch) 
 
 
 def identifier(words: Sequence[str]) -> str:
-    """Such as `test_cart_total_is_as_before`."""
+    """Joins words into a name, such as `test_cart_total_is_as_before`."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", "_".join(words))
     return re.sub(r"[\W_]+", "_", text).strip("_").lower()

@@ -12,7 +12,8 @@ from traceback_bot.domain.finding import Finding, finding
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine, run_suite
-from traceback_bot.verify.reproduced import describe, patience
+from traceback_bot.verify.reproduced import describe, hang_timeout
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
 _MOST_FINDINGS = 10
@@ -21,7 +22,7 @@ _MOST_FINDINGS = 10
 def broken_callers(
     workspace: Workspace, before: Patch, after: Patch, baseline: Baseline
 ) -> tuple[Finding, ...]:
-    """Finds them by import and by reading. `baseline` is of the code `after`."""
+    """The likely bugs in code that no test runs. `baseline` is of the code `after`."""
     imports = list(_broken_imports(workspace, before, after, baseline))
     uses = _broken_uses(workspace, before, after, baseline, {each.file for each in imports})
     return (*imports, *uses)[:_MOST_FINDINGS]
@@ -44,7 +45,7 @@ def _broken_imports(
         return
     file = _new_test_file(workspace, after, baseline)
     names = {f"{file}::{_test_name(name)}": name for name in modules}
-    adding, limit = _import_tests(file, modules), patience(baseline)
+    adding, limit = _import_tests(file, modules), hang_timeout(baseline)
     new = run_suite(workspace, after + adding, list(names), timeout=limit, offline=True)
     failing = [test for test in names if test in new.failed]
     old = run_suite(workspace, before + adding, failing, timeout=limit, offline=True)
@@ -64,8 +65,8 @@ def _broken_imports(
             )
 
 
-def _new_test_file(workspace: Workspace, patch: Patch, baseline: Baseline) -> str:
-    """Beside the project's tests, so that their conftest sets up what a framework needs."""
+def _new_test_file(workspace: Versions, patch: Patch, baseline: Baseline) -> str:
+    """A free name beside the project's tests, whose conftest sets up what a framework needs."""
     folders = (PurePosixPath(test.partition("::")[0]).parent for test in baseline.passed)
     among_tests = {folder for folder in folders if workspace.kind(f"{folder}/x.py") == "test"}
     folder = min(among_tests, key=lambda each: (len(each.parts), each), default=PurePosixPath())

@@ -1,4 +1,7 @@
-"""Tries one proposed repair: the cheapest checks first, the whole suite last."""
+"""Tries one proposed repair: the cheapest checks first, the whole suite last.
+
+It also says whether a patch keeps to the files that it may change.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,50 +17,49 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.verify.regression import broke, check_regression
-from traceback_bot.verify.reproduced import describe, explain, patience, run_repeatedly
+from traceback_bot.verify.reproduced import describe, explain, hang_timeout, run_repeatedly
 from traceback_bot.verify.test_code import inspect_tests
-from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
+from traceback_bot.verify.weakened import SuiteVersions, weakened_doctests, weakened_tests
 from traceback_bot.workspace.syntax import syntax_error
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
-
-# Does a patch keep to the files that it may change?
-
-
-def out_of_bounds(workspace: Workspace, repair: Patch, on: Patch = NO_CHANGE) -> tuple[str, ...]:
-    """`on` adds tests. Whatever a proposer calls its edits, they are judged as a repair."""
-    return tuple(workspace.forbidden(on.tagged("done_test") + repair.tagged("repair")))
-
-
-def more_than_tests(workspace: Workspace, tests: Patch, on: Patch = NO_CHANGE) -> str:
-    """Why `tests` is more than an addition to test modules, or nothing."""
-    for file in tests.files:
-        if refusal := workspace.unwritable(file, on + tests) or workspace.allowed.refuse_test(file):
-            return refusal
-    if any(edit.deletes_file or edit.end > edit.start for edit in tests.edits):
-        return "It changes existing lines, and may only add."
-    return ""
-
-
-def split_repair(workspace: Workspace, repair: Patch) -> tuple[Patch, Patch]:
-    """The edits to source, and the edits to tests, which the user must have allowed."""
-    in_tests = [edit for edit in repair.edits if workspace.kind(edit.file) == "test"]
-    in_source = [edit for edit in repair.edits if workspace.kind(edit.file) != "test"]
-    return Patch.of(*in_source).tagged("repair"), Patch.of(*in_tests).tagged("flagged")
-
 
 _QUICK_SUITE_SECONDS = 20  # below this, a run of the reaching tests first saves too little
 
 
 class Tried(Frozen):
+    """What came of trying one proposal."""
+
     attempt: Attempt
     patch: Patch = NO_CHANGE  # as it was run
     regression: Regression | None = None
     weakened: tuple[WeakenedTest, ...] = ()
 
 
-def signature(failure: str) -> str:
-    """Equal for two runs that failed the same way."""
-    return re.sub(r"0x[0-9a-f]+", "0x", failure)
+def refuse_unrun(workspace: Workspace, proposal: Proposal, plan: Plan) -> Tried | None:
+    """Refuses a proposal that need not be run to be judged. None if it has to run."""
+
+    def refusal(verdict: str, feedback: str, how: str = "") -> Tried:
+        fields = {"verdict": verdict, "feedback": feedback, "signature": how or feedback}
+        return Tried(attempt=Attempt.model_validate({"proposal": proposal, **fields}))
+
+    patch, after = proposal.patch, plan.patch + proposal.patch
+    if not patch:
+        feedback = "" if proposal.wants_rewind else "No usable edit was given."
+        return refusal("no_patch", feedback, proposal.failure or "no patch")
+    if forbidden := out_of_bounds(workspace, patch, on=plan.patch):
+        return refusal("out_of_bounds", " ".join(forbidden))
+    for file in patch.files:
+        text = workspace.read(file, after)
+        if text and file.endswith(".py") and (error := syntax_error(workspace, file, text)):
+            return refusal("no_patch", f"{file} does not parse: {error}", f"syntax in {file}")
+    if any(test.partition("::")[0] in patch.files for test in plan.tests):
+        was, now = (
+            inspect_tests(workspace, version, plan.tests) for version in (plan.patch, after)
+        )
+        if was.source != now.source:
+            return refusal("out_of_bounds", "A repair may not change the done-test.")
+    return None
 
 
 def try_repair(
@@ -68,7 +70,10 @@ def try_repair(
     examples: Sequence[Example],
     baseline: Baseline,
 ) -> Tried:
-    """`patch` is the proposal's, formatted. It has passed `refuse_unrun`."""
+    """Runs the done-test, then the examples, then the suite, and stops at the first that fails.
+
+    `patch` is the proposal's, formatted. It has passed `refuse_unrun`.
+    """
     attempt = partial(Attempt, proposal=proposal)
     after = plan.patch + patch
     runs = run_repeatedly(workspace, after, plan.tests, baseline)
@@ -117,36 +122,13 @@ def try_repair(
     )
 
 
-def refuse_unrun(workspace: Workspace, proposal: Proposal, plan: Plan) -> Tried | None:
-    """Refuse a proposal that need not be run to be judged."""
-
-    def refusal(verdict: str, feedback: str, how: str = "") -> Tried:
-        fields = {"verdict": verdict, "feedback": feedback, "signature": how or feedback}
-        return Tried(attempt=Attempt.model_validate({"proposal": proposal, **fields}))
-
-    patch, after = proposal.patch, plan.patch + proposal.patch
-    if not patch:
-        feedback = "" if proposal.wants_rewind else "No usable edit was given."
-        return refusal("no_patch", feedback, proposal.failure or "no patch")
-    if forbidden := out_of_bounds(workspace, patch, on=plan.patch):
-        return refusal("out_of_bounds", " ".join(forbidden))
-    for file in patch.files:
-        text = workspace.read(file, after)
-        if text and file.endswith(".py") and (error := syntax_error(workspace, file, text)):
-            return refusal("no_patch", f"{file} does not parse: {error}", f"syntax in {file}")
-    if any(test.partition("::")[0] in patch.files for test in plan.tests):
-        was, now = (
-            inspect_tests(workspace, version, plan.tests) for version in (plan.patch, after)
-        )
-        if was.source != now.source:
-            return refusal("out_of_bounds", "A repair may not change the done-test.")
-    return None
-
-
 def _early_regression(
     workspace: Workspace, proposal: Proposal, plan: Plan, patch: Patch, baseline: Baseline
 ) -> Regression | None:
-    """Only a finalist earns a run of a slow suite. A fitted patch has passed these already."""
+    """Runs the tests that reach a patch, so that only a finalist costs a run of a slow suite.
+
+    A patch from the search has passed those already.
+    """
     if baseline.seconds < _QUICK_SUITE_SECONDS or proposal.is_fitted:
         return None
     if split_repair(workspace, patch)[1]:
@@ -154,7 +136,7 @@ def _early_regression(
     test = open_engine(workspace, plan.patch, baseline).run(patch).failed_test
     if test not in baseline.passed or test is None:
         return None
-    run = run_suite(workspace, plan.patch + patch, (test,), timeout=patience(baseline))
+    run = run_suite(workspace, plan.patch + patch, (test,), timeout=hang_timeout(baseline))
     if run.outcomes.get(test) == "passed":
         return None
     return broke(0, (test,), run)
@@ -163,8 +145,8 @@ def _early_regression(
 def _edited_tests(
     workspace: Workspace, before: Patch, after: Patch, files: Sequence[str]
 ) -> list[WeakenedTest]:
-    """A repair that needs an edit to a test is for a person to judge, whatever the edit."""
-    versions = Versions(workspace, before, after, files)
+    """Lists every test that a repair edits: whatever the edit, it is for a person to judge."""
+    versions = SuiteVersions(workspace, before, after, files)
     edited = [test for test in versions.old if versions.was_edited(test)]
     found = list(weakened_tests(versions, edited))
     explained = {test.id.partition("::")[0] for test in found}
@@ -173,3 +155,34 @@ def _edited_tests(
     return found + [
         WeakenedTest(id=f, kind="expectation_edited", detail=detail) for f in unexplained
     ]
+
+
+def signature(failure: str) -> str:
+    """A failure's text without addresses, so that two runs that failed alike are equal."""
+    return re.sub(r"0x[0-9a-f]+", "0x", failure)
+
+
+def out_of_bounds(workspace: Versions, repair: Patch, on: Patch = NO_CHANGE) -> tuple[str, ...]:
+    """Why a repair may not change the files that it does. Empty if it may.
+
+    It goes on top of `on`, which adds tests. Whatever a proposer calls its edits, they are judged
+    as a repair.
+    """
+    return tuple(workspace.forbidden(on.tagged("done_test") + repair.tagged("repair")))
+
+
+def more_than_tests(workspace: Versions, tests: Patch, on: Patch = NO_CHANGE) -> str:
+    """Why `tests` is more than an addition to test modules, or nothing."""
+    for file in tests.files:
+        if refusal := workspace.unwritable(file, on + tests) or workspace.allowed.refuse_test(file):
+            return refusal
+    if any(edit.deletes_file or edit.end > edit.start for edit in tests.edits):
+        return "It changes existing lines, and may only add."
+    return ""
+
+
+def split_repair(workspace: Versions, repair: Patch) -> tuple[Patch, Patch]:
+    """The edits to source, and the edits to tests, which the user must have allowed."""
+    in_tests = [edit for edit in repair.edits if workspace.kind(edit.file) == "test"]
+    in_source = [edit for edit in repair.edits if workspace.kind(edit.file) != "test"]
+    return Patch.of(*in_source).tagged("repair"), Patch.of(*in_tests).tagged("flagged")

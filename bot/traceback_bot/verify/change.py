@@ -16,7 +16,7 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.workspace.limits import oversize
 from traceback_bot.workspace.project import PytestConfig
 from traceback_bot.workspace.syntax import changed_functions, outline
-from traceback_bot.workspace.versions import WayBack
+from traceback_bot.workspace.versions import Versions, WayBack
 from traceback_bot.workspace.workspace import Workspace
 
 _PROSE = {".md", ".rst", ".txt", ".png", ".jpg", ".svg", ".gif", ".pyi", ".typed", ""}
@@ -24,6 +24,8 @@ _PROSE = {".md", ".rst", ".txt", ".png", ".jpg", ".svg", ".gif", ".pyi", ".typed
 
 @dataclass(frozen=True)
 class Change:
+    """A change's files, sorted by their part, with patches that undo some or all of it."""
+
     kind: ChangeKind
     sources: tuple[str, ...]  # Python source whose code changed
     data: tuple[str, ...]  # other changed files that the source reads, or may read
@@ -35,21 +37,6 @@ class Change:
     forward: Patch  # on top of `to_old_source`, does it again
     not_undone: tuple[str, ...]  # changed paths that `to_base` leaves as they are
     caveats: tuple[str, ...]
-
-
-def files_to_watch(workspace: Workspace, way_back: WayBack) -> tuple[str, ...]:
-    """The changed files whose part only a run can show, by who opens them."""
-    return tuple(
-        file
-        for file in way_back.files
-        if workspace.kind(file) in ("other", "source") and not file.endswith(".py")
-    )
-
-
-def refuse_oversize(workspace: Workspace, way_back: WayBack) -> None:
-    for file in way_back.files:
-        if workspace.kind(file) == "source" and (problem := oversize(workspace.read(file) or "")):
-            raise Blocked("too_large", f"{file} cannot be checked, as {problem}; split it.")
 
 
 def read_change(workspace: Workspace, way_back: WayBack, now: Baseline) -> Change:
@@ -95,6 +82,22 @@ def read_change(workspace: Workspace, way_back: WayBack, now: Baseline) -> Chang
     )
 
 
+def files_to_watch(workspace: Versions, way_back: WayBack) -> tuple[str, ...]:
+    """The changed files whose part only a run can show, by who opens them."""
+    return tuple(
+        file
+        for file in way_back.files
+        if workspace.kind(file) in ("other", "source") and not file.endswith(".py")
+    )
+
+
+def refuse_oversize(workspace: Versions, way_back: WayBack) -> None:
+    """Raises Blocked if a changed source file is too large to check."""
+    for file in way_back.files:
+        if workspace.kind(file) == "source" and (problem := oversize(workspace.read(file) or "")):
+            raise Blocked("too_large", f"{file} cannot be checked, as {problem}; split it.")
+
+
 def _caveats(data: tuple[str, ...], unread: list[str]) -> Iterator[str]:
     if data:
         yield f"Only the project's Python has mutants, so there are none for {some(data)}."
@@ -125,7 +128,8 @@ def _part(patch: Patch, files: Iterable[str]) -> Patch:
     return Patch.of(*(edit for edit in patch.edits if edit.file in wanted))
 
 
-def _redo(workspace: Workspace, file: str, undone: Patch) -> Edit:
+def _redo(workspace: Versions, file: str, undone: Patch) -> Edit:
+    """The edit that brings an undone file back to what it is in the snapshot."""
     new = workspace.read(file)
     if new is None:
         return Edit(file=file, start=0, end=0, text="", deletes_file=True)
@@ -142,7 +146,7 @@ def _code_differs(workspace: Workspace, file: str, old: Patch) -> bool:
 
 
 def _declares_otherwise(workspace: Workspace, file: str, old: Patch) -> bool:
-    """Dataclasses and validators read annotations, and a suite may run doctests."""
+    """Whether annotations or doctests changed, which dataclasses, validators and suites read."""
     then, now = (workspace.read(file, patch) or "" for patch in (old, NO_CHANGE))
     return bool(
         workspace.ask("syntax.review.declarations", text=then)
@@ -160,5 +164,5 @@ def _only_adds(workspace: Workspace, file: str, old: Patch) -> bool:
     )
 
 
-def _pytest_settings(workspace: Workspace, patch: Patch) -> object:
+def _pytest_settings(workspace: Versions, patch: Patch) -> object:
     return PytestConfig(lambda file: workspace.read(file, patch)).section

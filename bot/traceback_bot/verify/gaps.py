@@ -1,11 +1,18 @@
-"""Settles survivors: by a gap test that earns its place, or as possibly equivalent.
+"""Settles surviving mutants: by a gap test that is fit to keep, or as possibly equivalent.
 
-Such a survivor counts towards Verified, so a search that found nothing must have had a fair chance.
-It takes hundreds of direct calls, which can speak for a plain function. They cannot for a method or
-a closure, whose result depends on earlier calls, and whose effect may show later. And they aim at
-boundaries, so they can speak for a limit that has moved by one. A removed condition or another
-string may matter only under a locale or a setting that no input has. Last, no varied test may show
-a difference, since those have the fixtures and the settings that the calls lack.
+A possibly equivalent survivor counts towards Verified, so a search that found no difference must
+have had a fair chance. All of these must hold:
+
+- Hundreds of direct calls evaluated the mutated expression, and none showed any difference.
+- It moves a limit by one, since the calls aim at boundaries. A removed condition or another string
+  may matter only under a locale or a setting that no input has.
+- It is in a module's own function. One call cannot speak for a method, a closure or a function that
+  sets a global, whose result depends on earlier calls, and whose effect may show later.
+- It does not run on import. That a function was called does not show that it used a default or a
+  table's entry.
+- If it is in a condition, some input put that condition to the test.
+- If its line has other mutants, one of them was told from the real code.
+- No varied test tells it apart, since those have the fixtures and the settings that the calls lack.
 """
 
 import re
@@ -13,28 +20,33 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from traceback_bot.calls.survivors import Hunter
+from traceback_bot.calls.survivors import InputSearch
 from traceback_bot.domain.mutant import HUNDREDS, Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.scenarios.survivors import Hunt, hunts
+from traceback_bot.scenarios.survivors import ScenarioSearch, scenario_searches
 from traceback_bot.scenarios.witness import repeats
 from traceback_bot.testrun import run_suite
 from traceback_bot.testrun.tasks import side_by_side
-from traceback_bot.verify.reproduced import describe, patience
+from traceback_bot.verify.reproduced import describe, hang_timeout
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
 
-# A gap test earns its place by passing on the code, in any order, and failing on a mutant.
+_OFF_BY_ONE = ("boundary", "number", "slice")
+_LEADS = 5
+_SETS_A_GLOBAL = re.compile(r"^\s+global\s", re.MULTILINE)
 
 
 def unsound_tests(
     workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
 ) -> dict[str, str]:
-    """Why each test that is not fit to keep is not. `patch` holds them."""
-    aside, limit = [entry.test for entry in baseline.set_aside], patience(baseline)
+    """The gap tests that are not fit to keep, each with the reason. `patch` holds them.
+
+    A test must pass in any order, leave the other tests passing, and not read the code's text.
+    """
+    aside, limit = [entry.test for entry in baseline.set_aside], hang_timeout(baseline)
     backwards, in_suite = side_by_side(
         workspace,
         lambda: run_suite(workspace, patch, tests[::-1], timeout=limit),
@@ -55,13 +67,6 @@ def unsound_tests(
     return faults
 
 
-# Which survivors no input seems able to tell from the real code.
-
-_OFF_BY_ONE = ("boundary", "number", "slice")
-_LEADS = 5
-_SETS_A_GLOBAL = re.compile(r"^\s+global\s", re.MULTILINE)
-
-
 def mark_equivalents(
     workspace: Workspace,
     patch: Patch,
@@ -72,19 +77,18 @@ def mark_equivalents(
 ) -> tuple[Mutant, ...]:
     """The same mutants, with `inputs_reached` and `possibly_equivalent` set on those missed.
 
-    Any difference in a call rules one out, even if it does not repeat. So does running on import:
-    that a function was called does not show that it used a default or a table's entry. So does
-    a condition that no input made come out otherwise. `caught` are the audit's other mutants.
+    Any difference in a call rules one out, even if it does not repeat. `caught` are the audit's
+    other mutants.
     """
     missed = [mutant for mutant in mutants if mutant.missed]
     if not workspace.may_run_generated or not missed:
         return tuple(mutants)
     plain = {file: _plain_lines(workspace, patch, file) for file in {each.file for each in missed}}
     hopeful = [m for m in missed if m.operator in _OFF_BY_ONE and m.line in plain[m.file]]
-    hunter, found = Hunter(workspace, patch, missed, baseline, examples), {}
+    input_search, found = InputSearch(workspace, patch, missed, baseline, examples), {}
     for done, mutant in enumerate(missed):
         workspace.progress(done, len(missed), mutant.function)
-        found[mutant] = hunter.hunt(mutant)
+        found[mutant] = input_search.search(mutant)
     reached = {
         m: 0 if each.differences or m.import_time else each.reached for m, each in found.items()
     }
@@ -96,7 +100,7 @@ def mark_equivalents(
         if (mutant.file, mutant.line) not in blind
     ]
     reached |= dict.fromkeys(
-        _told_by_tests(hunts(workspace, patch, excused, baseline, examples)), 0
+        _told_by_tests(scenario_searches(workspace, patch, excused, baseline, examples)), 0
     )
     return tuple(
         mutant.model_copy(
@@ -111,13 +115,15 @@ def mark_equivalents(
     )
 
 
-def _told_by_tests(each_hunt: Iterable[Hunt]) -> Iterator[Mutant]:
-    for hunt in each_hunt:
-        for mutant in hunt.mutants:
-            with hunt.of(mutant) as (mutated, differences):
+def _told_by_tests(searches: Iterable[ScenarioSearch]) -> Iterator[Mutant]:
+    """The mutants that some varied test tells from the real code."""
+    for search in searches:
+        for mutant in search.mutants:
+            with search.of(mutant) as (mutated, differences):
                 # Scenarios share a process at first, so a difference may come from an earlier one.
                 is_told = any(repeats(mutated, each) for each in islice(differences, _LEADS))
-            yield from [mutant] if is_told else []
+            if is_told:
+                yield mutant
 
 
 def _blind_lines(missed: Sequence[Mutant], told: Sequence[Mutant]) -> set[tuple[str, int]]:

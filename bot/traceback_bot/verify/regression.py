@@ -11,18 +11,22 @@ from traceback_bot.domain.trial import Baseline, SetAside, SuiteRun
 from traceback_bot.testrun import Engine, open_engine, run_suite
 from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.testrun.trace import Trace
-from traceback_bot.verify.reproduced import describe, explain, patience
+from traceback_bot.verify.reproduced import describe, explain, hang_timeout
 from traceback_bot.verify.test_code import function_of
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
-
-# The baseline: which tests can be relied on before anything is changed.
 
 _TRACED_REPEATS = 3
 _NO_TESTS = "pytest finds no tests"
 
+_MOST_TO_REPEAT = 50  # more failures than this are no flake
+
 
 def take_baseline(workspace: Workspace, patch: Patch = NO_CHANGE) -> Baseline:
-    """Only failures run again. Raises Blocked when the suite does not start."""
+    """Runs the suite, and sets aside the tests that fail or are flaky.
+
+    Only failures run again. Raises Blocked when the suite does not start.
+    """
     engine = open_engine(workspace, patch)
     suite = engine.trace.suite
     if suite.crash:  # tracing may be to blame
@@ -40,17 +44,6 @@ def take_baseline(workspace: Workspace, patch: Patch = NO_CHANGE) -> Baseline:
         seconds=suite.seconds,
         also_source=_also_source(workspace, trace),
         data_read={file: file in trace.data_of_source for file in sorted(trace.data_readers)},
-    )
-
-
-def _also_source(workspace: Workspace, trace: Trace) -> tuple[str, ...]:
-    """Scripts, examples and the like that the tests import, or run in a child process."""
-    run = trace.imported | {
-        file for file in trace.opened_outside if workspace.kind(file) == "other"
-    }
-    run |= {file for file in trace.coverage.first_marks if trace.coverage.is_imported(file)}
-    return tuple(
-        f for f in workspace.python_files(trace.patch) if f in run and workspace.kind(f) != "source"
     )
 
 
@@ -103,7 +96,7 @@ def _sort_out_failures(
 def _failed_by_tracing(
     workspace: Workspace, patch: Patch, engine: Engine, tests: list[str]
 ) -> set[str]:
-    """Those that always fail when traced and never otherwise, such as tests of bytecode."""
+    """The tests that always fail when traced and never otherwise, such as tests of bytecode."""
     for _ in range(_TRACED_REPEATS):
         tests = list(filter(engine.fails_when_traced, tests))
         outcomes = run_suite(workspace, patch, tests).outcomes
@@ -125,15 +118,21 @@ def _detail(exception: str, message: str) -> str:
     return f"{exception}: {first}" if first else exception
 
 
-# Does everything that passed before a change still pass?
-
-_MOST_TO_REPEAT = 50  # more failures than this are no flake
+def _also_source(workspace: Versions, trace: Trace) -> tuple[str, ...]:
+    """Scripts, examples and the like that the tests import, or run in a child process."""
+    run = trace.imported | {
+        file for file in trace.opened_outside if workspace.kind(file) == "other"
+    }
+    run |= {file for file in trace.coverage.first_marks if trace.coverage.is_imported(file)}
+    return tuple(
+        f for f in workspace.python_files(trace.patch) if f in run and workspace.kind(f) != "source"
+    )
 
 
 def check_regression(
     workspace: Workspace, baseline: Baseline, before: Patch, after: Patch, files: Sequence[str]
 ) -> Regression:
-    """The whole suite, and the doctests of the changed source `files`."""
+    """Whether all that passed still does: the suite, and the doctests of the changed `files`."""
     suite = open_engine(workspace, after, baseline).suite
     suspects = [test for test in baseline.passed if suite.outcomes.get(test) != "passed"]
     broken = _without_flakes(
@@ -141,50 +140,14 @@ def check_regression(
     )
     if broken:
         # Only a plain run shows the values in a failed assertion.
-        alone = run_suite(workspace, after, broken[:1], timeout=patience(baseline))
+        alone = run_suite(workspace, after, broken[:1], timeout=hang_timeout(baseline))
         return broke(len(baseline.passed), broken, alone if broken[0] in alone.failed else suite)
     doctests = check_doctests(workspace, baseline, before, after, files)
     return doctests.model_copy(update={"compared": len(baseline.passed) + doctests.compared})
 
 
-def check_doctests(
-    workspace: Workspace,
-    baseline: Baseline,
-    before: Patch,
-    after: Patch,
-    files: Sequence[str],
-    gone_is_broken: bool = True,
-) -> Regression:
-    modules = with_doctests(workspace, before, files)
-    if not modules:
-        return Regression(compared=0)
-    run = partial(run_suite, workspace, tests=(), doctests=modules, timeout=patience(baseline))
-    old, new = side_by_side(workspace, partial(run, before), partial(run, after))
-    known = set(baseline.passed)
-    passed = [
-        test for test, ended in old.outcomes.items() if ended == "passed" and test not in known
-    ]
-    if_gone = "gone" if gone_is_broken or new.crash else "passed"
-    broken = tuple(test for test in passed if new.outcomes.get(test, if_gone) != "passed")
-    if broken:  # a doctest may show a time or a random value
-        again = run(before).outcomes
-        broken = tuple(test for test in broken if again.get(test) == "passed")
-    return broke(len(passed), broken, new) if broken else Regression(compared=len(passed))
-
-
-def broke(compared: int, broken: Sequence[str], run: SuiteRun) -> Regression:
-    cause, detail = describe(run, broken[0]), explain(run, broken[0])
-    return Regression(compared=compared, broken=tuple(broken), cause=cause, detail=detail)
-
-
-def with_doctests(workspace: Workspace, patch: Patch, files: Sequence[str]) -> tuple[str, ...]:
-    return tuple(
-        f for f in files if f.endswith(".py") and ">>>" in (workspace.read(f, patch) or "")
-    )
-
-
 def _without_renamed(suspects: list[str], baseline: Baseline, suite: SuiteRun) -> list[str]:
-    """A case's id can hold an address or a value from the source, so count the cases instead."""
+    """Drops the cases that only have a new id, which can hold an address or a value."""
     known = set(baseline.passed)
     spare = Counter(
         function_of(test)
@@ -203,17 +166,17 @@ def _without_renamed(suspects: list[str], baseline: Baseline, suite: SuiteRun) -
 def _without_flakes(
     workspace: Workspace, baseline: Baseline, before: Patch, after: Patch, suspects: list[str]
 ) -> list[str]:
-    """A test is let off only if it passes with the change when it is run again."""
+    """Drops the suspects that pass with the change when they are run again."""
     if not suspects or len(suspects) > _MOST_TO_REPEAT:
         return suspects
-    alone = partial(run_suite, workspace, tests=suspects, timeout=patience(baseline))
+    alone = partial(run_suite, workspace, tests=suspects, timeout=hang_timeout(baseline))
     old, new = side_by_side(workspace, partial(alone, before), partial(alone, after))
     steady = set(_passing(old, suspects)) - set(_passing(new, suspects))
     if steady:
         return [test for test in suspects if test not in _passing(new, suspects)]
     # Alone, they show nothing. They may need the tests that run before them.
     skip = [entry.test for entry in baseline.set_aside]
-    again = run_suite(workspace, after, skip=skip, timeout=patience(baseline))
+    again = run_suite(workspace, after, skip=skip, timeout=hang_timeout(baseline))
     flaky = _passing(again, suspects)
     for test in flaky:
         workspace.not_checked.append(
@@ -224,3 +187,42 @@ def _without_flakes(
 
 def _passing(run: SuiteRun, tests: Collection[str]) -> list[str]:
     return [test for test in tests if run.outcomes.get(test) == "passed"]
+
+
+def check_doctests(
+    workspace: Workspace,
+    baseline: Baseline,
+    before: Patch,
+    after: Patch,
+    files: Sequence[str],
+    gone_is_broken: bool = True,
+) -> Regression:
+    """Compares the doctests of `files` that the suite does not collect itself."""
+    modules = with_doctests(workspace, before, files)
+    if not modules:
+        return Regression(compared=0)
+    run = partial(run_suite, workspace, tests=(), doctests=modules, timeout=hang_timeout(baseline))
+    old, new = side_by_side(workspace, partial(run, before), partial(run, after))
+    known = set(baseline.passed)
+    passed = [
+        test for test, ended in old.outcomes.items() if ended == "passed" and test not in known
+    ]
+    if_gone = "gone" if gone_is_broken or new.crash else "passed"
+    broken = tuple(test for test in passed if new.outcomes.get(test, if_gone) != "passed")
+    if broken:  # a doctest may show a time or a random value
+        again = run(before).outcomes
+        broken = tuple(test for test in broken if again.get(test) == "passed")
+    return broke(len(passed), broken, new) if broken else Regression(compared=len(passed))
+
+
+def with_doctests(workspace: Versions, patch: Patch, files: Sequence[str]) -> tuple[str, ...]:
+    """Those of the files that have a doctest."""
+    return tuple(
+        f for f in files if f.endswith(".py") and ">>>" in (workspace.read(f, patch) or "")
+    )
+
+
+def broke(compared: int, broken: Sequence[str], run: SuiteRun) -> Regression:
+    """The regression in which these tests broke, with the first one's failure in `run`."""
+    cause, detail = describe(run, broken[0]), explain(run, broken[0])
+    return Regression(compared=compared, broken=tuple(broken), cause=cause, detail=detail)

@@ -1,4 +1,7 @@
-"""Does a done-test fail on the original code, again and again, for the reported reason?"""
+"""Checks that a done-test fails on the original code, repeatedly, for the reported reason.
+
+It also has what the other checks share for running tests and describing their failures.
+"""
 
 import re
 from collections.abc import Sequence
@@ -15,9 +18,9 @@ from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.workspace import Workspace
 
-REPEATS = 2
-HANG = "It does not finish."
-_MIN_PATIENCE_SECONDS = 10
+_REPEATS = 2
+_HANG = "It does not finish."
+_MIN_TIMEOUT_SECONDS = 10
 _ASSERTIONS = {"AssertionError", "Failed"}  # `Failed` is pytest.raises and pytest.fail
 _MISTAKES = {"ImportError", "SyntaxError", "NameError"}
 _SAYS_HANG = re.compile(
@@ -36,18 +39,6 @@ class Reproduction(Frozen):
     failure: Failure | None = None
 
 
-def patience(baseline: Baseline) -> float:
-    """Seconds after which one test counts as hung."""
-    return max(_MIN_PATIENCE_SECONDS, min(3 * baseline.seconds, 120))
-
-
-def run_repeatedly(
-    workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
-) -> list[SuiteRun]:
-    once = partial(run_suite, workspace, patch, tests, timeout=patience(baseline))
-    return side_by_side(workspace, *[once] * REPEATS)
-
-
 def reproduce(
     workspace: Workspace,
     plan: Plan,
@@ -55,7 +46,7 @@ def reproduce(
     baseline: Baseline,
     named: tuple[str, ...] = (),
 ) -> Reproduction:
-    """`named` are those of the plan's tests that a person chose."""
+    """Runs a plan's tests on the original code. `named` are those that a person chose."""
     runs = run_repeatedly(workspace, plan.patch, plan.tests, baseline)
     first = runs[0]
     if first.crash and not first.outcomes:
@@ -90,32 +81,13 @@ def reproduce(
     return Reproduction(done_test=done_test, failure=first.failures.get(failing[0]))
 
 
-def describe(run: SuiteRun, test: str) -> str:
-    """In one line, how a test did not pass."""
-    outcome = run.outcomes.get(test)
-    failure = run.failures.get(test) or run.failures.get(test.partition("::")[0])
-    if outcome == "timeout":
-        return HANG
-    if failure:
-        message = " ".join(failure.message.strip().split("\n")[0].split())[:300]
-        return f"{failure.exception}: {message}" if message else failure.exception
-    return f"It is {outcome}." if outcome else run.crash or "It no longer exists."
-
-
-def explain(run: SuiteRun, test: str) -> str:
-    """As pytest reports it."""
-    failure = run.failures.get(test)
-    return failure.text if failure and failure.text else describe(run, test)
-
-
-def _failed(outcome: str) -> bool:
-    return outcome in ("failed", "error", "timeout")
-
-
 def _wrong_reason(
     workspace: Workspace, run: SuiteRun, test: str, plan: Plan, reading: Reading, given: bool
 ) -> str:
-    """`given`: a person chose this test, so its failure is the report."""
+    """Why a test's failure does not reproduce the report. Empty if it does.
+
+    `given` says that a person chose this test, so that its failure is the report.
+    """
     outcome, failure = run.outcomes.get(test, "missing"), run.failures.get(test)
     if not _failed(outcome):
         return f"{test} fails only some of the time."
@@ -137,3 +109,37 @@ def _wrong_reason(
     if in_source and any(case.expect.kind == "raises" for case in plan.shown):
         return ""  # the report names the error that it wants, and this is another
     return f"{test} fails for a reason that the report does not give: {describe(run, test)}"
+
+
+def _failed(outcome: str) -> bool:
+    return outcome in ("failed", "error", "timeout")
+
+
+def run_repeatedly(
+    workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
+) -> list[SuiteRun]:
+    once = partial(run_suite, workspace, patch, tests, timeout=hang_timeout(baseline))
+    return side_by_side(workspace, *[once] * _REPEATS)
+
+
+def hang_timeout(baseline: Baseline) -> float:
+    """Seconds after which one test counts as hung."""
+    return max(_MIN_TIMEOUT_SECONDS, min(3 * baseline.seconds, 120))
+
+
+def describe(run: SuiteRun, test: str) -> str:
+    """In one line, how a test did not pass."""
+    outcome = run.outcomes.get(test)
+    failure = run.failures.get(test) or run.failures.get(test.partition("::")[0])
+    if outcome == "timeout":
+        return _HANG
+    if failure:
+        message = " ".join(failure.message.strip().split("\n")[0].split())[:300]
+        return f"{failure.exception}: {message}" if message else failure.exception
+    return f"It is {outcome}." if outcome else run.crash or "It no longer exists."
+
+
+def explain(run: SuiteRun, test: str) -> str:
+    """In full, how a test did not pass, as pytest reports it."""
+    failure = run.failures.get(test)
+    return failure.text if failure and failure.text else describe(run, test)

@@ -1,9 +1,5 @@
 """Sets a change's tests against the base's: what broke, what was weakened, and what is proved.
 
-A test can be weakened without a change to its own text: a shared helper accepts more, a fixture
-stubs the code under test, a golden file shrinks. Whatever the way, some mutant that the old tests
-kill then survives. Both sets of tests run on the new code, so only the tests differ.
-
 The whole suite has run once, on the change. The base runs only the tests that did not pass there.
 """
 
@@ -11,125 +7,25 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from statistics import median
 
-from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.evidence import Regression
-from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.result import DoneTest, IntendedChange, WeakenedTest
 from traceback_bot.domain.text import some
 from traceback_bot.domain.trial import Baseline, Failure, SetAside, SuiteRun
-from traceback_bot.testrun import Engine, open_engine, run_suite
+from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.testrun.tasks import both
-from traceback_bot.testrun.trace import EVERYWHERE, Trace
+from traceback_bot.testrun.trace import EVERYWHERE
 from traceback_bot.verify.change import Change
 from traceback_bot.verify.regression import check_doctests
-from traceback_bot.verify.reproduced import describe, patience, run_repeatedly
+from traceback_bot.verify.reproduced import describe, hang_timeout, run_repeatedly
 from traceback_bot.verify.test_code import function_of, inspect_tests
-from traceback_bot.verify.weakened import Versions, weakened_doctests, weakened_tests
-from traceback_bot.workspace.syntax import changed_functions, mutants
+from traceback_bot.verify.weakened import SuiteVersions, weakened_doctests, weakened_tests
+from traceback_bot.workspace.syntax import changed_functions
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
-
-# Finds faults that the old tests noticed and the new ones miss.
-
-_MOST_MUTANTS = 48
-_MOST_TRACED_TESTS = 100
-_WORK = 1.0  # nominal seconds, for one run of the tests that are traced
-_MOST_CONFIRMED = 3  # each costs a run of the whole suite
-
-
-def lost_kills(
-    workspace: Workspace, change: Change, earlier: Baseline, now: Baseline
-) -> tuple[WeakenedTest, ...]:
-    """The old tests that kill a mutant which the whole new suite misses."""
-    touched = _touched_tests(workspace, change, earlier)
-    if not touched or not now.passed:
-        return ()
-    new = open_engine(workspace, NO_CHANGE, now)
-    usual = median(new.costs.of(spread(touched, 5)).values())
-    touched = spread(touched, max(10, min(_MOST_TRACED_TESTS, int(_WORK / usual))))
-    # Only they are traced, since the others are the same on both sides.
-    others = {*earlier.passed, *(entry.test for entry in earlier.set_aside)}.difference(touched)
-    old = Engine(Trace(workspace, change.to_old_tests, others))
-    candidates = _mutants_reached(workspace, old, new, touched)
-    killers = {
-        candidates[number]: trial.failed_test
-        for number, trial in old.run_mutants((Patch.of(m.edit), ()) for m in candidates)
-        if trial.outcome == "failed" and trial.failed_test
-    }
-    killed = sorted(killers, key=candidates.index)
-    trials = dict(new.run_mutants((Patch.of(m.edit), [killers[m]]) for m in killed))
-    missed = [m for n, m in enumerate(killed) if trials[n].outcome in ("passed", "no_tests")]
-    first = {m: old.first_killer(Patch.of(m.edit), touched) or killers[m] for m in missed}
-    by_test = {function_of(first[mutant]): mutant for mutant in reversed(missed)}
-    chosen = list(by_test.items())[:_MOST_CONFIRMED]
-    again = dict(new.run_mutants_fresh((Patch.of(mutant.edit), None) for _, mutant in chosen))
-    return tuple(
-        WeakenedTest(id=test, kind="detects_less", detail=_detail(mutant))
-        for number, (test, mutant) in enumerate(chosen)
-        if again[number].outcome == "passed"
-    )
-
-
-def _touched_tests(workspace: Workspace, change: Change, earlier: Baseline) -> list[str]:
-    """The old tests that the change to the tests could have weakened."""
-    by_module = defaultdict(list)
-    for test in earlier.passed:
-        by_module[test.partition("::")[0]].append(test)
-    new_modules = {test.partition("::")[0] for test in open_engine(workspace).trace.tests}
-    touched: dict[str, None] = {}
-    for file in change.to_old_tests.files:
-        old, new = workspace.read(file, change.to_base), workspace.read(file)
-        if file in by_module and file.endswith(".py"):
-            names = workspace.ask("syntax.review.touched_tests", old=old or "", text=new or "")
-            touched |= dict.fromkeys(t for t in by_module[file] if _is_among(t, names))
-        elif file.rpartition("/")[2] == "conftest.py":
-            folder = file.removesuffix("conftest.py")
-            touched |= dict.fromkeys(t for t in earlier.passed if t.startswith(folder))
-        elif old is not None and file not in new_modules:  # a helper or data, which any may use
-            return list(earlier.passed)
-    return list(touched)
-
-
-def _is_among(test: str, names: Sequence[str] | None) -> bool:
-    # By its last part, since a class may inherit the test.
-    return names is None or function_of(test).rpartition("::")[2] in names
-
-
-def _mutants_reached(
-    workspace: Workspace, old: Engine, new: Engine, tests: Sequence[str]
-) -> list[Mutant]:
-    """Of the lines that the tests ran. Those that they no longer run come first."""
-    lines: defaultdict[str, set[int]] = defaultdict(set)
-    lost: set[tuple[str, int]] = set()
-    for test in tests:
-        still = new.lines_of(test)
-        for file, reached in old.lines_of(test).items():
-            lines[file] |= reached
-            lost.update((file, line) for line in reached - still.get(file, frozenset()))
-    found = mutants(
-        workspace, NO_CHANGE, [f for f in sorted(lines) if workspace.kind(f) == "source"], lines
-    )
-    # A line that few tests reach has few others to stand in for them.
-    reach = {(f, n): len(new.tests_reaching(f, [n])) for f, n in {(m.file, m.line) for m in found}}
-    ranked = sorted(
-        (mutant for mutant in found if not mutant.import_time),
-        key=lambda mutant: (
-            (mutant.file, mutant.line) not in lost,
-            reach[mutant.file, mutant.line],
-        ),
-    )
-    half = _MOST_MUTANTS // 2
-    return [*ranked[:half], *spread(ranked[half:], half)]
-
-
-def _detail(mutant: Mutant) -> str:
-    old, new = mutant.abridged(60)
-    return f"It noticed `{old}` becoming `{new}` at {mutant.file}:{mutant.line}; now no test does."
-
 
 _NEW_NAME_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError", "NameError"}
 # A decorator of many lines. The failing case's id says more than the whole table would.
@@ -137,6 +33,8 @@ _LONG_TABLE = re.compile(r"(?m)^([ \t]*)(@[\w.]+)\(.*\n(?:(?!\1(?:@|def |async d
 
 
 class Review(Frozen):
+    """What the change's tests show, when they are set against the base's."""
+
     earlier: Baseline  # the base's tests; one that passes with the change counts as passing
     regression: Regression
     weakened: tuple[WeakenedTest, ...] = ()
@@ -146,6 +44,7 @@ class Review(Frozen):
 
     @property
     def needs_new_names(self) -> bool:
+        """Whether the done-test fails on the base for want of a name that the change adds."""
         return self.failure is not None and self.failure.exception in _NEW_NAME_ERRORS
 
 
@@ -154,26 +53,27 @@ def review_tests(workspace: Workspace, change: Change, now: Baseline) -> Review:
     earlier = _base_tests(workspace, change, now)
     suite = open_engine(workspace, NO_CHANGE, now).suite
     modules = [file for file in change.tests if file.endswith(".py")]
-    versions = Versions(workspace, change.to_base, NO_CHANGE, modules)
+    versions = SuiteVersions(workspace, change.to_base, NO_CHANGE, modules)
     regression = _regression(workspace, change, earlier, now)
-    bent, proof = both(
+    outdated, proof = both(
         workspace,
-        partial(_bent_to_fit, workspace, change, earlier, regression),
+        partial(_old_tests_that_fail, workspace, change, earlier, regression),
         partial(_proof, workspace, change, versions, earlier, now),
     )
     done_test, failure = proof
     found = [
         *weakened_tests(
-            versions, [t for t in bent if t in versions.old and versions.was_edited(t)]
+            versions, [t for t in outdated if t in versions.old and versions.was_edited(t)]
         ),
         *weakened_doctests(workspace, change.to_old_source, NO_CHANGE, change.to_old_source.files),
     ]
     others = [
         *_no_longer_run(earlier, now, suite, versions, set(workspace.files())),
-        *(_bent_from_the_side(change, test, how) for test, how in bent.items()),
+        *(_edited_indirectly(change, test, how) for test, how in outdated.items()),
     ]
     for test in others:
-        found += [test] if all(test.id != known.id for known in found) else []
+        if all(test.id != known.id for known in found):
+            found.append(test)
     proving = set(map(function_of, done_test.tests)) if done_test else set()
     intended = [test for test in found if _goes_with_the_fix(workspace, test, versions, proving)]
     return Review(
@@ -186,24 +86,11 @@ def review_tests(workspace: Workspace, change: Change, now: Baseline) -> Review:
     )
 
 
-def _goes_with_the_fix(
-    workspace: Workspace, test: WeakenedTest, versions: Versions, proving: set[str]
-) -> bool:
-    """The author wrote the new expectation where it can be read, and the old code fails it.
-
-    Or only the way of calling was edited. Other values that both versions pass may step round a
-    difference, and a regenerated file of results may hold one that nobody looked at.
-    """
-    if test.kind != "expectation_edited" or not proving:
-        return False
-    if workspace.kind(test.id.partition("::")[0]) == "source":  # a doctest
-        return True
-    is_proof = versions.successor(test.id) in proving
-    return versions.was_edited(test.id) and (is_proof or versions.keeps_its_values(test.id))
-
-
 def review_of_a_dead_suite(workspace: Workspace, change: Change, blocked: Blocked) -> Review:
-    """For a change with which pytest does not start. Raises `blocked` if the base is no better."""
+    """Reviews a change with which pytest does not start.
+
+    Raises `blocked` if the base is no better.
+    """
     passed = _as_baseline(run_suite(workspace, change.to_base)).passed
     if not passed:
         raise blocked
@@ -213,6 +100,7 @@ def review_of_a_dead_suite(workspace: Workspace, change: Change, blocked: Blocke
 
 
 def _base_tests(workspace: Workspace, change: Change, now: Baseline) -> Baseline:
+    """The base's baseline. A test that passes with the change is taken to have passed before."""
     run = run_suite(workspace, change.to_base, skip=now.passed, name_left_out=True)
     # Out of its place in the suite, a test may fail for want of an earlier one.
     if any(failure.phase == "call" for failure in run.failures.values()) or any(
@@ -270,7 +158,7 @@ def _failing_among_others(workspace: Workspace, tests: Sequence[str]) -> dict[st
 
 
 def _unsure(change: Change, now: Baseline) -> str:
-    """A test that fails on both sides is excused only if the old side really was the base."""
+    """Why a test that fails on both sides is not excused: the old side was not quite the base."""
     if not (now.set_aside and change.not_undone):
         return ""
     return (
@@ -279,7 +167,7 @@ def _unsure(change: Change, now: Baseline) -> str:
     )
 
 
-def _bent_to_fit(
+def _old_tests_that_fail(
     workspace: Workspace, change: Change, earlier: Baseline, regression: Regression
 ) -> dict[str, str]:
     """The old test functions that, with their old helpers and data, fail on the new code."""
@@ -287,22 +175,23 @@ def _bent_to_fit(
         return {}
     modules = {test.partition("::")[0] for test in earlier.passed}
     edited = {file for file in change.to_old_tests.files if workspace.read(file, change.to_base)}
-    is_shared = any(f not in modules for f in edited) or _adds_support(workspace, change)
+    is_shared = any(f not in modules for f in edited) or _adds_support(change)
     tests = [t for t in earlier.passed if is_shared or t.partition("::")[0] in edited]
     tests = [test for test in tests if test not in regression.broken]
-    run = run_suite(workspace, change.to_old_tests, tests, timeout=patience(earlier))
+    run = run_suite(workspace, change.to_old_tests, tests, timeout=hang_timeout(earlier))
     failing = [test for test in tests if run.outcomes.get(test) in ("failed", "timeout")]
-    control = run_suite(workspace, change.to_base, failing, timeout=patience(earlier))
+    control = run_suite(workspace, change.to_base, failing, timeout=hang_timeout(earlier))
     sure = (test for test in failing if control.outcomes.get(test) == "passed")
     return {function_of(test): describe(run, test) for test in sure}
 
 
-def _adds_support(workspace: Workspace, change: Change) -> bool:
-    """A new conftest acts on old tests, though none of them names it."""
+def _adds_support(change: Change) -> bool:
+    """Whether a conftest changed, which acts on old tests though none of them names it."""
     return any(file.rpartition("/")[2] == "conftest.py" for file in change.to_old_tests.files)
 
 
-def _bent_from_the_side(change: Change, test: str, how: str) -> WeakenedTest:
+def _edited_indirectly(change: Change, test: str, how: str) -> WeakenedTest:
+    """Reports a test that passes only thanks to a change in helpers, fixtures or data."""
     own = test.partition("::")[0]
     files = sorted(change.to_old_tests.files, key=lambda file: file != own)
     detail = f"Without the change to {some(files)}, it fails on the new code ({how:.200})."
@@ -310,9 +199,12 @@ def _bent_from_the_side(change: Change, test: str, how: str) -> WeakenedTest:
 
 
 def _no_longer_run(
-    earlier: Baseline, now: Baseline, suite: SuiteRun, versions: Versions, files: set[str]
+    earlier: Baseline, now: Baseline, suite: SuiteRun, versions: SuiteVersions, files: set[str]
 ) -> Iterator[WeakenedTest]:
-    """Cases are counted by function, since an edit to a table changes their ids."""
+    """The tests that passed on the base, and are now skipped, deselected or gone.
+
+    Cases are counted by function, since an edit to a table changes their ids.
+    """
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for test, outcome in suite.outcomes.items():
         outcomes[function_of(test)][outcome] += 1
@@ -344,25 +236,39 @@ def _no_longer_run(
             yield WeakenedTest(id=test, kind="deleted", detail="It no longer runs.")
 
 
+def _goes_with_the_fix(
+    workspace: Versions, test: WeakenedTest, versions: SuiteVersions, proving: set[str]
+) -> bool:
+    """Whether an edited expectation is an intended change, and not a weakened test.
+
+    It is if the author wrote the new expectation where it can be read, and the old code fails it,
+    or if only the way of calling was edited. Other values that both versions pass may step round a
+    difference, and a regenerated file of results may hold one that nobody looked at.
+    """
+    if test.kind != "expectation_edited" or not proving:
+        return False
+    if workspace.kind(test.id.partition("::")[0]) == "source":  # a doctest
+        return True
+    is_proof = versions.successor(test.id) in proving
+    return versions.was_edited(test.id) and (is_proof or versions.keeps_its_values(test.id))
+
+
 def _proof(
-    workspace: Workspace, change: Change, versions: Versions, earlier: Baseline, now: Baseline
+    workspace: Workspace, change: Change, versions: SuiteVersions, earlier: Baseline, now: Baseline
 ) -> tuple[DoneTest | None, Failure | None]:
     """The tests that fail on the base's source and pass with the change, each repeatedly."""
+    if not change.to_old_source or change.kind not in ("code", "new_code", "data"):
+        return None, None
     passed_before = set(earlier.passed)
-    tests = [
+    edited = [
         test
         for test in now.passed
         if test not in passed_before or versions.is_new_or_changed(function_of(test))
     ]
-    if not change.to_old_source or change.kind not in ("code", "new_code", "data"):
-        return None, None
-    # The change may also repair a test that was there already.
-    tests = _failing_before(workspace, change, tests, now) or _failing_before(
-        workspace,
-        change,
-        [test for test in _reaching(workspace, change, now) if test not in tests],
-        now,
-    )
+    tests = _failing_before(workspace, change, edited, now)
+    if not tests:  # the change may repair a test that was there already
+        others = [test for test in _reaching(workspace, change, now) if test not in edited]
+        tests = _failing_before(workspace, change, others, now)
     before = run_repeatedly(workspace, change.to_old_source, tests, now) if tests else []
     tests = [test for test in tests if all(_fails(run, test) for run in before)]
     after = run_repeatedly(workspace, NO_CHANGE, tests, now) if tests else []
@@ -390,7 +296,7 @@ def _proof(
 def _failing_before(
     workspace: Workspace, change: Change, tests: list[str], now: Baseline
 ) -> list[str]:
-    run = run_suite(workspace, change.to_old_source, tests, timeout=patience(now))
+    run = run_suite(workspace, change.to_old_source, tests, timeout=hang_timeout(now))
     return [test for test in tests if _fails(run, test)]
 
 
@@ -405,7 +311,7 @@ def _reaching(workspace: Workspace, change: Change, now: Baseline) -> list[str]:
 
 
 def _fails(run: SuiteRun, test: str) -> bool:
-    """A module or conftest that needs a new name cannot be collected, which counts as failing."""
+    """Whether a test fails. It does too if its module or conftest needs a name that is missing."""
     if test in run.outcomes:
         return run.outcomes[test] in ("failed", "error", "timeout")
     failure = run.failures.get(test.partition("::")[0])

@@ -33,37 +33,15 @@ class Listed(Frozen):
 
 
 class Inspection(Frozen):
+    """What some tests' code shows, taken together."""
+
     source: str
     asserts_result: bool
     reads_source: bool
 
 
-def list_tests(workspace: Workspace, file: str, patch: Patch) -> dict[str, Listed]:
-    """By `Class::function`. Empty for a file that is missing or does not parse."""
-    text = workspace.read(file, patch)
-    entries = (
-        workspace.ask("syntax.review.functions", text=text) if text and file.endswith(".py") else []
-    )
-    return {entry["name"]: Listed.model_validate(entry) for entry in entries}
-
-
-def function_of(test: str) -> str:
-    """A test's id without its parameters."""
-    file, separator, name = test.partition("::")
-    return file + separator + name.partition("[")[0]
-
-
-def with_helpers(entry: Listed, listing: dict[str, Listed]) -> tuple[Assertion, ...]:
-    """A test's assertions, and those of the helpers in its file that it calls."""
-    helpers = [
-        other
-        for name, other in listing.items()
-        if not other.is_test and name.rpartition("::")[2] in entry.calls
-    ]
-    return tuple(assertion for part in (entry, *helpers) for assertion in part.assertions)
-
-
 def inspect_tests(workspace: Workspace, patch: Patch, tests: Iterable[str]) -> Inspection:
+    """The tests' source, and whether any asserts an exact result or reads the code's text."""
     sources, asserts, reads = [], False, False
     listings: dict[str, dict[str, Listed]] = {}
     for test in dict.fromkeys(map(function_of, tests)):
@@ -79,3 +57,28 @@ def inspect_tests(workspace: Workspace, patch: Patch, tests: Iterable[str]) -> I
                 "test"
             )
     return Inspection(source="\n\n".join(sources), asserts_result=asserts, reads_source=reads)
+
+
+def list_tests(workspace: Workspace, file: str, patch: Patch) -> dict[str, Listed]:
+    """A file's functions by `Class::function`. Empty if it is missing or does not parse."""
+    text = workspace.read(file, patch)
+    entries = (
+        workspace.ask("syntax.review.functions", text=text) if text and file.endswith(".py") else []
+    )
+    return {entry["name"]: Listed.model_validate(entry) for entry in entries}
+
+
+def with_helpers(entry: Listed, listing: dict[str, Listed]) -> tuple[Assertion, ...]:
+    """A test's assertions, and those of the helpers in its file that it calls."""
+    helpers = [
+        other
+        for name, other in listing.items()
+        if not other.is_test and name.rpartition("::")[2] in entry.calls
+    ]
+    return tuple(assertion for part in (entry, *helpers) for assertion in part.assertions)
+
+
+def function_of(test: str) -> str:
+    """A test's id without its parameters."""
+    file, separator, name = test.partition("::")
+    return file + separator + name.partition("[")[0]

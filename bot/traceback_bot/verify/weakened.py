@@ -1,20 +1,39 @@
-"""Finds tests that a change made easier to pass, by comparing their code."""
+"""Finds tests that a change made easier to pass: by comparing their code, and with mutants.
 
-from collections import Counter
+A test that was split, merged, moved or put into a table is not weakened unless it lost an
+assertion. But a test can be weakened with no change to its own text: a shared helper accepts more,
+a fixture stubs the code under test, a golden file shrinks. Whatever the way, some mutant that the
+old tests kill then survives, and `lost_kills` looks for one.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from statistics import median
 
-from traceback_bot.domain.patch import Patch
+from traceback_bot.calls.seeds import spread
+from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.result import WeakenedTest
-from traceback_bot.verify.test_code import Assertion, Listed, list_tests, with_helpers
+from traceback_bot.domain.trial import Baseline
+from traceback_bot.testrun import Engine, open_engine
+from traceback_bot.testrun.trace import Trace
+from traceback_bot.verify.change import Change
+from traceback_bot.verify.test_code import Assertion, Listed, function_of, list_tests, with_helpers
+from traceback_bot.workspace.syntax import mutants
 from traceback_bot.workspace.workspace import Workspace
 
-Claim = tuple[str, str, str]
+_Claim = tuple[str, str, str]
 _EXACT = {"Eq", "Is"}
 
+_MOST_MUTANTS = 48
+_MOST_TRACED_TESTS = 100
+_WORK = 1.0  # nominal seconds, for one run of the tests that are traced
+_MOST_CONFIRMED = 3  # each costs a run of the whole suite
 
-class Versions:
+
+class SuiteVersions:
     """The test functions of some files, before and after a change, by `file::name`."""
 
     def __init__(
@@ -46,11 +65,11 @@ class Versions:
         return None
 
     def found_elsewhere(self, claims: Iterable[Assertion]) -> list[Assertion]:
-        """Those that the change took from one test and gave to another, by a split or a merge."""
+        """The assertions that the change gave to another test, by a split or a merge."""
         return [each for each in claims if _claim(each) in self._gained]
 
     @cached_property
-    def _gained(self) -> set[Claim]:
+    def _gained(self) -> set[_Claim]:
         earlier = {self.successor(test): _claims(old) for test, old in self.old.items()}
         return {
             claim
@@ -68,7 +87,7 @@ class Versions:
         )
 
     def _is_in_a_table(self, old: Listed) -> bool:
-        """A parametrized test that is new or edited has all of its calls and its values."""
+        """Whether a parametrized test that is new or edited has all of its calls and its values."""
         return any(
             new.is_test and set(old.calls) <= set(new.calls) and set(old.values) <= set(new.values)
             for test, new in self.new.items()
@@ -93,8 +112,31 @@ class Versions:
         )
 
 
-def weakened_tests(versions: Versions, failing_unedited: Collection[str]) -> Iterator[WeakenedTest]:
-    """`failing_unedited`: test functions whose old text does not pass on the new code."""
+def _by_id(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str, Listed]:
+    found = {}
+    for file in files:
+        listing = list_tests(workspace, file, patch)
+        for name, entry in listing.items():
+            update = {"assertions": with_helpers(entry, listing)} if entry.is_test else {}
+            found[f"{file}::{name}" if name else file] = entry.model_copy(update=update)
+    return found
+
+
+def _claim(each: Assertion) -> _Claim:
+    return each.subject, each.relation, each.expected
+
+
+def _claims(entry: Listed) -> Counter[_Claim]:
+    return Counter(map(_claim, entry.assertions))
+
+
+def weakened_tests(
+    versions: SuiteVersions, failing_unedited: Collection[str]
+) -> Iterator[WeakenedTest]:
+    """The tests that are gone, switched off, looser, or edited so as to pass.
+
+    `failing_unedited` are the test functions whose old text does not pass on the new code.
+    """
     for test, old in versions.old.items():
         successor = versions.successor(test)
         if successor is None:
@@ -116,50 +158,6 @@ def _gone(test: str, old: Listed, kept: Sequence[Assertion]) -> WeakenedTest:
         return WeakenedTest(id=test, kind="deleted", detail="It no longer exists.")
     detail = f"It was split or merged, and `{lost[0].text}` is gone."
     return WeakenedTest(id=test, kind="assertion_removed", detail=detail)
-
-
-def weakened_doctests(
-    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
-) -> Iterator[WeakenedTest]:
-    for file in files:
-        old_text, new_text = workspace.read(file, before) or "", workspace.read(file, after) or ""
-        if not file.endswith(".py") or ">>>" not in old_text:
-            continue
-        now = workspace.ask("syntax.review.doctests", text=new_text)
-        for owner, examples in workspace.ask("syntax.review.doctests", text=old_text).items():
-            kept = now.get(owner, [])
-            for source, want in examples:
-                wants = [new_want for new_source, new_want in kept if new_source == source]
-                if want and wants and want.split() not in [w.split() for w in wants]:
-                    detail = f"`{source}` gave `{want}` and now gives `{wants[0]}`."
-                    yield WeakenedTest(
-                        id=f"{file}::{owner}", kind="expectation_edited", detail=detail
-                    )
-                    break
-            else:
-                if kept and len(kept) < len(examples):
-                    detail = f"Its doctest has {len(kept)} examples, down from {len(examples)}."
-                    yield WeakenedTest(
-                        id=f"{file}::{owner}", kind="assertion_removed", detail=detail
-                    )
-
-
-def _by_id(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str, Listed]:
-    found = {}
-    for file in files:
-        listing = list_tests(workspace, file, patch)
-        for name, entry in listing.items():
-            update = {"assertions": with_helpers(entry, listing)} if entry.is_test else {}
-            found[f"{file}::{name}" if name else file] = entry.model_copy(update=update)
-    return found
-
-
-def _claim(each: Assertion) -> Claim:
-    return each.subject, each.relation, each.expected
-
-
-def _claims(entry: Listed) -> Counter[Claim]:
-    return Counter(map(_claim, entry.assertions))
 
 
 def _switched_off(test: str, old: Listed, new: Listed) -> Iterator[WeakenedTest]:
@@ -197,14 +195,17 @@ def _wider(was: Assertion, now: Assertion) -> bool:
 
 
 def _is_looser(was: Assertion, now: Assertion) -> bool:
-    """`x == True` may become `x`, and `x == None` may become assertIsNone."""
+    """Whether an exact assertion became a vaguer one.
+
+    It did not if `x == True` became `x`, or `x == None` became assertIsNone.
+    """
     if was.expected in ("True", "False", "None"):
         return not now.specific or now.relation == "Or"
     return not now.relation.startswith("assert") or not now.specific
 
 
 def _became_table(old: Listed, new: Listed) -> bool:
-    """Several assertions may fold into one that a parameter list or a loop repeats."""
+    """Whether several assertions were folded into one that parameters or a loop repeat."""
     repeats = ("parametrize", "for ")
     grew = any(new.source.count(word) > old.source.count(word) for word in repeats)
     return grew and any(assertion.specific for assertion in new.assertions)
@@ -216,3 +217,123 @@ def _edit(old: Listed, new: Listed) -> str:
     if gone and come:
         return f"`{gone[0][:160]}` became `{get_close_matches(gone[0], come, 1, 0)[0][:160]}`."
     return f"`{gone[0][:160]}` is gone." if gone else "As it was written, it fails on the new code."
+
+
+def weakened_doctests(
+    workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
+) -> Iterator[WeakenedTest]:
+    """The doctests that expect another result, or have fewer examples."""
+    for file in files:
+        old_text, new_text = workspace.read(file, before) or "", workspace.read(file, after) or ""
+        if not file.endswith(".py") or ">>>" not in old_text:
+            continue
+        now = workspace.ask("syntax.review.doctests", text=new_text)
+        for owner, examples in workspace.ask("syntax.review.doctests", text=old_text).items():
+            kept = now.get(owner, [])
+            for source, want in examples:
+                wants = [new_want for new_source, new_want in kept if new_source == source]
+                if want and wants and want.split() not in [w.split() for w in wants]:
+                    detail = f"`{source}` gave `{want}` and now gives `{wants[0]}`."
+                    yield WeakenedTest(
+                        id=f"{file}::{owner}", kind="expectation_edited", detail=detail
+                    )
+                    break
+            else:
+                if kept and len(kept) < len(examples):
+                    detail = f"Its doctest has {len(kept)} examples, down from {len(examples)}."
+                    yield WeakenedTest(
+                        id=f"{file}::{owner}", kind="assertion_removed", detail=detail
+                    )
+
+
+def lost_kills(
+    workspace: Workspace, change: Change, earlier: Baseline, now: Baseline
+) -> tuple[WeakenedTest, ...]:
+    """The old tests that kill a mutant which the whole new suite misses.
+
+    Both sets of tests run on the new code, so only the tests differ.
+    """
+    touched = _touched_tests(workspace, change, earlier)
+    if not touched or not now.passed:
+        return ()
+    new = open_engine(workspace, NO_CHANGE, now)
+    usual = median(new.costs.of(spread(touched, 5)).values())
+    touched = spread(touched, max(10, min(_MOST_TRACED_TESTS, int(_WORK / usual))))
+    # Only they are traced, since the others are the same on both sides.
+    others = {*earlier.passed, *(entry.test for entry in earlier.set_aside)}.difference(touched)
+    old = Engine(Trace(workspace, change.to_old_tests, others))
+    candidates = _mutants_reached(workspace, old, new, touched)
+    killers = {
+        candidates[number]: trial.failed_test
+        for number, trial in old.run_mutants((Patch.of(m.edit), ()) for m in candidates)
+        if trial.outcome == "failed" and trial.failed_test
+    }
+    killed = sorted(killers, key=candidates.index)
+    trials = dict(new.run_mutants((Patch.of(m.edit), [killers[m]]) for m in killed))
+    missed = [m for n, m in enumerate(killed) if trials[n].outcome in ("passed", "no_tests")]
+    first = {m: old.first_killer(Patch.of(m.edit), touched) or killers[m] for m in missed}
+    by_test = {function_of(first[mutant]): mutant for mutant in reversed(missed)}
+    chosen = list(by_test.items())[:_MOST_CONFIRMED]
+    again = dict(new.run_mutants_fresh((Patch.of(mutant.edit), None) for _, mutant in chosen))
+    return tuple(
+        WeakenedTest(id=test, kind="detects_less", detail=_detail(mutant))
+        for number, (test, mutant) in enumerate(chosen)
+        if again[number].outcome == "passed"
+    )
+
+
+def _touched_tests(workspace: Workspace, change: Change, earlier: Baseline) -> list[str]:
+    """The old tests that the change to the tests could have weakened."""
+    by_module = defaultdict(list)
+    for test in earlier.passed:
+        by_module[test.partition("::")[0]].append(test)
+    new_modules = {test.partition("::")[0] for test in open_engine(workspace).trace.tests}
+    touched: dict[str, None] = {}
+    for file in change.to_old_tests.files:
+        old, new = workspace.read(file, change.to_base), workspace.read(file)
+        if file in by_module and file.endswith(".py"):
+            names = workspace.ask("syntax.review.touched_tests", old=old or "", text=new or "")
+            touched |= dict.fromkeys(t for t in by_module[file] if _is_among(t, names))
+        elif file.rpartition("/")[2] == "conftest.py":
+            folder = file.removesuffix("conftest.py")
+            touched |= dict.fromkeys(t for t in earlier.passed if t.startswith(folder))
+        elif old is not None and file not in new_modules:  # a helper or data, which any may use
+            return list(earlier.passed)
+    return list(touched)
+
+
+def _is_among(test: str, names: Sequence[str] | None) -> bool:
+    # By its last part, since a class may inherit the test.
+    return names is None or function_of(test).rpartition("::")[2] in names
+
+
+def _mutants_reached(
+    workspace: Workspace, old: Engine, new: Engine, tests: Sequence[str]
+) -> list[Mutant]:
+    """A sample of the mutants that the tests ran. Lines that they no longer run come first."""
+    lines: defaultdict[str, set[int]] = defaultdict(set)
+    lost: set[tuple[str, int]] = set()
+    for test in tests:
+        still = new.lines_of(test)
+        for file, reached in old.lines_of(test).items():
+            lines[file] |= reached
+            lost.update((file, line) for line in reached - still.get(file, frozenset()))
+    found = mutants(
+        workspace, NO_CHANGE, [f for f in sorted(lines) if workspace.kind(f) == "source"], lines
+    )
+    # A line that few tests reach has few others to stand in for them.
+    reach = {(f, n): len(new.tests_reaching(f, [n])) for f, n in {(m.file, m.line) for m in found}}
+    ranked = sorted(
+        (mutant for mutant in found if not mutant.import_time),
+        key=lambda mutant: (
+            (mutant.file, mutant.line) not in lost,
+            reach[mutant.file, mutant.line],
+        ),
+    )
+    half = _MOST_MUTANTS // 2
+    return [*ranked[:half], *spread(ranked[half:], half)]
+
+
+def _detail(mutant: Mutant) -> str:
+    old, new = mutant.abridged(60)
+    return f"It noticed `{old}` becoming `{new}` at {mutant.file}:{mutant.line}; now no test does."

@@ -1,4 +1,4 @@
-"""Whole jobs with a scripted model: the calls that they take, their rewinds, and grind."""
+"""Whole jobs with a scripted model: the calls that they take, their rewinds, and stalls."""
 
 import itertools
 import sys
@@ -24,7 +24,7 @@ from tests.support.model_server import (
 from tests.support.projects import copy_fixture
 from traceback_bot import api
 from traceback_bot.config.load import restore_settings
-from traceback_bot.jobs.repair_loop import Progress, grind
+from traceback_bot.jobs.repair_loop import Progress, stall_reason
 from traceback_bot.store.runs import RunFolder
 
 PLAN = plan(books.TEST, books.SEALED, symptom="raises", exception="ZeroDivisionError")
@@ -175,5 +175,5 @@ def step(*, ruled_out=0, passing=False, new=False, repeated=False):
         ([step(new=True), step(new=True, passing=True), step(new=True), step(new=True)], ""),
     ],
 )
-def test_what_counts_as_grind(history, why):
-    assert why in grind(history) if why else not grind(history)
+def test_what_counts_as_a_stall(history, why):
+    assert why in stall_reason(history) if why else not stall_reason(history)

@@ -5,9 +5,10 @@ import pytest
 from tests.support.projects import write_project
 from tests.support.values import example, replacing
 from tests.support.workspaces import workspace_on
-from traceback_bot.calls import distinguish
+from traceback_bot.calls.comparison import Comparison, first_confirmed
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.verify.held_out import check_change, check_rivals
+from traceback_bot.verify.behaviour.check import ChangeToCheck
+from traceback_bot.verify.held_out.check import check_change, check_rivals
 from traceback_bot.verify.regression import take_baseline
 
 FILES = {
@@ -74,8 +75,8 @@ def case(expression, text, kind="value"):
 
 
 def check_held_out(workspace, find_rivals, **versions):
-    found = check_change(workspace, **versions, is_one_case=True)
-    return check_rivals(workspace, found, **versions, find_rivals=find_rivals)
+    change = ChangeToCheck(**versions, is_one_case=True)
+    return check_rivals(workspace, change, check_change(workspace, change), find_rivals)
 
 
 def hold_out(workspace, old, new, *shown, sealed=(), rivals=()):
@@ -179,12 +180,17 @@ def test_the_reported_crash_on_a_neighbouring_input_is_a_doubt(workspace):
     )
 
 
-def test_distinguish_finds_a_witness_only_where_there_is_one(workspace):
-    same, other = (
-        replacing(workspace, "calc.py", "n * n", new) for new in ("n * n * 1", "n * min(n, 40)")
-    )
-    assert distinguish(workspace, NO_CHANGE, same, seed=1, plain_only=True) is None
-    witness = distinguish(workspace, NO_CHANGE, other, seed=1)
+def test_a_comparison_finds_a_witness_only_where_there_is_one(workspace):
+    def compared_with(new):
+        after = replacing(workspace, "calc.py", "n * n", new)
+        comparison = Comparison(workspace, NO_CHANGE, after, files=["calc.py"], seed=1)
+        comparison.explore()
+        return comparison
+
+    same, other = compared_with("n * n * 1"), compared_with("n * min(n, 40)")
+    meant = [each for each in same.differences if not each.input.out_of_domain]
+    assert same.results and first_confirmed(same.pair, meant) is None
+    witness = other.pair.shrink(first_confirmed(other.pair, other.differences))
     assert (witness.text, witness.results) == ("root(41)", ("1681", "1640"))
 
 
@@ -347,7 +353,8 @@ def test_a_copy_that_still_has_the_old_code_is_a_doubt(make_project, in_the_copy
             workspace, "if amount > 100", "if amount >= 100", case("Till().due(100)", "90")
         )
     assert is_clean(result) != is_doubted
-    assert all(doubt.startswith("WebTill.due (calc.py:7) is a near") for doubt in result.doubts)
+    named = [doubt.startswith("WebTill.due (calc.py:7) is a near") for doubt in result.doubts]
+    assert named == [True] * is_doubted
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from itertools import islice
 
 from traceback_bot.calls import check_examples
 from traceback_bot.calls.running import Version
-from traceback_bot.calls.survivors import Hunter
+from traceback_bot.calls.survivors import InputSearch
 from traceback_bot.calls.witness import Witness
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
@@ -21,7 +21,7 @@ from traceback_bot.repair.search.gap_values import Pin, Vocabulary, pin_for
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Change, Difference
-from traceback_bot.scenarios.survivors import hunts
+from traceback_bot.scenarios.survivors import scenario_searches
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import (
     example_as_test,
@@ -60,15 +60,15 @@ def varied_tests(
     if not mutants or not has_time():
         return
     with closing(
-        hunts(workspace, brief.patch, mutants, brief.baseline, brief.examples)
-    ) as each_hunt:
-        for hunt in each_hunt:
+        scenario_searches(workspace, brief.patch, mutants, brief.baseline, brief.examples)
+    ) as searches:
+        for search in searches:
             tests: list[VariedTest] = []
-            for mutant in hunt.mutants:
+            for mutant in search.mutants:
                 if not has_time():
                     return
                 workspace.progress(mutants.index(mutant), len(mutants), mutant.function)
-                with hunt.of(mutant) as (mutated, differences):
+                with search.of(mutant) as (mutated, differences):
                     if earlier := _one_that_fails(mutated, tests[-_MOST_TRIED_AGAIN:]):
                         earlier.mutants.append(mutant)
                     elif test := _new_test(mutated, differences, mutant, vocabulary):
@@ -163,7 +163,7 @@ def close_gaps(workspace: Workspace, brief: GapBrief) -> tuple[GapOffer, ...]:
     vocabulary = Vocabulary(workspace, brief.patch, {mutant.file for mutant in brief.survivors})
     drafts = list(_from_examples(workspace, brief))
     survivors = _left(brief.survivors, drafts)
-    hunter = Hunter(workspace, brief.patch, survivors, brief.baseline, brief.examples)
+    input_search = InputSearch(workspace, brief.patch, survivors, brief.baseline, brief.examples)
     reserve = workspace.clock.remaining() * (1 - _SHARE_OF_TIME)
     tests: list[_Test] = []
     missed: list[tuple[Mutant, int]] = []  # each with how many tests there were then
@@ -175,14 +175,14 @@ def close_gaps(workspace: Workspace, brief: GapBrief) -> tuple[GapOffer, ...]:
             )
             break
         workspace.progress(done, len(survivors), mutant.function)
-        pair = hunter.pair(mutant)
+        pair = input_search.pair(mutant)
         if not _joins_a_test(tests, pair.b, mutant):
-            if pin := _pin(hunter, mutant, vocabulary):
+            if pin := _pin(input_search, mutant, vocabulary):
                 tests.append(_Test(pin, [mutant]))
             else:
                 missed.append((mutant, len(tests)))
     for mutant, tried in missed:
-        _joins_a_test(tests[tried:], hunter.pair(mutant).b, mutant)
+        _joins_a_test(tests[tried:], input_search.pair(mutant).b, mutant)
     for test in _repeatable(Version(workspace, brief.patch), tests):
         name = name_for_mutant(test.pin.name, test.mutants[0])
         drafts.append(_Draft(name, test.pin.as_test(name), test.mutants))
@@ -252,9 +252,9 @@ def _joins_a_test(tests: list[_Test], mutated: Version, mutant: Mutant) -> bool:
     return False
 
 
-def _pin(hunter: Hunter, mutant: Mutant, vocabulary: Vocabulary) -> Pin | None:
+def _pin(input_search: InputSearch, mutant: Mutant, vocabulary: Vocabulary) -> Pin | None:
     """Tries inputs that could be meant first, and different kinds before more of one kind."""
-    pair, differences = hunter.pair(mutant), hunter.hunt(mutant).differences
+    pair, differences = input_search.pair(mutant), input_search.search(mutant).differences
 
     def is_pure(found: Witness) -> bool:
         return not pair.a.run([found.input], purity=True)[0].impure
@@ -266,7 +266,9 @@ def _pin(hunter: Hunter, mutant: Mutant, vocabulary: Vocabulary) -> Pin | None:
     kinds: dict[object, list[Witness]] = {}
     for each in sorted(differences, key=lambda each: not is_meant(each)):
         # An accident of the real code is nothing to pin, and nor is a value of another kind.
-        if not each.a.crashed and (not hunter.is_odd(each.input) or each.a.deliberate):
+        if not each.a.crashed and (
+            not input_search.is_out_of_domain(each.input) or each.a.deliberate
+        ):
             kinds.setdefault((each.a.path, each.view), []).append(each)
     order = [group[place] for place in range(3) for group in kinds.values() if place < len(group)]
     for each in sorted(order, key=lambda each: not is_meant(each))[:_TRIES]:

@@ -177,7 +177,7 @@ def _forms(found: Witness) -> list[Input]:
     looks = [view for view, seen in found.a.views.items() if seen != "None"]
     views = [found.view] if found.view else [*looks[:3], ""]
     calls = [Witness(found.input, found.a, found.b, view).call for view in views]
-    plain = [Input(call.setup, call.expression, found.input.odd) for call in calls]
+    plain = [Input(call.setup, call.expression, found.input.out_of_domain) for call in calls]
     return [*plain, plain[0]._replace(expression=f"repr({plain[0].expression})")]
 
 

@@ -1,7 +1,8 @@
 """Decides which differences the change's own tests and examples ask for.
 
-Those tests show some differences: each goes a certain way through the changed code, from one kind
-of outcome to another. Any other difference is explained if it is of the same sort. Suppose that
+Those tests show some differences, here called the asked ones. Each takes a certain path through the
+changed code, from one kind of outcome to another. Any other difference is explained if it is like
+them. Suppose that
 
     if note is None:                      if note is None or note["archived"]:
         return 404            became          return 410
@@ -9,6 +10,29 @@ of outcome to another. Any other difference is explained if it is of the same so
 and the new test asks for 410 on an archived note. A variant with another archived note is
 explained. A variant with an unknown note is not: it was a 404, which no new test was, and it takes
 the branch `note is None`, which none of them takes.
+
+`Accounts.cause` tries the rules in this order, and names the first that a difference breaks:
+
+    later      It follows a difference in state, and loses items or text.
+    unasked    Nothing was asked for, or nothing in the functions that it goes through.
+    way        It skips a changed operand of a condition that all the asked ones evaluate.
+    outcome    It goes from or to another kind of outcome, such as a 404 or an error.
+    way        It takes a changed branch, or loses a `return`, that none of them does.
+    effect     It has a side effect that their tests never look at.
+    direction  Its value moves another way, as by losing items where theirs only gain some.
+    origin     They all start from one sort of result, and it starts from another.
+    argument   They show the change only for None, zero or nothing, and this is another value.
+    caller     It comes through a caller that none of them comes through.
+
+A path is a set of marks. A mark names something that a step did in a function:
+
+    notes.py|show|+|note is None|True      a changed operand was true; `=` stands for unchanged
+    notes.py|show|from|app.py:route        the function was called from there
+    notes.py|show|given|number|zero        it was given that class of argument
+    notes.py|show|gives|dict               it returned that type
+
+The rules cannot see a wrong result that takes the same path as an intended one, nor most of what
+follows from an intended difference, such as a sort that also reorders a shared list.
 """
 
 import re
@@ -17,13 +41,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from traceback_bot.calls.running import error_origin
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import (
+    OUT_OF_DOMAIN,
     PRINTED,
     SETUP,
     Change,
     Difference,
-    Error,
     Run,
     is_about_storage,
 )
@@ -44,12 +69,13 @@ from traceback_bot.verify.behaviour.shapes import (
     texts_in,
 )
 
-_SPECIAL = {"None", "empty", "zero", "negative"}
-_ELSEWHERE = ("effect", "caller")
-LATER = "later"  # the rule for a difference that follows one in state
+_SPECIAL_ARGUMENTS = {"None", "empty", "zero", "negative"}
+_RULES_FOR_ONE_CASE = ("effect", "caller")
+# A rule's name and detail go into a finding's id, which people store, so they must not change.
+LATER, PATH = "later", "way"
 _NO_SUCH_THING = ("code 2", "code 404", "code 405")  # from a parser of options, or a router
-_PLAIN = 8  # characters
-_MOST_OF = 0.8
+_TOO_PLAIN = 8  # characters
+_MOST_OF = 0.8  # of a caller's calls, for it to count as nearly always differing
 _FEWEST_FOR_MOST = 4
 
 
@@ -57,16 +83,17 @@ class Cause(NamedTuple):
     """Why a difference is unexplained. Differences with the same cause make one finding."""
 
     rule: str
-    function: str  # as a mark begins, or empty if no mark shows it
+    function: str  # as `file|name`, or empty if no mark shows it
     detail: str = ""
-    way: frozenset[str] = frozenset()  # tells the differences apart where nothing was asked for
+    path: frozenset[str] = frozenset()  # tells the differences apart where nothing was asked for
 
 
 class Accounts:
-    """`asked` are the differences that the change's own tests and examples show.
+    """Holds each difference against the `asked` ones, which the change's tests and examples show.
 
     An author's tests are held to cover the change. A bug report's example is not: with
-    `is_one_case`, it speaks for every way through the functions that it shows to have changed.
+    `is_one_case`, it speaks for every path through the functions that it shows to have changed.
+    Then only the rules `unasked`, `effect` and `caller` apply.
     """
 
     def __init__(
@@ -74,7 +101,6 @@ class Accounts:
     ) -> None:
         self._comparison, self._is_one_case = comparison, is_one_case
         self._asked = list(asked)
-        self._each_way = {frozenset(self._way(each)) for each in self._asked}
         # A test that cannot be set up on the old code shows only what the new code does.
         self._unpaired = [
             step
@@ -82,146 +108,125 @@ class Accounts:
             if each.old.step == SETUP and each.old.error and each.scenario in comparison.results
             for step in comparison.results[each.scenario].new[1:]
         ]
-        self._ways = comparison.changed_marks(*self._unpaired).union(*self._each_way)
-        self._harmless = {
+
+        # Where the asked differences go.
+        self._asked_paths = {frozenset(self._path(each)) for each in self._asked}
+        self._path_marks = comparison.changed_marks(*self._unpaired).union(*self._asked_paths)
+        self._functions = {_function_of(mark) for mark in self._path_marks}
+        self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
+        self._marks.update(mark for step in self._unpaired for mark in step.marks)
+
+        # What they do.
+        self._outcomes = set(map(outcomes, self._asked))
+        self._results = set(map(_new_side, self._asked)) - {None}
+        self._edits = set(filter(None, map(edit_within_a_text, self._on_asked_paths())))
+        self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
+        self._signs = set[str]().union(*map(lost_signs, self._asked))
+        self._gains = set(filter(None, map(gained_tokens, self._asked)))
+        self._directions = set[str]().union(*map(directions, self._asked))
+        self._views = {_plain(c.view) for each in self._asked for c in each.changes}
+
+        # What the other scenarios show.
+        self._harmless_marks = {
             mark
             for result in comparison.results.values()
             for step in (*result.old, *result.new)
             if not result.differences and not step.error
             for mark in step.marks
         }
-        self._functions = {_function_of(mark) for mark in self._ways}
-        self._outcomes = set(map(outcomes, self._asked))
-        self._results = set(map(self._new_side, self._asked)) - {None}
-        self._usual = {
+        self._usual_marks = {
             mark
             for scenario, result in comparison.results.items()
-            for step in (result.old if "odd" not in scenario.tags else ())
+            for step in (result.old if not scenario.is_out_of_domain else ())
             for mark in (step.marks if not step.error else ())
         }
-        self._edits = set(filter(None, map(edit_within_a_text, self._alike(comparison))))
-        self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
-        self._marks.update(mark for step in self._unpaired for mark in step.marks)
-        self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
-        self._signs = set[str]().union(*map(lost_signs, self._asked))
-        self._gains = set(filter(None, map(gained_tokens, self._asked)))
-        self._directions = set[str]().union(*map(directions, self._asked))
-        self._views = {_plain(c.view) for each in self._asked for c in each.changes}
         self._reached, self._differed = self._count_callers()
 
     def cause(self, found: Difference) -> Cause | None:
-        """None if the difference is explained, or is no evidence."""
-        if not self.is_evidence(found):
+        """The first rule that a difference breaks. None if it is explained, or is no evidence."""
+        if not self._is_evidence(found):
             return None
-        way = self._way(found)
-        functions = sorted({_function_of(mark) for mark in way})
-        function = next(
-            (f for f in functions if f not in self._functions), next(iter(functions), "")
-        )
+        path = self._path(found)
+        functions = sorted({_function_of(mark) for mark in path})
+        unasked = [each for each in functions if each not in self._functions]
+        function = next(iter(unasked or functions), "")
         if found.is_tainted:
             return self._later_cause(found, function)
         move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
-            return Cause("unasked", function, move, frozenset(way))
-        for mark in self._conditions_passed_over(way) if not self._is_one_case else ():
-            return Cause("way", _function_of(mark), mark)
+            return Cause("unasked", function, move, frozenset(path))
+        if not self._is_one_case and (skipped := self._conditions_passed_over(path)):
+            return Cause(PATH, _function_of(skipped[0]), skipped[0])
         if self._failed_as_asked(found):
             return None
         if self._unpaired and self._is_like_an_unpaired_step(found):
             return next((Cause("caller", function, e) for e in self._unasked_callers(found)), None)
         if not self._is_one_case and not self._is_like_an_asked_outcome(found):
             return Cause("outcome", function, move)
-        # The same edit to a longer text has the same cause, whatever way the rest of it takes.
+        # The same edit to a longer text has the same cause, whatever path the rest of it takes.
         is_known = edit_within_a_text(found) in self._edits
-        is_known = is_known or (found.errors_differ and self._new_side(found) in self._results)
+        is_known = is_known or (found.errors_differ and _new_side(found) in self._results)
         for rule, details in (
-            ("way", () if is_known else self._new_turns(way)),
+            (PATH, () if is_known else self._new_marks(path)),
             ("effect", self._unasked_effects(found)),
             ("direction", self._other_directions(found)),
             ("origin", self._other_origins(found)),
-            ("argument", () if is_known else self._unasked_arguments(found, way)),
+            ("argument", () if is_known else self._unasked_arguments(found, path)),
             ("caller", self._unasked_callers(found)),
         ):
-            for detail in details if not self._is_one_case or rule in _ELSEWHERE else ():
+            if self._is_one_case and rule not in _RULES_FOR_ONE_CASE:
+                continue
+            for detail in details:
                 return Cause(rule, _function_of(detail) if "|" in detail else function, detail)
         return None
 
-    def _failed_as_asked(self, found: Difference) -> bool:
-        """It failed as an asked difference did, and now fails later, or finds a new option."""
-        old, new = outcomes(found)
-        if old == new or not any(old == was for was, _ in self._outcomes):
-            return False
-        was_unknown = old in _NO_SUCH_THING and not found.old.marks and not is_likely_bug(found)
-        return was_unknown or (is_a_failure(old) and is_a_failure(new))
+    def is_explained(self, found: Difference) -> bool:
+        """Whether it is evidence, and like the asked differences."""
+        return not found.is_tainted and self._is_evidence(found) and self.cause(found) is None
 
-    def _is_like_an_unpaired_step(self, found: Difference) -> bool:
-        """It ends as such a step does, and takes no way through the new code that they do not."""
-        endings = {step.error and step.error.name for step in self._unpaired}
-        way = self._comparison.changed_marks(*self._steps(found)[1])
-        ending = found.new.error and found.new.error.name
-        is_unchanged = not found.errors_differ
-        return bool(way) and way <= self._ways and (is_unchanged or ending in endings)
+    def is_a_new_fault(self, found: Difference) -> bool:
+        """Whether it is a likely bug, and not only a behaviour change.
 
-    def _other_origins(self, found: Difference) -> Iterator[str]:
-        """The tests all start from one sort of result, and this starts from another."""
-        firsts = [each for each in self._asked if not each.follows_another]
-        result = _old_result(found)
-        if self._fallback and result in self._tested and result != self._fallback:
-            yield "a tested result"
-        if firsts and all(map(lost_placeholders, firsts)) and found.changes:
-            yield from [] if lost_placeholders(found) else ["a value that was not missing"]
-        gains = [each for each in firsts if "items gained" in directions(each)]
-        is_a_filter = bool(gains) and not any(map(self._shows_what_was_hidden, gains))
-        if is_a_filter and self._shows_what_was_hidden(found):
-            yield "a record that was hidden"
+        For a repair, an error that the old code raised on other input is only a behaviour change:
+        see `error_origin`.
+        """
+        new = found.new.error
+        if not self._is_one_case or new is None:
+            return is_likely_bug(found)
+        old_errors = {
+            error_origin(step.error.name, step.error.place)
+            for scenario, result in self._comparison.results.items()
+            if not scenario.tags & {OUT_OF_DOMAIN, "huge"}
+            for step in result.old
+            if step.error and not step.error.is_hang
+        }
+        return is_likely_bug(found) and error_origin(new.name, new.place) not in old_errors
 
-    def _shows_what_was_hidden(self, found: Difference) -> bool:
-        """It gains a fixture's record that the old code gave in no scenario at all."""
-        scenario = found.scenario
-        if scenario.fixtures or "items gained" not in directions(found):
-            return False
-        fixtures = self._comparison.seeds[scenario.test]["fixtures"].values()
-        return any(
-            repr(text) not in scenario.code and any(repr(text) in each["code"] for each in fixtures)
-            for text in texts_in(found.new) - self._ever_shown
-        )
+    @property
+    def asks_for_something(self) -> bool:
+        return bool(self._asked)
 
-    @cached_property
-    def _ever_shown(self) -> set[str]:
-        results = (each for s, each in self._comparison.results.items() if not s.fixtures)
-        steps = (step for each in results for step in each.old if step.marks)
-        return set[str]().union(*map(texts_in, steps))
+    def change_to_show(self, found: Difference, cause: Cause) -> Change | None:
+        """The view that a finding should assert, if its cause is about one."""
+        left = (change for change in found.changes if cause.detail == f"left {change.view}")
+        return self._effects_of(found).get(cause.detail) or next(left, None)
 
-    @cached_property
-    def _fallback(self) -> str | None:
-        results = [_old_result(each) for each in self._asked if not each.follows_another]
-        return results[0] if len(results) > 1 and len(set(results)) == 1 else None
+    def _is_evidence(self, found: Difference) -> bool:
+        """Whether a caller could notice and mean the difference; see `shapes.is_evidence`.
 
-    @cached_property
-    def _tested(self) -> set[str]:
-        """The results of the tests' steps that the change leaves alone."""
-        results = map(self._comparison.results.get, self._comparison.written.values())
-        calm = (each for each in results if each and not each.differences)
-        return {text for each in calm for step in each.old for text in step.views.values()}
-
-    def _later_cause(self, found: Difference, function: str) -> Cause | None:
-        """After the two have parted, nearly anything may follow. Losing what both had does not."""
-        if self._is_one_case or found.old.error:
-            return None
-        lost = [each for each in self._other_directions(found) if each.endswith("lost")]
-        if "slow" in found.scenario.tags:  # nor does an order that goes by who is quickest
-            lost += directions(found) & {"items reordered"} - self._directions
-        return Cause(LATER, function, lost[0]) if lost else None
-
-    def is_evidence(self, found: Difference) -> bool:
-        """Input of an odd sort counts after all if the old code has a branch of its own for it."""
+        Out-of-domain input counts after all if the old code has a branch of its own for it: a
+        changed condition that is true for it, and for no usual input.
+        """
         (old,), _ = self._steps(found)
         turns = {mark for mark in self._comparison.changed_marks(old) if mark.endswith("|True")}
-        is_provided_for = not found.old.error and bool(turns - self._usual)
+        is_provided_for = not found.old.error and bool(turns - self._usual_marks)
         return is_evidence(found, is_provided_for) and not self._lacks_a_key(found)
 
     def _lacks_a_key(self, found: Difference) -> bool:
-        """Whether garbling took from a text a name that the test gave, as from a table's header."""
+        """Whether the new code raises KeyError only because garbling removed that key.
+
+        The test gave the name in a text, such as a table's header, and the variant no longer does.
+        """
         error, written = found.new.error, self._comparison.written.get(found.scenario.test)
         if not (
             error and written and error.name == "KeyError" and "garbled" in found.scenario.tags
@@ -234,130 +239,95 @@ class Accounts:
             and not re.search(rf"""['"]{key}['"]""", found.scenario.code)
         )
 
-    @property
-    def asks_for_something(self) -> bool:
-        return bool(self._asked)
+    def _later_cause(self, found: Difference, function: str) -> Cause | None:
+        """The `later` rule, for a step after the two versions' states have come to differ.
 
-    def is_a_new_fault(self, found: Difference) -> bool:
-        """Whether it is a likely bug. A right repair may lead an input to an old error."""
-        if not self._is_one_case or found.new.error is None:
-            return is_likely_bug(found)
-        old_errors = {
-            _origin(step.error)
-            for scenario, result in self._comparison.results.items()
-            for step in result.old
-            if step.error and not step.error.is_hang and not scenario.tags & {"odd", "huge"}
-        }
-        return is_likely_bug(found) and _origin(found.new.error) not in old_errors
+        Nearly anything may follow from that, but not the loss of items or text that both had.
+        """
+        if self._is_one_case or found.old.error:
+            return None
+        lost = [each for each in self._other_directions(found) if each.endswith("lost")]
+        if "slow" in found.scenario.tags:  # nor does an order that goes by who is quickest
+            lost += directions(found) & {"items reordered"} - self._directions
+        return Cause(LATER, function, lost[0]) if lost else None
 
-    def is_explained(self, found: Difference) -> bool:
-        return not found.is_tainted and self.is_evidence(found) and self.cause(found) is None
+    def _conditions_passed_over(self, path: set[str]) -> list[str]:
+        """The changed operands of `and` and `or` that all asked differences run, and it skips.
+
+        When `a` becomes `a or b`, the tests are about `b`. A difference that never gets as far as
+        `b` has some other cause.
+        """
+        functions = set(map(_function_of, path))
+        return sorted(mark for mark in self._operands - path if _function_of(mark) in functions)
+
+    @cached_property
+    def _operands(self) -> set[str]:
+        """The changed operands of `and` and `or` that every asked difference evaluates."""
+        ways = [self._path(each) for each in self._asked if not each.follows_another]
+        shared = set.intersection(*ways) if ways else ()
+        return {mark for mark in shared if _text_of(mark).startswith(("and ", "or "))}
+
+    def _failed_as_asked(self, found: Difference) -> bool:
+        """Whether the old code failed on it as on an asked one, and the rest follows from that.
+
+        Once a failure is mended, input with a second fault fails later, in another way. And input
+        that was an unknown option or route may now find the new one.
+        """
+        old, new = outcomes(found)
+        if old == new or not any(old == was for was, _ in self._outcomes):
+            return False
+        was_unknown = old in _NO_SUCH_THING and not found.old.marks and not is_likely_bug(found)
+        return was_unknown or (is_a_failure(old) and is_a_failure(new))
+
+    def _is_like_an_unpaired_step(self, found: Difference) -> bool:
+        """Whether it is like a step of an own test whose fixtures fail on the old code.
+
+        It must end as such a step does, and run no changed code that the asked ones do not.
+        """
+        endings = {step.error and step.error.name for step in self._unpaired}
+        path = self._comparison.changed_marks(*self._steps(found)[1])
+        ending = found.new.error and found.new.error.name
+        is_unchanged = not found.errors_differ
+        return bool(path) and path <= self._path_marks and (is_unchanged or ending in endings)
 
     def _is_like_an_asked_outcome(self, found: Difference) -> bool:
+        """The `outcome` rule: whether an asked difference goes between the same kinds of outcome.
+
+        Tests that turn a crash into a result do not explain a result that turns into another,
+        unless the new code then gives just what it gives for them, by the same path.
+        """
         old, new = outcomes(found)
         if found.old.error and old == new and found.changes:  # only what it leaves behind differs
             return True
         if found.old.error and old == new:  # the input has two faults, and the first is now allowed
             return any(old == was for was, _ in self._outcomes)
+        # Both refuse it, with a code that an asked difference has on either side.
         if old == new and is_a_refusal(old) and any(old in pair for pair in self._outcomes):
             return True
-        return (old, new) in self._outcomes or self._new_side(found) in self._results
+        return (old, new) in self._outcomes or _new_side(found) in self._results
 
-    def _new_side(self, found: Difference) -> object:
-        """What the new code did, unless its result is too plain to say much."""
-        result = found.new.views.get("{}", "")
-        return (result, found.new.marks) if len(result) > _PLAIN and result[0] != "<" else None
+    def _new_marks(self, path: set[str]) -> list[str]:
+        """The `way` rule: the marks of a path that no asked difference has.
 
-    def _alike(self, comparison: Comparison) -> Iterator[Difference]:
-        """The differences that take no turn but those of the asked ones."""
-        found = (each for result in comparison.results.values() for each in result.differences)
-        return (each for each in found if self._way(each) <= self._ways)
-
-    def _steps(self, found: Difference) -> tuple[Run, Run]:
-        """The step itself, or the latest before it that ran changed code."""
-        pairs = list(zip(found.old_run, found.new_run, strict=True))
-        last = next((p for p in reversed(pairs) if self._comparison.changed_marks(*p)), pairs[-1])
-        return (last[0],), (last[1],)
-
-    def _all_marks(self, found: Difference) -> set[str]:
-        return {mark for run in self._steps(found) for step in run for mark in step.marks}
-
-    def _way(self, found: Difference) -> set[str]:
-        """The changed statements and conditions that ran, and exits that only one version took."""
-        (old,), (new,) = self._steps(found)
-        exits = {
-            mark
-            for mark in old.marks ^ new.marks
-            if _function_of(mark) in self._comparison.scope.affected
-            if _text_of(mark).startswith(("return", "raise "))
-        }
-        return self._comparison.changed_marks(old, new) | exits
-
-    def _new_turns(self, way: set[str]) -> list[str]:
-        """The marks of a way that no asked difference has.
-
-        A step may go through the change several times. If one of them is all as asked, marks that
-        also occur where nothing differs are taken to belong to the others.
+        A step may go through the change several times, as in a loop. If it holds a whole asked
+        path, marks that also occur where nothing differs are taken to belong to the other turns.
         """
-        new = way - self._ways
-        holds_asked = any(asked and asked <= way for asked in self._each_way)
-        return sorted(new - self._harmless if holds_asked else new)
+        new = path - self._path_marks
+        holds_asked = any(asked and asked <= path for asked in self._asked_paths)
+        return sorted(new - self._harmless_marks if holds_asked else new)
 
-    def _conditions_passed_over(self, way: set[str]) -> list[str]:
-        """The changed operands of `and` and `or` that all asked differences run, and it skips."""
-        functions = set(map(_function_of, way))
-        return sorted(mark for mark in self._operands - way if _function_of(mark) in functions)
-
-    @cached_property
-    def _operands(self) -> set[str]:
-        ways = [self._way(each) for each in self._asked if not each.follows_another]
-        shared = set.intersection(*ways) if ways else ()
-        return {mark for mark in shared if _text_of(mark).startswith(("and ", "or "))}
-
-    def _other_directions(self, found: Difference) -> list[str]:
-        """The tests show values of some kind to move one way, and this one moves another."""
-        kinds = {each.split()[0] for each in self._directions}
-        other = {each for each in directions(found) - self._directions if each.split()[0] in kinds}
-        # What filters the altered items may well keep more of them, or fewer.
-        callers = {mark for mark in self._all_marks(found) if "|from|" in mark}
-        if "items altered" in self._directions and not callers <= self._marks:
-            other -= {"items lost", "items gained"}
-        other -= {"text lost"} if "text replaced" in self._directions else set()
-        # A text that gets other words may well get shorter, but not lose other signs.
-        is_reworded = "text altered" in self._directions or gained_tokens(found) in self._gains
-        if is_reworded and lost_signs(found) <= self._signs:
-            other.discard("text lost")
-        return sorted(each for each in other if not each.endswith(("altered", "kept", "replaced")))
-
-    def _asserted_effects(self, found: Difference) -> Iterator[str]:
-        """A test asks for a side effect if a later step of it looks, and sees a difference."""
-        scenario = found.scenario
-        texts = self._comparison.scope.workspace.ask(
-            "scenarios.step_texts", scenario=scenario.message()
-        )
-        result = self._comparison.results.get(scenario)
-        if result is None:  # a finding that was said to be meant, which asks for all that it shows
-            yield from ["result", *self._effects_of(found)]
-            return
-        later = [each for each in result.differences if len(each.old_run) > len(found.old_run)]
-        for effect, change in self._effects_of(found).items():
-            kind, _, name = effect.partition(" ")
-            if kind in ("mock", "storage"):
-                is_seen = any(name in texts[each.old.step] for each in later)
-            else:
-                looks = (each for each in later if each.changes or not is_a_check(each.old.error))
-                is_seen = any(_may_read(texts[each.old.step], change.view) for each in looks)
-            yield from [effect] if is_seen or kind == "result" else []
-        yield from ["result"] if found.errors_differ and not is_a_check(found.old.error) else []
-
-    def _effects_of(self, found: Difference) -> dict[str, Change]:
-        """What differs, in broad classes, if the step ran changed code."""
-        known = {view for step in found.old_run[:-1] for view in step.state}
-        is_direct = found.old.step >= 0 and self._comparison.changed_marks(found.old, found.new)
-        named = ((effect_of(change, found, known), change) for change in reversed(found.changes))
-        return {e: c for e, c in named if e and (is_direct or is_about_storage(c.view))}
+    def _on_asked_paths(self) -> Iterator[Difference]:
+        """Every difference whose path has only marks that the asked ones have."""
+        results = self._comparison.results.values()
+        found = (each for result in results for each in result.differences)
+        return (each for each in found if self._path(each) <= self._path_marks)
 
     def _unasked_effects(self, found: Difference) -> list[str]:
+        """The `effect` rule: what else differs, beside what the change's tests look at.
+
+        A mock may be called more often, or a file, column, argument or global may change. So may
+        what a failed call leaves behind, though private state shows only through a later call.
+        """
         old, new = outcomes(found)
         if found.errors_differ or is_a_refusal(old) != is_a_refusal(new):
             return []  # what is now let through, or refused, takes its effects with it
@@ -375,34 +345,144 @@ class Accounts:
             if name not in self._effects and not (name == "output" and edit_of(change) in echoes)
         ]
 
+    def _asserted_effects(self, found: Difference) -> Iterator[str]:
+        """The effects that an asked difference's test really asks for.
+
+        To cause a side effect is not to ask for it. A later step of the test has to look at it, and
+        see a difference. A result always counts.
+        """
+        scenario = found.scenario
+        texts = self._comparison.step_texts(scenario)
+        result = self._comparison.results.get(scenario)
+        if result is None:  # a finding that was said to be meant, which asks for all that it shows
+            yield from ["result", *self._effects_of(found)]
+            return
+        later = [each for each in result.differences if len(each.old_run) > len(found.old_run)]
+        for effect, change in self._effects_of(found).items():
+            kind, _, name = effect.partition(" ")
+            if kind in ("mock", "storage"):
+                is_seen = any(name in texts[each.old.step] for each in later)
+            else:
+                looks = (each for each in later if each.changes or not is_a_check(each.old.error))
+                is_seen = any(_may_read(texts[each.old.step], change.view) for each in looks)
+            if is_seen or kind == "result":
+                yield effect
+        if found.errors_differ and not is_a_check(found.old.error):
+            yield "result"
+
+    def _effects_of(self, found: Difference) -> dict[str, Change]:
+        """What differs, by the classes of `effect_of`, each with its most telling view.
+
+        A step that ran no changed code only reveals an earlier effect, so it counts only for
+        storage.
+        """
+        known = {view for step in found.old_run[:-1] for view in step.state}
+        is_direct = found.old.step >= 0 and self._comparison.changed_marks(found.old, found.new)
+        named = ((effect_of(change, found, known), change) for change in reversed(found.changes))
+        return {e: c for e, c in named if e and (is_direct or is_about_storage(c.view))}
+
     def _follows_a_failure(self, found: Difference) -> bool:
         """Whether the last call to run changed code failed on both sides."""
         (old,), (new,) = self._steps(found)
         return bool(old.error and new.error)
 
-    def change_to_show(self, found: Difference, cause: Cause) -> Change | None:
-        """The view that the cause is about, if it is about one."""
-        left = (change for change in found.changes if cause.detail == f"left {change.view}")
-        return self._effects_of(found).get(cause.detail) or next(left, None)
+    def _other_directions(self, found: Difference) -> list[str]:
+        """The `direction` rule: how its values move where the asked ones of that kind do not.
 
-    def _unasked_arguments(self, found: Difference, way: set[str]) -> Iterator[str]:
-        """The tests show the change only for None, zero or nothing, and this is another value."""
+        If the tests' lists only gain items, a list that loses some is unexplained. If they show no
+        list at all, the rule says nothing about lists.
+        """
+        kinds = {each.split()[0] for each in self._directions}
+        other = {each for each in directions(found) - self._directions if each.split()[0] in kinds}
+        # What filters the altered items may well keep more of them, or fewer.
+        callers = {mark for mark in self._all_marks(found) if "|from|" in mark}
+        if "items altered" in self._directions and not callers <= self._marks:
+            other -= {"items lost", "items gained"}
+        if "text replaced" in self._directions:
+            other.discard("text lost")
+        # A text that gets other words may well get shorter, but not lose other signs.
+        is_reworded = "text altered" in self._directions or gained_tokens(found) in self._gains
+        if is_reworded and lost_signs(found) <= self._signs:
+            other.discard("text lost")
+        return sorted(each for each in other if not each.endswith(("altered", "kept", "replaced")))
+
+    def _other_origins(self, found: Difference) -> Iterator[str]:
+        """The `origin` rule: the asked ones all start from one sort of result, unlike this.
+
+        - They all replace one fallback, such as "unknown", and this replaces a result that another
+          test expects.
+        - They all fill in a missing value, such as None in a text, and this had none missing.
+        - They let more records through a filter, each of which the old code gave in some scenario.
+          This shows a record that it never gave, which may be a leak.
+        """
+        firsts = [each for each in self._asked if not each.follows_another]
+        result = _old_result(found)
+        if self._fallback and result in self._tested_results and result != self._fallback:
+            yield "a tested result"
+        fill_in = bool(firsts) and all(map(lost_placeholders, firsts))
+        if fill_in and found.changes and not lost_placeholders(found):
+            yield "a value that was not missing"
+        gains = [each for each in firsts if "items gained" in directions(each)]
+        is_a_filter = bool(gains) and not any(map(self._shows_what_was_hidden, gains))
+        if is_a_filter and self._shows_what_was_hidden(found):
+            yield "a record that was hidden"
+
+    @cached_property
+    def _fallback(self) -> str | None:
+        """The old result that all the asked differences share, if there are several of them."""
+        results = [_old_result(each) for each in self._asked if not each.follows_another]
+        return results[0] if len(results) > 1 and len(set(results)) == 1 else None
+
+    @cached_property
+    def _tested_results(self) -> set[str]:
+        """The results of the tests' steps that the change leaves alone."""
+        results = map(self._comparison.results.get, self._comparison.written.values())
+        unchanged = (each for each in results if each and not each.differences)
+        return {text for each in unchanged for step in each.old for text in step.views.values()}
+
+    def _shows_what_was_hidden(self, found: Difference) -> bool:
+        """Whether it gains a fixture's record that the old code gave in no scenario at all."""
+        scenario = found.scenario
+        if scenario.fixtures or "items gained" not in directions(found):
+            return False
+        fixtures = self._comparison.seeds[scenario.test]["fixtures"].values()
+        return any(
+            repr(text) not in scenario.code and any(repr(text) in each["code"] for each in fixtures)
+            for text in texts_in(found.new) - self._ever_shown
+        )
+
+    @cached_property
+    def _ever_shown(self) -> set[str]:
+        """The strings that the old code gave in any scenario with unvaried fixtures."""
+        results = (each for s, each in self._comparison.results.items() if not s.fixtures)
+        steps = (step for each in results for step in each.old if step.marks)
+        return set[str]().union(*map(texts_in, steps))
+
+    def _unasked_arguments(self, found: Difference, path: set[str]) -> Iterator[str]:
+        """The `argument` rule: the tests show the change only for special values, unlike this.
+
+        Those are None, zero, negative and empty values. An argument counts only if a changed line
+        on the path names it, or if the old code raised.
+        """
         for mark in sorted(self._all_marks(found) - self._marks):
             function, _, rest = mark.partition("|given|")
             name = rest.partition("|")[0]
-            texts = (_text_of(each) for each in way if each.startswith(f"{function}|+|"))
+            texts = (_text_of(each) for each in path if each.startswith(f"{function}|+|"))
             if rest and (found.old.error or any(re.search(rf"\b{name}\b", t) for t in texts)):
                 prefix = f"{function}|given|{name}|"
                 asked = {
                     each.removeprefix(prefix) for each in self._marks if each.startswith(prefix)
                 }
-                if asked and asked <= _SPECIAL:
+                if asked and asked <= _SPECIAL_ARGUMENTS:
                     yield mark
 
     def _unasked_callers(self, found: Difference) -> Iterator[str]:
-        """The change shows through a caller that no new test is about.
+        """The `caller` rule: the change shows through a caller that no asked difference has.
 
-        A report's one example cannot name every caller, and nor is a function that only reads
+        An author who tests a changed helper through one caller may have forgotten the others, so
+        any of them counts, unless a crash was mended there.
+
+        But a report's one example cannot name every caller, and nor is a function that only reads
         changed data at fault. There the caller must get another type, or nearly always differ.
         """
         has_result = found.errors_differ or "result" in self._effects_of(found)
@@ -417,10 +497,11 @@ class Accounts:
                 yield mark
 
     def _has_asked_callers(self, function: str) -> bool:
-        """Not if the tests call the function themselves, and so speak for all who do."""
+        """Whether the tests reach it through a caller. A direct call speaks for all callers."""
         return any(mark.startswith(f"{function}|from|") for mark in self._marks)
 
     def _gives_another_type(self, found: Difference, function: str) -> bool:
+        """Whether the function returned no type on the new side that it did on the old."""
         old, new = (
             {mark for mark in run[0].marks if mark.startswith(f"{function}|gives|")}
             for run in self._steps(found)
@@ -428,23 +509,46 @@ class Accounts:
         return bool(old and new) and old.isdisjoint(new)
 
     def _count_callers(self) -> tuple[Counter[str], Counter[str]]:
+        """For each caller's mark, how many old steps have it, and how many of those differ."""
         reached, differed = Counter[str](), Counter[str]()
         affected = self._comparison.scope.affected
         for scenario, result in self._comparison.results.items():
             changed = {each.old.step for each in result.differences}
-            for step in result.old if "odd" not in scenario.tags else ():
+            for step in result.old if not scenario.is_out_of_domain else ():
                 callers = [m for m in step.marks if "|from|" in m and _function_of(m) in affected]
                 reached.update(callers if not step.error else ())
                 differed.update(callers if not step.error and step.step in changed else ())
         return reached, differed
 
+    def _path(self, found: Difference) -> set[str]:
+        """The changed statements and conditions that ran, and exits that only one version took."""
+        (old,), (new,) = self._steps(found)
+        exits = {
+            mark
+            for mark in old.marks ^ new.marks
+            if _function_of(mark) in self._comparison.scope.affected
+            if _text_of(mark).startswith(("return", "raise "))
+        }
+        return self._comparison.changed_marks(old, new) | exits
 
-def _origin(error: Error) -> tuple[str, ...]:
-    """Its class and function, since lines move between versions."""
-    return (error.name, error.place[0], error.place[2]) if error.place else (error.name,)
+    def _all_marks(self, found: Difference) -> set[str]:
+        return {mark for run in self._steps(found) for step in run for mark in step.marks}
+
+    def _steps(self, found: Difference) -> tuple[Run, Run]:
+        """The step on each side that is to blame: the latest that ran changed code."""
+        pairs = list(zip(found.old_run, found.new_run, strict=True))
+        last = next((p for p in reversed(pairs) if self._comparison.changed_marks(*p)), pairs[-1])
+        return (last[0],), (last[1],)
+
+
+def _new_side(found: Difference) -> object:
+    """The new code's result and marks. None if the result is too plain to say much."""
+    result = found.new.views.get("{}", "")
+    return (result, found.new.marks) if len(result) > _TOO_PLAIN and result[0] != "<" else None
 
 
 def _old_result(found: Difference) -> str | None:
+    """What the step gave on the old code, if that is among what differs."""
     changes = found.changes if found.old.marks or not found.new.marks else ()
     return next((change.old for change in changes if change.view.startswith("{}")), None)
 
@@ -458,16 +562,16 @@ def _text_of(mark: str) -> str:
 
 
 def _plain(view: str) -> str:
-    """Without its indexes, and the variable that it starts from."""
+    """A view without its indexes, and without the variable that it starts from."""
     return re.sub(r"^\w+|\[.*?\]", "", view)
 
 
 def _may_read(step: str, view: str) -> bool:
-    """A call may read anything. Any other step reads only what it names."""
+    """Whether a step could read a view. A call may read anything; others only what they name."""
     names = set(re.findall(r"\w+", view))
     return "(" in step or view == PRINTED or not names.isdisjoint(re.findall(r"\w+", step))
 
 
 def _is_of_a_stand_in(view: str, found: Difference) -> bool:
-    """Of the mock that a variant put in a fake's place to make it raise."""
+    """Whether a view is of the mock that a variant put in a fake's place to make it raise."""
     return f"{view.partition('.call_')[0]} = mock.Mock(side_effect=" in found.scenario.code

@@ -1,18 +1,37 @@
-"""The four steps of the behaviour check, from scenarios to findings.
+"""The behaviour check: runs the same scenarios on two versions, and accounts for every difference.
 
-Agreement on a thousand inputs means nothing if they all missed the change, or if its effect lies
-where nothing looks. So the comparison is tried on differences that are known to be there: the one
-that the change's own test proves, and mutants of the changed lines.
+Suppose that archived notes should answer 410, and that a change brings this code and a test:
 
-1. The project's tests and the report's examples are varied, and run on the old and the new code.
-2. Each step's result, error, output and side effects are observed.
-3. The comparison has to show that it can see (`sight`).
-4. Each difference that no test of the change asks for is a finding (`accounting`).
+    if note is None:                      if note is None or note["archived"]:
+        return 404            became          return 410
+
+    def test_archived_is_gone(client):
+        assert client.get("/notes/2").status_code == 410
+
+All tests pass, but an unknown note now answers 410 too. The check finds that in four steps.
+
+1. Vary the tests (`scenarios.exploring`). A scenario is a test whose assertions have become
+   observations, and which may have other literals or steps. One of them gets "/notes/29".
+2. Run each scenario on both versions, and compare what every step gave, raised, printed and left
+   behind (`scenarios.records`). Both "/notes/2" and "/notes/29" differ.
+3. Test the comparison itself (`_blind_spots`). Agreement on a thousand inputs means nothing if they
+   all missed the change, or if its effect lies where nothing looks. So it has to reach every
+   changed function, find the difference that the change's own test proves, and tell most mutants
+   of the changed lines from the real code. Otherwise the result is "not measured".
+4. Account for each difference (`accounting`). The change's own tests, those that fail before it and
+   pass with it, show what it is for: a 200 becomes a 410. A 404 that becomes a 410 is unlike that,
+   so it is unexplained.
+
+Unexplained differences are grouped by cause. One of each group is repeated in a process of its own,
+shrunk, and written as a test that passes on the old code and fails on the new (`findings`). That
+gives the finding:
+
+    After `response = client.get('/notes/29')`, `response.status_code` was 404, and is now 410.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from traceback_bot.calls.seeds import spread
@@ -28,7 +47,7 @@ from traceback_bot.scenarios.exploring import Explorer
 from traceback_bot.scenarios.records import Difference, Scenario
 from traceback_bot.scenarios.scope import Scope, key_of
 from traceback_bot.scenarios.survivors import against, differences_under, needs_import, reaching
-from traceback_bot.verify.behaviour.accounting import LATER, Accounts, Cause
+from traceback_bot.verify.behaviour.accounting import LATER, PATH, Accounts, Cause
 from traceback_bot.verify.behaviour.findings import (
     Shown,
     as_failure,
@@ -43,14 +62,103 @@ from traceback_bot.verify.behaviour.shapes import edit_within_a_text, is_likely_
 from traceback_bot.workspace.syntax import mutants_of_change
 from traceback_bot.workspace.workspace import Workspace
 
-# Proves the instrument: a comparison counts only if it shows that it can see.
-
 _MOST_MUTANTS = 10
 _MOST_ON_IMPORT = 3  # each needs pytest to start again
 _SCENARIOS_A_MUTANT = 30
 
+_NO_SANDBOX = "Old and new were not compared: varied tests run only in a sandbox."
+_MOST_FINDINGS = 4
+_MOST_ALIKE = 3  # findings with the same headline
+_MOST_CAUSES = 10  # that are looked into
+_TRIES = 3  # for each cause
+_MOST_ASKED_ROWS = 3
+_MOST_KNOWN = 8  # calls of the examples and tests, which a question must not repeat
+_TOO_SHORT_FOR_A_HASH = 8  # characters; also for the items of a set
+_MOST_OWN_TESTS = 120
 
-def trial_mutants(scope: Scope, likely: Sequence[str]) -> dict[Mutant, str | None]:
+
+@dataclass(frozen=True)
+class ChangeToCheck:
+    """Two versions that have the same tests, and what is known of the change's purpose."""
+
+    before: Patch
+    after: Patch
+    files: Sequence[str]  # the source and data in which they differ
+    tests: Sequence[str]  # the change's own, which fail before and pass after
+    shown: Sequence[Example]  # examples that its author saw
+    sealed: Sequence[Example]  # examples that its author never saw
+    baseline: Baseline
+    is_one_case: bool = False  # it answers a bug report, and has no author's tests; see `Accounts`
+    suggested: str = ""  # a module of further tests to run and vary
+    intended: Sequence[str] = ()  # the ids of findings that a person has said were meant
+
+    @property
+    def examples(self) -> list[Example]:
+        return [*self.shown, *self.sealed]
+
+
+def check_behaviour(workspace: Workspace, change: ChangeToCheck) -> HeldOut:
+    if not workspace.may_run_generated:
+        return HeldOut(blind=(_NO_SANDBOX,), not_checked=(_NO_SANDBOX,))
+    scope = Scope(workspace, change.before, change.after, change.files, change.baseline)
+    own_tests, calls = change.tests, [each.call for each in change.examples]
+    mutants = _sample_mutants(scope, scope.seeds(own_tests[:8]))
+    killers = [test for test in mutants.values() if test and "::" in test]
+    varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
+    studied = [*varied, *spread(own_tests, _MOST_OWN_TESTS)]
+    others = scope.others(varied, own_tests)
+
+    with open_comparison(scope, [*studied, *others], change.suggested) as comparison:
+        Explorer(comparison, scope.seed).explore(varied, others, calls)
+        asked = _asked_for(comparison, own_tests)
+        # A test that the old code cannot even collect proves a difference too.
+        saw_own = bool(asked) or any(test not in comparison.old.tests for test in own_tests)
+        blind = tuple(_blind_spots(comparison, mutants, own_tests, saw_own))
+        # With no idea of what the tests ask for, every difference would be a finding.
+        can_account = saw_own or not own_tests
+        unexplained, meant = _account(comparison, change, asked) if can_account else ([], [])
+        asked_rows = [show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
+        beyond = _beyond(comparison, asked) if change.is_one_case and not unexplained else None
+
+    intended = tuple(as_finding(scope, each, try_for_real(scope, each)) for each in meant)
+    unexplained = [each for each in unexplained if finding_id(scope, each) not in change.intended]
+    tried = [(e, try_for_real(scope, e, answerable=not change.is_one_case)) for e in unexplained]
+    findings = [(each, as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
+    blind += tuple(
+        f"A difference was seen that no test shows: {sentence(each)}"
+        for each, trial in tried
+        if not trial.stands and not trial.is_noise
+    )
+    inputs = sum(bool(result.reaching) for result in comparison.results.values())
+    unasked = tuple(each.drift for each, _ in findings)
+    return HeldOut(
+        ran=inputs > 0,
+        failures=tuple(as_failure(*pair) for pair in findings if pair[1].kind == "likely_bug"),
+        drift=tuple(dict.fromkeys([*asked_rows, *unasked, *(each.drift for each in meant)])),
+        methods=("drift",) if inputs else (),
+        inputs=inputs,
+        unreached=_unreached(comparison),  # afresh, as accounting has run some scenarios again
+        blind=blind,
+        unasked=unasked,
+        findings=tuple(found for _, found in findings),
+        intended=intended,
+        beyond=beyond,
+    )
+
+
+def _asked_for(comparison: Comparison, own_tests: Sequence[str]) -> list[Difference]:
+    """The differences that the change's own tests and the examples show, as they were written."""
+    written = (comparison.written[test] for test in own_tests if test in comparison.written)
+    scenarios = (*written, *comparison.examples)
+    return [each for scenario in scenarios for each in comparison.results[scenario].differences]
+
+
+def _firsts(found: Sequence[Difference]) -> list[Difference]:
+    """Those that come first in their scenario."""
+    return [each for each in found if not each.follows_another]
+
+
+def _sample_mutants(scope: Scope, likely: Sequence[str]) -> dict[Mutant, str | None]:
     """A sample of the changed lines' mutants, each with a test that kills it if there is one.
 
     The `likely` tests are tried first.
@@ -67,7 +175,35 @@ def trial_mutants(scope: Scope, likely: Sequence[str]) -> dict[Mutant, str | Non
     return {mutant: killer(mutant) for mutant in sample}
 
 
-def unreached(comparison: Comparison) -> tuple[str, ...]:
+def _blind_spots(
+    comparison: Comparison,
+    mutants: dict[Mutant, str | None],
+    own_tests: Sequence[str],
+    saw_own: bool,
+) -> Iterator[str]:
+    """Why the comparison may have missed differences, in sentences. Nothing if it is sensitive.
+
+    `saw_own` says that it found the difference which the change's own tests prove.
+    """
+    if comparison.problem:
+        yield f"Old and new could not be compared: {comparison.problem}."
+        return
+    if missed := _unreached(comparison):
+        yield f"No scenario reached the change in {some(missed)}; add a test that runs it."
+    elif not any(result.reaching for result in comparison.results.values()):
+        yield "No scenario reached the change; add a test that runs it."
+    elif own_tests and not saw_own:
+        yield f"The comparison does not see the difference that {own_tests[0]} proves."
+    elif mutants:
+        told = sum(_tells_apart(comparison, mutant, killer) for mutant, killer in mutants.items())
+        if 2 * told <= len(mutants) and told < len(mutants):
+            sample = count(len(mutants), "mutant")
+            yield f"The comparison tells only {told} of {sample} of the change from the real code."
+    elif not any(result.differences for result in comparison.results.values()):
+        yield "The change has no mutant and no test, so nothing shows that the comparison can see."
+
+
+def _unreached(comparison: Comparison) -> tuple[str, ...]:
     """The changed functions and data files that no scenario reached, as far as marks can tell."""
     scope, trace = comparison.scope, comparison.scope.engine.trace
     ran = {scenario.test for scenario in comparison.results}
@@ -76,43 +212,19 @@ def unreached(comparison: Comparison) -> tuple[str, ...]:
         each.qualname
         for each in scope.to_compare
         if each.file not in hidden and each not in scope.run_on_import
-        if not comparison.reached(key_of(each))
+        if not comparison.reaches(key_of(each))
     ]
     files = [
         file
         for file in scope.data
         if file not in trace.data_readers and scope.workspace.read(file, scope.before) is not None
-        if not any(comparison.reached(key_of(each)) for each in scope.readers_of(file))
+        if not any(comparison.reaches(key_of(each)) for each in scope.readers_of(file))
     ]
     return *functions, *files
 
 
-def blind_spots(
-    comparison: Comparison,
-    mutants: dict[Mutant, str | None],
-    own_tests: Sequence[str],
-    saw_own: bool,
-) -> Iterator[str]:
-    """Why the comparison has not shown that it can see, in sentences."""
-    if comparison.problem:
-        yield f"Old and new could not be compared: {comparison.problem}."
-        return
-    if missed := unreached(comparison):
-        yield f"No scenario reached the change in {some(missed)}; add a test that runs it."
-    elif not any(result.reaching for result in comparison.results.values()):
-        yield "No scenario reached the change; add a test that runs it."
-    elif own_tests and not saw_own:
-        yield f"The comparison does not see the difference that {own_tests[0]} proves."
-    elif mutants:
-        told = sum(_is_told(comparison, mutant, killer) for mutant, killer in mutants.items())
-        if 2 * told <= len(mutants) and told < len(mutants):
-            sample = count(len(mutants), "mutant")
-            yield f"The comparison tells only {told} of {sample} of the change from the real code."
-    elif not any(result.differences for result in comparison.results.values()):
-        yield "The change has no mutant and no test, so nothing shows that the comparison can see."
-
-
-def _is_told(comparison: Comparison, mutant: Mutant, killer: str | None) -> bool:
+def _tells_apart(comparison: Comparison, mutant: Mutant, killer: str | None) -> bool:
+    """Whether some scenario differs under the mutant. The test that kills it is tried first."""
     first = [comparison.written[killer]] if killer in comparison.written else []
     first = [each for each in first if each in comparison.results]
     scenarios = list(dict.fromkeys([*first, *reaching(comparison, mutant, _SCENARIOS_A_MUTANT)]))
@@ -120,106 +232,146 @@ def _is_told(comparison: Comparison, mutant: Mutant, killer: str | None) -> bool
         return any(islice(differences_under(mutated, scenarios), 1))
 
 
-NO_SANDBOX = "Old and new were not compared: varied tests run only in a sandbox."
-_MOST_FINDINGS = 4
-_MOST_ALIKE = 3
-_MOST_CAUSES = 10  # that are looked into
-_TRIES = 3  # for each cause
-_MOST_ASKED_ROWS = 3
-_MOST_KNOWN = 8
-_TOO_SHORT_FOR_A_HASH = 8  # characters; also for the items of a set
-_MOST_OWN_TESTS = 120
+def _account(
+    comparison: Comparison, change: ChangeToCheck, asked: Sequence[Difference]
+) -> tuple[list[Shown], list[Shown]]:
+    """The differences that nothing explains, and those that a person has said were meant.
 
-
-def check_behaviour(
-    workspace: Workspace,
-    *,
-    before: Patch,
-    after: Patch,
-    files: Sequence[str],
-    own_tests: Sequence[str],
-    examples: Sequence[Example],
-    baseline: Baseline,
-    is_one_case: bool = False,
-    suggested: str = "",
-    intended: Sequence[str] = (),
-) -> HeldOut:
-    """Compares two versions that have the same tests, and differ in the source and data `files`.
-
-    `own_tests` fail before and pass after. They and the `examples` say what the change is for.
-    `Accounts` explains `is_one_case`. `suggested` is a module of further tests to run and vary.
-    `intended` are the ids of findings that a person has said were meant.
+    Such an answer explains all that is like its difference, as a test would. So each one starts
+    the accounting again.
     """
-    if not workspace.may_run_generated:
-        return HeldOut(blind=(NO_SANDBOX,), not_checked=(NO_SANDBOX,))
-    scope = Scope(workspace, before, after, files, baseline)
-    mutants = trial_mutants(scope, scope.seeds(own_tests[:8]))
-    killers = [test for test in mutants.values() if test and "::" in test]
-    varied = scope.seeds(list(dict.fromkeys([*own_tests[:8], *killers])))
-    studied = [*varied, *spread(own_tests, _MOST_OWN_TESTS)]
-    others = scope.others(varied, own_tests)
-    with open_comparison(scope, [*studied, *others], suggested) as comparison:
-        Explorer(comparison, scope.seed).explore(varied, others, [each.call for each in examples])
-        asked = _asked_for(comparison, own_tests)
-        is_new = any(test not in comparison.old.tests for test in own_tests)
-        blind = tuple(blind_spots(comparison, mutants, own_tests, bool(asked) or is_new))
-        # With no idea of what was meant, every difference would be a finding.
-        can_account = bool(asked) or is_new or not own_tests
-        unexplained: list[Shown] = []
-        meant: list[Shown] = []
-        while can_account:
-            accounts = Accounts(comparison, [*asked, *(e.difference for e in meant)], is_one_case)
-            unexplained = list(islice(_unexplained(comparison, accounts), _MOST_FINDINGS))
-            # An answer explains all that is like its difference, as a test would.
-            waiting = set(intended).difference(finding_id(scope, each) for each in meant)
-            answered = [each for each in unexplained if finding_id(scope, each) in waiting]
-            if not answered:
+    scope = comparison.scope
+    meant: list[Shown] = []
+    while True:
+        explained = [*asked, *(each.difference for each in meant)]
+        accounts = Accounts(comparison, explained, change.is_one_case)
+        unexplained = list(islice(_unexplained(comparison, accounts), _MOST_FINDINGS))
+        waiting = set(change.intended).difference(finding_id(scope, each) for each in meant)
+        answered = [each for each in unexplained if finding_id(scope, each) in waiting]
+        if not answered:
+            return unexplained, meant
+        meant += answered
+
+
+def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
+    """A small, repeatable difference for each cause, likely bugs first."""
+    suspects = _by_cause(comparison, accounts, comparison.results).values()
+    scenarios = [
+        each.scenario
+        for group in islice(suspects, 3 * _MOST_CAUSES)
+        for each in group[: _TRIES + 1]
+    ]
+    comparison.compare_alone(scenarios)
+    groups = _by_cause(comparison, accounts, dict.fromkeys(scenarios))
+    told: dict[object, list[object]] = {}
+    for cause in islice(groups, _MOST_CAUSES):
+        edits = told.setdefault(_headline(cause, groups[cause][0]), [])
+        for each in groups[cause][:_TRIES]:
+            # Only another edit to a text says more of a function that has been reported.
+            edit = edit_within_a_text(each)
+            if edits and (edit is None or edit in edits or len(edits) == _MOST_ALIKE):
+                continue
+            if small := _confirmed(comparison, accounts, cause, each):
+                edits.append(edit)
+                shown = show(comparison, small, cause, accounts.change_to_show(small, cause))
+                is_bug = accounts.is_a_new_fault(small)
+                as_now = None if is_bug else asserting_the_new(comparison, shown)
+                yield replace(shown, is_bug=is_bug, as_now=as_now)
                 break
-            meant += answered
-        rows = [show(comparison, each).drift for each in _firsts(asked)[:_MOST_ASKED_ROWS]]
-        is_settled = is_one_case and not unexplained
-        beyond = _beyond(comparison, asked) if is_settled else None
-    settled = [as_finding(scope, each, try_for_real(scope, each)) for each in meant]
-    unexplained = [each for each in unexplained if finding_id(scope, each) not in intended]
-    tried = [(each, try_for_real(scope, each, answerable=not is_one_case)) for each in unexplained]
-    findings = [(each, as_finding(scope, each, trial)) for each, trial in tried if trial.stands]
-    blind += tuple(
-        f"A difference was seen that no test shows: {sentence(each)}"
-        for each, trial in tried
-        if not trial.stands and not trial.is_noise
+
+
+def _by_cause(
+    comparison: Comparison, accounts: Accounts, scenarios: Iterable[Scenario]
+) -> dict[Cause, list[Difference]]:
+    """The scenarios' unexplained differences, the plainest first."""
+    found = (each for scenario in scenarios for each in comparison.results[scenario].differences)
+    groups: defaultdict[Cause, list[Difference]] = defaultdict(list)
+    for each in sorted(found, key=_plainest_first):
+        if cause := accounts.cause(each):
+            groups[cause].append(each)
+    turns: Counter[object] = Counter()
+
+    def turn(cause: Cause) -> tuple[bool, int]:
+        """Each function and outcome has a turn before any has a second."""
+        turns[gist := _headline(cause, groups[cause][0])] += 1
+        return turns[gist] > 1 or not is_likely_bug(groups[cause][0]), turns[gist]
+
+    return {cause: _from_each_test(groups[cause]) for cause in sorted(groups, key=turn)}
+
+
+def _headline(cause: Cause, found: Difference) -> tuple[object, ...]:
+    """What a reader takes from a finding: where it is, and how each version ends."""
+    return cause.function, is_likely_bug(found), _error_names(found), found.code("new")
+
+
+def _error_names(found: Difference) -> tuple[str | None, ...]:
+    return tuple(step.error.name if step.error else None for step in (found.old, found.new))
+
+
+def _from_each_test(found: Sequence[Difference]) -> list[Difference]:
+    """Reorders them so that each test has a turn before any has a second.
+
+    One test's differences may all come from its being unsteady.
+    """
+    turns: Counter[str] = Counter()
+
+    def turn(each: Difference) -> int:
+        turns[each.scenario.test] += 1
+        return turns[each.scenario.test]
+
+    return sorted(found, key=turn)
+
+
+def _plainest_first(found: Difference) -> tuple[object, ...]:
+    scenario = found.scenario
+    size = len(found.old_run) + 3 * len(scenario.fixtures)
+    return (
+        not is_likely_bug(found),
+        len(scenario.tags),
+        found.follows_another,
+        size,
+        len(scenario.code),
     )
-    inputs = sum(bool(result.reaching) for result in comparison.results.values())
-    return HeldOut(
-        ran=inputs > 0,
-        failures=tuple(as_failure(*pair) for pair in findings if pair[1].kind == "likely_bug"),
-        drift=tuple(
-            dict.fromkeys(
-                [*rows, *(each.drift for each, _ in findings), *(each.drift for each in meant)]
-            )
-        ),
-        methods=("drift",) if inputs else (),
-        inputs=inputs,
-        unreached=unreached(comparison),
-        blind=blind,
-        unasked=tuple(each.drift for each, _ in findings),
-        findings=tuple(found for _, found in findings),
-        intended=tuple(settled),
-        beyond=beyond,
-    )
 
 
-def _asked_for(comparison: Comparison, own_tests: Sequence[str]) -> list[Difference]:
-    written = (comparison.written[test] for test in own_tests if test in comparison.written)
-    scenarios = (*written, *comparison.examples)
-    return [each for scenario in scenarios for each in comparison.results[scenario].differences]
+def _confirmed(
+    comparison: Comparison, accounts: Accounts, cause: Cause, found: Difference
+) -> Difference | None:
+    """The difference, shrunk and repeated, if it still counts.
 
+    It does not if it fails to repeat, only follows from an earlier one, or gives the old code an
+    iterator that it could not take.
+    """
+    if witness.repeats(comparison, found) is None:
+        return None
+    if "iterator" in found.scenario.tags and not witness.took_its_iterators(comparison, found):
+        return None
 
-def _firsts(found: Sequence[Difference]) -> list[Difference]:
-    return [each for each in found if not each.follows_another]
+    def is_alike(simpler: Difference) -> bool:
+        """Whether it has the same cause. Its path may be shorter, if a text gets the same edit."""
+        other = accounts.cause(simpler)
+        is_same_edit = not cause.path or edit_within_a_text(simpler) == edit_within_a_text(found)
+        return other is not None and other[:3] == cause[:3] and is_same_edit
+
+    def is_excuse(simpler: Difference) -> bool:
+        """Whether it shows that the new path or argument made no difference to the result."""
+        return cause.rule in (PATH, "argument") and accounts.is_explained(simpler)
+
+    small = witness.shrunk(comparison, found, is_alike, is_excuse)
+    if small is None or (
+        small.follows_another and accounts.asks_for_something and cause.rule != LATER
+    ):
+        return None
+    steady = witness.repeats(comparison, small)
+    return steady if steady and accounts.cause(steady) else None
 
 
 def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
-    """The difference that is most worth a question: repeatable, plain, and unlike those asked."""
+    """Another input whose result a repair changed, for a question to a person.
+
+    The best is repeatable, plain, and unlike the examples. Nobody can say what a hash or the order
+    of a set should be, so a result that depends on one is passed over.
+    """
     known = {show(comparison, each).drift.call for each in _firsts(asked)[:_MOST_KNOWN]}
     results = {each.changes[:1] for each in asked}
     ways = {each.new.marks for each in asked}
@@ -245,108 +397,3 @@ def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None
             if not is_wordy or not any(witness.turns_on_hashing(comparison, *s) for s in sides):
                 return row
     return None
-
-
-def _unexplained(comparison: Comparison, accounts: Accounts) -> Iterator[Shown]:
-    """A small, repeatable difference for each cause, likely bugs first."""
-    suspects = _by_cause(comparison, accounts, comparison.results).values()
-    scenarios = [
-        each.scenario
-        for group in islice(suspects, 3 * _MOST_CAUSES)
-        for each in group[: _TRIES + 1]
-    ]
-    comparison.compare_alone(scenarios)
-    groups = _by_cause(comparison, accounts, dict.fromkeys(scenarios))
-    told: dict[object, list[object]] = {}
-    for cause in islice(groups, _MOST_CAUSES):
-        edits = told.setdefault(_gist(cause, groups[cause][0]), [])
-        for each in groups[cause][:_TRIES]:
-            # Only another edit to a text says more of a function that has been reported.
-            edit = edit_within_a_text(each)
-            if edits and (edit is None or edit in edits or len(edits) == _MOST_ALIKE):
-                continue
-            if small := _confirmed(comparison, accounts, cause, each):
-                edits.append(edit)
-                shown = show(comparison, small, cause, accounts.change_to_show(small, cause))
-                is_bug = accounts.is_a_new_fault(small)
-                as_now = None if is_bug else asserting_the_new(comparison, shown)
-                yield replace(shown, is_bug=is_bug, as_now=as_now)
-                break
-
-
-def _gist(cause: Cause, found: Difference) -> tuple[object, ...]:
-    return cause.function, is_likely_bug(found), _error_names(found), found.code("new")
-
-
-def _by_cause(
-    comparison: Comparison, accounts: Accounts, scenarios: Iterable[Scenario]
-) -> dict[Cause, list[Difference]]:
-    """The scenarios' unexplained differences, the plainest first."""
-    found = (each for scenario in scenarios for each in comparison.results[scenario].differences)
-    groups: defaultdict[Cause, list[Difference]] = defaultdict(list)
-    for each in sorted(found, key=_plainest_first):
-        if cause := accounts.cause(each):
-            groups[cause].append(each)
-    turns: Counter[object] = Counter()
-
-    def turn(cause: Cause) -> tuple[bool, int]:
-        """Each function and outcome has a turn before any has a second."""
-        turns[gist := _gist(cause, groups[cause][0])] += 1
-        return turns[gist] > 1 or not is_likely_bug(groups[cause][0]), turns[gist]
-
-    return {cause: _from_each_test(groups[cause]) for cause in sorted(groups, key=turn)}
-
-
-def _from_each_test(found: Sequence[Difference]) -> list[Difference]:
-    """Each test has a turn before any has a second, since one may only be unsteady."""
-    turns: Counter[str] = Counter()
-
-    def turn(each: Difference) -> int:
-        turns[each.scenario.test] += 1
-        return turns[each.scenario.test]
-
-    return sorted(found, key=turn)
-
-
-def _error_names(found: Difference) -> tuple[str | None, ...]:
-    return tuple(step.error.name if step.error else None for step in (found.old, found.new))
-
-
-def _plainest_first(found: Difference) -> tuple[object, ...]:
-    scenario = found.scenario
-    size = len(found.old_run) + 3 * len(scenario.fixtures)
-    return (
-        not is_likely_bug(found),
-        len(scenario.tags),
-        found.follows_another,
-        size,
-        len(scenario.code),
-    )
-
-
-def _confirmed(
-    comparison: Comparison, accounts: Accounts, cause: Cause, found: Difference
-) -> Difference | None:
-    """None if it does not repeat, only follows from an earlier one, or misuses the old code."""
-    if witness.repeats(comparison, found) is None:
-        return None
-    if "iterator" in found.scenario.tags and not witness.took_its_iterators(comparison, found):
-        return None
-
-    def is_alike(simpler: Difference) -> bool:
-        """It may take a shorter way, as long as it makes the same edit to a text."""
-        other = accounts.cause(simpler)
-        is_same_edit = not cause.way or edit_within_a_text(simpler) == edit_within_a_text(found)
-        return other is not None and other[:3] == cause[:3] and is_same_edit
-
-    def is_excuse(simpler: Difference) -> bool:
-        """A new way through the code that makes no difference to the result is no cause."""
-        return cause.rule in ("way", "argument") and accounts.is_explained(simpler)
-
-    small = witness.shrunk(comparison, found, is_alike, is_excuse)
-    if small is None or (
-        small.follows_another and accounts.asks_for_something and cause.rule != LATER
-    ):
-        return None
-    steady = witness.repeats(comparison, small)
-    return steady if steady and accounts.cause(steady) else None

@@ -1,10 +1,16 @@
-"""From a difference to a finding: a sentence, and tests that are tried on both versions."""
+"""Turns a difference into a finding: a sentence, and tests that are tried on both versions.
+
+The finding's test asserts the old behaviour. It is a module of its own, beside the test that it
+came from, so its patch applies to the old and the new code alike. A behaviour change also gets a
+test of the new behaviour, for a person who says that it was intended.
+"""
 
 from dataclasses import dataclass
 from functools import partial
 
 from traceback_bot.domain.finding import Drift, Finding, HeldOutFailure, finding
 from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.text import clipped
 from traceback_bot.domain.trial import SuiteRun
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison
@@ -13,7 +19,7 @@ from traceback_bot.scenarios.scope import Scope, adding_file
 from traceback_bot.testrun import run_suite
 from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.behaviour.accounting import Cause
-from traceback_bot.verify.reproduced import patience
+from traceback_bot.verify.reproduced import hang_timeout
 from traceback_bot.writing import name_for_difference, place_beside
 from traceback_bot.writing.restyle import format_code, requote
 
@@ -51,6 +57,7 @@ def show(
     cause: Cause | None = None,
     change: Change | None = None,
 ) -> Shown:
+    """Puts a difference in words and as a test. `change` is the view to assert, if it matters."""
     change = change or witness.shown_change(found)
     function = cause.function.partition("|")[2].replace("<locals>", "") if cause else ""
     name = witness.identifier(["test", function or "behaviour", "is", "as", "before"])
@@ -58,14 +65,8 @@ def show(
     if test:
         call = "; ".join([*test.story[-3:], test.subject])
     else:
-        texts = comparison.scope.workspace.ask(
-            "scenarios.step_texts", scenario=found.scenario.message()
-        )
-        call = (
-            texts[found.old.step]
-            if found.old.step >= 0
-            else f"the fixtures of {found.scenario.test}"
-        )
+        texts, step = comparison.step_texts(found.scenario), found.old.step
+        call = texts[step] if step >= 0 else f"the fixtures of {found.scenario.test}"
         call = change.view.rpartition("\n")[2].replace("{}", call) if change else call
     old, new = _where_they_differ(*(_result(found, change, side) for side in ("old", "new")))
     return Shown(found, Drift(call=call, before=old, after=new), test, cause, change=change)
@@ -83,19 +84,19 @@ def _result(found: Difference, change: Change | None, side: str) -> str:
 
 
 def _where_they_differ(old: str, new: str) -> tuple[str, str]:
-    """Both, cut to length. A long start that they share is left out, but for its first words."""
+    """Cuts both texts to length. Of a long start that they share, only the first words stay."""
     shared = next((n for n, c in enumerate(old) if new[n : n + 1] != c), len(old))
     if shared > _WIDTH - _CONTEXT and old != new:
         old, new = (f"{text[:_CONTEXT]}...{text[shared - _CONTEXT :]}" for text in (old, new))
-    return _clip(old), _clip(new)
+    return _one_line(old), _one_line(new)
 
 
-def _clip(text: str) -> str:
-    text = " ".join(text.split("\n"))
-    return text if len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
+def _one_line(text: str) -> str:
+    return clipped(text.replace("\n", " "), _WIDTH)
 
 
 def asserting_the_new(comparison: Comparison, shown: Shown) -> witness.Written | None:
+    """Writes the test that pins what the new code does."""
     found, change = shown.difference.reversed(), shown.change
     is_of_a_view = change and not found.errors_differ
     view = Change(change.view, change.new, change.old) if change and is_of_a_view else None
@@ -106,7 +107,11 @@ def asserting_the_new(comparison: Comparison, shown: Shown) -> witness.Written |
 
 
 def try_for_real(scope: Scope, shown: Shown, answerable: bool = True) -> Trial:
-    """Runs the written test on both versions, in fresh processes whose strings hash otherwise."""
+    """Runs the written test on both versions, in fresh processes with another hash seed.
+
+    The difference stands if the test passes on the old code and fails on the new, or if no test
+    could be written or run. If it is `answerable`, the test of the new behaviour is tried too.
+    """
     now = _intended_patch(scope, shown) if answerable else None
     if shown.test is None:
         return Trial(stands=True, intended_patch=now)
@@ -122,7 +127,10 @@ def try_for_real(scope: Scope, shown: Shown, answerable: bool = True) -> Trial:
 
 
 def _intended_patch(scope: Scope, shown: Shown) -> str | None:
-    """Beside the test that it was made from, if it can stand there, or else in a module."""
+    """A diff that adds a test of the new behaviour, if one passes on the new code alone.
+
+    It goes beside the test that it was made from if it can stand there, or else in a module.
+    """
     if (written := shown.as_now) is None:
         return None
     ways = [_as_a_module(scope, shown, written)]
@@ -153,7 +161,7 @@ def _on_both(scope: Scope, adding: Patch, test: str) -> list[SuiteRun]:
 
 
 def _run(scope: Scope, patch: Patch, test: str, hash_seed: int = 1) -> SuiteRun:
-    limit = patience(scope.baseline)
+    limit = hang_timeout(scope.baseline)
     return run_suite(
         scope.workspace, patch, [test], timeout=limit, offline=True, hash_seed=hash_seed
     )
@@ -163,11 +171,8 @@ def _diff(scope: Scope, adding: Patch) -> str:
     return scope.workspace.diff(adding, on=scope.after).decode(errors="replace")
 
 
-def finding_id(scope: Scope, shown: Shown) -> str:
-    return as_finding(scope, shown, Trial(stands=True)).id
-
-
 def as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
+    """Makes the finding. Its id comes from the cause, so that it is the same in a later run."""
     assert shown.cause
     function = scope.affected.get(shown.cause.function)
     file, line = (
@@ -176,7 +181,7 @@ def as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
     return finding(
         "likely_bug" if shown.is_bug else "behaviour_change",
         sentence(shown),
-        about=" ".join([*shown.cause[:3], *sorted(shown.cause.way)]),
+        about=" ".join([*shown.cause[:3], *sorted(shown.cause.path)]),
         file=file,
         line=line,
         test=trial.test,
@@ -184,11 +189,16 @@ def as_finding(scope: Scope, shown: Shown, trial: Trial) -> Finding:
     ).model_copy(update={"intended_patch": trial.intended_patch})
 
 
+def finding_id(scope: Scope, shown: Shown) -> str:
+    return as_finding(scope, shown, Trial(stands=True)).id
+
+
 def sentence(shown: Shown) -> str:
+    """Says what happened, as in: After `cart.add(2)`, `cart.total` was 5, and is now 9."""
     drift = shown.drift
     subject = shown.test.subject if shown.test else drift.call
     lead = drift.call.removesuffix(subject).removesuffix("; ")
-    start = f"After `{_clip(lead)}`, " if lead else ""
+    start = f"After `{_one_line(lead)}`, " if lead else ""
     if varied := [name for name, _ in shown.difference.scenario.fixtures]:
         start = f"With other data in `{varied[0]}`, " + start[:1].lower() + start[1:]
     was = (
@@ -198,7 +208,7 @@ def sentence(shown: Shown) -> str:
     )
     is_act = drift.after.startswith(("raises ", "does not"))
     now = f"now {drift.after}" if is_act else f"is now {drift.after}"
-    return f"{start}`{_clip(subject)}` {was}, and {now}."
+    return f"{start}`{_one_line(subject)}` {was}, and {now}."
 
 
 def as_failure(shown: Shown, found: Finding) -> HeldOutFailure:

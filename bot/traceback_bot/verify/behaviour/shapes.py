@@ -1,4 +1,8 @@
-"""Sorts differences: what sort each is, and whether it could matter to a caller."""
+"""Describes one difference by itself: whether it matters, and what sort of change it is.
+
+`is_evidence` drops those that no caller could mean or notice. The rest of the file gives the terms
+in which `accounting` compares differences: their outcomes, directions, edits and effects.
+"""
 
 import ast
 import json
@@ -8,6 +12,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 
 from traceback_bot.scenarios.records import (
+    OUT_OF_DOMAIN,
     PRINTED,
     WARNED,
     Change,
@@ -18,20 +23,109 @@ from traceback_bot.scenarios.records import (
     is_module_state,
 )
 
-# What sort of difference one is: from which outcome to which, in which direction, and to what.
-
-Edit = tuple[frozenset[str], frozenset[str]]
+TokenEdit = tuple[frozenset[str], frozenset[str]]
 _TOKEN = re.compile(r"\\.|\w+|.")
-_KEPT_OUT = ("401", "403")
+_ACCESS_DENIED = ("401", "403")
 _SUCCESS = re.compile(r"0|2\d\d")
 _STRING = re.compile(r"'([^'\\]{2,80})'")
 _PLACEHOLDERS = {"None", "nan", "NaN", "null"}
 _COMPARED = 150  # characters
 _FEWEST_KEPT = 4  # tokens, for a text to count as edited and not as replaced
 
+# What wrong use gives, and a change may well stop giving. Other errors may be relied on.
+_ACCIDENTS = {
+    *("TypeError", "AttributeError", "NameError", "UnboundLocalError", "IndexError", "ImportError"),
+    *("ZeroDivisionError", "OverflowError", "RecursionError", "MemoryError", "AssertionError"),
+    *("ModuleNotFoundError", "StopIteration", "Hung"),
+}
+_UNSURE = {"iterator", "guessed", "named"}  # tags of input that may be of the wrong type
+_WRONG_TYPE = ("TypeError", "AttributeError")
+
+
+def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
+    """Whether a caller could mean the scenario, and could have relied on what the old code did.
+
+    These are no evidence:
+
+    - Out-of-domain input, such as a value of another type, or a negative number where the tests
+      give none. It counts if the old code refused it on purpose and the new code accepts it, or if
+      it `is_provided_for` by a branch of the old code.
+    - Input on which the old code crashed by accident, as with a TypeError.
+    - A new error that the variation invites: a refusal of an iterator in place of a list, a
+      TypeError for a guessed argument, or a ValueError for garbled text.
+    """
+    tags, old, new = found.scenario.tags, found.old.error, found.new.error
+    tags -= {OUT_OF_DOMAIN} if is_provided_for else set()
+    if _is_not_the_projects(found) or _comes_from_the_variation(found):
+        return False
+    if old and "<generator>" in found.new.state.values():  # its error is only put off
+        return False
+    if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
+        return OUT_OF_DOMAIN not in tags or new is None
+    if tags & {OUT_OF_DOMAIN, "huge"}:
+        return False
+    if old:
+        return _is_injected(old) or (new is None and old.name not in _ACCIDENTS and bool(old.place))
+    if new is None or new.deliberate:
+        return "iterator" not in tags or new is None
+    if _is_injected(new):  # this counts only if the code has kept it from an earlier step
+        return not found.new.met_a_fault and any(step.met_a_fault for step in found.new_run)
+    if tags & _UNSURE and new.name in _WRONG_TYPE:
+        return False
+    return not ("garbled" in tags and new.name in ("ValueError", "OverflowError"))
+
+
+def _is_not_the_projects(found: Difference) -> bool:
+    """Whether it is a warning, a test's own check on a varied figure, or a framework's refusal."""
+    errors, new = (found.old.error, found.new.error), found.new.error
+    if any(error and error.name.endswith("Warning") for error in errors):
+        return True
+    if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
+        return True
+    if new and is_a_check(new) and not new.place:
+        return True
+    is_refused = found.code("old") == found.code("new") not in (None, "0", "200")
+    return is_refused and not found.old.marks and not found.new.marks
+
+
+def _comes_from_the_variation(found: Difference) -> bool:
+    """Whether the way in which the test was varied is to blame, and not the change."""
+    tags, old, new = found.scenario.tags, found.old.error, found.new.error
+    if any(step.crashed and not _is_injected(step.error) for step in found.old_run[:-1]):
+        return True
+    # Only one of them calls the collaborator, which shows better when that does not raise.
+    if found.old.met_a_fault != found.new.met_a_fault:
+        return True
+    caught = (c.new.strip("'") for c in found.changes if c.view.endswith(".exception).__name__"))
+    if tags & _UNSURE and any(name in _WRONG_TYPE for name in caught):  # by click's runner
+        return True
+    # Garbled text may have several faults, and either version may well meet another one first.
+    return bool("garbled" in tags and old and new and not new.is_hang and not found.changes)
+
+
+def _is_injected(error: Error | None) -> bool:
+    """Whether it is the error that a collaborator was made to raise."""
+    return error is not None and error.message.strip("'") == "unavailable"
+
+
+def is_a_check(error: Error | None) -> bool:
+    """Whether it is a failed assertion, or pytest's own failure."""
+    return error is not None and error.name in ("AssertionError", "Failed")
+
+
+def is_likely_bug(found: Difference) -> bool:
+    """Whether a call that worked now crashes, hangs or answers 500."""
+    new = found.new.error
+    is_server_error = found.code("new") == "500" != found.code("old")
+    is_the_tests_own = found.code("old") != found.code("new") and not (new and new.place)
+    return is_server_error or (not found.old.error and found.new.crashed and not is_the_tests_own)
+
 
 def outcomes(found: Difference) -> tuple[str, str]:
-    """Such as `value`, `None`, `code 404` or `raises KeyError`, for the old and the new code."""
+    """The kind of outcome on the old and on the new side.
+
+    Such as `value`, `None`, `code 404` or `raises KeyError`.
+    """
     return _outcome(found, "old"), _outcome(found, "new")
 
 
@@ -44,7 +138,9 @@ def _outcome(found: Difference, side: str) -> str:
     # A test that takes a page for JSON fails on it, but the page is what the project gave.
     if is_refused and not (error and error.place):
         # To let one request in is not to let in every other.
-        return f"code {code} {getattr(found, side).method if code in _KEPT_OUT else ''}".strip()
+        return (
+            f"code {code} {getattr(found, side).method if code in _ACCESS_DENIED else ''}".strip()
+        )
     if error:
         return f"raises {error.name}"
     kinds = (c.new for c in found.changes[:1] if c.old[0] == c.new[0] == "<" and side == "new")
@@ -55,25 +151,12 @@ def _outcome(found: Difference, side: str) -> str:
 
 
 def is_a_refusal(outcome: str) -> bool:
-    """A client's error, or a command's failure."""
+    """Whether an outcome is an HTTP client error, or a command's failing exit code."""
     return re.fullmatch(r"code (4\d\d.*|[1-9]\d?)", outcome) is not None
 
 
 def is_a_failure(outcome: str) -> bool:
     return is_a_refusal(outcome) or (outcome.startswith("raises ") and outcome != "raises Hung")
-
-
-def texts_in(step: Step) -> set[str]:
-    """The strings that its result holds, alone or in lists."""
-    views = step.state | step.views
-    literals = (text for view, text in views.items() if " for row in " not in view)
-    return {found for text in literals for found in _STRING.findall(text)}
-
-
-def lost_placeholders(found: Difference) -> bool:
-    """Whether a word for a missing value has gone from a text or a list."""
-    changes = (each for each in found.changes if each.old not in _PLACEHOLDERS)
-    return any(edit_of(change)[0] & _PLACEHOLDERS for change in changes)
 
 
 def directions(found: Difference) -> set[str]:
@@ -124,14 +207,24 @@ def _is_text(literal: str) -> bool:
     return literal.removeprefix("b")[:1] in ("'", '"')
 
 
-def edit_of(change: Change) -> Edit:
+def edit_of(change: Change) -> TokenEdit:
     """The tokens that a value lost, and those that it gained."""
     old, new = (Counter(_TOKEN.findall(text)) for text in (change.old, change.new))
     return frozenset(old - new), frozenset(new - old)
 
 
+def edit_within_a_text(found: Difference) -> TokenEdit | None:
+    """The tokens that a text lost and gained. None unless most of it stayed as it was."""
+    for change in found.changes[:1] if not found.errors_differ else ():
+        old, new = (Counter(_TOKEN.findall(text)) for text in (change.old, change.new))
+        kept = (old & new).total()
+        if _is_text(change.old) and kept >= max(_FEWEST_KEPT, old.total() / 2):
+            return edit_of(change)
+    return None
+
+
 def gained_tokens(found: Difference) -> frozenset[str]:
-    """Those that its texts have only on the new side."""
+    """The tokens that its texts have only on the new side."""
     texts = (change for change in found.changes if _is_text(change.old))
     return frozenset(token for change in texts for token in edit_of(change)[1])
 
@@ -143,18 +236,24 @@ def lost_signs(found: Difference) -> set[str]:
     return {token for token in lost if not re.match(r"[\w\s'\"]", token)}
 
 
-def edit_within_a_text(found: Difference) -> Edit | None:
-    """None unless the difference lies in a text, most of which stayed as it was."""
-    for change in found.changes[:1] if not found.errors_differ else ():
-        old, new = (Counter(_TOKEN.findall(text)) for text in (change.old, change.new))
-        kept = (old & new).total()
-        if _is_text(change.old) and kept >= max(_FEWEST_KEPT, old.total() / 2):
-            return edit_of(change)
-    return None
+def lost_placeholders(found: Difference) -> bool:
+    """Whether a word for a missing value has gone from a text or a list."""
+    changes = (each for each in found.changes if each.old not in _PLACEHOLDERS)
+    return any(edit_of(change)[0] & _PLACEHOLDERS for change in changes)
+
+
+def texts_in(step: Step) -> set[str]:
+    """The strings that its result holds, alone or in lists."""
+    views = step.state | step.views
+    literals = (text for view, text in views.items() if " for row in " not in view)
+    return {found for text in literals for found in _STRING.findall(text)}
 
 
 def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:
-    """What a view belongs to. `known` are the views that were there before the step."""
+    """What a changed view belongs to, such as `result`, `output`, `files` or `mock send`.
+
+    `known` are the views that were there before the step.
+    """
     view = change.view
     variable = re.match(r"(?:\w+\()?(\w*)", view)
     name = variable[1] if variable else ""
@@ -179,82 +278,3 @@ def effect_of(change: Change, found: Difference, known: set[str]) -> str | None:
         return "argument"
     is_assigned = name in found.old.state or f"len({name})" in found.old.state
     return "result" if is_assigned and not is_container else None
-
-
-# Which differences could matter to a caller at all, and which of those are likely bugs.
-
-# What wrong use gives, and a change may well stop giving. Other errors may be relied on.
-_SLIPS = {
-    *("TypeError", "AttributeError", "NameError", "UnboundLocalError", "IndexError", "ImportError"),
-    *("ZeroDivisionError", "OverflowError", "RecursionError", "MemoryError", "AssertionError"),
-    *("ModuleNotFoundError", "StopIteration", "Hung"),
-}
-_UNSURE = {"iterator", "guessed", "named"}  # tags of input that may be of the wrong type
-_WRONG_TYPE = ("TypeError", "AttributeError")
-
-
-def is_evidence(found: Difference, is_provided_for: bool = False) -> bool:
-    """Whether a caller could mean the scenario, and could have relied on what the old code did."""
-    tags, old, new = found.scenario.tags, found.old.error, found.new.error
-    tags -= {"odd"} if is_provided_for else set()
-    if _is_not_the_projects(found) or _comes_from_the_variation(found):
-        return False
-    if old and "<generator>" in found.new.state.values():  # its error is only put off
-        return False
-    if old and old.deliberate and old.name not in ("AssertionError", "NotImplementedError"):
-        return "odd" not in tags or new is None
-    if tags & {"odd", "huge"}:
-        return False
-    if old:
-        return _is_fault(old) or (new is None and old.name not in _SLIPS and bool(old.place))
-    if new is None or new.deliberate:
-        return "iterator" not in tags or new is None
-    if _is_fault(new):  # unless it has kept an earlier one
-        return not found.new.met_a_fault and any(step.met_a_fault for step in found.new_run)
-    if tags & _UNSURE and new.name in _WRONG_TYPE:
-        return False
-    return not ("garbled" in tags and new.name in ("ValueError", "OverflowError"))
-
-
-def _comes_from_the_variation(found: Difference) -> bool:
-    tags, old, new = found.scenario.tags, found.old.error, found.new.error
-    if any(step.crashed and not _is_fault(step.error) for step in found.old_run[:-1]):
-        return True
-    # Only one of them calls the collaborator, which shows better when that does not raise.
-    if found.old.met_a_fault != found.new.met_a_fault:
-        return True
-    caught = (c.new.strip("'") for c in found.changes if c.view.endswith(".exception).__name__"))
-    if tags & _UNSURE and any(name in _WRONG_TYPE for name in caught):  # by click's runner
-        return True
-    # Garbled text may have several faults, and either version may well meet another one first.
-    return bool("garbled" in tags and old and new and not new.is_hang and not found.changes)
-
-
-def _is_not_the_projects(found: Difference) -> bool:
-    """A warning, a check of the test's own whose figure was varied, or a framework's refusal."""
-    errors, new = (found.old.error, found.new.error), found.new.error
-    if any(error and error.name.endswith("Warning") for error in errors):
-        return True
-    if not found.errors_differ and found.changes and all(c.view == WARNED for c in found.changes):
-        return True
-    if new and is_a_check(new) and not new.place:
-        return True
-    is_refused = found.code("old") == found.code("new") not in (None, "0", "200")
-    return is_refused and not found.old.marks and not found.new.marks
-
-
-def is_likely_bug(found: Difference) -> bool:
-    """A call that worked now crashes or hangs."""
-    new = found.new.error
-    is_server_error = found.code("new") == "500" != found.code("old")
-    is_the_tests_own = found.code("old") != found.code("new") and not (new and new.place)
-    return is_server_error or (not found.old.error and found.new.crashed and not is_the_tests_own)
-
-
-def _is_fault(error: Error | None) -> bool:
-    """One that a collaborator was made to raise."""
-    return error is not None and error.message.strip("'") == "unavailable"
-
-
-def is_a_check(error: Error | None) -> bool:
-    return error is not None and error.name in ("AssertionError", "Failed")
