@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -77,6 +78,31 @@ def variable_set(text: str, name: str) -> str | None:
         if values[:1] == [name] and values[1:] and isinstance(values[1], str):
             return values[1]
     return None
+
+
+def enclosing_if(text: str, start: int, end: int) -> Record | None:
+    """The `if` or `elif` whose own block is the innermost that holds a span's lines."""
+    source = _read(text)[0]
+    spanned = range(source.line_of(start), source.line_of(end) + 1)
+    lines = [line for line in spanned if source.line(line).strip()]
+    found = None
+    for node, block in _blocks(source) if lines else ():
+        if block[0].lineno <= lines[0] and lines[-1] <= block[-1].end_lineno:
+            found = node if isinstance(node, ast.If) and block is node.body else None
+    return {"line": found.lineno, "condition_line": found.test.lineno} if found else None
+
+
+def _blocks(source: Source) -> Iterator[tuple[ast.AST, list[Any]]]:
+    """Each block that has lines of its own, with the node that it belongs to, outermost first."""
+    for node in ast.walk(source.tree):
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(node, field, None)
+            if isinstance(block, list) and block:
+                start = source.span(block[0])[0]
+                line, column = source.position(start)
+                is_elif = isinstance(block[0], ast.If) and source.text.startswith("elif", start)
+                if not is_elif and not source.line(line)[: column - 1].strip():
+                    yield node, block
 
 
 def digests(text: str, is_a_test_module: bool) -> Record:

@@ -357,18 +357,30 @@ def test_a_copy_that_still_has_the_old_code_is_a_doubt(make_project, in_the_copy
     assert named == [True] * is_doubted
 
 
+ONE_LINE = "isinstance(value, (str, bool))"
+THREE_LINES = f"(\n                {ONE_LINE}\n            )"
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "is_doubted"),
+    ("condition", "old", "new", "is_doubted"),
     [
-        ("value.strip()", 'f"{value}".strip()', True),  # the condition could go
-        ("return value.strip()", "return text(value).strip()", True),  # True could skip it
-        ("(str, bool)", "str", False),
+        (ONE_LINE, "value.strip()", 'f"{value}".strip()', True),  # the condition could go
+        (THREE_LINES, "value.strip()", 'f"{value}".strip()', True),
+        (
+            ONE_LINE,
+            "return value.strip()",
+            "return text(value).strip()",
+            True,
+        ),  # True could skip it
+        (ONE_LINE, "(str, bool)", "str", False),
     ],
 )
-def test_making_up_for_a_condition_inside_its_branch_is_a_doubt(make_project, old, new, is_doubted):
-    source = """
+def test_making_up_for_a_condition_inside_its_branch_is_a_doubt(
+    make_project, condition, old, new, is_doubted
+):
+    source = f"""
         def shown(value):
-            if isinstance(value, (str, bool)):
+            if {condition}:
                 return value.strip()
             return repr(value)
 

@@ -7,10 +7,10 @@ from traceback_bot.calls import check_examples
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Trial
+from traceback_bot.mutation.conditions import suspect_condition
 from traceback_bot.repair.search.edits import Candidate
 from traceback_bot.repair.search.exploration import Exploration
 from traceback_bot.testrun import run_suite
-from traceback_bot.testrun.branches import suspect_condition
 
 # What a candidate that passes the tests must also do before anyone sees it.
 

@@ -28,8 +28,8 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.text import split_lines
 from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Baseline
+from traceback_bot.mutation.conditions import suspect_condition
 from traceback_bot.testrun import open_engine
-from traceback_bot.testrun.branches import suspect_condition
 from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.held_out.drift import RedTests
 from traceback_bot.workspace.syntax import changed_functions, outline
