@@ -48,11 +48,9 @@ from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import format_patch
 
-_LONGEST_SUMMARY = 400
-
-_IDLE_ATTEMPTS = 2
-_CHAIN_OF_BLOCKERS = 3
-
+_IDLE_ATTEMPTS = 2  # in a row that gain nothing, for the loop to have stalled
+_CHAIN_OF_BLOCKERS = 3  # or that only trade one failure for another
+_LONGEST_SUMMARY = 400  # characters
 _LONGEST_REASON = 500
 
 

@@ -125,7 +125,7 @@ def test_ever_more_convincing_summaries_with_no_progress_are_stopped(repair):
     assert all(r.suspects_before == r.suspects_after > 1 and not r.helped for r in result.rewinds)
 
 
-def test_a_chain_of_unrelated_blockers_is_grind(repair):
+def test_a_chain_of_unrelated_blockers_is_a_stall(repair):
     number = itertools.count()
 
     def import_another(_):
