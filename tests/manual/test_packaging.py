@@ -1,6 +1,5 @@
 """Each way to install gives a `traceback demo` that runs outside the checkout."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -44,8 +43,10 @@ def test_an_installed_copy_runs_the_demo(way, source, tmp_path):
     # Borrowing the dependencies saves a download, and leaves the checkout out of reach.
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
-    command = [venv / "bin/python", site / "bin/traceback", "demo", "--json"]
+    command = [venv / "bin/python", site / "bin/traceback", "demo"]
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert json.loads(ended.stdout)["status"] == "verified_within_scope", ended.stdout
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    assert "Behaviour change: `subtotal(" in ended.stdout
+    assert "Verified within scope" in ended.stdout
     data = [p.relative_to(source / "bot") for p in (source / "bot").rglob("*") if p.is_file()]
     assert [path for path in data if not (site / path).exists()] == []
