@@ -1,7 +1,12 @@
 """The manual says what is true."""
 
+import ast
 import re
 import shlex
+import subprocess
+import sys
+import textwrap
+from typing import get_args
 
 import pytest
 import typer.main
@@ -11,9 +16,12 @@ from tests.support.projects import ROOT, copy_fixture, traceback
 from traceback_bot import api
 from traceback_bot.cli.main import build_app
 from traceback_bot.config.load import load_settings
+from traceback_bot.domain.status import GapReason
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = typer.main.get_command(build_app()).commands
+RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
+ANYWHERE = {"TRACEBACK_ALLOW_UNSANDBOXED": "1"}
 
 
 def blocks(page, language):
@@ -38,20 +46,78 @@ def flags_of(command):
     return {option for option in options if option.startswith("--")}
 
 
-def test_the_readme_commands_run_and_print_what_it_shows(tmp_path):
+def assert_examples_match(command, printed, pages):
+    """Exactly these pages quote the command's output, and what they quote was printed, in order."""
+    real = " ".join(RUN_ID.sub("RUN", printed).split())
+    examples = [
+        (page.name, block.partition("\n")[2])
+        for page in PAGES
+        for block in blocks(page, "console")
+        if block.startswith(f"$ {command}\n")
+    ]
+    assert {name for name, _ in examples} == pages
+    for name, example in examples:
+        rest = real
+        for part in re.split(r"(?m)^\.\.\.$", example):
+            if quoted := " ".join(part.split()):
+                assert quoted in rest, name
+                rest = rest.partition(quoted)[2]
+
+
+def test_the_demo_prints_the_review_and_the_repair_that_the_manual_shows(tmp_path):
+    ended = traceback("demo", cwd=tmp_path)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    story, review, repair = re.split(r"(?m)^\$ traceback .*$", ended.stdout)
+
+    assert_examples_match(
+        "traceback verify --base main",
+        review,
+        {"README.md", "getting-started.md", "review.md", "statuses.md"},
+    )
+    assert_examples_match("traceback fix --issue issue.md", repair, {"README.md", "fix.md"})
+    for page in ("README.md", "docs/review.md"):
+        (diff,) = blocks(page, "diff")
+        assert textwrap.indent(diff, "  ") in story
+
+    repaired, reviewed = api.runs()
+    assert (repaired.job, reviewed.job) == ("fix", "verify")  # `apply last` takes the repair
+    assert "Added a test" in api.intended(reviewed.run, reviewed.findings[0].id)
+
+
+def test_a_demo_that_is_stopped_in_the_review_starts_no_repair(tmp_path):
+    command = [sys.executable, "-m", "traceback_bot", "demo"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as demo:
+        assert demo.stderr.readline().startswith("Starting run")
+        demo.terminate()
+        demo.communicate()
+    assert demo.returncode == api.Status.STOPPED.exit_code
+    assert [(run.job, run.status) for run in api.runs()] == [("verify", api.Status.STOPPED)]
+
+
+def test_the_readme_commands_run(tmp_path):
     shop = copy_fixture("shop", tmp_path / "shop")
     lines = [line for block in blocks("README.md", "sh") for line in block.splitlines()]
-    printed = []
     for program, *arguments in (shlex.split(line, comments=True) for line in lines):
         if program == "make":
             assert f"\n{arguments[0]}:" in (ROOT / "Makefile").read_text()
             continue
-        ended = traceback(*arguments, cwd=shop, env={"TRACEBACK_ALLOW_UNSANDBOXED": "1"})
+        ended = traceback(*arguments, cwd=shop, env=ANYWHERE)
         assert ended.returncode == 0 or "the tests are weak" in ended.stdout, ended.stdout
-        printed.append(ended.stdout)
-    (shown,) = blocks("README.md", "text")
-    assert [line for line in shown.splitlines() if line not in printed[0]] == []
     assert "amount >= 100" in (shop / "shop/pricing.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("command", "page"),
+    [
+        ("traceback audit", "audit.md"),
+        ('traceback fix --goal "discounted(100) gives the wrong price"', "fix.md"),
+    ],
+)
+def test_an_example_on_the_shop_prints_what_the_manual_shows(command, page, tmp_path):
+    shop = copy_fixture("shop", tmp_path / "shop")
+    ended = traceback(*shlex.split(command)[1:], cwd=shop, env=ANYWHERE)
+    assert_examples_match(command, ended.stdout, {page})
 
 
 def test_the_readme_workflow_uses_the_action():
@@ -98,6 +164,29 @@ def test_the_statuses_are_documented_with_their_exit_codes():
         for label, code, exit, _ in table("docs/statuses.md", "Status")
     ]
     assert rows == [(status.label, status.value, status.exit_code) for status in api.Status]
+
+
+def test_each_reason_that_a_run_can_end_with_is_explained():
+    raised = set(get_args(GapReason))
+    package = ROOT / "bot/traceback_bot"
+    for file in set(package.rglob("*.py")) - set(package.glob("bench/**/*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case ast.Call(
+                    func=ast.Name(id="Blocked" | "LimitReached" | "Broken"),
+                    args=[ast.Constant(value=reason), *_],
+                ):
+                    raised.add(reason)
+    assert "no_pytest" in raised
+    # The first is a mistake in a command; the others only make the Action push its own commit.
+    raised -= {"usage", "other_tree", "unsigned"}
+    text = (ROOT / "docs/statuses.md").read_text() + (ROOT / "docs/github.md").read_text()
+    assert [reason for reason in sorted(raised) if f"`{reason}`" not in text] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = [re.search(r"\((.*)\)", page)[1] for page, _ in table("README.md", "Page")]
+    assert sorted(ROOT / page for page in listed) == PAGES[1:]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

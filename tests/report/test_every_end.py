@@ -45,10 +45,10 @@ def halts():
                         found.add((status, reason))
     manual = (ROOT / "docs/statuses.md").read_text()
     for status in (Status.BLOCKED, Status.LIMIT, Status.FAILED):
-        (row,) = re.findall(
-            rf"(?m)^\| {status.label.removesuffix(' reached')} \| (`\w+`, .*)", manual
-        )
-        found |= {(status, reason) for reason in re.findall(r"`(\w+)`", row)}
+        label = status.label.removesuffix(" reached")
+        rows = re.findall(rf"(?m)^\| {label} \| ([^|]+) \| [^|]+ \|$", manual)
+        assert rows, label
+        found |= {(status, reason) for reason in re.findall(r"`(\w+)`", " ".join(rows))}
     return sorted(found, key=str)
 
 
