@@ -1,8 +1,7 @@
-import ast
-
 from tests.support.workspaces import workspace_on
 from traceback_bot.bench.symptom import Candidate, make_bug
 from traceback_bot.domain.patch import Edit, Patch
+from traceback_bot.domain.ticket import Call
 from traceback_bot.verify.regression import take_baseline
 
 SOURCE = """\
@@ -16,12 +15,23 @@ class Shelf:
 TEST = "from shelf import Shelf\n\ndef test_put():\n    shelf = Shelf()\n    shelf['a'] = 'tea'\n"
 
 
-def test_a_bug_that_only_a_statement_shows_gets_a_report_that_is_python(make_project):
+def test_a_bug_that_only_a_statement_shows_is_reported_by_its_failing_test(make_project):
     patch = Patch.of(Edit.between("shelf.py", SOURCE, SOURCE.replace("item.strip", "None.strip")))
     with workspace_on(make_project({"shelf.py": SOURCE, "test_shelf.py": TEST})) as workspace:
         bug = make_bug(
             workspace, take_baseline(workspace), Candidate("id", patch, 6, "test"), seed=1
         )
-    assert bug.shown or bug.ticket.tests == ("test_shelf.py::test_put",)
-    for example in bug.shown:
-        ast.parse(example.call.expression, mode="eval")
+    assert (bug.shown, bug.ticket.tests) == ((), ("test_shelf.py::test_put",))
+
+
+def test_a_bug_that_a_call_shows_gets_a_report_of_that_call(make_project):
+    source = "def passes(mark):\n    return mark >= 40\n"
+    test = "from marks import passes\n\ndef test_high():\n    assert passes(90)\n"
+    patch = Patch.of(Edit.between("marks.py", source, source.replace(">=", ">")))
+    calls = [Call(setup="from marks import passes", expression=f"passes({n})") for n in (40, 90)]
+    with workspace_on(make_project({"marks.py": source, "test_marks.py": test})) as workspace:
+        candidate = Candidate("id", patch, 2, "test", calls)
+        bug = make_bug(workspace, take_baseline(workspace), candidate, seed=1)
+    assert [example.call for example in bug.shown] == calls
+    assert bug.ticket.title == "passes gives a wrong result"
+    assert "print(repr(passes(40)))" in bug.ticket.body

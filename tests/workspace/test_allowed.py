@@ -103,6 +103,7 @@ PATHS = st.lists(st.sampled_from(PARTS.split() + ODD), min_size=1, max_size=4).m
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(file=PATHS | st.text(max_size=8).map("shop/{}.py".format))
 def test_no_path_escapes(workspace, repo, file):
+    assert not workspace.forbidden(touching("shop/new.py"))  # or refusing all would pass
     if workspace.forbidden(touching(file)):
         return
     # The file system, not the rule, says where the write would land.
