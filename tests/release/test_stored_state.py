@@ -1,4 +1,4 @@
-"""The queue's state, the config, the accepted mutants and the posts that commit 31cc687 wrote."""
+"""What commit 31cc687 stored beside its runs: a queue, a snapshot, config files and posts."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ from tests.support.projects import traceback_json, write_files
 from traceback_bot import api
 from traceback_bot.config.load import load_settings
 from traceback_bot.store.files import home
+from traceback_bot.workspace.snapshot import SnapshotFolder
 
 
 @pytest.fixture
@@ -35,6 +36,17 @@ def test_a_queue_remembers_its_tickets_their_runs_and_its_cap(repo, places, tmp_
     assert (ticket["run"], ticket["ended"], ticket["reason"]) == (run, True, "no_example")
     assert (summary["caps"], api.runs()) == ({"calls": 7}, before)
     assert set(released()["printed"]["queue"]) <= set(keys_in(summary))
+
+
+def test_a_snapshots_listing_is_read_and_written_under_the_released_keys(repo):
+    folder = SnapshotFolder(home() / "work" / "uncommitted")
+    file = folder.path / "files.json"
+    stored = json.loads(file.read_text()) | {"carried": ["shop/_version.py"]}
+    file.write_text(json.dumps(stored))
+    listing = folder.listing()
+    assert (listing.own, listing.untracked) == (stored["own"], stored["carried"])
+    folder.save_listing(listing)
+    assert holds(json.loads(file.read_text()), stored)
 
 
 @pytest.mark.parametrize("name", ["init", "edited"])

@@ -43,51 +43,10 @@ class Case(Release):
     oracle: str  # a test module
 
 
-def read_case(data: Mapping[str, Any], name: str) -> Case:
-    try:
-        return Case.model_validate(data)
-    except ValidationError as error:
-        key = error.errors()[0]["loc"][0]
-        raise UsageError(f"The case {name} has no usable `{key}`; see docs/bench.md.") from None
-
-
-def prepare(release: Release, folder: Path) -> Project:
-    """Lays a release out as its maintainers have it: in git, and installed in editable mode."""
-    repo, python = folder / "repo", folder / "venv" / "bin" / "python"
-    if not has_a_commit(repo):
-        remove(folder)
-        download(release, folder)
-        for name in release.remove:
-            if not unsafe_path(name):
-                remove(repo / name)
-        _run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-        _run(*_PIP, "--python", python, "install", "-e", repo, *release.test_deps)
-        start_repository(repo)
-    return find_project(repo, str(python))
-
-
-def download(release: Release, folder: Path) -> None:
-    wanted, staging = f"{release.package}=={release.buggy}", folder / "download"
-    _run(*_PIP, "download", "--no-deps", "--no-binary", release.package, "-d", staging, wanted)
-    for archive in list(staging.glob("*.tar.gz")):
-        with tarfile.open(archive) as tar:
-            tar.extractall(staging / "tree", filter="data")
-    trees = list(staging.glob("tree/*"))
-    if len(trees) != 1:
-        raise UsageError(f"{wanted} has no source archive; choose a release that has one.")
-    shutil.move(trees[0], folder / "repo")
-    remove(staging)
-
-
-def _run(*command: str | Path) -> None:
-    ended = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if ended.returncode:
-        last = (ended.stderr.strip().split("\n") or [""])[-1][:200]
-        raise Broken("case_not_prepared", f"A case could not be installed ({last}); check pip.")
-
-
 @dataclass
 class RealCases:
+    """The subject whose bugs are those of released packages, each judged by its oracle."""
+
     cases: dict[str, Case]
     store: Path  # where releases are laid out, and kept
     settings: Settings
@@ -126,3 +85,47 @@ class RealCases:
                 verdict="wrong", why=f"The oracle fails: {ended.output[-400:].strip()}"
             )
         return Judgement(verdict="right")
+
+
+def read_case(data: Mapping[str, Any], name: str) -> Case:
+    try:
+        return Case.model_validate(data)
+    except ValidationError as error:
+        key = error.errors()[0]["loc"][0]
+        raise UsageError(f"The case {name} has no usable `{key}`; see docs/bench.md.") from None
+
+
+def prepare(release: Release, folder: Path) -> Project:
+    """Lays a release out as its maintainers have it: in git, and installed in editable mode."""
+    repo, python = folder / "repo", folder / "venv" / "bin" / "python"
+    if not has_a_commit(repo):
+        remove(folder)
+        download(release, folder)
+        for name in release.remove:
+            if not unsafe_path(name):
+                remove(repo / name)
+        _run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+        _run(*_PIP, "--python", python, "install", "-e", repo, *release.test_deps)
+        start_repository(repo)
+    return find_project(repo, str(python))
+
+
+def download(release: Release, folder: Path) -> None:
+    """Unpacks a release's source archive as `repo` in the folder."""
+    wanted, staging = f"{release.package}=={release.buggy}", folder / "download"
+    _run(*_PIP, "download", "--no-deps", "--no-binary", release.package, "-d", staging, wanted)
+    for archive in list(staging.glob("*.tar.gz")):
+        with tarfile.open(archive) as tar:
+            tar.extractall(staging / "tree", filter="data")
+    trees = list(staging.glob("tree/*"))
+    if len(trees) != 1:
+        raise UsageError(f"{wanted} has no source archive; choose a release that has one.")
+    shutil.move(trees[0], folder / "repo")
+    remove(staging)
+
+
+def _run(*command: str | Path) -> None:
+    ended = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if ended.returncode:
+        last = (ended.stderr.strip().split("\n") or [""])[-1][:200]
+        raise Broken("case_not_prepared", f"A case could not be installed ({last}); check pip.")

@@ -1,4 +1,8 @@
-"""One arm on one bug: the same `fix` job that users run, and then the hidden judge."""
+"""Chooses a bench's arms, and runs one arm on one bug.
+
+An episode is the same `fix` job that users run, and then the subject's judgement of its patch. All
+arms share the seed, the source and the budget.
+"""
 
 import hashlib
 import re
@@ -17,9 +21,7 @@ from traceback_bot.domain.result import Result
 from traceback_bot.store.files import home
 from traceback_bot.store.runs import RunFolder
 
-# The arms of a comparison. All share the seed, the source and the budget.
-
-MODES = ("read", "stepwise", "recorded")
+_MODES = ("read", "stepwise", "recorded")
 
 _REWINDS = {"on": (True,), "off": (False,), "both": (True, False)}
 _PROTOCOLS: dict[str | None, tuple[str | None, ...]] = {
@@ -29,6 +31,17 @@ _PROTOCOLS: dict[str | None, tuple[str | None, ...]] = {
     "both": ("tools", "text"),
 }
 
+# Reasons for an ending that is the fault of the model's server, and says nothing of the model.
+TRANSPORT = frozenset(
+    {"model_unavailable", "model_refused", "key_refused", "no_credit"}
+    | {"rate_limited", "access_denied", "unknown_model", "not_a_model_server"}
+)
+
+_FROM_THE_RESULT = (
+    *("run", "status", "reason", "message", "seconds", "rewinds"),
+    *("model_calls", "tokens", "cost", "transport_retries"),
+)
+
 
 def choose_arms(
     names: Sequence[str],
@@ -37,11 +50,12 @@ def choose_arms(
     agents: Sequence[str],
     protocol: str | None = None,
 ) -> tuple[Arm, ...]:
+    """The arms that the flags ask for: the search, each model in each way, and outside agents."""
     names = [name.strip().lower() for group in names for name in group.split(",") if name.strip()]
-    names = names or (list(MODES) if models else [] if agents else ["search"])
-    if unknown := [name for name in names if name not in ("search", "auto", *MODES)]:
+    names = names or (list(_MODES) if models else [] if agents else ["search"])
+    if unknown := [name for name in names if name not in ("search", "auto", *_MODES)]:
         raise UsageError(
-            f"There is no arm {unknown[0]!r}; choose from search, {', '.join(MODES)} and auto, "
+            f"There is no arm {unknown[0]!r}; choose from search, {', '.join(_MODES)} and auto, "
             "or name an outside agent with --agent."
         )
     if rewind not in _REWINDS:
@@ -78,7 +92,11 @@ def _agent(text: str) -> Arm:
 
 
 def settings_for(arm: Arm, settings: Settings, *, plans: bool = False) -> Settings:
-    """The model only repairs, so that arms differ in nothing else, unless it has to `plan` too."""
+    """The settings for an arm's runs.
+
+    Its model only repairs, so that arms differ in nothing else. With `plans`, it also writes the
+    done-test.
+    """
     roles = {"model": None, "gap_model": None, "planner_model": arm.model if plans else None}
     update: dict[str, object] = {**roles, "repairer_model": arm.model, "modes": {}, "workers": 1}
     update["agent"] = arm.command or None
@@ -94,25 +112,9 @@ def settings_for(arm: Arm, settings: Settings, *, plans: bool = False) -> Settin
     return settings.model_copy(update=update)
 
 
-TRANSPORT = frozenset(
-    {"model_unavailable", "model_refused", "key_refused", "no_credit"}
-    | {"rate_limited", "access_denied", "unknown_model", "not_a_model_server"}
-)
-
-
-def run_name(bug: Bug, arm: Arm) -> str:
-    name = f"{bug.id}-{arm.label}"
-    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
-    return f"{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')[:80]}-{digest}"
-
-
-def history_of(run: str) -> Path:
-    return home() / "work" / "histories" / run
-
-
 def create(subject: Subject, bug: Bug, arm: Arm, settings: Settings) -> Settings:
     """Records the run, unless a bench that was killed has done so, and gives its settings."""
-    run = run_name(bug, arm)
+    run = _run_name(bug, arm)
     settings = settings_for(arm, settings, plans=not bug.patch)
     if not RunFolder.named(run).exists():
         project, commit = subject.stage(bug, history_of(run))
@@ -127,12 +129,13 @@ def create(subject: Subject, bug: Bug, arm: Arm, settings: Settings) -> Settings
     return settings
 
 
-def play(bug: Bug, arm: Arm, settings: Settings, clock: Clock) -> Result:
-    folder = RunFolder.named(run_name(bug, arm))
+def carry_out(bug: Bug, arm: Arm, settings: Settings, clock: Clock) -> Result:
+    folder = RunFolder.named(_run_name(bug, arm))
     return api.resume(folder.path, settings=settings, clock=clock)
 
 
 def score(subject: Subject, bug: Bug, arm: Arm, result: Result) -> Episode:
+    """Has the subject judge a finished run's patch, and makes the episode's record."""
     repair = RunFolder.named(result.run).diff("repair")
     diff = repair.read_bytes() if result.patch and repair.exists() else b""
     offered = bool(diff)
@@ -156,16 +159,14 @@ def score(subject: Subject, bug: Bug, arm: Arm, result: Result) -> Episode:
     )
 
 
-_FROM_THE_RESULT = (
-    *("run", "status", "reason", "message", "seconds", "rewinds"),
-    *("model_calls", "tokens", "cost", "transport_retries"),
-)
-
-
 def outcome_of(
     judgement: Judgement | None, *, offered: bool = True, breaks_tests: bool = False
 ) -> Outcome:
-    """A wrong patch that passed all that it was shown is a lucky pass, caught by the bot or not."""
+    """The outcome of an episode.
+
+    A wrong patch that passed all that it was shown is a lucky pass, whether or not the bot caught
+    it.
+    """
     if judgement is None or judgement.verdict == "unrepaired":
         return "failed"
     if judgement.verdict == "right":
@@ -196,3 +197,14 @@ def transcript(bug: Bug, episode: Episode) -> str:
     parts += ["== The patch", episode.diff, f"== Outcome: {episode.outcome}"]
     parts += [episode.judgement.why, episode.judgement.aside] if episode.judgement else []
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _run_name(bug: Bug, arm: Arm) -> str:
+    name = f"{bug.id}-{arm.label}"
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')[:80]}-{digest}"
+
+
+def history_of(run: str) -> Path:
+    """Where to keep the repository that holds an episode's buggy commit."""
+    return home() / "work" / "histories" / run

@@ -19,6 +19,7 @@ def derive(
     errors: Sequence[TransportError] = (),
     calibrations: Sequence[Calibration] = (),
 ) -> Json:
+    """The content of metrics.json."""
     episodes = sorted(episodes, key=lambda each: (each.model or "", each.label, each.bug))
     arms = _grouped(episodes, lambda each: each.label)
     return {
@@ -36,27 +37,6 @@ def derive(
         },
         "instrument": _instrument(episodes, calibrations),
     }
-
-
-def share(flags: Iterable[object]) -> Json:
-    values = list(map(bool, flags))
-    k, n = sum(values), len(values)
-    low, high = interval(k, n)
-    rate = round(k / n, 6) if n else None
-    return {"count": k, "of": n, "rate": rate, "low": round(low, 6), "high": round(high, 6)}
-
-
-def _grouped(
-    episodes: Iterable[Episode], key: Callable[[Episode], str]
-) -> dict[str, list[Episode]]:
-    groups = defaultdict(list)
-    for each in episodes:
-        groups[key(each)].append(each)
-    return groups
-
-
-def _survival(episodes: Iterable[Episode]) -> Json:
-    return share(each.outcome == "survived" for each in episodes)
 
 
 def _arm(every: list[Episode]) -> Json:
@@ -81,7 +61,7 @@ def _arm(every: list[Episode]) -> Json:
         "rewind": first.rewind,
         **({"protocol": first.protocol} if first.protocol else {}),
         "survived": _survival(episodes),
-        "lucky_pass": share(each.outcome == "lucky_pass" for each in episodes),
+        "lucky_pass": _share(each.outcome == "lucky_pass" for each in episodes),
         "failed": {cause: causes[cause] for cause in ("protocol", "length", "repair")},
         "per_surviving_repair": {
             key: round(total / survived, 4) if survived and total is not None else None
@@ -89,7 +69,7 @@ def _arm(every: list[Episode]) -> Json:
         },
         "status_against_truth": _truth(every),
         "rewinds": {
-            kind: share(rewind.helped for rewind in rewinds if rewind.kind == kind)
+            kind: _share(rewind.helped for rewind in rewinds if rewind.kind == kind)
             for kind in sorted({rewind.kind for rewind in rewinds})
         },
         "by_distance": _split(episodes, _distance),
@@ -99,14 +79,14 @@ def _arm(every: list[Episode]) -> Json:
 
 
 def _truth(episodes: list[Episode]) -> Json:
-    """Over every bug: a wrong Verified is never scored apart."""
+    """Holds the bot's statuses against the judge's verdicts, on bugs with or without a symptom."""
     judged = [each for each in episodes if each.judgement]
     right = [each for each in judged if each.judgement and each.judgement.verdict == "right"]
     verified = [each for each in episodes if each.status is Status.VERIFIED]
     missed = [each for each in right if each.status is not Status.VERIFIED]
     return {
-        "verified_wrong": share(each.outcome != "survived" for each in verified),
-        "right_verified": share(each.status is Status.VERIFIED for each in right),
+        "verified_wrong": _share(each.outcome != "survived" for each in verified),
+        "right_verified": _share(each.status is Status.VERIFIED for each in right),
         "verified_with_aside": sum(bool(e.judgement and e.judgement.aside) for e in verified),
         "wrong_offered": sum(each.offered and each.outcome != "survived" for each in episodes),
         "right_thrown_out": sum(not each.offered for each in right),
@@ -115,24 +95,8 @@ def _truth(episodes: list[Episode]) -> Json:
     }
 
 
-def _counted(names: Iterable[str]) -> dict[str, int]:
-    return dict(sorted(Counter(names).items()))
-
-
-def _split(episodes: list[Episode], key: Callable[[Episode], str]) -> Json:
-    return {name: _survival(group) for name, group in sorted(_grouped(episodes, key).items())}
-
-
-def _distance(episode: Episode) -> str:
-    distance = episode.traits.distance
-    return "unknown" if distance is None else str(distance) if distance < _FAR else f"{_FAR}+"
-
-
-def _fit(episode: Episode) -> str:
-    return {True: "fits", False: "too large", None: "unknown"}[episode.traits.fits_prompt]
-
-
 def _pairs(arms: list[list[Episode]]) -> list[Json]:
+    """Compares arms in pairs, unless both use a model and they differ in more than one way."""
     pairs: list[Json] = []
     for a, b in combinations(filter(None, arms), 2):
         varied = [
@@ -156,23 +120,63 @@ def _pairs(arms: list[list[Episode]]) -> list[Json]:
 
 
 def _instrument(episodes: Sequence[Episode], calibrations: Sequence[Calibration]) -> Json:
+    """The checks on whether the bench itself measures fairly."""
     bugs = list({each.bug: each.traits for each in episodes}.values())
     measured = [traits for traits in bugs if traits.evidence_empty is not None]
     exceptions = [why for traits in bugs for why in traits.replay_exceptions]
     calls = sum(traits.replayed for traits in bugs)
     return {
-        "symptom_names_its_bug": share(t.names_its_bug for t in measured if t.visible),
-        "evidence_empty": share(traits.evidence_empty for traits in measured),
-        "no_visible_symptom": share(not traits.visible for traits in bugs),
-        "distance_ends_at_symptom": share(
+        "symptom_names_its_bug": _share(t.names_its_bug for t in measured if t.visible),
+        "evidence_empty": _share(traits.evidence_empty for traits in measured),
+        "no_visible_symptom": _share(not traits.visible for traits in bugs),
+        "distance_ends_at_symptom": _share(
             t.path[-1:] == (t.symptom_in,) for t in measured if t.visible
         ),
         "planted_distance_is_right": _all(c.distance == c.true_distance for c in calibrations),
         "planted_lucky_patch_fires": _all(c.lucky_patch == "lucky_pass" for c in calibrations),
         "planted_right_patch_survives": _all(c.right_patch == "survived" for c in calibrations),
-        "replay_determinism": share(number >= len(exceptions) for number in range(calls)),
+        "replay_determinism": _share(number >= len(exceptions) for number in range(calls)),
         "replay_exceptions": _counted(exceptions),
     }
+
+
+def _share(flags: Iterable[object]) -> Json:
+    """How many of the flags are true, as a count, a rate and an interval."""
+    values = list(map(bool, flags))
+    k, n = sum(values), len(values)
+    low, high = interval(k, n)
+    rate = round(k / n, 6) if n else None
+    return {"count": k, "of": n, "rate": rate, "low": round(low, 6), "high": round(high, 6)}
+
+
+def _grouped(
+    episodes: Iterable[Episode], key: Callable[[Episode], str]
+) -> dict[str, list[Episode]]:
+    groups = defaultdict(list)
+    for each in episodes:
+        groups[key(each)].append(each)
+    return groups
+
+
+def _survival(episodes: Iterable[Episode]) -> Json:
+    return _share(each.outcome == "survived" for each in episodes)
+
+
+def _counted(names: Iterable[str]) -> dict[str, int]:
+    return dict(sorted(Counter(names).items()))
+
+
+def _split(episodes: list[Episode], key: Callable[[Episode], str]) -> Json:
+    return {name: _survival(group) for name, group in sorted(_grouped(episodes, key).items())}
+
+
+def _distance(episode: Episode) -> str:
+    distance = episode.traits.distance
+    return "unknown" if distance is None else str(distance) if distance < _FAR else f"{_FAR}+"
+
+
+def _fit(episode: Episode) -> str:
+    return {True: "fits", False: "too large", None: "unknown"}[episode.traits.fits_prompt]
 
 
 def _all(checks: Iterable[bool]) -> bool | None:

@@ -20,12 +20,12 @@ from traceback_bot.store import files
 from traceback_bot.store.files import write_atomically
 from traceback_bot.store.journal import refuse_newer
 
-# What the bench stores: bugs, arms and episodes.
-
 FORMAT = 1
 
 Outcome = Literal["survived", "lucky_pass", "failed"]
 Cause = Literal["protocol", "length", "repair"]
+
+Record = TypeVar("Record", bound=BaseModel)
 
 
 class Traits(Frozen):
@@ -58,6 +58,8 @@ class Bug(Frozen):
 
 
 class Arm(Frozen):
+    """One way to repair."""
+
     arm: str  # search, a mode of evidence, or an outside agent's name
     model: str | None = None
     rewind: bool | None = None  # None where it plays no part
@@ -69,10 +71,6 @@ class Arm(Frozen):
         return label_of(self.arm, self.model, self.rewind, self.protocol)
 
 
-def label_of(arm: str, model: str | None, rewind: bool | None, protocol: str | None) -> str:
-    return ", ".join(filter(None, (model, arm, "no rewind" if rewind is False else "", protocol)))
-
-
 class Judgement(Frozen):
     """The hidden judge on one patch."""
 
@@ -80,7 +78,7 @@ class Judgement(Frozen):
     why: str = ""
     identical: bool = False  # it restores the original code
     inputs: int = 0  # held-out inputs that reached it
-    aside: str = ""  # a difference only where the original crashes, or on a junk input
+    aside: str = ""  # a difference only where the original crashes, or out of its domain
 
 
 class Episode(Frozen):
@@ -133,10 +131,6 @@ class Calibration(Frozen):
     true_distance: int
 
 
-# The folder that a bench writes to. A kill at any moment loses no finished episode.
-
-Record = TypeVar("Record", bound=BaseModel)
-
 _FILES: dict[type[BaseModel], str] = {
     Bug: "corpus.jsonl",
     Episode: "episodes.jsonl",
@@ -147,6 +141,8 @@ _FILES: dict[type[BaseModel], str] = {
 
 @dataclass(frozen=True)
 class BenchFolder:
+    """The folder that a bench writes to. A kill at any moment loses no finished episode."""
+
     path: Path
 
     def read(self, kind: type[Record]) -> list[Record]:
@@ -188,7 +184,7 @@ class BenchFolder:
         return stored
 
     def begin(self, setup: Mapping[str, object]) -> None:
-        """Episodes are comparable only while all that is in `setup` stays the same."""
+        """Stores the set-up, or refuses one that differs: its episodes could not be compared."""
         wanted = json.loads(json.dumps({"format": FORMAT, **setup}))
         if not self.read(Bug):
             self.write("bench.json", json.dumps(wanted, indent=2) + "\n")
@@ -201,7 +197,7 @@ class BenchFolder:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """The episodes' runs are kept here, and out of the user's own list."""
+        """Locks the folder and keeps the episodes' runs in it, out of the user's own list."""
         if self.path.is_file() or (
             any(self.path.glob("*")) and not (self.path / "bench.lock").exists()
         ):
@@ -218,3 +214,7 @@ class BenchFolder:
             finally:
                 del os.environ["TRACEBACK_HOME"]
                 os.environ.update({} if earlier is None else {"TRACEBACK_HOME": earlier})
+
+
+def label_of(arm: str, model: str | None, rewind: bool | None, protocol: str | None) -> str:
+    return ", ".join(filter(None, (model, arm, "no rewind" if rewind is False else "", protocol)))

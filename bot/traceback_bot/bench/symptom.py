@@ -1,13 +1,22 @@
-"""Compares a changed project with the original: to judge a patch, and to write a bug's report."""
+"""Turns a fault into a bench's bug: finds a call that shows it, and writes a report on that.
+
+The report is written from what a user could see, and gives no hint of where the fault is. Say that
+`mark >= 40` becomes `mark > 40`, deep inside `score`. Comparing both versions on generated calls
+finds that `score([40])` gave 80 and now gives 0. The report shows that call and its expected
+result, and one call that still works. The other calls are held out for the judge. If only a test of
+the suite shows the fault, the report names that test.
+
+Each bug's traits are measured too, such as the distance from the fault to its symptom.
+"""
 
 import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from traceback_bot.bench.records import Bug, Judgement, Traits
-from traceback_bot.calls import Outcome, Witness, check_examples, evaluate, record_evidence
-from traceback_bot.calls.comparison import Comparison, first_confirmed
+from traceback_bot.bench.records import Bug, Traits
+from traceback_bot.calls import Outcome, Witness, evaluate, record_evidence
+from traceback_bot.calls.comparison import Comparison
 from traceback_bot.calls.running import Input, Version, difference, meets
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.outline import Definition
@@ -17,72 +26,179 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.issues.snippets import callee, expression, literal, parse
 from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.testrun import open_engine
-from traceback_bot.workspace.syntax import changed_functions, outline, syntax_error
+from traceback_bot.workspace.syntax import outline, syntax_error
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, place_tests
-
-# Holds a patch against the original code, on data that the repairer never saw.
-
-INPUTS = 3000  # for each changed function
-
-
-def judge_against_original(
-    workspace: Workspace, baseline: Baseline, bug: Bug, patch: Patch, seed: int
-) -> Judgement:
-    """`patch` goes from the original code to the repaired code."""
-    files = [file for file in patch.files if workspace.kind(file) == "source"]
-    sides = ((NO_CHANGE, patch), (patch, NO_CHANGE))
-    if len(files) == len(patch.files) and not any(
-        changed_functions(workspace, *s, files) for s in sides
-    ):
-        return Judgement(verdict="right", identical=True)
-
-    engine = open_engine(workspace, NO_CHANGE, baseline)
-    if bug.shown:
-        is_repaired = check_examples(workspace, patch, bug.shown[:1])[0].met
-    else:
-        is_repaired = engine.run(patch, bug.ticket.tests).outcome == "passed"
-    if not is_repaired:
-        return Judgement(verdict="unrepaired", why="The reported symptom is still there.")
-
-    trial = engine.run(patch)
-    if trial.outcome not in ("passed", "no_tests"):
-        return Judgement(verdict="wrong", why=f"{trial.failed_test} passes on the original.")
-
-    calls = [*(example.call for example in bug.shown), *bug.held_out]
-    comparison = Comparison(
-        workspace, patch, NO_CHANGE, files=files, calls=calls, baseline=baseline, seed=seed
-    )
-    comparison.explore(INPUTS)
-    telling = [each for each in comparison.differences if is_telling(each)]
-    inputs = len(comparison.results)
-    if found := first_confirmed(comparison.pair, telling):
-        return Judgement(verdict="wrong", why=_told(found), inputs=inputs)
-    others = [each for each in comparison.differences if not is_telling(each)]
-    found = first_confirmed(comparison.pair, others, tries=3)
-    return Judgement(verdict="right", inputs=inputs, aside=_told(found) if found else "")
-
-
-def is_telling(found: Witness) -> bool:
-    """The original is side b. It is no authority on junk, or where it crashes by accident."""
-    return not (found.input.out_of_domain or found.b.crashed or found.b.kind == "hung")
-
-
-def _told(found: Witness) -> str:
-    ours, original = found.results
-    return f"{found.text[:500]}: {ours[:200]}, where the original has {original[:200]}"
-
-
-# Measures a bug, and how fair a question it is.
 
 _REPLAYS = 6
 _RECORDED_FUNCTIONS = 8
 
+_INPUTS = 300
+_HELD_OUT = 40
+_LONGEST_CALL = 600
+_LONGEST_RESULT = 300
 
-def traits_of(
+
+@dataclass(frozen=True)
+class Candidate:
+    """A fault that may become a bug."""
+
+    id: str
+    patch: Patch
+    line: int
+    operator: str
+    calls: Sequence[Call] = ()  # where given, the symptom is one of these
+
+
+@dataclass(frozen=True)
+class _Seen:
+    example: Example
+    buggy: Outcome
+    fails: bool
+
+
+def make_bug(
+    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
+) -> Bug | None:
+    """Makes a bug of a fault; None if it does not parse, changes nothing, or hangs the suite."""
+    patch, (file,) = candidate.patch, candidate.patch.files
+    if syntax_error(workspace, file, workspace.read(file, patch) or ""):
+        return None
+    trial = open_engine(workspace, NO_CHANGE, baseline).run(patch)
+    if trial.outcome in ("timeout", "error") or "::" not in (trial.failed_test or "::"):
+        return None
+    if candidate.calls:
+        differing = agreeing = list(candidate.calls)
+    else:
+        differing, agreeing = _explored(workspace, baseline, candidate, seed)
+    seen = _reportable(workspace, patch, list(dict.fromkeys([*differing[:6], *agreeing[:6]])))
+    failing = next((each for each in seen if each.fails), None)
+    if failing:
+        subject = _subject(failing.example)
+        working = [each for each in seen if not each.fails and _subject(each.example) == subject]
+        shown = tuple(each.example for each in (failing, *working[:1]))
+        ticket = _report(failing.buggy, shown)
+    elif trial.failed_test:
+        shown, ticket = (), Ticket(title="A test fails", tests=(trial.failed_test,))
+    else:
+        return None
+    calls = dict.fromkeys([*spread(differing, _HELD_OUT), *spread(agreeing, _HELD_OUT // 2)])
+    bug = Bug(
+        id=candidate.id,
+        ticket=ticket,
+        patch=patch,
+        diff=workspace.diff(patch).decode(errors="replace"),
+        function=outline(workspace, file).at(candidate.line).qualname,
+        operator=candidate.operator,
+        shown=shown,
+        held_out=tuple(call for call in calls if call not in [case.call for case in shown]),
+    )
+    traits = _traits_of(workspace, baseline, bug, failing.buggy if failing else None)
+    return bug.model_copy(update={"traits": traits})
+
+
+def is_conclusive(found: Witness) -> bool:
+    """Whether a difference counts against the changed code.
+
+    The original, which is side b, is no authority on out-of-domain inputs, or where it crashes or
+    hangs itself.
+    """
+    return not (found.input.out_of_domain or found.b.crashed or found.b.kind == "hung")
+
+
+def _explored(
+    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
+) -> tuple[list[Call], list[Call]]:
+    """Public calls on which the versions differ, and agree. Those that people wrote come first."""
+    patch = candidate.patch
+    comparison = Comparison(
+        workspace, patch, NO_CHANGE, files=patch.files, baseline=baseline, seed=seed
+    )
+    comparison.explore(_INPUTS)
+    rng, written = random.Random(f"{seed} {candidate.id}"), set(comparison.seeds.written)
+    telling = [each for each in comparison.differences if is_conclusive(each) and not each.hangs]
+    # The bug's own function is not preferred: a symptom is wherever a caller sees it.
+    telling.sort(key=lambda e: (e.input not in written, e.input.size // 150, rng.random()))
+    changed = {each.input for each in comparison.differences}
+    same = [
+        each
+        for each, (_, original) in comparison.results.items()
+        if each not in changed and not each.out_of_domain and original.kind == "returned"
+    ]
+    same.sort(key=lambda each: (each not in written, each.size // 150, rng.random()))
+    return [each.call for each in telling], [each.call for each in same]
+
+
+def _reportable(workspace: Workspace, patch: Patch, calls: list[Call]) -> list[_Seen]:
+    """Those of the calls that a person could put in a report, and that repeat."""
+    calls = [call for call in calls if len(call.setup + call.expression) < _LONGEST_CALL]
+    # A statement, such as `cache[1] = 2`, has no result to print.
+    calls = [call for call in calls if call.expression != "None" and expression(call.expression)]
+    both = [evaluate(workspace, side, calls * 2, generated=True) for side in (NO_CHANGE, patch)]
+    seen = []
+    for number, call in enumerate(calls):
+        (original, again), (buggy, buggy_again) = (side[number :: len(calls)] for side in both)
+        repeats = (original.describe(), buggy.describe()) == (
+            again.describe(),
+            buggy_again.describe(),
+        )
+        expect = _expectation(original)
+        if expect and repeats and buggy.kind in ("returned", "raised") and _is_short(buggy):
+            seen.append(_Seen(Example(call=call, expect=expect), buggy, not meets(expect, buggy)))
+    return seen
+
+
+def _expectation(original: Outcome) -> Expectation | None:
+    if original.kind == "raised":
+        usable = original.deliberate and not original.in_setup
+        return Expectation(kind="raises", text=original.exception or "") if usable else None
+    readable = literal(original.text) or ("<" not in original.text and "..." not in original.text)
+    usable = original.kind == "returned" and bool(readable) and _is_short(original)
+    return Expectation(kind="value", text=original.text) if usable else None
+
+
+def _is_short(outcome: Outcome) -> bool:
+    return len(outcome.text) < _LONGEST_RESULT and not {"\n", "`"} & set(outcome.text)
+
+
+def _subject(example: Example) -> str:
+    """The name of the function that an example is about, for the report's title."""
+    whole = parse(example.call.setup)
+    for tree in (expression(example.call.expression), *reversed(whole.body if whole else [])):
+        if tree and (name := callee(tree)):
+            return name
+    return "A call"
+
+
+def _report(buggy: Outcome, shown: Sequence[Example]) -> Ticket:
+    first, *working = shown
+    if buggy.kind == "raised":
+        fault = f"raises {buggy.exception}"
+        message = " ".join(buggy.message.replace("`", "'").split())[:_LONGEST_RESULT]
+        got = f"Traceback (most recent call last):\n  ...\n{buggy.exception}: {message}"
+    else:
+        fault, got = "gives a wrong result", buggy.text
+    body = f"{_script(first)}\n\nOutput:\n\n```text\n{got}\n```\n\n{_expected(first)}"
+    for example in working:
+        body += f"\n\nThis one is fine:\n\n{_script(example)}\n\n{_expected(example)}"
+    return Ticket(title=f"{_subject(first)} {fault}", body=body)
+
+
+def _script(example: Example) -> str:
+    code = f"{example.call.setup}\nprint(repr({example.call.expression}))".strip()
+    return f"````python\n{code}\n````" if "```" in code else f"```python\n{code}\n```"
+
+
+def _expected(example: Example) -> str:
+    if example.expect.kind == "raises":
+        return f"It should raise `{example.expect.text}`."
+    return f"Expected output:\n\n```text\n{example.expect.text}\n```"
+
+
+def _traits_of(
     workspace: Workspace, baseline: Baseline, bug: Bug, symptom: Outcome | None
 ) -> Traits:
-    """`symptom` is what the reported call does with the bug in place."""
+    """Measures how hard and how fair a bug is. `symptom` is what its reported call does."""
     (file,) = bug.patch.files
     places = symptom.functions if symptom else ()
     entered = list(
@@ -153,7 +269,7 @@ def _evidence(
 
 
 def _replay(workspace: Workspace, bug: Bug) -> tuple[int, tuple[str, ...]]:
-    """Each call twice, in processes that ran nothing else."""
+    """Runs each call twice in fresh processes. Gives their number, and why any did not repeat."""
     calls = [*(example.call for example in bug.shown), *spread(bug.held_out, _REPLAYS)]
     inputs = [Input(call.setup, call.expression) for call in calls]
     runs = Version(workspace, NO_CHANGE).run(inputs * 2, alone=True, purity=True, seconds=2)
@@ -164,155 +280,3 @@ def _replay(workspace: Workspace, bug: Bug) -> tuple[int, tuple[str, ...]]:
         elif difference(first, second, exact=True) is not None:
             exceptions.append(first.impure or second.impure or "unexplained")
     return len(inputs), tuple(exceptions)
-
-
-# Finds how a change shows, and writes its report from that alone.
-
-_INPUTS = 300
-_HELD_OUT = 40
-_LONGEST_CALL = 600
-_LONGEST_RESULT = 300
-
-
-@dataclass(frozen=True)
-class Candidate:
-    id: str
-    patch: Patch
-    line: int
-    operator: str
-    calls: Sequence[Call] = ()  # where given, the symptom is one of these
-
-
-@dataclass(frozen=True)
-class _Seen:
-    example: Example
-    buggy: Outcome
-    fails: bool
-
-
-def make_bug(
-    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
-) -> Bug | None:
-    """None unless the change parses and changes behaviour. One that hangs the suite is left out."""
-    patch, (file,) = candidate.patch, candidate.patch.files
-    if syntax_error(workspace, file, workspace.read(file, patch) or ""):
-        return None
-    trial = open_engine(workspace, NO_CHANGE, baseline).run(patch)
-    if trial.outcome in ("timeout", "error") or "::" not in (trial.failed_test or "::"):
-        return None
-    if candidate.calls:
-        differing = agreeing = list(candidate.calls)
-    else:
-        differing, agreeing = _explored(workspace, baseline, candidate, seed)
-    seen = _looked_at(workspace, patch, list(dict.fromkeys([*differing[:6], *agreeing[:6]])))
-    failing = next((each for each in seen if each.fails), None)
-    if failing:
-        subject = _subject(failing.example)
-        working = [each for each in seen if not each.fails and _subject(each.example) == subject]
-        shown = tuple(each.example for each in (failing, *working[:1]))
-        ticket = _report(failing.buggy, shown)
-    elif trial.failed_test:
-        shown, ticket = (), Ticket(title="A test fails", tests=(trial.failed_test,))
-    else:
-        return None
-    calls = dict.fromkeys([*spread(differing, _HELD_OUT), *spread(agreeing, _HELD_OUT // 2)])
-    bug = Bug(
-        id=candidate.id,
-        ticket=ticket,
-        patch=patch,
-        diff=workspace.diff(patch).decode(errors="replace"),
-        function=outline(workspace, file).at(candidate.line).qualname,
-        operator=candidate.operator,
-        shown=shown,
-        held_out=tuple(call for call in calls if call not in [case.call for case in shown]),
-    )
-    traits = traits_of(workspace, baseline, bug, failing.buggy if failing else None)
-    return bug.model_copy(update={"traits": traits})
-
-
-def _explored(
-    workspace: Workspace, baseline: Baseline, candidate: Candidate, seed: int
-) -> tuple[list[Call], list[Call]]:
-    """Public calls on which the versions differ, and agree. Those that people wrote come first."""
-    patch = candidate.patch
-    comparison = Comparison(
-        workspace, patch, NO_CHANGE, files=patch.files, baseline=baseline, seed=seed
-    )
-    comparison.explore(_INPUTS)
-    rng, written = random.Random(f"{seed} {candidate.id}"), set(comparison.seeds.written)
-    telling = [each for each in comparison.differences if is_telling(each) and not each.hangs]
-    # The bug's own function is not preferred: a symptom is wherever a caller sees it.
-    telling.sort(key=lambda e: (e.input not in written, e.input.size // 150, rng.random()))
-    changed = {each.input for each in comparison.differences}
-    same = [
-        each
-        for each, (_, original) in comparison.results.items()
-        if each not in changed and not each.out_of_domain and original.kind == "returned"
-    ]
-    same.sort(key=lambda each: (each not in written, each.size // 150, rng.random()))
-    return [each.call for each in telling], [each.call for each in same]
-
-
-def _looked_at(workspace: Workspace, patch: Patch, calls: list[Call]) -> list[_Seen]:
-    """Those of the calls that a person could put in a report, and that repeat."""
-    calls = [call for call in calls if len(call.setup + call.expression) < _LONGEST_CALL]
-    # A statement, such as `cache[1] = 2`, has no result to print.
-    calls = [call for call in calls if call.expression != "None" and expression(call.expression)]
-    both = [evaluate(workspace, side, calls * 2, generated=True) for side in (NO_CHANGE, patch)]
-    seen = []
-    for number, call in enumerate(calls):
-        (original, again), (buggy, buggy_again) = (side[number :: len(calls)] for side in both)
-        repeats = (original.describe(), buggy.describe()) == (
-            again.describe(),
-            buggy_again.describe(),
-        )
-        expect = _expectation(original)
-        if expect and repeats and buggy.kind in ("returned", "raised") and _is_short(buggy):
-            seen.append(_Seen(Example(call=call, expect=expect), buggy, not meets(expect, buggy)))
-    return seen
-
-
-def _expectation(original: Outcome) -> Expectation | None:
-    if original.kind == "raised":
-        usable = original.deliberate and not original.in_setup
-        return Expectation(kind="raises", text=original.exception or "") if usable else None
-    readable = literal(original.text) or ("<" not in original.text and "..." not in original.text)
-    usable = original.kind == "returned" and bool(readable) and _is_short(original)
-    return Expectation(kind="value", text=original.text) if usable else None
-
-
-def _is_short(outcome: Outcome) -> bool:
-    return len(outcome.text) < _LONGEST_RESULT and not {"\n", "`"} & set(outcome.text)
-
-
-def _subject(example: Example) -> str:
-    whole = parse(example.call.setup)
-    for tree in (expression(example.call.expression), *reversed(whole.body if whole else [])):
-        if tree and (name := callee(tree)):
-            return name
-    return "A call"
-
-
-def _report(buggy: Outcome, shown: Sequence[Example]) -> Ticket:
-    first, *working = shown
-    if buggy.kind == "raised":
-        fault = f"raises {buggy.exception}"
-        message = " ".join(buggy.message.replace("`", "'").split())[:_LONGEST_RESULT]
-        got = f"Traceback (most recent call last):\n  ...\n{buggy.exception}: {message}"
-    else:
-        fault, got = "gives a wrong result", buggy.text
-    body = f"{_script(first)}\n\nOutput:\n\n```text\n{got}\n```\n\n{_wish(first)}"
-    for example in working:
-        body += f"\n\nThis one is fine:\n\n{_script(example)}\n\n{_wish(example)}"
-    return Ticket(title=f"{_subject(first)} {fault}", body=body)
-
-
-def _script(example: Example) -> str:
-    code = f"{example.call.setup}\nprint(repr({example.call.expression}))".strip()
-    return f"````python\n{code}\n````" if "```" in code else f"```python\n{code}\n```"
-
-
-def _wish(example: Example) -> str:
-    if example.expect.kind == "raises":
-        return f"It should raise `{example.expect.text}`."
-    return f"Expected output:\n\n```text\n{example.expect.text}\n```"

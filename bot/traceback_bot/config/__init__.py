@@ -1,4 +1,4 @@
-"""Settings: flags, then variables, then `.github/traceback.yml`."""
+"""The settings. Flags win over variables, and variables over `.github/traceback.yml`."""
 
 from traceback_bot.config.settings import (
     AgentSettings,

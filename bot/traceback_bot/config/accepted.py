@@ -1,4 +1,4 @@
-"""The committed list of survivors that the maintainers have accepted, each with its reason."""
+"""Reads and adds to the committed list of surviving mutants that the maintainers have accepted."""
 
 import re
 
@@ -11,7 +11,7 @@ _ID = re.compile(r"[0-9a-f]{12}")
 
 
 def read_accepted(data: bytes | None) -> dict[str, str]:
-    """The reason for each mutant's id."""
+    """The reason for accepting each mutant, by its id."""
     if not data:
         return {}
     from traceback_bot.config.yaml_file import read_mapping

@@ -17,6 +17,8 @@ CONFIG_FILE = ".github/traceback.yml"
 _OPENAI_VARIABLES = {"OPENAI_API_KEY": "api_key", "OPENAI_BASE_URL": "base_url"}
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
+_Given = dict[str, tuple[Any, str]]  # each setting's value, and where it came from
+
 
 def load_settings(
     repo: Path | None,
@@ -25,14 +27,20 @@ def load_settings(
     text: bytes | None = None,
     environ: Mapping[str, str] = os.environ,
 ) -> Settings:
-    """`text` stands in for the checkout's file, as when it must come from a base branch."""
+    """The settings for a project, from `flags`, the variables and its file.
+
+    `text` stands in for the checkout's file, as when that must come from a base branch.
+    """
     if text is None and repo and (path := find_config(repo)):
         text = path.read_bytes()
     return _validate(_from_file(text) if text else {}, _from_variables(environ), _from_flags(flags))
 
 
 def restore_settings(stored: Mapping[str, Any], flags: Mapping[str, object] = {}) -> Settings:
-    """A run keeps the settings that it started with. The key is never stored."""
+    """The settings that a run started with, changed only by `flags`.
+
+    The API key is never stored, so it is read from the variables again.
+    """
     known = {name: value for name, value in stored.items() if name in Settings.model_fields}
     key = {name: given for name, given in _from_variables(os.environ).items() if name == "api_key"}
     run = {name: (value, "the run's journal") for name, value in known.items()}
@@ -40,7 +48,7 @@ def restore_settings(stored: Mapping[str, Any], flags: Mapping[str, object] = {}
 
 
 def find_config(repo: Path) -> Path | None:
-    """The nearest file from the project's folder up to the top of its checkout."""
+    """The nearest config file, from the project's folder up to the top of its checkout."""
     start = repo.resolve()
     for folder in (start, *start.parents):
         for name in (CONFIG_FILE, CONFIG_FILE.replace(".yml", ".yaml")):
@@ -51,10 +59,7 @@ def find_config(repo: Path) -> Path | None:
     return None
 
 
-Given = dict[str, tuple[Any, str]]  # each setting's value, and where it came from
-
-
-def _from_flags(flags: Mapping[str, object]) -> Given:
+def _from_flags(flags: Mapping[str, object]) -> _Given:
     return {
         _known(name, "the settings"): (value, "--" + name.replace("_", "-"))
         for name, value in flags.items()
@@ -62,7 +67,7 @@ def _from_flags(flags: Mapping[str, object]) -> Given:
     }
 
 
-def _from_variables(environ: Mapping[str, str]) -> Given:
+def _from_variables(environ: Mapping[str, str]) -> _Given:
     names = _OPENAI_VARIABLES | {
         f"TRACEBACK_{name.upper()}": name for name in Settings.model_fields
     }
@@ -73,10 +78,10 @@ def _from_variables(environ: Mapping[str, str]) -> Given:
     }
 
 
-def _from_file(data: bytes) -> Given:
+def _from_file(data: bytes) -> _Given:
     from traceback_bot.config.yaml_file import read_mapping
 
-    given: Given = {}
+    given: _Given = {}
     for key, value in read_mapping(data, CONFIG_FILE).items():
         name = _known(key, CONFIG_FILE)
         if name == "api_key":
@@ -96,7 +101,8 @@ def _known(key: str, where: str) -> str:
     raise UsageError(f"Unknown key `{key}` in {where}; did you mean `{nearest.replace('_', '-')}`?")
 
 
-def _validate(*layers: Given) -> Settings:
+def _validate(*layers: _Given) -> Settings:
+    """Makes the settings from layers, of which a later one wins."""
     given = {name: pair for layer in layers for name, pair in layer.items()}
     try:
         return Settings.model_validate({name: _parse(name, *pair) for name, pair in given.items()})

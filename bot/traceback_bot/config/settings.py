@@ -10,28 +10,35 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, m
 
 from traceback_bot.domain.proposal import ModelRole, Tokens
 
-# The base of each group of settings.
+Mode = Literal["auto", "read", "stepwise", "recorded"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+ReplyProtocol = Literal["auto", "tools", "text"]
+SMALLEST_PROMPT = 2000  # tokens
+
+# These variables hold the GitHub token, or name the files that control later steps of a job.
+GITHUB_VARIABLES = ("GITHUB_*", "GH_*", "ACTIONS_*", "INPUT_*")
+
+DEFAULT_PR_TITLE = "Fix: {title}"
 
 
 class Section(BaseModel):
-    """A field `max_calls` is the key `max-calls` and the variable `TRACEBACK_MAX_CALLS`."""
+    """A group of settings.
+
+    A field `max_calls` is the key `max-calls` and the variable `TRACEBACK_MAX_CALLS`.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-# Settings that every job has.
-
-
 class JobSettings(Section):
+    """The settings that every job has."""
+
     python: str | None = Field(None, description="The interpreter that runs the project's tests.")
     pytest_args: tuple[str, ...] = Field((), description="More arguments for pytest.")
     allow: tuple[str, ...] = Field((), description="Files that a repair may change, as globs.")
     workers: int | None = Field(None, ge=1, description="Parallel workers; all cores if unset.")
     time_limit: float | None = Field(None, gt=0, description="How long a job may take.")
     seed: int | None = Field(None, description="Seeds generated inputs; by default, the code does.")
-
-
-# Settings for the mutation audit.
 
 
 class AuditSettings(Section):
@@ -43,10 +50,9 @@ class AuditSettings(Section):
     )
 
 
-# Settings for where project code runs.
-
-
 class SandboxSettings(Section):
+    """Where project code runs, and what it may reach."""
+
     sandbox: Literal["auto", "bubblewrap", "landlock", "none"] = Field(
         "auto", description="The sandbox to use."
     )
@@ -62,16 +68,8 @@ class SandboxSettings(Section):
     process_limit: int = Field(256, ge=4, description="Processes that a worker may have at once.")
 
 
-# Settings for models and what they may cost.
-
-Mode = Literal["auto", "read", "stepwise", "recorded"]
-Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
-ReplyProtocol = Literal["auto", "tools", "text"]
-SMALLEST_PROMPT = 2000  # tokens
-
-
 class Price(Section):
-    """For a million tokens. Reasoning is charged as answer."""
+    """A model's price for a million tokens. Reasoning is charged as answer."""
 
     prompt: float = Field(ge=0)
     answer: float = Field(ge=0)
@@ -85,6 +83,8 @@ class Price(Section):
 
 
 class ModelSettings(Section):
+    """Which models to use, and what they may cost."""
+
     model: str | None = Field(None, description="The model for every role; none if unset.")
     planner_model: str | None = Field(None, description="The model that writes the done-test.")
     repairer_model: str | None = Field(None, description="The model that repairs.")
@@ -118,7 +118,7 @@ class ModelSettings(Section):
         return bool(self.named_models)
 
     def model_for(self, role: ModelRole) -> str | None:
-        """None leaves the role to the search."""
+        """The model for a role; None leaves the role to the search."""
         own = {
             "planner": self.planner_model,
             "repairer": self.repairer_model,
@@ -161,13 +161,9 @@ class ModelSettings(Section):
         return self
 
 
-# Settings for an outside agent in the repairer's seat.
-
-# They hold the GitHub token, or name the files that control later steps of a job.
-GITHUB_VARIABLES = ("GITHUB_*", "GH_*", "ACTIONS_*", "INPUT_*")
-
-
 class AgentSettings(Section):
+    """An outside coding agent that repairs in place of a model."""
+
     agent: str | None = Field(None, description="A command that repairs by editing files.")
     agent_env: tuple[str, ...] = Field((), description="Names of the variables that it may see.")
     agent_expose: tuple[str, ...] = Field((), description="More files that it may read.")
@@ -195,12 +191,9 @@ class AgentSettings(Section):
         return names
 
 
-# Settings for the GitHub Action.
-
-DEFAULT_PR_TITLE = "Fix: {title}"
-
-
 class GithubSettings(Section):
+    """The settings that only the GitHub Action reads."""
+
     label: str = Field("traceback", min_length=1, description="The label that starts a fix.")
     branch_prefix: str = Field("traceback/", description="Starts the name of each pushed branch.")
     pr_title: str = Field(

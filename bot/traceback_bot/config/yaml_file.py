@@ -7,18 +7,19 @@ import yaml
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.text import decode_text
 
-MAX_BYTES = 1024 * 1024
-MAX_DEPTH = 20
+_MAX_BYTES = 1024 * 1024
+_MAX_DEPTH = 20
 _PASTED = str.maketrans("\u00a0\u202f\u2018\u2019\u201c\u201d", "  ''\"\"", "\u200b\ufeff")
 
 
 def read_mapping(data: bytes, name: str, verbatim: bool = False) -> dict[str, Any]:
-    """Scalars stay text, so that `3.10` and `no` mean what the setting's type says they mean.
+    """Reads a file of `key: value` lines, which errors call `name`.
 
-    Unless `verbatim`, pasted quotes, spaces and tabs are read as their plain forms.
+    Scalars stay text, so that `3.10` and `no` mean what the setting's type says they mean. Unless
+    `verbatim`, pasted quotes, spaces and tabs are read as their plain forms.
     """
-    if len(data) > MAX_BYTES:
-        raise UsageError(f"{name} is over {MAX_BYTES // 1024} KiB; shorten it.")
+    if len(data) > _MAX_BYTES:
+        raise UsageError(f"{name} is over {_MAX_BYTES // 1024} KiB; shorten it.")
     text = decode_text(data, name)
     if not verbatim:
         text = text.translate(_PASTED).replace("\t", "  ")
@@ -39,13 +40,13 @@ def read_mapping(data: bytes, name: str, verbatim: bool = False) -> dict[str, An
 
 
 def _refuse_depth(text: str, name: str) -> None:
-    """Before the whole text is read, since PyYAML slows down with every level."""
+    """Refuses deep nesting before the whole text is read, since each level slows PyYAML down."""
     depth = 0
     for event in yaml.parse(text, Loader=yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH + 1:
-            raise UsageError(f"{name} nests more than {MAX_DEPTH} deep; flatten it.")
+        if depth > _MAX_DEPTH + 1:
+            raise UsageError(f"{name} nests more than {_MAX_DEPTH} deep; flatten it.")
 
 
 def _plain(node: yaml.Node, name: str, seen: set[int]) -> Any:

@@ -8,7 +8,7 @@ from traceback_bot.domain.errors import LimitReached, Stopped
 
 
 class Clock:
-    """Every wait and long loop asks the clock, so that a job ends on time or on request."""
+    """Ends a job on time or on request. Every wait and long loop must call `check`."""
 
     def __init__(self, seconds: float | None = None) -> None:
         self._seconds = seconds
@@ -22,6 +22,7 @@ class Clock:
         self._stop.set()
 
     def check(self) -> None:
+        """Raises Stopped after `stop`, and LimitReached once the time is up."""
         if self._stop.is_set():
             raise Stopped
         if not self.remaining():

@@ -23,7 +23,7 @@ EventKind = Literal[
 
 
 class Event(Frozen):
-    """Every kind but `progress` is a line of the journal."""
+    """One thing that happened in a run. Every kind but `progress` is a line of the journal."""
 
     kind: EventKind
     at: float  # seconds since the epoch

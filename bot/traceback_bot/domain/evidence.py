@@ -1,4 +1,7 @@
-"""All that a job has learnt from real runs, and the findings that follow from it."""
+"""All that a job has learnt from real runs, and the findings that follow from it.
+
+The findings, like the status, are a pure function of the evidence.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -9,15 +12,21 @@ from traceback_bot.domain.mutant import Audit, Mutant, most_useful_first
 from traceback_bot.domain.result import DoneTest, Result, WeakenedTest
 from traceback_bot.domain.text import count, some
 
-# All that a job has learnt from real runs. The status is a function of this alone.
+ChangeKind = Literal[
+    "code",
+    "new_code",  # only definitions that the base lacks
+    "data",  # only files that the source reads
+    "tests",  # no code changed, but tests may differ
+    "inert",  # no test and no source uses what changed
+    "nothing",  # no file differs, or there is no mutant
+]
 
-# new_code: only definitions that the base lacks. tests: no code changed, but tests may differ.
-# data: only files that the source reads.
-# inert: no test and no source uses what changed. nothing: no file differs, or there is no mutant.
-ChangeKind = Literal["code", "new_code", "data", "tests", "inert", "nothing"]
+_MOST_BROKEN_TESTS = 10
 
 
 class Regression(Frozen):
+    """How the project's tests fare with the change, against how they did before it."""
+
     compared: int  # tests and doctests that passed before the change
     broken: tuple[str, ...] = ()
     outdated: tuple[str, ...] = ()  # those of `broken` that a person says pin the bug
@@ -28,7 +37,7 @@ class Regression(Frozen):
 
 
 class Evidence(Frozen):
-    """None means that the check has not run."""
+    """The results of every check. None means that a check has not run."""
 
     change: ChangeKind = "code"
     done_test: DoneTest | None = None
@@ -50,12 +59,8 @@ class Evidence(Frozen):
         return bool(against or self.unused_examples or (self.regression and self.regression.broken))
 
 
-# The findings of a run: a pure function of its evidence, like the status.
-
-_MOST_BROKEN_TESTS = 10
-
-
 def findings_from(evidence: Evidence, caveats: Iterable[str]) -> tuple[Finding, ...]:
+    """The findings of a run, most serious first. `caveats` say what it could not check."""
     held_out = evidence.held_out or HeldOut()
     unseen = (*evidence.unused_examples, *held_out.blind, *held_out.doubts, *caveats)
     return most_serious_first(
@@ -73,7 +78,7 @@ def findings_from(evidence: Evidence, caveats: Iterable[str]) -> tuple[Finding, 
 
 
 def findings_of(result: Result) -> tuple[Finding, ...]:
-    """A result from a release that had no findings gets them from the evidence that it holds."""
+    """A result's findings. One stored by a release that had none gets them from its evidence."""
     evidence = Evidence(
         regression=Regression(compared=0, broken=result.broken_tests),
         weakened=result.weakened_tests,
@@ -112,6 +117,7 @@ def _by_function(tests: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _against(held_out: HeldOut) -> Iterator[Finding]:
+    """The held-out check's failures and open questions, where it made no finding of them itself."""
     told = {each.message for each in held_out.findings}
     for failure in held_out.failures:
         if failure.message not in told:
@@ -121,7 +127,7 @@ def _against(held_out: HeldOut) -> Iterator[Finding]:
 
 
 def _weakened(tests: Iterable[WeakenedTest]) -> Iterator[Finding]:
-    """Tests that were weakened in the very same way make one finding."""
+    """One finding for each group of tests that were weakened in the very same way."""
     alike: dict[tuple[str, str], list[str]] = {}
     for test in tests:
         alike.setdefault((test.kind, test.detail), []).append(test.id)
@@ -131,7 +137,7 @@ def _weakened(tests: Iterable[WeakenedTest]) -> Iterator[Finding]:
 
 
 def _gaps(audit: Audit) -> Iterator[Finding]:
-    """One for each line that has survivors."""
+    """One finding for each line that has surviving mutants."""
     lines: dict[tuple[str, int], list[Mutant]] = {}
     for mutant in most_useful_first(audit.gaps):
         lines.setdefault((mutant.file, mutant.line), []).append(mutant)

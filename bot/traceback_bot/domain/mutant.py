@@ -15,7 +15,10 @@ _MOST_TELLING = ("boundary", "comparison", "condition", "logic", "number", "arit
 
 
 class Mutant(Frozen):
-    """Lines and columns count characters from 1, and the end is exclusive."""
+    """One small deliberate fault, and what the tests made of it.
+
+    Lines and columns count characters from 1, and the end is exclusive.
+    """
 
     id: str
     file: str
@@ -70,16 +73,19 @@ class Mutant(Frozen):
 
     @property
     def is_gap(self) -> bool:
+        """Whether the tests missed it, and nothing excuses that."""
         is_excused = self.accepted is not None or self.possibly_equivalent or self.aside
         return self.missed and not is_excused
 
     @property
     def counts(self) -> bool:
-        """Towards the score: it has a verdict, and was not accepted or set aside."""
+        """Whether it counts towards the score: it has a verdict, and is not accepted or aside."""
         return self.caught or (self.missed and self.accepted is None and not self.aside)
 
 
 class Audit(Frozen):
+    """The mutants of one audit, and its score."""
+
     mutants: tuple[Mutant, ...] = ()
     shard: tuple[int, int] | None = None
     scope: str = ""  # a digest of the code and of all shards' mutants; shards of one audit share it
@@ -88,7 +94,7 @@ class Audit(Frozen):
     not_checked: tuple[str, ...] = ()
 
     def updated(self, mutants: Iterable[Mutant]) -> "Audit":
-        """With these in place of the mutants that have their ids."""
+        """A copy in which these replace the mutants that have their ids."""
         newer = {mutant.id: mutant for mutant in mutants}
         return self.model_copy(update={"mutants": tuple(newer.get(m.id, m) for m in self.mutants)})
 
@@ -104,13 +110,13 @@ class Audit(Frozen):
 
     @property
     def tally(self) -> tuple[int, int]:
-        """The two numbers behind the score."""
+        """How many mutants the project's own tests catch, and how many count."""
         counted = [mutant for mutant in self.mutants if mutant.counts]
         return sum(m.caught and not m.killer_is_offered for m in counted), len(counted)
 
     @property
     def best_score(self) -> float | None:
-        """With the offered tests, and without the survivors that are possibly equivalent."""
+        """The score with the offered tests, and without possibly equivalent survivors."""
         caught = sum(mutant.caught for mutant in self.mutants)
         return 100 * caught / (caught + len(self.gaps)) if caught or self.gaps else None
 
@@ -120,7 +126,10 @@ class Audit(Frozen):
 
 
 def together(mutants: Iterable[Mutant]) -> Patch:
-    """As many as do not overlap, from the end of each file, so that no edit moves another."""
+    """One patch with as many of the mutants as do not overlap.
+
+    Its edits go from the end of each file, so that none moves another.
+    """
     kept: list[Mutant] = []
     for mutant in sorted(mutants, key=lambda each: (each.file, -each.start, each.end)):
         is_apart = not kept or mutant.file != kept[-1].file or mutant.end < kept[-1].start
@@ -129,11 +138,11 @@ def together(mutants: Iterable[Mutant]) -> Patch:
 
 
 def most_useful_first(gaps: Iterable[Mutant]) -> list[Mutant]:
-    """In the order that a maintainer should see them, where there is no room for all."""
+    """Sorts survivors in the order that a maintainer should see them, where not all fit."""
     return sorted(gaps, key=_usefulness)
 
 
 def _usefulness(mutant: Mutant) -> tuple[bool, int, int, str, int]:
-    """Lines that tests run and do not check come first: a coverage report shows the others."""
+    """A sort key. Lines that tests run but do not check come first: coverage shows the others."""
     kind = next((i for i, name in enumerate(_MOST_TELLING) if name in mutant.operator), 99)
     return mutant.verdict != "survived", kind, -mutant.tests_run_count, mutant.file, mutant.start

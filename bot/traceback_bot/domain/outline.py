@@ -6,7 +6,10 @@ from traceback_bot.domain.base import Frozen
 
 
 class Definition(Frozen):
-    """Whole lines, decorators included. `start:end` is the same stretch as offsets, as in Edit."""
+    """A function, class, constant or module, as whole lines with any decorators.
+
+    `start:end` is the same stretch as offsets, as in Edit.
+    """
 
     file: str
     qualname: str  # as Python's `__qualname__`, or MODULE

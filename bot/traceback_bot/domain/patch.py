@@ -39,7 +39,7 @@ class Edit(Frozen):
 
 
 class Patch(Frozen):
-    """Edits in order: each one's offsets count the text as the earlier ones left it."""
+    """A series of edits. The offsets of each count the text as the earlier ones left it."""
 
     edits: tuple[Edit, ...] = ()
 

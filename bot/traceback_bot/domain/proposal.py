@@ -6,9 +6,11 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Symptom
 
-# Messages to a model, and what they cost.
+FLAG = "agent-written, flagged for review"
 
 ModelRole = Literal["planner", "repairer", "gap_closer"]
+
+RewindKind = Literal["orientation", "recovery", "cleanup"]
 
 
 class ToolCall(Frozen):
@@ -51,13 +53,6 @@ class Reply(Frozen):
     tokens: Tokens = Tokens()
     cost: float | None = None
     transport_retries: int = 0
-
-
-# What proposers offer, and what became of it.
-
-FLAG = "agent-written, flagged for review"
-
-RewindKind = Literal["orientation", "recovery", "cleanup"]
 
 
 class Plan(Frozen):
@@ -105,6 +100,8 @@ class Attempt(Frozen):
 
 
 class Rewind(Frozen):
+    """One cut-back of a repairer's conversation, and whether it helped."""
+
     kind: RewindKind
     summary: str = ""
     suspects_before: int = 0

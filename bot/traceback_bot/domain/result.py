@@ -18,6 +18,8 @@ SCHEMA = 1
 
 
 class DoneTest(Frozen):
+    """The test that shows the bug: it fails before the repair, and must pass after it."""
+
     id: str  # the first of `tests`
     tests: tuple[str, ...]
     source: str = ""
@@ -119,7 +121,7 @@ class Result(Frozen):
 
     @property
     def score(self) -> float | None:
-        """The audit's, unless the run was stopped or could not go on."""
+        """The audit's score; None if the run was stopped or could not go on."""
         is_cut_off = self.status in (Status.STOPPED, Status.BLOCKED, Status.FAILED)
         return None if is_cut_off else self.audit.score
 

@@ -5,6 +5,21 @@ from typing import Literal
 
 USAGE_EXIT_CODE = 2
 
+Job = Literal["fix", "verify", "audit"]
+Condition = Literal["reproduced", "no_regression", "in_bounds", "held_out", "tests_are_strong"]
+State = Literal["met", "unmet", "not_measured", "not_applicable"]
+GapReason = Literal[
+    "evidence_against", "needs_answer", "behaviour_changed", "not_measured", "weak_tests"
+]
+
+CONDITIONS: tuple[Condition, ...] = (
+    "reproduced",
+    "no_regression",
+    "in_bounds",
+    "held_out",
+    "tests_are_strong",
+)
+
 
 class Status(StrEnum):
     VERIFIED = "verified_within_scope"
@@ -31,18 +46,3 @@ _EXIT_CODES = {
     Status.FAILED: 5,
     Status.STOPPED: 130,
 }
-
-Job = Literal["fix", "verify", "audit"]
-Condition = Literal["reproduced", "no_regression", "in_bounds", "held_out", "tests_are_strong"]
-State = Literal["met", "unmet", "not_measured", "not_applicable"]
-GapReason = Literal[
-    "evidence_against", "needs_answer", "behaviour_changed", "not_measured", "weak_tests"
-]
-
-CONDITIONS: tuple[Condition, ...] = (
-    "reproduced",
-    "no_regression",
-    "in_bounds",
-    "held_out",
-    "tests_are_strong",
-)

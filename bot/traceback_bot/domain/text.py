@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 from traceback_bot.domain.errors import UsageError
 
-# Text as editors and shells save it.
-
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,7 +17,10 @@ _MARKS = (
 
 
 def decode_text(data: bytes, what: str) -> str:
-    """The text, with "\\n" line ends and no BOM. `what` begins the error, as in "The report"."""
+    """Decodes a file as editors and shells save it, with Unix line ends and no BOM.
+
+    `what` names the file at the start of an error, as in "The report".
+    """
     try:
         text = _decode(data)
     except UnicodeDecodeError:
@@ -27,10 +28,6 @@ def decode_text(data: bytes, what: str) -> str:
     if text is None or "\0" in text:
         raise UsageError(f"{what} is not text in a known encoding; save it as UTF-8.")
     return unix_line_ends(text.lstrip("\ufeff"))
-
-
-def unix_line_ends(text: str) -> str:
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str:
@@ -48,27 +45,30 @@ def _decode(data: bytes) -> str:
     return data.decode("latin-1")
 
 
-# Lines as Python counts them. `str.splitlines` also breaks at form feeds and the like.
+def unix_line_ends(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def split_lines(text: str) -> list[str]:
-    """Without their ends. As with `str.split`, text that ends a line has an empty last one."""
+    """Splits text into lines without their ends, and with an empty last one after a line end.
+
+    These are lines as Python counts them. `str.splitlines` also breaks at form feeds and the like.
+    """
     return re.split(r"\r\n|\r|\n", text)
 
 
 def lines_of(text: str) -> list[str]:
-    """With their ends."""
+    """Splits text into lines as Python counts them, each with its end."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-# Small pieces of English that sentences everywhere need.
-
-
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun, such as "1 test" or "2,000 tests"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def some(names: Sequence[str], most: int = 3) -> str:
+    """The first few names, as in "a, b, c and 2 more"."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 

@@ -8,14 +8,14 @@ from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.status import Job
 from traceback_bot.domain.text import quoted
 
-# What was asked for: a report, and the examples in it.
-
-# An answer's word on a test that a repair breaks: it pins the bug, or it is right.
+# What an answer may say of a test that a repair breaks: it pins the bug, or it is right.
 OUTDATED, KEEP = "outdated", "keep"
 _RULING = re.compile(rf"(?m)^ *({OUTDATED}|{KEEP}) +(\S*(?:::|\.py)\S*) *$")
 
 
 class Ticket(Frozen):
+    """A bug report, with the answers that people have given since."""
+
     title: str
     body: str = ""
     number: int | None = None
@@ -25,12 +25,30 @@ class Ticket(Frozen):
 
     @property
     def rulings(self) -> dict[str, str]:
-        """By test function, the latest word on it."""
+        """What the answers last said of each broken test function: `outdated` or `keep`."""
         return {test: word for answer in self.answers for word, test in _RULING.findall(answer)}
 
     def without_rulings(self) -> "Ticket":
         rest = (_RULING.sub("", answer) for answer in self.answers)
         return self.model_copy(update={"answers": tuple(filter(str.strip, rest))})
+
+
+class Request(Frozen):
+    """What a job is asked to do."""
+
+    job: Job
+    repo: Path
+    commit: str | None = None  # work on this commit, not on the checkout as it stands
+    history: Path | None = None  # a repository that holds `commit`, if the checkout may not
+    ticket: Ticket | None = None
+    base: str | None = None
+    intended: tuple[str, ...] = ()  # the ids of findings that a person has said were meant
+    paths: tuple[str, ...] = ()
+    close_gaps: bool = False
+    confirm: bool = False
+    shard: tuple[int, int] | None = None  # I of N, from 1
+    cache: bool = True
+    pool: str | None = None  # the file of a spending cap that several runs share
 
 
 class Call(Frozen):
@@ -70,6 +88,8 @@ class Symptom(Frozen):
 
 
 class Example(Frozen):
+    """A call, and what it should do."""
+
     call: Call
     expect: Expectation
     symptom: Symptom | None = None  # None unless the report says that this call goes wrong
@@ -83,7 +103,7 @@ class Example(Frozen):
 
     @property
     def is_stated(self) -> bool:
-        """Someone asks for it, as against output that a report only shows."""
+        """Whether someone asks for this result, as against output that a report only shows."""
         return not (self.observed or self.tentative)
 
 
@@ -104,7 +124,7 @@ class Unused(Frozen):
 
 
 class Drop(Frozen):
-    """An answer's word that an unused example does not matter."""
+    """An answer which says that an unused example does not matter."""
 
     name: str
     turn: int
@@ -130,22 +150,3 @@ class Reading(Frozen):
     open_calls: tuple[Call, ...] = ()  # shown with no expected result; the likeliest culprit first
     unused: tuple[Unused, ...] = ()  # stated, but not among the examples; some may be settled
     drops: tuple[Drop, ...] = ()
-
-
-# What a job is asked to do.
-
-
-class Request(Frozen):
-    job: Job
-    repo: Path
-    commit: str | None = None  # work on this commit, not on the checkout as it stands
-    history: Path | None = None  # a repository that holds `commit`, if the checkout may not
-    ticket: Ticket | None = None
-    base: str | None = None
-    intended: tuple[str, ...] = ()  # the ids of findings that a person has said were meant
-    paths: tuple[str, ...] = ()
-    close_gaps: bool = False
-    confirm: bool = False
-    shard: tuple[int, int] | None = None  # I of N, from 1
-    cache: bool = True
-    pool: str | None = None  # the file of a spending cap that several runs share

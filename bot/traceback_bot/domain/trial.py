@@ -55,6 +55,8 @@ class SetAside(Frozen):
 
 
 class Baseline(Frozen):
+    """Which tests pass before any change, and which are set aside."""
+
     passed: tuple[str, ...]
     set_aside: tuple[SetAside, ...] = ()
     seconds: float = 0.0
@@ -62,7 +64,7 @@ class Baseline(Frozen):
     data_read: dict[str, bool] = {}  # watched files that were opened; False if by test code alone
 
     def without(self, tests: Collection[str]) -> "Baseline":
-        """With these tests set aside too."""
+        """A copy with these tests set aside too."""
         gone = set(tests)
         passed = tuple(test for test in self.passed if test not in gone)
         aside = (*self.set_aside, *(SetAside(test=test, why="fails") for test in tests))

@@ -207,7 +207,7 @@ def digest_inputs(
     """A digest of the files, settings and packages that tests can depend on, except `but`."""
     names = {*_unread(workspace).difference(read), ACCEPTED_FILE, *but}
     left_out = {os.path.join(workspace.project.subfolder, name) for name in names}
-    files = sorted({*workspace.listing.own, *workspace.listing.carried} - left_out)
+    files = sorted({*workspace.listing.own, *workspace.listing.untracked} - left_out)
     facts = __version__, workspace.sandbox, workspace.settings.model_dump_json(include=_SETTINGS)
     contents = [(name, _content(workspace.stored.copy / name)) for name in files]
     return digest([*facts, contents, *_environment(workspace, libraries)])

@@ -1,4 +1,9 @@
-"""Chooses a back end, and starts commands under it."""
+"""Chooses a sandbox, and turns a policy into its rules.
+
+Bubblewrap gives the command new namespaces, and a root that holds only what the policy names.
+Landlock needs no namespaces and so works in most containers, but it cannot show a folder at another
+path. With neither, only the limits on resources apply.
+"""
 
 import os
 import shutil
@@ -16,13 +21,78 @@ from traceback_bot.domain.project import SandboxName
 from traceback_bot.sandbox.policy import SYSTEM_FILES, SYSTEM_FOLDERS, Policy
 from traceback_bot.sandbox.process import Process
 
-# The bubblewrap back end: new namespaces, and a root that holds only what the policy names.
-
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm")
 
+_BACK_ENDS: tuple[SandboxName, ...] = ("bubblewrap", "landlock")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+_SHARED_MEMORY = Path("/dev/shm")  # POSIX semaphores, and so `multiprocessing`, need it
 
-def bubblewrap_command(policy: Policy) -> list[str]:
+
+@dataclass(frozen=True)
+class Sandbox:
+    name: SandboxName
+
+    @property
+    def can_mount(self) -> bool:
+        """Whether it can show a folder at another path."""
+        return self.name == "bubblewrap"
+
+    def spawn(
+        self, argv: Sequence[str], policy: Policy, descriptors: Sequence[int] = ()
+    ) -> Process:
+        wrapper = _bubblewrap_command(policy) if self.can_mount else []
+        command = {
+            "argv": [*wrapper, *argv],
+            "env": dict(policy.env),
+            "cwd": "/" if wrapper else str(policy.cwd),
+            "limits": {
+                "RLIMIT_DATA": policy.limits.memory,
+                "RLIMIT_FSIZE": policy.limits.file_size,
+                "RLIMIT_CORE": 0,
+            },
+            "landlock": _landlock_rules(policy) if self.name == "landlock" else None,
+        }
+        wrappers = 2 if wrapper else 0  # bubblewrap, and the init process that it starts
+        processes = policy.limits.processes + wrappers
+        return Process(
+            {"command": command, "processes": processes, "wrappers": wrappers}, descriptors
+        )
+
+
+def choose_sandbox(wanted: str = "auto") -> Sandbox:
+    """The strongest back end that starts here, or the one that is asked for by name."""
+    for name in _BACK_ENDS:
+        if wanted in (name, "auto") and not why_unavailable(name):
+            return Sandbox(name)
+        if wanted == name:
+            raise Blocked(
+                "no_sandbox",
+                f"The {name} sandbox does not start ({why_unavailable(name)}); "
+                "set `sandbox` to `auto`, or see `traceback doctor`.",
+            )
+    return Sandbox("none")
+
+
+@cache
+def why_unavailable(name: SandboxName) -> str | None:
+    """Why a back end does not start here; None if it does.
+
+    It is really tried, since kernels and containers forbid them in many ways.
+    """
+    if sys.platform != "linux":
+        return "it needs Linux"
+    if name == "bubblewrap" and not shutil.which("bwrap"):
+        return "bwrap is not installed"
+    policy = Policy(cwd=Path("/"))
+    with closing(Sandbox(name).spawn(["/bin/sh", "-c", ":"], policy)) as process:
+        ended = process.finish(60, Clock())
+    if ended.returncode:
+        return " ".join(ended.output.split()) or f"exit code {ended.returncode}"
+    return None
+
+
+def _bubblewrap_command(policy: Policy) -> list[str]:
     """The words that go before the command to be confined."""
     steps: list[tuple[Path, list[str]]] = []
     shown = [*map(Path, SYSTEM_FOLDERS), *(mount.target for mount in policy.mounts)]
@@ -51,12 +121,13 @@ def bubblewrap_command(policy: Policy) -> list[str]:
 
 @cache
 def _can_limit_size() -> bool:
-    """Since bubblewrap 0.7."""
+    """Whether bubblewrap can cap the size of a tmpfs, as it can since version 0.7."""
     return b"--size" in subprocess.run(["bwrap", "--help"], capture_output=True).stdout
 
 
 @cache
 def _system() -> list[str]:
+    """Bubblewrap's options that show the system's programs and libraries."""
     words = []
     for path in (*SYSTEM_FOLDERS, *SYSTEM_FILES):
         if os.path.islink(path) and os.path.realpath(path).startswith("/usr/"):
@@ -64,70 +135,6 @@ def _system() -> list[str]:
         elif os.path.exists(path):
             words += ["--ro-bind", path, path]
     return words
-
-
-BACK_ENDS: tuple[SandboxName, ...] = ("bubblewrap", "landlock")
-_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
-_SHARED_MEMORY = Path("/dev/shm")  # POSIX semaphores, and so `multiprocessing`, need it
-
-
-@dataclass(frozen=True)
-class Sandbox:
-    name: SandboxName
-
-    @property
-    def can_mount(self) -> bool:
-        return self.name == "bubblewrap"
-
-    def spawn(
-        self, argv: Sequence[str], policy: Policy, descriptors: Sequence[int] = ()
-    ) -> Process:
-        wrapper = bubblewrap_command(policy) if self.can_mount else []
-        command = {
-            "argv": [*wrapper, *argv],
-            "env": dict(policy.env),
-            "cwd": "/" if wrapper else str(policy.cwd),
-            "limits": {
-                "RLIMIT_DATA": policy.limits.memory,
-                "RLIMIT_FSIZE": policy.limits.file_size,
-                "RLIMIT_CORE": 0,
-            },
-            "landlock": _landlock_rules(policy) if self.name == "landlock" else None,
-        }
-        wrappers = 2 if wrapper else 0  # bubblewrap, and the init process that it starts
-        processes = policy.limits.processes + wrappers
-        return Process(
-            {"command": command, "processes": processes, "wrappers": wrappers}, descriptors
-        )
-
-
-def choose_sandbox(wanted: str = "auto") -> Sandbox:
-    """The strongest back end that starts here, or the one that is asked for by name."""
-    for name in BACK_ENDS:
-        if wanted in (name, "auto") and not why_unavailable(name):
-            return Sandbox(name)
-        if wanted == name:
-            raise Blocked(
-                "no_sandbox",
-                f"The {name} sandbox does not start ({why_unavailable(name)}); "
-                "set `sandbox` to `auto`, or see `traceback doctor`.",
-            )
-    return Sandbox("none")
-
-
-@cache
-def why_unavailable(name: SandboxName) -> str | None:
-    """Tries the back end for real, since kernels and containers forbid them in many ways."""
-    if sys.platform != "linux":
-        return "it needs Linux"
-    if name == "bubblewrap" and not shutil.which("bwrap"):
-        return "bwrap is not installed"
-    policy = Policy(cwd=Path("/"))
-    with closing(Sandbox(name).spawn(["/bin/sh", "-c", ":"], policy)) as process:
-        ended = process.finish(60, Clock())
-    if ended.returncode:
-        return " ".join(ended.output.split()) or f"exit code {ended.returncode}"
-    return None
 
 
 def _landlock_rules(policy: Policy) -> dict[str, object]:
@@ -145,7 +152,10 @@ def _landlock_rules(policy: Policy) -> dict[str, object]:
 
 
 def _without(path: Path, hidden: Sequence[Path]) -> Iterator[Path]:
-    """Landlock can only grant, so a folder that holds a hidden one is granted piece by piece."""
+    """The paths that cover `path` except for its hidden parts.
+
+    Landlock can only grant, so a folder that holds a hidden one is granted piece by piece.
+    """
     if path in hidden:
         return
     if not any(path in secret.parents for secret in hidden):

@@ -50,7 +50,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Policy:
-    """Beyond the system's programs and libraries, nothing is there but `mounts`."""
+    """What one process gets. Beyond the system's programs and libraries, it sees only `mounts`."""
 
     cwd: Path
     env: Mapping[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A running sandboxed command, seen from the bot."""
+"""Starts a command's supervisor, and collects the command's output and exit code."""
 
 import marshal
 import os
@@ -15,7 +15,7 @@ from pathlib import Path
 from traceback_bot.domain.clock import Clock
 
 KEPT_OUTPUT_BYTES = 2**20
-_PIPEFULS = 32  # more than a pipe can hold
+_LAST_READS = 32  # together, more than a pipe can hold
 _CLOCK_SECONDS = 0.1  # how long a request to stop may go unnoticed
 # Imported rather than run by its path, so that its bytecode is used.
 _START_SUPERVISOR = "import sys; sys.path.append(sys.argv[1]); import supervisor; supervisor.main()"
@@ -29,7 +29,9 @@ class Finished:
 
 
 class Process:
-    def __init__(self, orders: Mapping[str, object], descriptors: Sequence[int]) -> None:
+    """A running sandboxed command. `spec` tells the supervisor what to run, and how."""
+
+    def __init__(self, spec: Mapping[str, object], descriptors: Sequence[int]) -> None:
         options = "-ISB" if sys.dont_write_bytecode else "-IS"
         self._supervisor = subprocess.Popen(
             [sys.executable, options, "-c", _START_SUPERVISOR, str(Path(__file__).parent)],
@@ -42,13 +44,13 @@ class Process:
             start_new_session=True,  # a Ctrl-C is for the bot to handle
         )
         assert self._supervisor.stdin and self._supervisor.stdout
-        self._lifeline, self._printed = self._supervisor.stdin, self._supervisor.stdout
-        os.set_blocking(self._printed.fileno(), False)
+        self._control, self._output = self._supervisor.stdin, self._supervisor.stdout
+        os.set_blocking(self._output.fileno(), False)
         self._tail = bytearray()
-        self._silent = False
+        self._output_ended = False
         self._lock = threading.Lock()
         with suppress(BrokenPipeError):
-            self._lifeline.write(marshal.dumps({**orders, "descriptors": list(descriptors)}))
+            self._control.write(marshal.dumps({**spec, "descriptors": list(descriptors)}))
 
     @property
     def output(self) -> str:
@@ -65,9 +67,9 @@ class Process:
         poller = select.poll()
         if descriptor is not None:
             poller.register(descriptor, event)
-        if not self._silent:
-            poller.register(self._printed, select.POLLIN)
-        while not self._silent:
+        if not self._output_ended:
+            poller.register(self._output, select.POLLIN)
+        while not self._output_ended:
             clock.check()
             left = deadline - time.monotonic()
             ready = dict(poller.poll(1000 * max(0, min(left, _CLOCK_SECONDS))))
@@ -77,11 +79,12 @@ class Process:
                 self._collect()
             elif not self.running:
                 break
-            if left <= 0 and not self._silent:
+            if left <= 0 and not self._output_ended:
                 return False
         return True
 
     def finish(self, timeout: float, clock: Clock) -> Finished:
+        """Waits for the command to end, and kills it after `timeout` seconds."""
         try:
             ended = self.wait_for(None, time.monotonic() + timeout, clock)
         finally:
@@ -89,25 +92,25 @@ class Process:
         return Finished(returncode, self.output, timed_out=not ended)
 
     def kill(self) -> int:
-        """Returns, with the exit code, once every process is gone. Any thread may call it."""
+        """Kills every process, waits until all are gone, and returns the exit code. Thread-safe."""
         with self._lock:
-            self._lifeline.close()
+            self._control.close()
         returncode = self._supervisor.wait()
-        for _ in range(_PIPEFULS):
+        for _ in range(_LAST_READS):
             if not self._collect():
                 break
-        self._silent = True
+        self._output_ended = True
         return returncode if returncode >= 0 else 128 - returncode
 
     def close(self) -> None:
         self.kill()
-        self._printed.close()
+        self._output.close()
 
     def _collect(self) -> bool:
-        """Whether there was any output to take."""
+        """Reads some of the output, and says whether there was any."""
         with self._lock:
-            chunk = b"" if self._silent else self._printed.read(1 << 16)
-            self._silent = chunk == b""
+            chunk = b"" if self._output_ended else self._output.read(1 << 16)
+            self._output_ended = chunk == b""
             self._tail += chunk or b""
             if len(self._tail) > 2 * KEPT_OUTPUT_BYTES:
                 del self._tail[:-KEPT_OUTPUT_BYTES]

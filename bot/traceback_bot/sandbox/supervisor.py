@@ -1,8 +1,8 @@
 """Runs one command within limits, and leaves none of its processes behind.
 
-This is a script, and stays outside the sandbox. Its standard input is a lifeline from the bot:
-first the orders, then silence. When that closes, even because the bot was killed, or when the
-command ends, every descendant is killed. Imports are few, because each sandbox pays for them.
+This is a script, and stays outside the sandbox. The bot writes what to run to its standard input,
+and then keeps that pipe open. When it closes, even because the bot was killed, or when the command
+ends, every descendant is killed. Imports are few, because each sandbox pays for them.
 """
 
 import marshal
@@ -13,14 +13,14 @@ import sys
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _SIGKILL = 9
-_PATROL_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _CANNOT_START = 127
 
 
 def main() -> None:
     import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`
 
-    orders = marshal.load(sys.stdin.buffer)
+    spec = marshal.load(sys.stdin.buffer)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans come to us
     woken, wake = os.pipe()
     os.set_blocking(wake, False)
@@ -32,14 +32,14 @@ def main() -> None:
         try:
             for number in (_signal.SIGPIPE, _signal.SIGXFSZ):
                 _signal.signal(number, _signal.SIG_DFL)
-            _become(**orders["command"])
+            _exec(**spec["command"])
         except BaseException as error:
-            os.write(2, f"{orders['command']['argv'][0]} did not start: {error}\n".encode())
+            os.write(2, f"{spec['command']['argv'][0]} did not start: {error}\n".encode())
         os._exit(_CANNOT_START)
-    for descriptor in orders["descriptors"]:
+    for descriptor in spec["descriptors"]:
         os.close(descriptor)
-    status = _watch(child, woken, _signal.SIGCHLD, orders["processes"])
-    _kill_all(child, spare=orders["wrappers"])
+    status = _watch(child, woken, _signal.SIGCHLD, spec["processes"])
+    _kill_all(child, spare=spec["wrappers"])
     os._exit(status)
 
 
@@ -50,13 +50,14 @@ def _prctl(option: int, value: int) -> None:
         ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
-def _become(
+def _exec(
     argv: list[str],
     env: dict[str, str],
     cwd: str,
     limits: dict[str, int],
     landlock: dict[str, object] | None,
 ) -> None:
+    """Puts the limits on this process, and replaces it with the command."""
     os.setsid()
     _prctl(_PR_SET_PDEATHSIG, _SIGKILL)
     try:
@@ -74,8 +75,8 @@ def _become(
     if landlock:
         sys.path.append(os.path.dirname(__file__))
         confinement = __import__("landlock")
-        confinement.install(landlock.pop("network"))
-        confinement.restrict(**landlock)
+        confinement.filter_calls(landlock.pop("network"))
+        confinement.restrict_paths(**landlock)
     folders = [""] if "/" in argv[0] else env.get("PATH", os.defpath).split(":")
     paths = [os.path.join(folder, argv[0]) for folder in folders]
     os.execve(next((path for path in paths if os.access(path, os.X_OK)), paths[0]), argv, env)
@@ -84,7 +85,7 @@ def _become(
 def _watch(child: int, woken: int, harmless_signal: int, most_processes: int) -> int:
     """Waits for the end, and gives the exit code as a shell would."""
     while True:
-        ready = select.select([0, woken], [], [], _PATROL_SECONDS)[0]
+        ready = select.select([0, woken], [], [], _POLL_SECONDS)[0]
         if 0 in ready or (ready and set(os.read(woken, 4096)) != {harmless_signal}):
             return 128 + _SIGKILL
         while (ended := os.waitpid(-1, os.WNOHANG))[0]:
@@ -99,9 +100,10 @@ def _watch(child: int, woken: int, harmless_signal: int, most_processes: int) ->
 
 
 def _kill_all(child: int, spare: int) -> None:
-    """The first `spare` generations only wrap the command.
+    """Kills every descendant, and waits for them.
 
-    They get a moment to reap it, or the time that it used would vanish from the accounts.
+    The first `spare` generations only wrap the command. They get a moment to reap it, or the CPU
+    time that it used would not be counted.
     """
     for _ in range(20 if spare else 0):
         if not (doomed := _descendants(spare)):

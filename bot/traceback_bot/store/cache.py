@@ -19,12 +19,15 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.store.files import home, write_atomically
 
 FORMAT = 2
+# The fields that an Entry shares with a Mutant.
 OF_THE_MUTANT = ("verdict", "killed_by", "tests_run", "tests_run_count", "confirmed")
 _MOST_ENTRIES = 50_000
 _DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class Entry(NamedTuple):
+    """One mutant's verdict, with what tells whether it still holds."""
+
     key: str  # a digest of the whole project, when the verdict was last known to hold
     narrow_key: str  # and of only what the verdict depends on
     functions: frozenset[str] | None  # that ran under the mutant
@@ -37,6 +40,8 @@ class Entry(NamedTuple):
 
 
 class Suite(Frozen):
+    """The suite's last run, with what tells whether it still holds."""
+
     inputs: str  # a digest, for which the next two are needed
     libraries: dict[str, str]
     read: list[str]
@@ -55,7 +60,7 @@ def save_suite(project: Path, suite: Suite) -> None:
 
 
 def load(project: Path, file: str) -> dict[str, Entry]:
-    """By mutant id."""
+    """The cached verdicts of one source file, by mutant id."""
 
     @cache
     def named(bits: str | None) -> frozenset[str] | None:
@@ -76,7 +81,11 @@ def load(project: Path, file: str) -> dict[str, Entry]:
 
 
 def save(project: Path, file: str, entries: dict[str, Entry]) -> None:
-    """Adds to what is there. A set of functions is written as a number, with a bit for each."""
+    """Adds verdicts to a source file's cache.
+
+    Many entries name the same functions, so the names are stored once, and each set of them as a
+    number with a bit for each.
+    """
     older = [item for item in load(project, file).items() if item[0] not in entries]
     kept = [*older, *entries.items()][-_MOST_ENTRIES:]
     places = defaultdict[str, int](count().__next__)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from traceback_bot.domain.errors import UsageError
 
-# Where Traceback keeps its files, and how it writes them whole.
+_LOCK_TIMEOUT_SECONDS = 1.0
 
 
 def home() -> Path:
+    """The folder that holds all of Traceback's state."""
     if chosen := os.environ.get("TRACEBACK_HOME"):
         return Path(chosen).expanduser().resolve()
     from platformdirs import user_state_path
@@ -21,7 +22,7 @@ def home() -> Path:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, whenever the writer dies."""
+    """Writes a file so that a reader sees the old content or the new, whenever the writer dies."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with draft.open("wb") as file:
@@ -33,17 +34,16 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-# A lock that the kernel frees when its holder dies.
-
-_PATIENCE_SECONDS = 1.0
-
-
 @contextmanager
 def exclusive(path: Path, refusal: str) -> Iterator[int]:
-    """Gives the lock's descriptor, which a child process may inherit."""
+    """Holds a lock, or raises UsageError with `refusal` if another process has it.
+
+    The kernel frees the lock when its holder dies. This yields its descriptor, which a child
+    process may inherit.
+    """
     with path.open("ab") as file:
         # `is_held` takes the lock for an instant, so one failure does not prove a holder.
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _LOCK_TIMEOUT_SECONDS
         while not _take(file.fileno(), fcntl.LOCK_EX):
             if time.monotonic() > deadline:
                 raise UsageError(refusal)

@@ -1,4 +1,4 @@
-"""Each audit's score, kept apart from its run so that pruning leaves the trend."""
+"""Keeps each audit's score apart from its run, so that pruning runs leaves the trend."""
 
 import json
 import posixpath
@@ -17,6 +17,8 @@ WHOLE_PROJECT = "The whole project"
 
 
 class Entry(Frozen):
+    """One audit's line in the history."""
+
     format: int = FORMAT
     run: str
     at: float
@@ -40,7 +42,7 @@ class Entry(Frozen):
 
 
 def record(result: Result) -> None:
-    """Does nothing unless this is a complete audit of paths or of the whole project."""
+    """Adds a result to the history, if it is a complete audit of paths or of the whole project."""
     entry = _entry(result)
     if entry is None:
         return
@@ -53,7 +55,7 @@ def record(result: Result) -> None:
 
 
 def entries() -> list[Entry]:
-    """Oldest first. A line that a kill or a full disk tore is left out."""
+    """The audits, oldest first. A line that a kill or a full disk tore is left out."""
     found: dict[str, Entry] = {}
     for line in _path().read_bytes().splitlines() if _path().exists() else ():
         try:
@@ -68,7 +70,7 @@ def entries() -> list[Entry]:
 
 
 def scope_of(paths: Iterable[str]) -> str:
-    """The same for each way to write them, such as `shop`, `shop/` and `./shop`."""
+    """Names the audited paths, alike for each way to write them: `shop`, `shop/` or `./shop`."""
     plain = dict.fromkeys(posixpath.normpath(path.replace("\\", "/")) for path in paths if path)
     return WHOLE_PROJECT if not plain or "." in plain else " ".join(plain)
 

@@ -1,4 +1,34 @@
-"""A run's journal: one JSON event a line, only ever appended to."""
+"""A run's journal, which lets the run be killed at any moment and go on later.
+
+The journal is a file with one JSON event a line, and is only ever appended to. Replaying its events
+gives the `RunState`. Here is a fix that was killed while it waited for a model:
+
+    created                               the request, the snapshot and the settings
+    resumed                               a process begins to work on the run
+    step_started   0/baseline/suite
+    step_finished  0/baseline/suite       the step's result
+    ...
+    step_started   0/repair/propose 1
+    model_asked    0/repair/propose 1     written before the call is sent
+    model_replied  0/repair/propose 1     the whole reply
+    model_asked    0/repair/propose 1     killed here
+
+To resume, the job runs again from the top. `JobContext.step` finds `0/baseline/suite` among the
+finished steps, and returns its result without running a test. `0/repair/propose 1` did not finish,
+so it starts again. `Ledger.call` answers its first model call from the journal, and sends the
+second again. The lost call still counts against `max-calls`, since it may have been paid for.
+
+A step's name is `round/stage/name`. When a person answers a question, the work so far may no longer
+be what is asked for, so a new round begins. Every step after the baseline then has a new name, such
+as `1/repair/propose 1`, and is done again. Taking the answer back returns to the earlier round,
+whose results are still there.
+
+A kill can tear only the last line. Readers ignore a line that has no line end, and the next writer
+overwrites it. Damage anywhere else is refused.
+
+Users keep journals across releases, so step names and their results are part of the format. A new
+field needs a default, and a step whose result changes its meaning needs a new name.
+"""
 
 import json
 import os
@@ -16,7 +46,7 @@ from traceback_bot.domain.project import Project, Snapshot
 from traceback_bot.domain.proposal import Reply, Tokens
 from traceback_bot.domain.ticket import Request, Ticket
 
-# What a journal's events add up to.
+FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -31,6 +61,8 @@ class Answer:
 
 @dataclass
 class RunState:
+    """What a journal's events add up to."""
+
     created: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     started: float = 0.0
@@ -56,7 +88,7 @@ class RunState:
 
     @property
     def ticket(self) -> Ticket:
-        """With every answer given so far."""
+        """The report, with every answer given so far."""
         asked = self.request.ticket or Ticket(title="")
         given = tuple(example for answer in self.answers for example in answer.examples)
         return asked.model_copy(update={"answers": given})
@@ -83,6 +115,7 @@ class RunState:
         return sum(costs) if costs else None
 
     def seconds_until(self, moment: float) -> float:
+        """The time spent working, if the work has gone on from the last event to `moment`."""
         return self.seconds + max(0.0, moment - self._last)
 
     def apply(self, event: Event) -> None:
@@ -128,7 +161,7 @@ class RunState:
             self._begin_again()
 
     def _take_back(self) -> None:
-        """The earlier round's steps are still here, so its result comes back at no cost."""
+        """Undoes the last answer. The earlier steps are still here, so they cost nothing."""
         last = self.answers.pop()
         if last.round is None:
             self._begin_again()
@@ -139,48 +172,8 @@ class RunState:
         self.round = self._rounds = self._rounds + 1
 
 
-FORMAT = 1
-
-
-def read_events(path: Path) -> Iterator[Event]:
-    """A last line with no line end was torn by a kill. It was never accepted, so it is left out."""
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if not line.endswith(b"\n"):
-                return
-            try:
-                record = json.loads(line)
-                if number == 1:
-                    refuse_newer(record["data"]["format"], FORMAT, path)
-                event = Event.model_validate(record)
-            except (ValueError, LookupError, TypeError, RecursionError):
-                raise _damaged(path, number) from None
-            yield event
-
-
-def replay(path: Path) -> RunState:
-    state = RunState()
-    for number, event in enumerate(read_events(path), 1):
-        try:
-            state.apply(event)
-        except (ValueError, LookupError, TypeError):
-            raise _damaged(path, number) from None
-    return state
-
-
-def _damaged(path: Path, line: int) -> UsageError:
-    return UsageError(f"Line {line} of {path} is damaged; start the job again as a new run.")
-
-
-def refuse_newer(found: int, known: int, path: Path) -> None:
-    if found > known:
-        raise UsageError(
-            f"{path} has format {found}, and this release reads up to {known}; upgrade Traceback."
-        )
-
-
 class Journal:
-    """Appends events, each on disk before `record` returns. The caller holds the run's lock."""
+    """Appends events to a journal, and keeps `state` up to date. The caller holds the lock."""
 
     def __init__(self, path: Path, listener: Listener | None = None) -> None:
         path.touch()
@@ -191,6 +184,10 @@ class Journal:
         self._length = path.read_bytes().rfind(b"\n") + 1
 
     def record(self, kind: EventKind, **fields: Any) -> None:
+        """Writes an event, and tells the listener.
+
+        An event that resuming depends on is synced to disk before this returns.
+        """
         event = Event(kind=kind, at=time.time(), **fields)
         line = json.dumps(event.model_dump(exclude_defaults=True)).encode() + b"\n"
         with self._writing:
@@ -206,5 +203,44 @@ class Journal:
         self.announce(event)
 
     def announce(self, event: Event) -> None:
+        """Tells the listener of an event without storing it."""
         if self._listener:
             self._listener(event)
+
+
+def replay(path: Path) -> RunState:
+    state = RunState()
+    for number, event in enumerate(read_events(path), 1):
+        try:
+            state.apply(event)
+        except (ValueError, LookupError, TypeError):
+            raise _damaged(path, number) from None
+    return state
+
+
+def read_events(path: Path) -> Iterator[Event]:
+    """Yields the events of a journal, leaving out a last line that a kill tore."""
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if not line.endswith(b"\n"):
+                return
+            try:
+                record = json.loads(line)
+                if number == 1:
+                    refuse_newer(record["data"]["format"], FORMAT, path)
+                event = Event.model_validate(record)
+            except (ValueError, LookupError, TypeError, RecursionError):
+                raise _damaged(path, number) from None
+            yield event
+
+
+def refuse_newer(found: int, known: int, path: Path) -> None:
+    """Raises UsageError if a stored file has a later format than this release knows."""
+    if found > known:
+        raise UsageError(
+            f"{path} has format {found}, and this release reads up to {known}; upgrade Traceback."
+        )
+
+
+def _damaged(path: Path, line: int) -> UsageError:
+    return UsageError(f"Line {line} of {path} is damaged; start the job again as a new run.")

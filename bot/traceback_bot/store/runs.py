@@ -1,4 +1,13 @@
-"""Run folders. Each stands alone, so it can be copied to another machine and read there."""
+"""Run folders. Each stands alone, so it can be copied to another machine and read there.
+
+journal.jsonl    every event; the run exists once the first line is whole
+result.json      the result, once the run has ended
+*.diff           the patch, whole and in parts
+sources.json     the text of the audited files
+progress.json    how far the current step has got, for other processes to show
+lock             held by the process that is working on the run
+stop             asks that process to stop
+"""
 
 import json
 import os
@@ -21,9 +30,11 @@ from traceback_bot.store.journal import RunState, read_events, refuse_newer, rep
 # patch.diff has all; unflagged.diff lacks the flagged tests; repair.diff lacks the done-test too.
 DiffName = Literal["patch", "unflagged", "repair"]
 
+_INTERVAL_SECONDS = 0.25
+
 
 class DamagedResult(UsageError):
-    """The journal can give the result again."""
+    """result.json cannot be read. Resuming makes it again from the journal."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,7 @@ class RunFolder:
 
     @classmethod
     def named(cls, run: str) -> "RunFolder":
+        """The folder for a run id, which need not exist."""
         return cls(home() / "runs" / run)
 
     @classmethod
@@ -47,14 +59,14 @@ class RunFolder:
 
     @classmethod
     def all(cls) -> list["RunFolder"]:
-        """Newest first."""
+        """Every stored run, newest first."""
         folders = [cls(path) for path in (home() / "runs").glob("*")]
         started = {folder: folder.started for folder in folders}
         return sorted((f for f in folders if started[f]), key=started.__getitem__, reverse=True)
 
     @classmethod
     def find(cls, run: str | Path) -> "RunFolder":
-        """By id, a part of one that only one run has, `last`, or the folder's path."""
+        """Finds a run by its id, a part of it that no other has, `last`, or its folder's path."""
         for path in (home() / "runs" / run, Path(run).resolve()):
             if str(run) and cls(path).exists():
                 return cls(path)
@@ -75,7 +87,7 @@ class RunFolder:
 
     @property
     def work(self) -> Path:
-        """The private clone and its worktrees, apart so that they never travel with the run."""
+        """The folder of the snapshot and its worktrees, apart so that they never travel."""
         return home() / "work" / self.run
 
     @property
@@ -84,7 +96,7 @@ class RunFolder:
 
     @property
     def started(self) -> float:
-        """Zero unless the journal's first record is whole."""
+        """When the run was created; zero unless the journal's first line is whole."""
         try:
             with self.journal.open("rb") as file:
                 first = file.readline()
@@ -112,7 +124,7 @@ class RunFolder:
         return files.is_held(self.path / "lock")
 
     def result(self) -> Result:
-        """None is stored while a run is unfinished, so then the status is null."""
+        """The stored result or, for an unfinished run, one whose status is None."""
         path = self.path / "result.json"
         try:
             stored = json.loads(path.read_bytes())
@@ -127,7 +139,10 @@ class RunFolder:
         return result.model_copy(update={"patch": result.patch and str(self.diff())})
 
     def result_or_excuse(self) -> Result:
-        """For listings, where one bad run must not hide the others."""
+        """The result or, if that cannot be read, one with the reason `unreadable`.
+
+        This is for listings, where one bad run must not hide the others.
+        """
         try:
             return self.result()
         except UsageError as error:
@@ -166,11 +181,14 @@ class RunFolder:
         write_atomically(self.path / "result.json", result.to_json().encode())
 
     def draft_result(self, result: Result) -> None:
-        """Before the journal says finished, so that a kill just after that loses nothing."""
+        """Stores the result where readers do not look yet.
+
+        This comes before the journal says `finished`, so that a kill just after that loses nothing.
+        """
         write_atomically(self._draft, result.to_json().encode())
 
     def release_result(self) -> bool:
-        """False if there is no draft."""
+        """Makes the draft the result. False if there is no draft."""
         try:
             self._draft.rename(self.path / "result.json")
         except FileNotFoundError:
@@ -219,18 +237,13 @@ class RunFolder:
         shutil.rmtree(remains, ignore_errors=True)
 
     def discard(self) -> None:
-        """The caller holds the lock."""
+        """Deletes the run, whose lock the caller holds."""
         self.forget_work()
         shutil.rmtree(self.path)
 
     def delete(self) -> None:
         with self.locked():
             self.discard()
-
-
-# How far a run's current step has got, for other processes. It is not part of the record.
-
-_INTERVAL_SECONDS = 0.25
 
 
 def sharing_progress(folder: RunFolder, listener: Listener | None) -> Listener:

@@ -1,1 +1,1 @@
-"""Where project code runs: private worktrees, the sandbox and the probe's client."""
+"""Private copies of the project, and the processes that run in them. Start at workspace.py."""

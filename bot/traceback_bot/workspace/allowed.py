@@ -1,4 +1,8 @@
-"""Tells source from tests and configuration, and says which files a patch may change."""
+"""Tells source from tests and configuration, and says which files a patch may change.
+
+Both go by paths alone and need no workspace, so the Action's publishing step, which runs no project
+code, can apply the same rules.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -8,8 +12,6 @@ from posixpath import basename, dirname
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.project import FileKind
 from traceback_bot.workspace.project import PytestConfig
-
-# Tells source from tests, configuration and the rest.
 
 _TEST_FILES = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
 _TEST_FOLDER = re.compile(r"((unit|integration|functional|e2e)[-_]?)?tests|_+tests_*|testsuite")
@@ -26,9 +28,17 @@ _TOP_LEVEL_SCRIPTS = {"bench.py", "benchmark.py", "benchmarks.py"}
 _NEVER_SOURCE = {"doc", "docs", "example", "examples", "benchmark", "benchmarks"}
 _SOURCE_IF_A_PACKAGE = {"scripts", "tools", "misc", "ci", "bench", "build", "dist", "extras", "dev"}
 
+_LONGEST_NAME = 255
+_LONGEST_PATH = 1024
+# What macOS and Windows take for `.git`, as git itself reckons.
+_GIT_FOLDER = re.compile(r"(\.git|git~1)[. ]*(:.*)?", re.IGNORECASE)
+
 
 class Kinds:
-    """`files` are the project's; `test_patterns` are pytest's `python_files`, where it sets any."""
+    """Classifies a path as source, test, config or other.
+
+    `files` are the project's. `test_patterns` are pytest's `python_files`, if it sets any.
+    """
 
     def __init__(self, files: Iterable[str] = (), test_patterns: Iterable[str] = ()) -> None:
         names = [file.lower() for file in files]
@@ -78,34 +88,12 @@ class Kinds:
         return False
 
 
-# Which files a patch may change. The rule needs no workspace, so a publisher can apply it too.
-
-_LONGEST_NAME = 255
-_LONGEST_PATH = 1024
-# What macOS and Windows take for `.git`, as git itself reckons.
-_GIT_FOLDER = re.compile(r"(\.git|git~1)[. ]*(:.*)?", re.IGNORECASE)
-
-
-def unsafe_path(file: str) -> str | None:
-    """Why no patch at all may touch this path, as a sentence; None if it is a plain one."""
-    parts = file.split("/")
-    if any(part in ("", ".", "..") for part in parts):
-        return f"{file!r} is not a plain path inside the project."
-    if "\\" in file or not file.replace("\xa0", " ").isprintable():
-        return f"{file!r} has a backslash or an invisible character in its name."
-    if len(file) > _LONGEST_PATH or any(len(part.encode()) > _LONGEST_NAME for part in parts):
-        return f"{file[:60]!r}... is too long for a file name."
-    if any(_GIT_FOLDER.fullmatch(part) for part in parts):
-        return f"{file} belongs to git."
-    return None
-
-
 class AllowedFiles:
-    """By default a repair may change source files only.
+    """Decides which files a repair may change, and where a new test may go.
 
-    `allow` replaces that with globs in the style of `.gitignore`. A wildcard or a folder never
-    opens tests or configuration: only a file's exact path does. `.github/` is always closed.
-    `links` are the project's symbolic links.
+    By default a repair may change source files only. `allow` replaces that with globs in the style
+    of `.gitignore`. A wildcard or a folder never opens tests or configuration: only a file's exact
+    path does. `.github/` is always closed. `links` are the project's symbolic links.
     """
 
     def __init__(
@@ -142,7 +130,7 @@ class AllowedFiles:
         return None
 
     def refuse_test(self, file: str) -> str | None:
-        """Why a new test may not go into `file`."""
+        """Why a new test may not go into `file`, as a sentence; None if it may."""
         if refusal := self._refuse_any(file):
             return refusal
         name = basename(file).lower()
@@ -158,6 +146,20 @@ class AllowedFiles:
         if f"{file.lower()}/".startswith(self._links):
             return f"{file} is a symbolic link or lies behind one."
         return None
+
+
+def unsafe_path(file: str) -> str | None:
+    """Why no patch at all may touch this path, as a sentence; None if it is a plain one."""
+    parts = file.split("/")
+    if any(part in ("", ".", "..") for part in parts):
+        return f"{file!r} is not a plain path inside the project."
+    if "\\" in file or not file.replace("\xa0", " ").isprintable():
+        return f"{file!r} has a backslash or an invisible character in its name."
+    if len(file) > _LONGEST_PATH or any(len(part.encode()) > _LONGEST_NAME for part in parts):
+        return f"{file[:60]!r}... is too long for a file name."
+    if any(_GIT_FOLDER.fullmatch(part) for part in parts):
+        return f"{file} belongs to git."
+    return None
 
 
 def _matcher(globs: Sequence[str]) -> Callable[[str], bool]:

@@ -1,4 +1,4 @@
-"""Writes to the user's checkout, all or nothing. Only `apply` and `init` may."""
+"""Writes files to the user's checkout, all or nothing. Only `apply`, `intended` and `init` may."""
 
 import os
 import shutil
@@ -12,7 +12,10 @@ from traceback_bot.workspace.disk import crosses_link
 
 @contextmanager
 def writing(checkout: Path, files: Mapping[str, bytes | None]) -> Iterator[None]:
-    """None deletes a file. If a write or the block fails, all is put back as it was."""
+    """Writes the files, and puts all back as it was if a write or the `with` block fails.
+
+    A value of None deletes the file.
+    """
     for name in files:
         if crosses_link(checkout, name):
             raise UsageError(f"{name} is or lies behind a symbolic link; replace the link first.")
@@ -25,7 +28,10 @@ def writing(checkout: Path, files: Mapping[str, bytes | None]) -> Iterator[None]
 
 
 def _write(path: Path, data: bytes | None, undo: ExitStack) -> Path:
-    """Keeps the original beside it, so that undoing is a rename and needs no free space."""
+    """Writes one file, and returns the path of its backup.
+
+    The backup lies beside the file, so that undoing is a rename and needs no free space.
+    """
     token = os.urandom(4).hex()
     original, draft = (path.with_name(f".traceback-{token}.{end}") for end in ("old", "new"))
     for folder in reversed([folder for folder in path.parents if not folder.exists()]):

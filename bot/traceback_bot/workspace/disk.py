@@ -1,4 +1,8 @@
-"""Reads and writes the project's files without following a link or changing a byte by accident."""
+"""Copies, reads and writes the project's files, and turns their bytes into text and back.
+
+No operation follows a symbolic link, because a test may have planted one. `decode` and `encode`
+keep a file's encoding, so that a patch changes no byte that it did not edit.
+"""
 
 import codecs
 import os
@@ -9,7 +13,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-# File operations that never follow a link, because tests may have planted one.
+_DECLARATION = re.compile(
+    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+)
 
 
 def copy_files(source: Path, target: Path, names: Iterable[str]) -> list[str]:
@@ -25,38 +31,12 @@ def copy_files(source: Path, target: Path, names: Iterable[str]) -> list[str]:
     return copied
 
 
-def crosses_link(top: Path, name: str) -> bool:
-    parts = name.split("/") if name else []
-    return any(os.path.islink("/".join([str(top), *parts[: n + 1]])) for n in range(len(parts)))
-
-
 def read_plain(top: Path, name: str) -> bytes | None:
     """The content of a regular file with no link on the way to it; None for anything else."""
     path = top / name
     if top.is_symlink() or crosses_link(top, name):
         return None
     return path.read_bytes() if os.path.isfile(path) and os.access(path, os.R_OK) else None
-
-
-def _copy(source: str, target: str) -> bool:
-    try:
-        about = os.lstat(source)
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    is_link = stat.S_ISLNK(about.st_mode)
-    if not is_link and not (stat.S_ISREG(about.st_mode) and os.access(source, os.R_OK)):
-        return False
-    if os.path.lexists(target):
-        return False
-    if not os.path.isdir(folder := os.path.dirname(target)):
-        os.makedirs(folder)
-    if is_link:
-        os.symlink(os.readlink(source), target)
-    else:
-        shutil.copyfile(source, target)
-        os.chmod(target, 0o755 if about.st_mode & stat.S_IXUSR else 0o644)
-        os.utime(target, ns=(about.st_atime_ns, about.st_mtime_ns))
-    return True
 
 
 def replace_file(top: Path, name: str, data: bytes | None, mode: int, mtime_ns: int) -> None:
@@ -70,25 +50,6 @@ def replace_file(top: Path, name: str, data: bytes | None, mode: int, mtime_ns: 
                 file.write(data)
                 file.flush()
                 os.utime(descriptor, ns=(mtime_ns, mtime_ns))
-
-
-@contextmanager
-def _opened(top: Path, folders: list[str]) -> Iterator[int]:
-    flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
-    current = os.open(top, flags)
-    try:
-        for name in folders:
-            try:
-                inner = os.open(name, flags, dir_fd=current)
-            except OSError:
-                remove(name, current)
-                os.mkdir(name, dir_fd=current)
-                inner = os.open(name, flags, dir_fd=current)
-            os.close(current)
-            current = inner
-        yield current
-    finally:
-        os.close(current)
 
 
 def remove(path: str | Path, folder: int | None = None) -> None:
@@ -112,19 +73,63 @@ def remove(path: str | Path, folder: int | None = None) -> None:
         shutil.rmtree(path, dir_fd=folder)
 
 
-# Turns a file's bytes into text and back, without changing a byte that was not edited.
+def crosses_link(top: Path, name: str) -> bool:
+    """Whether `name`, or a folder on the way to it from `top`, is a symbolic link."""
+    parts = name.split("/") if name else []
+    return any(os.path.islink("/".join([str(top), *parts[: n + 1]])) for n in range(len(parts)))
 
-_DECLARATION = re.compile(
-    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
-)
+
+def _copy(source: str, target: str) -> bool:
+    try:
+        about = os.lstat(source)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    is_link = stat.S_ISLNK(about.st_mode)
+    if not is_link and not (stat.S_ISREG(about.st_mode) and os.access(source, os.R_OK)):
+        return False
+    if os.path.lexists(target):
+        return False
+    if not os.path.isdir(folder := os.path.dirname(target)):
+        os.makedirs(folder)
+    if is_link:
+        os.symlink(os.readlink(source), target)
+    else:
+        shutil.copyfile(source, target)
+        os.chmod(target, 0o755 if about.st_mode & stat.S_IXUSR else 0o644)
+        os.utime(target, ns=(about.st_atime_ns, about.st_mtime_ns))
+    return True
+
+
+@contextmanager
+def _opened(top: Path, folders: list[str]) -> Iterator[int]:
+    """Opens a folder below `top`, replacing whatever on the way is not a real folder."""
+    flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+    current = os.open(top, flags)
+    try:
+        for name in folders:
+            try:
+                inner = os.open(name, flags, dir_fd=current)
+            except OSError:
+                remove(name, current)
+                os.mkdir(name, dir_fd=current)
+                inner = os.open(name, flags, dir_fd=current)
+            os.close(current)
+            current = inner
+        yield current
+    finally:
+        os.close(current)
 
 
 def decode(data: bytes) -> str:
+    """The text of a file, by its BOM or coding line, or else as UTF-8. It never fails."""
     return data.decode(_encoding_of(data))
 
 
 def encode(text: str, original: bytes | None) -> bytes:
-    """Raises UnicodeEncodeError when the file's encoding cannot hold the text."""
+    """The bytes of a file's new text, in the encoding of `original` unless it declares another.
+
+    Raises UnicodeEncodeError if that encoding cannot hold the text.
+    """
     original = original or b""
     if original.startswith(codecs.BOM_UTF8):
         return text.encode(_encoding_of(original))
@@ -144,6 +149,7 @@ def _encoding_of(data: bytes) -> str:
 
 
 def _declared(data: bytes) -> str | None:
+    """The encoding that a coding line names, if Python source can be written in it."""
     found = _DECLARATION.match(data[:1000])
     if not found:
         return None

@@ -17,7 +17,7 @@ _SETS_UP = re.compile(rf"{_VARIABLE}|django\.setup\(|settings\.configure\(")
 
 
 class Django(NamedTuple):
-    """A project whose pytest knows nothing of Django yet."""
+    """A Django project whose pytest is not set up for Django."""
 
     runner: str
     module: str | None  # of its settings; None if the runner does not name one
@@ -26,7 +26,7 @@ class Django(NamedTuple):
 
     @property
     def pytest_args(self) -> tuple[str, ...]:
-        """What makes pytest run the tests that the runner does."""
+        """The arguments that make pytest run the same tests as the runner does."""
         if not (self.module and self.has_plugin):
             return ()
         folder = str(PurePosixPath(self.runner).parent)
@@ -35,7 +35,7 @@ class Django(NamedTuple):
         return f"--ds={self.module}", *paths, *files
 
     def remedy(self, error: str = "") -> str:
-        """What is missing. Empty if nothing is, or if the tests' `error` has another cause."""
+        """What the user must add. Empty if nothing, or if the tests' `error` has another cause."""
         if self.pytest_args or (error and not _NOT_SET_UP.search(error)):
             return ""
         steps = [] if self.has_plugin else ["install pytest-django beside pytest"]
@@ -48,7 +48,10 @@ class Django(NamedTuple):
 def find_django(
     project: Versions, interpreter: Interpreter, settings: Settings, ask: Callable[..., Any]
 ) -> Django | None:
-    """None if there is no such runner, or if pytest has been told about Django in any way."""
+    """Looks for a script that runs the project's tests through Django.
+
+    Returns None if there is none, or if pytest has been told about Django in any way.
+    """
     near = [file for file in project.files() if file.count("/") < 2]
     runners = [file for name in _RUNNERS for file in near if PurePosixPath(file).name == name]
     runners = [file for file in runners if "django" in (project.read(file) or "").lower()]

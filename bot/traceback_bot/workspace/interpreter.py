@@ -1,4 +1,8 @@
-"""Learns about the project's interpreter, and where it imports the project's modules from."""
+"""Inspects the project's interpreter, and works out where it imports the project from.
+
+Nothing that is installed in the environment is run: `.pth` files and the import hooks of editable
+installs are only read.
+"""
 
 import ast
 import os
@@ -12,8 +16,6 @@ from posixpath import dirname, normpath
 from traceback_bot.domain.errors import Blocked, UsageError
 from traceback_bot.domain.project import Project
 from traceback_bot.workspace.versions import Versions
-
-# Learns about the project's interpreter without running any code that is installed in it.
 
 _OLDEST_PYTHON = (3, 9)
 # With -S no `.pth` file runs, so the environment's folders are worked out as `site` would.
@@ -35,9 +37,13 @@ print(ascii((sys.version_info[:2], sys.executable, [sys.prefix] + prefixes, site
 _SETUPTOOLS_MAPPING = re.compile(r"^MAPPING\b[^=\n]*= (\{.*\})$", re.MULTILINE)
 _EDITABLES_MAPPING = re.compile(r"map_module(\(.*\))$", re.MULTILINE)
 
+_USUAL_ROOTS = ("src", "lib", "python")
+
 
 @dataclass(frozen=True)
 class Interpreter:
+    """The project's Python, and the places where it looks for modules."""
+
     executable: Path  # past any shim
     version: tuple[int, int]
     prefixes: tuple[Path, ...]
@@ -56,6 +62,7 @@ class Interpreter:
         return names
 
     def pytest_version(self) -> str:
+        """The version of pytest in the environment. Raises Blocked if it has none."""
         for folder in (*self.added_paths, *self.sites):
             if (folder / "_pytest").is_dir():
                 found = re.search(
@@ -70,6 +77,7 @@ class Interpreter:
 
 
 def survey(project: Project) -> Interpreter:
+    """Inspects the project's interpreter. Raises UsageError if it is too old or does not start."""
     version, executable, prefixes, sites, user = _ask(project)
     if version < _OLDEST_PYTHON:
         raise UsageError(
@@ -97,6 +105,7 @@ def survey(project: Project) -> Interpreter:
 
 
 def python_path() -> list[Path]:
+    """The entries of the bot's own PYTHONPATH, as absolute paths."""
     return [
         Path(entry).resolve()
         for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep)
@@ -104,48 +113,12 @@ def python_path() -> list[Path]:
     ]
 
 
-def _ask(project: Project) -> tuple[tuple[int, int], str, list[str], list[str], str]:
-    command = [str(project.python), "-I", "-S", "-B", "-c", _SURVEY]
-    try:
-        # In the project's folder, where a pyenv shim looks for `.python-version`.
-        output = subprocess.run(
-            command, cwd=project.folder, input=b"", capture_output=True, check=True, timeout=60
-        ).stdout
-        version, executable, prefixes, sites, user = ast.literal_eval(
-            output.splitlines()[-1].decode()
-        )
-    except (OSError, subprocess.SubprocessError, ValueError, SyntaxError, IndexError, TypeError):
-        raise UsageError(
-            f"{project.python} does not start as Python 3.9 or newer; "
-            "give --python the interpreter that runs the project's tests."
-        ) from None
-    return version, executable, prefixes, sites, user
-
-
-def _mapping(hook: str) -> dict[str, Path]:
-    try:
-        pairs = dict(map(ast.literal_eval, _EDITABLES_MAPPING.findall(hook)))
-        for table in _SETUPTOOLS_MAPPING.findall(hook):
-            pairs |= ast.literal_eval(table)
-    except (ValueError, SyntaxError):
-        return {}
-    return {name: Path(re.sub(r"(/__init__)?\.py$", "", path)) for name, path in pairs.items()}
-
-
-def _text(path: Path) -> str:
-    try:
-        return os.fsdecode(path.read_bytes())
-    except OSError:
-        return ""
-
-
-# Where the project's modules are imported from, and under which names.
-
-_USUAL_ROOTS = ("src", "lib", "python")
-
-
 class Imports:
-    """Places count from the project's folder, which is itself the root `.`."""
+    """Maps the project's files to module names, and finds other copies of its packages.
+
+    A "place" is a path from the project's folder, which is itself `.`. `roots` are the places that
+    go on `sys.path`.
+    """
 
     def __init__(self, versions: Versions, interpreter: Interpreter) -> None:
         self.project = versions.project
@@ -173,6 +146,7 @@ class Imports:
         self._starts = sorted(starts.items(), key=lambda start: -len(start[0]))
 
     def module_name(self, file: str) -> str | None:
+        """The dotted name by which a file is imported; None if it cannot be imported."""
         if not file.endswith(".py"):
             return None
         path = file.removesuffix(".py").removesuffix("/__init__")
@@ -219,10 +193,46 @@ class Imports:
         }
 
     def _place_of(self, path: Path) -> str | None:
-        """None for a path outside the checkout, or in an environment that is inside it."""
+        """The place of a path; None outside the checkout, or in an environment within it."""
         real, checkout = path.resolve(), self.project.checkout
         prefixes = [prefix.resolve() for prefix in self.interpreter.prefixes]
         environments = [prefix for prefix in prefixes if checkout in prefix.parents]
         if not real.is_relative_to(checkout) or any(map(real.is_relative_to, environments)):
             return None
         return os.path.relpath(real, self.project.folder)
+
+
+def _ask(project: Project) -> tuple[tuple[int, int], str, list[str], list[str], str]:
+    command = [str(project.python), "-I", "-S", "-B", "-c", _SURVEY]
+    try:
+        # In the project's folder, where a pyenv shim looks for `.python-version`.
+        output = subprocess.run(
+            command, cwd=project.folder, input=b"", capture_output=True, check=True, timeout=60
+        ).stdout
+        version, executable, prefixes, sites, user = ast.literal_eval(
+            output.splitlines()[-1].decode()
+        )
+    except (OSError, subprocess.SubprocessError, ValueError, SyntaxError, IndexError, TypeError):
+        raise UsageError(
+            f"{project.python} does not start as Python 3.9 or newer; "
+            "give --python the interpreter that runs the project's tests."
+        ) from None
+    return version, executable, prefixes, sites, user
+
+
+def _mapping(hook: str) -> dict[str, Path]:
+    """The modules that the import hook of an editable install maps, each with its path."""
+    try:
+        pairs = dict(map(ast.literal_eval, _EDITABLES_MAPPING.findall(hook)))
+        for table in _SETUPTOOLS_MAPPING.findall(hook):
+            pairs |= ast.literal_eval(table)
+    except (ValueError, SyntaxError):
+        return {}
+    return {name: Path(re.sub(r"(/__init__)?\.py$", "", path)) for name, path in pairs.items()}
+
+
+def _text(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes())
+    except OSError:
+        return ""

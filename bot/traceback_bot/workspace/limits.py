@@ -11,6 +11,7 @@ MOST_CHANGED_LINES = 100_000  # of Python, since a lock file or test data may be
 
 
 def oversize(text: str) -> str | None:
+    """Why a source file is too large to work on, as a clause; None if it is not."""
     return f"it has over {LARGEST_SOURCE:,} characters" if len(text) > LARGEST_SOURCE else None
 
 

@@ -1,4 +1,8 @@
-"""The bot's end of a probe. Whatever comes back is untrusted data."""
+"""Sends requests to a probe, the process that does the bot's work inside the sandbox.
+
+Requests and replies are lines of JSON on a pair of pipes, apart from whatever the process prints.
+Project code may run in the probe, so every reply is untrusted data.
+"""
 
 import math
 import os
@@ -32,7 +36,7 @@ class ProbeTimeout(ProbeFailure):
 
 
 class ProbeDied(ProbeFailure):
-    """`returncode` is 128 plus the signal, if one ended it; `output` is what it last printed."""
+    """The probe ended. `returncode` is 128 plus the signal, if one ended it."""
 
     def __init__(self, op: str, returncode: int, output: str) -> None:
         last = output.strip().rpartition("\n")[2][-300:] or "it printed nothing"
@@ -51,23 +55,8 @@ class ProbeError(ProbeFailure):
         self.add_note(trace)
 
 
-@cache
-def compile_probe() -> None:
-    """Where the installer has not. No sandbox may write there, so each would compile it again."""
-    if sys.dont_write_bytecode or not os.access(PROBE_FOLDER, os.W_OK):
-        return
-    for source in map(str, PROBE_FOLDER.rglob("*.py")):
-        compiled = cache_from_source(source)
-        with suppress(OSError, SyntaxError):
-            if (
-                not os.path.exists(compiled)
-                or os.stat(compiled).st_mtime < os.stat(source).st_mtime
-            ):
-                SourceFileLoader("", source).get_code("")
-
-
 class Probe:
-    """Serves one thread at a time, though any thread may kill it."""
+    """The connection to one probe. It serves one thread at a time, though any may kill it."""
 
     def __init__(self, start: Callable[[Sequence[int]], Process], clock: Clock) -> None:
         their_requests, self._requests = os.pipe()
@@ -102,7 +91,10 @@ class Probe:
     def stream(
         self, op: str, /, timeout: float | None = None, **arguments: Any
     ) -> Generator[Any, None, None]:
-        """`timeout` is for each item. If the rest is not wanted, the probe stops making it."""
+        """Yields the items of an operation that streams.
+
+        `timeout` applies to each item. Closing the generator tells the probe to stop.
+        """
         self._request(op, arguments, timeout)
         asked = self._asked
         try:
@@ -183,6 +175,24 @@ class Probe:
         returncode = self._process.kill()
         self._unread.clear()
         return ProbeDied(op, returncode, f"{self.output}\n{why}".strip())
+
+
+@cache
+def compile_probe() -> None:
+    """Writes the probe's bytecode, if the installer has not.
+
+    A sandbox cannot write to the probe's folder, so each would compile it again.
+    """
+    if sys.dont_write_bytecode or not os.access(PROBE_FOLDER, os.W_OK):
+        return
+    for source in map(str, PROBE_FOLDER.rglob("*.py")):
+        compiled = cache_from_source(source)
+        with suppress(OSError, SyntaxError):
+            if (
+                not os.path.exists(compiled)
+                or os.stat(compiled).st_mtime < os.stat(source).st_mtime
+            ):
+                SourceFileLoader("", source).get_code("")
 
 
 def _deadline(timeout: float | None) -> float:

@@ -14,12 +14,23 @@ from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.project import Project
 from traceback_bot.workspace.git.command import GitError, git, line
 
-# Finds the project's checkout and its interpreter.
-
 _ENVIRONMENT_FOLDERS = (".venv", "venv", "env", ".env")
+
+# The files and sections that may hold pytest's settings, in the order in which it tries them.
+_PLACES = (
+    ("pytest.toml", "pytest"),
+    (".pytest.toml", "pytest"),
+    ("pytest.ini", "pytest"),
+    (".pytest.ini", "pytest"),
+    ("pyproject.toml", "tool.pytest.ini_options"),
+    ("pyproject.toml", "tool.pytest"),
+    ("tox.ini", "pytest"),
+    ("setup.cfg", "tool:pytest"),
+)
 
 
 def find_project(repo: Path, python: str | None) -> Project:
+    """The project in the folder `repo`, with the interpreter that is named, or the usual one."""
     folder = repo.expanduser().resolve()
     checkout = find_checkout(folder)
     subfolder = "" if folder == checkout else folder.relative_to(checkout).as_posix()
@@ -46,7 +57,7 @@ def find_checkout(folder: Path) -> Path:
 
 
 def _named_python(name: str, folder: Path) -> Path:
-    """A command, a path from here or from the project, or an environment's folder."""
+    """Finds the interpreter by a command, a path from here or the project, or an environment."""
     given = Path(name).expanduser()
     paths = [given.absolute(), folder / given]
     for candidate in (name, *map(str, paths), *(f"{path}/bin/python" for path in paths)):
@@ -59,6 +70,7 @@ def _named_python(name: str, folder: Path) -> Path:
 
 
 def _usual_python(folder: Path, checkout: Path) -> Path:
+    """The active virtual environment's Python, the project's own, Conda's, or the one on PATH."""
     own = [top / name for top in (folder, checkout) for name in _ENVIRONMENT_FOLDERS]
     for environment in (os.environ.get("VIRTUAL_ENV"), *own, os.environ.get("CONDA_PREFIX")):
         if environment and (found := shutil.which(Path(environment, "bin", "python"))):
@@ -67,27 +79,9 @@ def _usual_python(folder: Path, checkout: Path) -> Path:
     return Path(os.path.abspath(on_path or sys.executable))
 
 
-# Reads the few pytest settings that say where tests and source are.
-
-# In pytest's own order.
-_PLACES = (
-    ("pytest.toml", "pytest"),
-    (".pytest.toml", "pytest"),
-    ("pytest.ini", "pytest"),
-    (".pytest.ini", "pytest"),
-    ("pyproject.toml", "tool.pytest.ini_options"),
-    ("pyproject.toml", "tool.pytest"),
-    ("tox.ini", "pytest"),
-    ("setup.cfg", "tool:pytest"),
-)
-
-
-def has_settings_above(folder: Path) -> bool:
-    """pytest looks upwards for its settings, all the way to the root."""
-    return any(os.path.exists(above / file) for above in folder.parents for file, _ in _PLACES)
-
-
 class PytestConfig:
+    """The project's pytest settings, from the first file that has any."""
+
     def __init__(self, read: Callable[[str], str | None]) -> None:
         sections = (_section(file, name, read(file) or "") for file, name in _PLACES)
         self.section = next(filter(None, sections), {})
@@ -101,8 +95,13 @@ class PytestConfig:
             return []
 
 
+def has_settings_above(folder: Path) -> bool:
+    """Whether pytest, which searches upwards to the root, may find settings above `folder`."""
+    return any(os.path.exists(above / file) for above in folder.parents for file, _ in _PLACES)
+
+
 def _section(file: str, name: str, text: str) -> dict[str, Any]:
-    """Empty where the file is broken: pytest will say what is wrong with it."""
+    """One file's pytest settings. Empty if it is broken, since pytest will say what is wrong."""
     if "pytest" not in text:
         return {}
     try:

@@ -2,6 +2,9 @@
 
 The copy holds the bytes of the working files, so line-end conversion, filters and submodules come
 out as the user sees them. It holds no `.git`: tests find no history to read and no hooks to plant.
+
+Of the files that git does not track, it takes new work and the build products that imports need. It
+leaves out caches, virtual environments and files that usually hold secrets.
 """
 
 import json
@@ -19,9 +22,7 @@ from traceback_bot.workspace.disk import copy_files, remove
 from traceback_bot.workspace.git.command import CheckoutStatus, read_status, tracked_files
 from traceback_bot.workspace.git.history import History
 
-# Which files that git does not track go into a snapshot.
-
-_CLUTTER = {
+_TOOL_FOLDERS = {
     "__pycache__",
     ".pytest_cache",
     ".mypy_cache",
@@ -38,83 +39,25 @@ _PRIVATE_MODULE = re.compile(
     re.IGNORECASE,
 )
 
-
-def untracked_work(checkout: Path, untracked: Iterable[str]) -> list[str]:
-    """Leaves out caches, virtual environments and well-known homes of secrets."""
-
-    @cache
-    def wanted(folder: str) -> bool:
-        parent, name = os.path.split(folder)
-        return not folder or (wanted(parent) and not _is_clutter(checkout / parent, name))
-
-    return [
-        file
-        for file in untracked
-        if wanted(os.path.dirname(file)) and not _SECRET_FILE.fullmatch(os.path.basename(file))
-    ]
-
-
-def build_products(checkout: Path, ignored: Iterable[str], files: Collection[str]) -> Iterator[str]:
-    """Ignored files that imports may need: extensions, generated modules, package metadata."""
-    code_folders = {os.path.dirname(file) for file in files if file.endswith(".py")}
-    packages = {os.path.dirname(file) for file in files if file.endswith("/__init__.py")}
-    files = set(files)
-    for entry in ignored:
-        parent, name = os.path.split(entry.rstrip("/"))
-        if not entry.endswith("/"):
-            beside_code = parent in code_folders or _is_within(parent, packages)
-            if beside_code and is_built(name) and not shadows_source(entry, files):
-                yield entry
-        elif name.endswith((".egg-info", ".dist-info")):
-            yield from (entry + file for file in files_under(checkout / entry))
-        elif _is_within(parent, packages) and not _is_clutter(checkout / parent, name):
-            inside = files_under(checkout / entry)
-            yield from (entry + file for file in inside if is_built(os.path.basename(file)))
-
-
-def is_built(name: str) -> bool:
-    private = name.endswith(".py") and _PRIVATE_MODULE.search(name)
-    return bool(_BUILT.fullmatch(name)) and not private
-
-
-def shadows_source(file: str, files: Collection[str]) -> bool:
-    """An extension that Cython or mypyc compiled from a module would hide each change to it."""
-    folder, name = os.path.split(file)
-    source = os.path.join(folder, name.partition(".")[0] + ".py")
-    return name.endswith((".so", ".pyd")) and source in files
-
-
-def files_under(top: Path) -> Iterator[str]:
-    for folder, inner, names in os.walk(top):
-        inner[:] = [name for name in inner if not _is_clutter(Path(folder), name)]
-        yield from (os.path.relpath(os.path.join(folder, name), top) for name in names)
-
-
-def _is_within(folder: str, tops: Collection[str]) -> bool:
-    return bool(folder) and (folder in tops or _is_within(os.path.dirname(folder), tops))
-
-
-def _is_clutter(parent: Path, name: str) -> bool:
-    marks = ("pyvenv.cfg", "conda-meta")
-    return name in _CLUTTER or any(os.path.exists(parent / name / mark) for mark in marks)
-
-
 _FORMAT = 1
+_STORED_AS = {"untracked": "carried"}  # fields of Listing that have another name in its file
 LARGEST_UNTRACKED_MB = 100
 
 
 class Listing(NamedTuple):
+    """The files of a snapshot, by their paths from the top of the checkout."""
+
     repository: str  # where the commits are
-    own: list[str]
+    own: list[str]  # tracked files and new work
     links: list[str]  # those of `own` that are symbolic links
     nested: list[str]  # the folders of submodules
-    carried: list[str]  # needed, but not the project's to change: submodules and build products
-    too_large: list[str]  # untracked files that were left out
+    untracked: list[str]  # build products and submodules' files: needed, but closed to patches
+    too_large: list[str]  # new files that were left out
     lfs_pointers: list[str]  # Git LFS files whose content the checkout lacks
 
 
 class SnapshotFolder:
-    """Where a snapshot is stored. Its paths count from the top of the checkout."""
+    """Where a snapshot is stored: the copy of its files, and their listing."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder.resolve() / "snapshot"
@@ -122,7 +65,8 @@ class SnapshotFolder:
         self._listing = self.path / "files.json"
 
     def save_listing(self, listing: Listing) -> None:
-        self._listing.write_text(json.dumps({"format": _FORMAT, **listing._asdict()}))
+        stored = {_STORED_AS.get(name, name): value for name, value in listing._asdict().items()}
+        self._listing.write_text(json.dumps({"format": _FORMAT, **stored}))
 
     def listing(self) -> Listing:
         try:
@@ -133,7 +77,7 @@ class SnapshotFolder:
             ) from None
         if listing["format"] > _FORMAT:
             raise UsageError("A newer Traceback started this run; upgrade to go on with it.")
-        return Listing(*(listing.get(name, []) for name in Listing._fields))
+        return Listing(*(listing.get(_STORED_AS.get(name, name), []) for name in Listing._fields))
 
 
 def take_snapshot(
@@ -169,11 +113,11 @@ def take_snapshot(
         if head == status.head:
             _prefer_working_files(checkout, stored.copy, set(own) - set(status.changed))
         pointers = commits.fill_in_lfs(stored.copy)
-    needed = list(build_products(checkout, status.ignored, own))
+    needed = list(_build_products(checkout, status.ignored, own))
     needed += [file for name in nested for file in _nested_files(checkout, name)]
-    carried = copy_files(checkout, stored.copy, needed)
+    untracked = copy_files(checkout, stored.copy, needed)
     links = _keep_links_inside(checkout, stored.copy, own)
-    listing = Listing(str(repository), sorted(own), links, nested, carried, too_large, pointers)
+    listing = Listing(str(repository), sorted(own), links, nested, untracked, too_large, pointers)
     stored.save_listing(listing)
     branch = status.branch if head == status.head else None
     return Snapshot(head=head, commit=commit, branch=branch, subfolder=project.subfolder)
@@ -183,7 +127,71 @@ def _new_work(checkout: Path, status: CheckoutStatus, folder: Path) -> list[str]
     """Untracked files, without Traceback's own if its state is kept inside the checkout."""
     state = (folder.resolve(), home())
     ours = tuple(f"{path.relative_to(checkout)}/" for path in state if checkout in path.parents)
-    return untracked_work(checkout, (f for f in status.untracked if not f.startswith(ours)))
+    return _untracked_work(checkout, (f for f in status.untracked if not f.startswith(ours)))
+
+
+def _untracked_work(checkout: Path, untracked: Iterable[str]) -> list[str]:
+    """Leaves out caches, virtual environments and the usual files of secrets."""
+
+    @cache
+    def wanted(folder: str) -> bool:
+        parent, name = os.path.split(folder)
+        return not folder or (wanted(parent) and not _is_tool_folder(checkout / parent, name))
+
+    return [
+        file
+        for file in untracked
+        if wanted(os.path.dirname(file)) and not _SECRET_FILE.fullmatch(os.path.basename(file))
+    ]
+
+
+def _build_products(
+    checkout: Path, ignored: Iterable[str], files: Collection[str]
+) -> Iterator[str]:
+    """Ignored files that imports may need: extensions, generated modules, package metadata."""
+    code_folders = {os.path.dirname(file) for file in files if file.endswith(".py")}
+    packages = {os.path.dirname(file) for file in files if file.endswith("/__init__.py")}
+    files = set(files)
+    for entry in ignored:
+        parent, name = os.path.split(entry.rstrip("/"))
+        if not entry.endswith("/"):
+            beside_code = parent in code_folders or _is_within(parent, packages)
+            if beside_code and is_built(name) and not shadows_source(entry, files):
+                yield entry
+        elif name.endswith((".egg-info", ".dist-info")):
+            yield from (entry + file for file in files_under(checkout / entry))
+        elif _is_within(parent, packages) and not _is_tool_folder(checkout / parent, name):
+            inside = files_under(checkout / entry)
+            yield from (entry + file for file in inside if is_built(os.path.basename(file)))
+
+
+def is_built(name: str) -> bool:
+    """Whether an ignored file of this name may be a build product, and is unlikely to be secret."""
+    private = name.endswith(".py") and _PRIVATE_MODULE.search(name)
+    return bool(_BUILT.fullmatch(name)) and not private
+
+
+def shadows_source(file: str, files: Collection[str]) -> bool:
+    """Whether `file` is an extension compiled from a module, whose changes it would hide."""
+    folder, name = os.path.split(file)
+    source = os.path.join(folder, name.partition(".")[0] + ".py")
+    return name.endswith((".so", ".pyd")) and source in files
+
+
+def files_under(top: Path) -> Iterator[str]:
+    """The files below a folder, without caches and virtual environments."""
+    for folder, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if not _is_tool_folder(Path(folder), name)]
+        yield from (os.path.relpath(os.path.join(folder, name), top) for name in names)
+
+
+def _is_within(folder: str, tops: Collection[str]) -> bool:
+    return bool(folder) and (folder in tops or _is_within(os.path.dirname(folder), tops))
+
+
+def _is_tool_folder(parent: Path, name: str) -> bool:
+    marks = ("pyvenv.cfg", "conda-meta")
+    return name in _TOOL_FOLDERS or any(os.path.exists(parent / name / mark) for mark in marks)
 
 
 def _size(path: Path) -> int:
@@ -194,9 +202,10 @@ def _size(path: Path) -> int:
 
 
 def _prefer_working_files(checkout: Path, copy: Path, unchanged: set[str]) -> None:
-    """A file that git calls unchanged may have other line ends than a fresh checkout would.
+    """Replaces exported files by the checkout's own, where git calls them unchanged.
 
-    A resumed run needs the very bytes that its patches were made for.
+    Their line ends may differ from a fresh checkout's, and a resumed run needs the very bytes that
+    its patches were made for.
     """
     present = [file for file in unchanged if os.path.isfile(f"{checkout}/{file}")]
     for file in present:

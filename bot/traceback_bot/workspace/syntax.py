@@ -1,4 +1,7 @@
-"""Questions about source text, answered by the project's own interpreter."""
+"""Asks the probe about source text: its mutants, its outline and its changed functions.
+
+The project's own interpreter parses it, so its syntax may be newer than the bot's.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -42,11 +45,11 @@ def mutants(
 def mutants_of_change(
     workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> tuple[Mutant, ...]:
-    """Those of the changed expressions or, for a pure deletion, of the function around it.
+    """The mutants of the changed expressions or, for a pure deletion, of the function around it.
 
-    A change inside a comparison or condition brings in all of it. `removes_condition` is set
-    only where the removed condition is one that changed, and `aside` where a survivor would be
-    no gap of the change's own.
+    A change inside a comparison or condition brings in all of it. `removes_condition` is set only
+    where the removed condition is one that changed, and `aside` where a survivor would be no gap of
+    the change's own.
     """
     found: list[Mutant] = []
     likenesses: dict[str, str] = {}
@@ -74,9 +77,10 @@ def outline(workspace: Workspace, file: str, patch: Patch = NO_CHANGE) -> Outlin
 def changed_functions(
     workspace: Workspace, before: Patch, after: Patch, files: Iterable[str]
 ) -> tuple[Definition, ...]:
-    """As they stand in `after`, with a `<module>` entry for changed code outside functions.
+    """The functions that differ between two versions, as they stand in `after`.
 
-    Comments, layout, docstrings and annotations are no change.
+    Changed code outside functions gives a `<module>` entry. Comments, layout, docstrings and
+    annotations are no change.
     """
     return tuple(
         Definition.model_validate(record)

@@ -1,4 +1,9 @@
-"""Worktrees: disposable copies of the snapshot, in which project code runs."""
+"""Worktrees: disposable copies of the snapshot, in which project code runs.
+
+Copying a project is slow, so a pool reuses its trees. Before a tree is lent again, each file's
+inode, size and times are compared with those that it had when it was copied, and only the files
+that differ are restored.
+"""
 
 import fcntl
 import os
@@ -18,30 +23,15 @@ from traceback_bot.workspace.disk import copy_files, remove, replace_file
 from traceback_bot.workspace.project import has_settings_above
 from traceback_bot.workspace.versions import Versions
 
-# Numbers that no two worktrees on a machine have at once, for their databases and ports.
-
-
-def take_slot(held: ExitStack) -> int:
-    """The lowest that is free, until `held` is closed or the process ends."""
-    folder = home() / "slots"
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        with ExitStack() as trying, suppress(BlockingIOError):
-            lock = trying.enter_context((folder / str(number)).open("w"))
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            held.push(trying.pop_all())
-            return number
-    raise AssertionError
-
-
 _FIRST_STAMP = 1_000_000_000
 _Fingerprint = tuple[int, ...]
 
 
 class Tree:
-    """`folder` is the project on the host, and `inside` is the path that its processes see.
+    """One worktree.
 
-    `scratch` is writable, lies outside the project, and has the same path on both sides.
+    `folder` is the project on the host, and `inside` is the path that its processes see. `scratch`
+    is writable, lies outside the project, and has the same path on both sides.
     """
 
     def __init__(self, pool: "TreePool", home: Path) -> None:
@@ -57,6 +47,7 @@ class Tree:
 
     @cached_property
     def slot(self) -> int:
+        """A number that no other worktree on this machine has now, for test databases and ports."""
         return take_slot(self._pool.slots)
 
     def set(self, patch: Patch) -> None:
@@ -156,6 +147,19 @@ class TreePool:
         with self._lock:
             digest = blake2b(data or b"", digest_size=16).digest()
             return self._stamps.setdefault(digest, _FIRST_STAMP + len(self._stamps))
+
+
+def take_slot(held: ExitStack) -> int:
+    """Locks the lowest free slot number, until `held` is closed or the process ends."""
+    folder = home() / "slots"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        with ExitStack() as trying, suppress(BlockingIOError):
+            lock = trying.enter_context((folder / str(number)).open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.push(trying.pop_all())
+            return number
+    raise AssertionError
 
 
 def _fingerprint(about: os.stat_result) -> _Fingerprint:

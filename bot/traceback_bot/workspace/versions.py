@@ -1,4 +1,7 @@
-"""Every version of the code is the snapshot plus a patch. This reads and compares them."""
+"""Reads and compares versions of the code. Each version is the snapshot plus a patch.
+
+Nothing is written and no project code runs. Paths count from the project's folder.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,15 +14,14 @@ from traceback_bot.domain.project import FileChange, FileKind, Project, Snapshot
 from traceback_bot.workspace.allowed import AllowedFiles, Kinds, unsafe_path
 from traceback_bot.workspace.disk import decode, encode
 from traceback_bot.workspace.git.diff import file_change, file_diff, hunks
-from traceback_bot.workspace.git.history import History, is_pointer
-from traceback_bot.workspace.git.submodules import differing_files
+from traceback_bot.workspace.git.history import History, differing_files, is_pointer
 from traceback_bot.workspace.limits import refuse_many_lines
 from traceback_bot.workspace.project import PytestConfig
 from traceback_bot.workspace.snapshot import SnapshotFolder
 
 
 class WayBack(NamedTuple):
-    """How the snapshot differs from an earlier commit."""
+    """How the snapshot differs from an earlier commit, and the patch that reverts it to that."""
 
     files: tuple[str, ...]  # in the project's folder, submodules included
     patch: Patch  # undoes them
@@ -28,6 +30,8 @@ class WayBack(NamedTuple):
 
 
 class Versions:
+    """The project's files, as the snapshot has them or as a patch would leave them."""
+
     def __init__(
         self, project: Project, snapshot: Snapshot, folder: Path, allow: tuple[str, ...] = ()
     ) -> None:
@@ -42,7 +46,7 @@ class Versions:
         own = self._in_project(self.listing.own)
         self._links = set(self._in_project(self.listing.links))
         self._files = tuple(file for file in own if file not in self._links)
-        self._carried = set(self._in_project(self.listing.carried))
+        self._untracked = set(self._in_project(self.listing.untracked))
         self._nested = tuple(f"{folder}/" for folder in self._in_project(self.listing.nested))
         self._allow = allow
         self._also_source: set[str] = set()
@@ -74,11 +78,11 @@ class Versions:
         return f"{file}/".startswith(self._nested)
 
     def count_as_source(self, files: Iterable[str]) -> None:
-        """Makes source of Python that the tests run. What a repair may change stays as it is."""
+        """Treats these files as source, since the tests run them. The allowed files stay."""
         self._also_source.update(files)
 
     def read(self, file: str, patch: Patch = NO_CHANGE) -> str | None:
-        """The text, with its own line ends and no BOM; None if there is no such file."""
+        """A file's text, with its own line ends and no BOM; None if there is no such file."""
         text = self._original(file)[1]
         for edit in patch.edits:
             if edit.file == file:
@@ -86,7 +90,7 @@ class Versions:
         return text
 
     def content(self, file: str, patch: Patch = NO_CHANGE) -> bytes | None:
-        """The bytes, in the file's own encoding."""
+        """A file's bytes, in its own encoding; None if there is no such file."""
         data, original = self._original(file)
         text = self.read(file, patch)
         if text == original:
@@ -113,7 +117,7 @@ class Versions:
             roles = {edit.role for edit in patch.edits if edit.file == file}
             rule = self.allowed.refuse_repair if "repair" in roles else self.allowed.refuse_test
             refusals.append(self.unwritable(file, patch) or rule(file))
-            if file in self._carried or self.in_submodule(file):
+            if file in self._untracked or self.in_submodule(file):
                 refusals.append(f"{file} is a build product or part of a submodule.")
         return [refusal for refusal in refusals if refusal]
 
@@ -136,13 +140,14 @@ class Versions:
         return None
 
     def diff(self, patch: Patch, on: Patch = NO_CHANGE) -> bytes:
-        """For `git apply` at the top of the checkout."""
+        """The patch as a diff against `on`, for `git apply` at the top of the checkout."""
         return b"".join(
             file_diff(self._prefix + file, old, new, os.access(self._folder / file, os.X_OK))
             for file, old, new in self._differing(patch, on)
         )
 
     def changes(self, patch: Patch, on: Patch = NO_CHANGE) -> tuple[FileChange, ...]:
+        """The lines that the patch adds to and removes from each file of `on`."""
         return tuple(
             file_change(file, None if old is None else file, new is None, hunks(old, new, 0))
             for file, old, new in self._differing(patch, on)
@@ -190,7 +195,7 @@ class Versions:
         """Each submodule that may have changed, with its differing files as they were."""
         old, new = (self._history.submodules(each) for each in (commit, self.snapshot.commit))
         for folder in (name.rstrip("/") for name in self._nested):
-            copied = [f[len(folder) + 1 :] for f in self._carried if f.startswith(f"{folder}/")]
+            copied = [f[len(folder) + 1 :] for f in self._untracked if f.startswith(f"{folder}/")]
             compare = partial(
                 differing_files,
                 self.project.folder / folder,

@@ -1,7 +1,12 @@
-"""The workspace: versions of the project's code, and sandboxed places to run them.
+"""The workspace: one job's snapshot of the project, and sandboxed processes that run it.
 
-Each file is replaced by one that fails loudly. If importing it does not fail, a patch to it would
-go unseen: every mutant would survive, and no repair could be told from another.
+    snapshot = take_snapshot(project, folder)
+    with open_workspace(project, snapshot, folder, settings, clock) as workspace:
+        text = workspace.read("shop/pricing.py", patch)  # any version's files
+        with workspace.tree(patch) as tree:  # that version, on disk
+            workspace.spawn(tree, ["python", "-m", "pytest"])  # in the sandbox
+
+A function that only reads files should take `Versions`, the base class.
 """
 
 import math
@@ -40,43 +45,10 @@ from traceback_bot.workspace.snapshot import (
 from traceback_bot.workspace.tree import Tree, TreePool
 from traceback_bot.workspace.versions import Versions
 
-# Adds to a snapshot what only the interpreter and the settings can tell that tests need.
+__all__ = ["Finished", "Tree", "Workspace", "open_workspace", "take_snapshot"]
 
-
-def gather_extras(
-    imports: Imports, expose: tuple[str, ...], have: set[str], target: Path
-) -> list[str]:
-    """Copies them under `target`. Names count from the top of the checkout, like `have`."""
-    project = imports.project
-    for name in expose:
-        path = Path(os.path.normpath(project.folder / Path(name).expanduser()))
-        if not path.exists():
-            raise UsageError(f"`expose` names {path}, which is not there; correct or remove it.")
-        if project.checkout in path.parents:
-            top = path.relative_to(project.checkout).as_posix()
-            files = [f"{top}/{file}" for file in files_under(path)] if path.is_dir() else [top]
-            copy_files(project.checkout, target, (file for file in files if file not in have))
-    # A wheel's extensions and generated modules exist only where it was installed.
-    for installed, place in imports.installed_copies.items():
-        top = os.path.normpath(os.path.join(project.subfolder, place))
-        built = [
-            file
-            for file in files_under(installed)
-            if _is_generated(file)
-            and f"{top}/{file}" not in have
-            and not shadows_source(f"{top}/{file}", have)
-        ]
-        copy_files(installed, target / top, built)
-    return list(files_under(target))
-
-
-def _is_generated(file: str) -> bool:
-    """Any other module that only the installed copy has may have been deleted since."""
-    name = os.path.basename(file)
-    return is_built(name) and (not name.endswith(".py") or "version" in name or "_pb2" in name)
-
-
-# Proves that tests import the worktree's code, and not some other copy of it.
+T = TypeVar("T")
+Progress = Callable[[int, int, str], None]
 
 _CANARY = "raise SystemExit('traceback canary')\n"
 _ISOLATED_CHILDREN = (
@@ -85,54 +57,25 @@ _ISOLATED_CHILDREN = (
 )
 
 
-def prove_isolation(workspace: "Workspace", files: Iterable[str]) -> None:
-    _refuse_renamed_copies(workspace)
-    named = {
-        workspace.module_name(file) or "": file
-        for file in files
-        if workspace.read(file) is not None
-    }
-    # A file that is named like a built-in module, such as a script `time.py`, is never imported.
-    modules = {n: file for n, file in named.items() if n and n not in sys.builtin_module_names}
-    if not modules:
-        return
-    # With the packages above them too, so that none of the project's own code has to run.
-    above = {f"{up}/__init__.py" for file in modules.values() for up in PurePosixPath(file).parents}
-    canaries = [
-        Edit(file=file, start=0, end=len(text), text=_CANARY)
-        for file in {*modules.values(), *above}
-        if (text := workspace.read(file)) is not None
-    ]
-    with workspace.tree(Patch.of(*canaries)) as tree, workspace.probe(tree, offline=True) as probe:
-        strays = probe.ask("canary", timeout=120, modules=list(modules), text=_CANARY)
-    for who, found in (("Tests", strays["here"]), ("Child processes", strays["child"])):
-        for name, origin in found.items():
-            raise _blocked(f"{who} would import {name} from {origin}, not from {modules[name]}")
-    if strays["isolated"] and _ISOLATED_CHILDREN not in workspace.not_checked:
-        workspace.not_checked.append(_ISOLATED_CHILDREN)
+@contextmanager
+def open_workspace(
+    project: Project,
+    snapshot: Snapshot,
+    folder: Path,
+    settings: Settings,
+    clock: Clock,
+    progress: Progress | None = None,
+) -> Iterator["Workspace"]:
+    """Opens a workspace on the snapshot that `take_snapshot` put in `folder`.
 
-
-def _refuse_renamed_copies(workspace: "Workspace") -> None:
-    """A wheel may install a folder under another name, which no canary would be looked for by."""
-    installed = workspace.interpreter.installed_from(workspace.project.folder)
-    ours = {(workspace.module_name(file) or "").partition(".")[0] for file in workspace.files()}
-    if installed and not installed & ours:
-        raise _blocked(f"Tests would import an installed copy of {min(installed)}")
-
-
-def _blocked(problem: str) -> Blocked:
-    remedy = "install the project from this checkout with `pip install -e .`"
-    return Blocked("wrong_code_imported", f"{problem}; {remedy}.")
-
-
-__all__ = ["Finished", "Probe", "Tree", "Workspace", "open_workspace", "take_snapshot"]
-
-T = TypeVar("T")
-Progress = Callable[[int, int, str], None]
+    No process or worktree outlives the `with` block.
+    """
+    with closing(Workspace(project, snapshot, folder, settings, clock, progress)) as workspace:
+        yield workspace
 
 
 class Workspace(Versions):
-    """Any thread may use it."""
+    """Adds worktrees, probes and commands to `Versions`. Any thread may use it."""
 
     def __init__(
         self,
@@ -164,8 +107,8 @@ class Workspace(Versions):
         mounted = self._sandbox.can_mount
         self._policies = Policies(self.imports, settings, folder.resolve(), mounted)
         self._policies.bytecode.mkdir(parents=True)
-        stored, extra = [*self.listing.own, *self.listing.carried], self._work / "extras"
-        extras = gather_extras(self.imports, settings.expose, set(stored), extra)
+        stored, extra = [*self.listing.own, *self.listing.untracked], self._work / "extras"
+        extras = _gather_extras(self.imports, settings.expose, set(stored), extra)
         self._trees = TreePool(self, {self.stored.copy: stored, extra: extras}, self._work, mounted)
         self.not_checked = [
             f"Tests did not see {file}, which is untracked and over {LARGEST_UNTRACKED_MB} MB; "
@@ -191,7 +134,7 @@ class Workspace(Versions):
 
     @property
     def pytest_args(self) -> tuple[str, ...]:
-        """Those that the project needs, and then the user's, which win."""
+        """The arguments that the project needs, and then the user's, which win."""
         return *(self.django.pytest_args if self.django else ()), *self.settings.pytest_args
 
     def progress(self, done: int, total: int, text: str = "") -> None:
@@ -199,7 +142,7 @@ class Workspace(Versions):
             self._progress(done, total, text)
 
     def seed_for(self, files: Iterable[str], patch: Patch) -> int:
-        """Unless one is set it comes from the code, so the same change gets the same inputs."""
+        """The `seed` setting, or else a hash of the files, so one change gets the same inputs."""
         if self.settings.seed is not None:
             return self.settings.seed
         digest = blake2b(digest_size=4)
@@ -211,12 +154,13 @@ class Workspace(Versions):
         return self.imports.module_name(file)
 
     def tree(self, patch: Patch = NO_CHANGE) -> AbstractContextManager[Tree]:
+        """Lends a worktree that holds the snapshot plus `patch`."""
         return self._trees.lend(patch)
 
     def probe(
         self, tree: Tree, *, offline: bool = False, hash_seed: int = 0
     ) -> AbstractContextManager[Probe]:
-        """A fresh process in the project's folder, which imports the tree's code."""
+        """Starts a probe in the project's folder, which imports the tree's code."""
         return self._start_probe(self._policies.for_tree(tree, offline, hash_seed))
 
     def spawn(self, tree: Tree, argv: Sequence[str], timeout: float | None = None) -> Finished:
@@ -241,12 +185,12 @@ class Workspace(Versions):
         """Asks the shared probe, which sees the standard library and none of the project."""
 
         def start() -> AbstractContextManager[Probe]:
-            return self._start_probe(self._policies.for_helper(), "-S")
+            return self._start_probe(self._policies.for_shared_probe(), "-S")
 
         with self._asking:
-            if not self.keep("helper", start).alive:
-                self.drop("helper")
-            return self.keep("helper", start).ask(op, **arguments)
+            if not self.keep("shared probe", start).alive:
+                self.drop("shared probe")
+            return self.keep("shared probe", start).ask(op, **arguments)
 
     def keep(self, key: Hashable, factory: Callable[[], AbstractContextManager[T]]) -> T:
         """Enters `factory()` once, and gives its value until `drop` or the workspace's end."""
@@ -259,12 +203,42 @@ class Workspace(Versions):
             return cast(T, self._kept[key][0])
 
     def drop(self, key: Hashable) -> None:
+        """Closes what `keep` holds under this key, if anything."""
         if kept := self._kept.pop(key, None):
             kept[1].close()
 
     def prove_isolation(self, files: Iterable[str]) -> None:
-        """Raises Blocked if the tests would import some other copy of `files`."""
-        prove_isolation(self, files)
+        """Raises Blocked if the tests would import some other copy of `files`.
+
+        Each file is replaced by a canary that fails loudly. If importing it does not fail, a patch
+        to it would go unseen: every mutant would survive, and no repair could be told from another.
+        """
+        self._refuse_renamed_copies()
+        named = {
+            self.module_name(file) or "": file for file in files if self.read(file) is not None
+        }
+        # A file named like a built-in module, such as a script `time.py`, is never imported.
+        modules = {n: file for n, file in named.items() if n and n not in sys.builtin_module_names}
+        if not modules:
+            return
+        # With the packages above them too, so that none of the project's own code has to run.
+        above = {
+            f"{up}/__init__.py" for file in modules.values() for up in PurePosixPath(file).parents
+        }
+        canaries = [
+            Edit(file=file, start=0, end=len(text), text=_CANARY)
+            for file in {*modules.values(), *above}
+            if (text := self.read(file)) is not None
+        ]
+        with self.tree(Patch.of(*canaries)) as tree, self.probe(tree, offline=True) as probe:
+            strays = probe.ask("canary", timeout=120, modules=list(modules), text=_CANARY)
+        for who, found in (("Tests", strays["here"]), ("Child processes", strays["child"])):
+            for name, origin in found.items():
+                raise _wrong_code(
+                    f"{who} would import {name} from {origin}, not from {modules[name]}"
+                )
+        if strays["isolated"] and _ISOLATED_CHILDREN not in self.not_checked:
+            self.not_checked.append(_ISOLATED_CHILDREN)
 
     def close(self) -> None:
         with ExitStack() as stack:
@@ -273,6 +247,13 @@ class Workspace(Versions):
             stack.callback(self._kill_the_rest)
             for key in list(self._kept):
                 stack.callback(self.drop, key)
+
+    def _refuse_renamed_copies(self) -> None:
+        """Refuses a wheel that installed the project under names that no canary would have."""
+        installed = self.interpreter.installed_from(self.project.folder)
+        ours = {(self.module_name(file) or "").partition(".")[0] for file in self.files()}
+        if installed and not installed & ours:
+            raise _wrong_code(f"Tests would import an installed copy of {min(installed)}")
 
     def _kill_the_rest(self) -> None:
         with self._lock:
@@ -299,18 +280,49 @@ class Workspace(Versions):
         return process
 
 
-@contextmanager
-def open_workspace(
-    project: Project,
-    snapshot: Snapshot,
-    folder: Path,
-    settings: Settings,
-    clock: Clock,
-    progress: Progress | None = None,
-) -> Iterator[Workspace]:
-    """`folder` is the one that `take_snapshot` was given. No process or worktree outlives it."""
-    with closing(Workspace(project, snapshot, folder, settings, clock, progress)) as workspace:
-        yield workspace
+def _gather_extras(
+    imports: Imports, expose: tuple[str, ...], have: set[str], target: Path
+) -> list[str]:
+    """Copies to `target` the files that tests need and the snapshot lacks, and lists them.
+
+    These are the checkout's files that `expose` names, and the build products of an installed
+    wheel. Names count from the top of the checkout, as in `have`.
+    """
+    project = imports.project
+    for name in expose:
+        path = Path(os.path.normpath(project.folder / Path(name).expanduser()))
+        if not path.exists():
+            raise UsageError(f"`expose` names {path}, which is not there; correct or remove it.")
+        if project.checkout in path.parents:
+            top = path.relative_to(project.checkout).as_posix()
+            files = [f"{top}/{file}" for file in files_under(path)] if path.is_dir() else [top]
+            copy_files(project.checkout, target, (file for file in files if file not in have))
+    # A wheel's extensions and generated modules exist only where it was installed.
+    for installed, place in imports.installed_copies.items():
+        top = os.path.normpath(os.path.join(project.subfolder, place))
+        built = [
+            file
+            for file in files_under(installed)
+            if _is_generated(file)
+            and f"{top}/{file}" not in have
+            and not shadows_source(f"{top}/{file}", have)
+        ]
+        copy_files(installed, target / top, built)
+    return list(files_under(target))
+
+
+def _is_generated(file: str) -> bool:
+    """Whether a file that only the installed copy has was made by the build.
+
+    Any other module may have been deleted from the project since.
+    """
+    name = os.path.basename(file)
+    return is_built(name) and (not name.endswith(".py") or "version" in name or "_pb2" in name)
+
+
+def _wrong_code(problem: str) -> Blocked:
+    remedy = "install the project from this checkout with `pip install -e .`"
+    return Blocked("wrong_code_imported", f"{problem}; {remedy}.")
 
 
 def _usable_cores() -> int:

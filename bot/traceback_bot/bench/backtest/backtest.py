@@ -42,11 +42,12 @@ Record = TypeVar("Record", bound=Frozen)
 _DEFAULT_LAST, _DEFAULT_LAST_FOR_FIXES = 10, 200
 _SEARCH_FORMAT = 1  # raise it when the search would give other answers
 _SEARCH_SETTINGS = {"pytest_args", "test_timeout", *SandboxSettings.model_fields}
-_ALARMS = ("likely_bug", "behaviour_change")
 
 
 @dataclass(frozen=True)
 class Plan:
+    """What the command was given."""
+
     repo: Path
     revisions: Sequence[str] = ()
     last: int | None = None
@@ -67,7 +68,10 @@ class _Judged(Frozen):
 
 
 def run_backtest(plan: Plan, settings: Settings, clock: Clock, listener: Listener) -> Report:
-    """Raises UsageError for bad input. If `clock` is stopped, reports what is done so far."""
+    """Runs a backtest. If `clock` is stopped, it reports what is done so far.
+
+    Raises UsageError for bad input.
+    """
     return _Backtest(plan, settings, clock, listener).run()
 
 
@@ -97,10 +101,10 @@ class _Backtest:
         stopped = False
         try:
             if plan.regressions:
-                self._search(self._share(candidates(self._commits, chosen)), examined)
+                self._search(self._own_shard(candidates(self._commits, chosen)), examined)
                 rows = self._regression_rows(examined)
             else:
-                rows = [self._row(commit) for commit in self._share(chosen)]
+                rows = [self._row(commit) for commit in self._own_shard(chosen)]
             if not plan.find_only:
                 self._verify_all(rows)
         except (Stopped, KeyboardInterrupt):
@@ -114,7 +118,7 @@ class _Backtest:
             seconds=round(time.monotonic() - started, 2),
         )
 
-    def _share(self, items: Sequence[T]) -> Sequence[T]:
+    def _own_shard(self, items: Sequence[T]) -> Sequence[T]:
         index, total = self._plan.shard
         return items[index - 1 :: total]
 
@@ -122,7 +126,7 @@ class _Backtest:
         return Row(commit=commit, subject=self._commits.subject(commit))
 
     def _search(self, fixes: Sequence[Candidate], examined: dict[str, Examined]) -> None:
-        """Fills `examined` as it goes, so that a stop loses nothing."""
+        """Examines each possible fix, filling `examined` at once so that a stop loses nothing."""
         many = count(len(fixes), "possible fix", "possible fixes")
         self._say("step_started", f"Examining {many}")
         workers = self._settings.workers or os.cpu_count()
@@ -161,7 +165,7 @@ class _Backtest:
         ]
 
     def _verify_all(self, rows: list[Row]) -> None:
-        """Replaces each row as it goes, so that a stop loses nothing."""
+        """Verifies each row's commit, replacing the row at once so that a stop loses nothing."""
         self._say("step_started", f"Verifying {count(len(rows), 'commit')}")
         for number, row in enumerate(rows):
             self._say("progress", "commits", number, len(rows))
@@ -181,7 +185,7 @@ class _Backtest:
         if result.status is Status.STOPPED:
             raise Stopped
         update = result.model_dump(include={"run", "status", "reason", "message", "seconds"})
-        alarms = [finding for finding in result.findings if finding.kind in _ALARMS]
+        alarms = [finding for finding in result.findings if finding.is_alarm]
         update |= {"alarm": bool(alarms), "headline": alarms[0].message if alarms else None}
         if row.fixed_by:
             finding = self._catch(row, result)
@@ -223,7 +227,7 @@ class _Backtest:
 
 
 class _LinkedClock(Clock):
-    """Has its own time limit, and stops when the whole backtest does."""
+    """A clock with its own time limit, which also stops when the whole backtest does."""
 
     def __init__(self, seconds: float | None, whole: Clock) -> None:
         super().__init__(seconds)
@@ -245,7 +249,7 @@ def _folder(kind: str, *depends_on: str) -> Path:
 
 
 def _environment(project: Project) -> str:
-    """The project, its interpreter, and the names and versions of what is installed there."""
+    """A digest of the project, its interpreter, and the versions of what is installed there."""
     interpreter = survey(project)
     interpreter.pytest_version()  # without pytest, one sentence is better than one for each commit
     installed = (entry.name for site in interpreter.sites for entry in site.glob("*-info"))
@@ -253,7 +257,7 @@ def _environment(project: Project) -> str:
 
 
 def _own_code() -> str:
-    """Changes with any edit to Traceback, released or not."""
+    """A digest of Traceback's source, which changes with any edit, released or not."""
     tops = (Path(traceback_bot.__file__).parent, PROBE_FOLDER)
     files = sorted(file for top in tops for file in top.rglob("*.py"))
     return _digest(*(file.read_text("utf-8") for file in files))

@@ -41,7 +41,7 @@ _MISSING_NAME = re.compile(
 _MOST_SOURCE_FILES = 20  # more is a release or a reformatting
 _MOST_SUSPECTS = 3
 _STRIDES = (32, 256)
-_MOST_BLIND_TRIES = 3  # of a bisection that has yet to see its test pass
+_MOST_TRIES_WITH_NO_PASS = 3  # of a bisection that has yet to see its test pass
 _MOST_BISECTIONS = 3  # for one fix, whose tests may each have their own cause
 
 
@@ -136,7 +136,7 @@ def _of_new_names(commits: Commits, fix: Candidate, before: SuiteRun) -> list[st
 
 
 class _Search:
-    """`faults` says how each of the fix's tests fails just before it."""
+    """The search back from one fix. `faults` says how each of its tests fails just before it."""
 
     def __init__(
         self, commits: Commits, replay: Replay, fix: Candidate, faults: dict[str, str]
@@ -191,7 +191,9 @@ class _Search:
         trying = suspect or self._commits.midpoint(bad, goods)
         while trying != bad:
             tries += 1
-            if tries > _MOST_BLIND_TRIES and not any(self._passes(each, test) for each in goods):
+            if tries > _MOST_TRIES_WITH_NO_PASS and not any(
+                self._passes(each, test) for each in goods
+            ):
                 return None
             if self._has_bug(trying, test):
                 bad = trying

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from posixpath import basename
 
 from traceback_bot.bench.backtest.commits import Commits
-from traceback_bot.bench.subject import scratch
+from traceback_bot.bench.subject import scratch, workspace_for
 from traceback_bot.config import Settings
 from traceback_bot.domain.clock import Clock
 from traceback_bot.domain.errors import Blocked
@@ -21,16 +21,25 @@ from traceback_bot.testrun import run_suite
 from traceback_bot.workspace.allowed import unsafe_path
 from traceback_bot.workspace.disk import decode, encode
 from traceback_bot.workspace.git.command import GitError, fields, git
-from traceback_bot.workspace.workspace import Workspace, open_workspace, take_snapshot
-
-# Runs the tests of one commit on the source of others.
+from traceback_bot.workspace.workspace import Workspace
 
 # Test functions by their file. None stands for all in the file.
 Selection = Mapping[str, Sequence[str] | None]
 
+_FINDINGS_READ = 3
+
+
+@contextmanager
+def replaying(
+    project: Project, commit: str, settings: Settings, clock: Clock
+) -> Iterator["Replay"]:
+    """Opens a private copy of `commit`, whose tests are the ones to run."""
+    with workspace_for(project, settings, clock, commit) as workspace:
+        yield Replay(workspace, Commits(project))
+
 
 class Replay:
-    """`select` picks the tests, and `on` runs them."""
+    """Runs the tests that `select` picked on the source of any commit."""
 
     def __init__(self, workspace: Workspace, commits: Commits) -> None:
         self._workspace = workspace
@@ -43,17 +52,15 @@ class Replay:
         """The tests in `files` that were added or edited after the commit `since`."""
         selection = {}
         for file in files:
-            old, text = (
-                decode(self._commits.content(since, file) or b""),
-                self._workspace.read(file),
-            )
+            old = decode(self._commits.content(since, file) or b"")
+            text = self._workspace.read(file)
             names = self._workspace.ask("syntax.backtest.changed_tests", old=old, text=text or "")
             if names != []:
                 selection[file] = names
         return selection
 
     def is_test_file(self, file: str) -> bool:
-        """False for a source file with doctests, which would change along with the source."""
+        """Whether it holds only tests. Doctests would change along with their source."""
         return self._workspace.kind(file) == "test"
 
     def select(self, selection: Selection, written: Mapping[str, str] = {}) -> None:
@@ -108,20 +115,6 @@ class Replay:
         return Edit(file=file, start=0, end=len(self._workspace.read(file) or ""), text=text)
 
 
-@contextmanager
-def replaying(project: Project, commit: str, settings: Settings, clock: Clock) -> Iterator[Replay]:
-    """Opens a private copy of `commit`, whose tests are the ones to run."""
-    with scratch() as folder:
-        snapshot = take_snapshot(project, folder, commit)
-        with open_workspace(project, snapshot, folder, settings, clock) as workspace:
-            yield Replay(workspace, Commits(project))
-
-
-# Judges whether `verify` caught a regression: did it show the very bug that was later fixed?
-
-_FINDINGS_READ = 3
-
-
 def catching_finding(
     project: Project,
     commit: str,
@@ -130,10 +123,11 @@ def catching_finding(
     settings: Settings,
     clock: Clock,
 ) -> Finding | None:
-    """The first of the leading findings whose test passes at a fix and fails just before it.
+    """Finds the finding, if any, that showed the very bug which a later commit fixed.
 
-    The project's tests will have moved on by then. So the finding's test stays among the helpers
-    and fixtures that it was written for, and the fix's source is brought to it.
+    It must be among the first few, and its test must pass at the fix and fail just before it. The
+    project's tests will have moved on by then. So the finding's test stays among the helpers and
+    fixtures that it was written for, and the fix's source is brought to it.
     """
     shown = [finding for finding in findings[:_FINDINGS_READ] if finding.test]
     if not shown:
@@ -155,7 +149,7 @@ def catching_finding(
 
 
 def _is_part_of(case: str, test: str) -> bool:
-    """A node id may name a whole file, or a function that has parameters."""
+    """Whether `case` is `test` or lies in it. A node id may name a file or a function."""
     return case == test or case.startswith((f"{test}[", f"{test}::"))
 
 

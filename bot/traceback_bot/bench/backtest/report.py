@@ -64,7 +64,10 @@ class SearchTotals(Frozen):
 
 
 class Summary(Frozen):
-    """All but `commits`, `not_started` and `not_run` count only the commits that were checked."""
+    """The totals of a backtest.
+
+    All but `commits`, `not_started` and `not_run` count only the commits that were checked.
+    """
 
     commits: int
     checked: int

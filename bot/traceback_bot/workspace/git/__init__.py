@@ -1,1 +1,1 @@
-"""Everything that runs git. Only `branch` writes to the user's repository."""
+"""Runs git for a job. Only `start_branch` writes to the user's repository."""

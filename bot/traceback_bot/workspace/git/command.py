@@ -1,4 +1,7 @@
-"""Runs git with no hooks: any command, the checkout's status, and a new branch for `apply`."""
+"""Runs git with no hooks and no writes that were not asked for.
+
+It also has the few commands on the checkout itself: its status, its index, and a new branch.
+"""
 
 import os
 import subprocess
@@ -7,8 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from traceback_bot.domain.errors import Broken, UsageError
-
-# Runs git, with no hooks and no writes that were not asked for.
 
 _SETTINGS = (
     "core.hooksPath=/dev/null",
@@ -32,11 +33,22 @@ MISLEADING = {
     "GIT_DIFF_OPTS",
 }
 
+_FIELDS_BEFORE_THE_PATH = {"1": 8, "u": 10}
+
 
 class GitError(Broken):
     def __init__(self, command: str, stderr: str) -> None:
         self.detail = " ".join(stderr.split())
         super().__init__("git_failed", f"`git {command}` failed: {self.detail}")
+
+
+@dataclass
+class CheckoutStatus:
+    head: str = ""  # empty before the first commit
+    branch: str | None = None
+    changed: list[str] = field(default_factory=list)
+    untracked: list[str] = field(default_factory=list)  # a nested repository ends in a slash
+    ignored: list[str] = field(default_factory=list)  # and so does a wholly ignored folder
 
 
 def git(
@@ -46,7 +58,7 @@ def git(
     env: Mapping[str, str] | None = None,
     accept: Collection[int] = (0,),
 ) -> bytes:
-    """The command's output, byte for byte. Raises GitError for an exit code not in `accept`."""
+    """Runs git in `folder`, and returns its output. Raises GitError for a code not in `accept`."""
     environment = {name: value for name, value in os.environ.items() if name not in MISLEADING}
     try:
         ended = subprocess.run(
@@ -63,6 +75,7 @@ def git(
 
 
 def line(output: bytes) -> str:
+    """The output of a command that prints one line."""
     return os.fsdecode(output.removesuffix(b"\n"))
 
 
@@ -74,20 +87,6 @@ def fields(output: bytes) -> list[str]:
 def joined(names: Collection[str]) -> bytes:
     """Input for `-z --stdin`."""
     return b"".join(os.fsencode(name) + b"\0" for name in names)
-
-
-# What a checkout holds just now.
-
-_FIELDS_BEFORE_THE_PATH = {"1": 8, "u": 10}
-
-
-@dataclass
-class CheckoutStatus:
-    head: str = ""  # empty before the first commit
-    branch: str | None = None
-    changed: list[str] = field(default_factory=list)
-    untracked: list[str] = field(default_factory=list)  # a nested repository ends in a slash
-    ignored: list[str] = field(default_factory=list)  # and so does a wholly ignored folder
 
 
 def read_status(checkout: Path) -> CheckoutStatus:
@@ -117,9 +116,6 @@ def tracked_files(checkout: Path, env: dict[str, str] | None = None) -> tuple[li
     return files, [name for name, submodule in is_submodule.items() if submodule]
 
 
-# Starts a branch in the user's checkout, for `apply`.
-
-
 def check_new_branch(checkout: Path, name: str) -> None:
     try:
         git(checkout, "check-ref-format", "--branch", name)
@@ -130,7 +126,7 @@ def check_new_branch(checkout: Path, name: str) -> None:
 
 
 def start_branch(checkout: Path, name: str) -> None:
-    """Uncommitted work, staged or not, stays as it is."""
+    """Switches to a new branch. Uncommitted work, staged or not, stays as it is."""
     try:
         git(checkout, "switch", "--quiet", "--create", name)
     except GitError as error:

@@ -1,4 +1,7 @@
-"""Makes diffs with git, and tries them on a snapshot's copy before the checkout is written."""
+"""Makes and reads diffs, and tries them on a copy of the project before the checkout is written.
+
+Git makes the diffs, so that they agree with what reviewers see.
+"""
 
 import os
 import re
@@ -8,14 +11,21 @@ from pathlib import Path
 from traceback_bot.domain.project import FileChange
 from traceback_bot.workspace.git.command import GitError, fields, git, joined, line
 
-# Diffs of file contents, made by git so that they agree with what reviewers see.
-
 PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0")
 _NO_USER_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 _HUNK = re.compile(rb"^@@ ", re.MULTILINE)
 
+# Diffs are between working files, so no conversion may come between them and the copy.
+_BYTES_AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding\n"
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Traceback"), ("EMAIL", "traceback@localhost"))
+}
+
 
 def hunks(old: bytes | None, new: bytes | None, context: int) -> bytes:
+    """The diff of two contents without its headers, with `context` lines around each change."""
     with tempfile.TemporaryDirectory(prefix="traceback-diff-") as name:
         folder = Path(name)
         (folder / "old").write_bytes(old or b"")
@@ -44,7 +54,7 @@ def file_diff(path: str, old: bytes | None, new: bytes | None, executable: bool 
 
 
 def file_change(file: str, old_file: str | None, deleted: bool, diff: bytes) -> FileChange:
-    """Reads the lines from one file's diff, which has no context."""
+    """Reads the changed line numbers from one file's diff, which must have no context lines."""
     from unidiff.patch import PatchSet
 
     added: list[int] = []
@@ -79,26 +89,19 @@ def _quoted(path: str) -> bytes:
     return raw if escaped == raw else b'"%s"' % escaped
 
 
-# Tries a diff on a snapshot's copy, so that the checkout is written only once it fits.
-
-# Diffs are between working files, so no conversion may come between them and the copy.
-_BYTES_AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding\n"
-_NOBODY = {
-    f"GIT_{role}_{part}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for part, value in (("NAME", "Traceback"), ("EMAIL", "traceback@localhost"))
-}
-
-
 class Rehearsal:
-    """`repository` is made here. It gets one commit for the copy, and one for the diff."""
+    """A dry run of a diff, in a scratch repository whose work tree is `copy`.
+
+    The repository is made here. `before` is the commit of the copy as it was given, and `after` is
+    the commit with the diff applied.
+    """
 
     def __init__(
         self, repository: Path, copy: Path, files: list[str], submodules: list[str]
     ) -> None:
         self.repository = repository
         self._copy = copy
-        self._env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", **_NOBODY}
+        self._env = _NO_USER_SETTINGS | _IDENTITY
         self._git("init", "--quiet", "--bare", "--template=", str(repository))
         (repository / "info").mkdir(exist_ok=True)
         (repository / "info" / "attributes").write_text(_BYTES_AS_THEY_ARE)
@@ -111,12 +114,13 @@ class Rehearsal:
         self.before = self.after = self._commit()
 
     def apply(self, diff: bytes) -> list[str]:
-        """The files that changed. Raises GitError, with none changed, if the diff does not fit."""
+        """Applies the diff and lists the changed files. Raises GitError if it does not fit."""
         self._git("apply", "--index", "--whitespace=nowarn", stdin=diff)
         self.after = self._commit("-p", self.before)
         return fields(self._git("diff-tree", "-r", "--name-only", "-z", self.before, self.after))
 
     def holds(self, diff: bytes) -> bool:
+        """Whether the copy has this diff in it already."""
         try:
             self._git("apply", "--check", "--reverse", "--whitespace=nowarn", stdin=diff)
         except GitError:
@@ -147,7 +151,7 @@ def start_repository(folder: Path) -> str:
     """Commits all that is in the folder, and gives the commit."""
     git(folder, "init", "--quiet", "--template=", "--initial-branch=main")
     git(folder, "add", "--all", "--", ".", ":!*.pyc")
-    git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Start", env=_NOBODY)
+    git(folder, "commit", "--quiet", "--no-gpg-sign", "--message", "Start", env=_IDENTITY)
     return line(git(folder, "rev-parse", "HEAD"))
 
 

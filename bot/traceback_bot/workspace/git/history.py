@@ -1,6 +1,10 @@
-"""The user's commits, read in place, and the snapshot's own commit, kept apart from them.
+"""Reads the user's commits, with their submodules and Git LFS files, and changes none of them.
 
-A commit holds only a pointer to such a file: a few lines with the content's hash and size.
+Uncommitted work gets a commit too, so that git can compare it with others. That commit's objects go
+to a private store beside the snapshot, and never into the user's repository.
+
+For a Git LFS file, a commit holds only a pointer: a few lines with the content's hash and size. The
+content is looked for in the checkout, and is never downloaded.
 """
 
 import hashlib
@@ -16,56 +20,10 @@ from traceback_bot.workspace.git.command import GitError, fields, git, joined, l
 from traceback_bot.workspace.git.diff import PLAIN_DIFF, file_change, without_headers
 from traceback_bot.workspace.limits import refuse_many_files
 
-# Finds the content of Git LFS files in the checkout, so that nothing is downloaded.
-
 _LONGEST_POINTER = 1024
 _POINTER = re.compile(rb"version \S+\n(?:ext-.+\n)*oid sha256:([0-9a-f]{64})\nsize ([0-9]+)\n")
 
-
-def tracked(repository: Path, env: Mapping[str, str] | None = None) -> list[str]:
-    """The files in the index that Git LFS keeps."""
-    return fields(git(repository, "ls-files", "-z", ":(attr:filter=lfs)", env=env))
-
-
-def is_pointer(data: bytes | None) -> bool:
-    return bool(data and _POINTER.fullmatch(data))
-
-
-def find_content(checkout: Path, name: str, pointer: bytes) -> Path | None:
-    """The working file of that name if it is the one meant, or else the checkout's stored copy."""
-    found = _POINTER.fullmatch(pointer)
-    if found is None:
-        return None
-    digest, size = found[1].decode(), int(found[2])
-    if _holds(checkout / name, digest, size):
-        return checkout / name
-    store = checkout / line(git(checkout, "rev-parse", "--git-common-dir")) / "lfs" / "objects"
-    stored = store / digest[:2] / digest[2:4] / digest
-    return stored if _holds(stored, digest, size) else None
-
-
-def fill_in(checkout: Path, copy: Path, names: Iterable[str]) -> list[str]:
-    """Replaces the pointers among these files of `copy`. Returns those that stay pointers."""
-    missing = []
-    for name in names:
-        path = copy / name
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > _LONGEST_POINTER:
-            continue
-        if content := find_content(checkout, name, pointer := path.read_bytes()):
-            shutil.copyfile(content, path)
-        elif is_pointer(pointer):
-            missing.append(name)
-    return missing
-
-
-def _holds(path: Path, digest: str, size: int) -> bool:
-    if not path.is_file() or path.stat().st_size != size:
-        return False
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == digest
-
-
-_NOBODY = "Traceback <traceback@localhost> 0 +0000"  # so that equal work makes an equal commit
+_AUTHOR = "Traceback <traceback@localhost> 0 +0000"  # so that equal work makes an equal commit
 _ABSENT, _FILE, _PROGRAM, _SUBMODULE = "000000", "100644", "100755", "160000"
 _PLAIN_CHANGES = {
     *((mode, mode) for mode in (_FILE, _PROGRAM)),
@@ -103,7 +61,7 @@ class History:
             ) from None
 
     def tree(self, commit: str) -> str | None:
-        """None if the commit is not to be had."""
+        """The id of a commit's tree; None if the repository lacks the commit."""
         try:
             return line(
                 self._read("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
@@ -131,7 +89,7 @@ class History:
         git(self._repository, *update, stdin=joined(files), env=private)
         tree = line(git(self._repository, "write-tree", "--missing-ok", env=private))
         parent = f"parent {head}\n" if head else ""
-        text = f"tree {tree}\n{parent}author {_NOBODY}\ncommitter {_NOBODY}\n\nUncommitted work\n"
+        text = f"tree {tree}\n{parent}author {_AUTHOR}\ncommitter {_AUTHOR}\n\nUncommitted work\n"
         write = ("hash-object", "-t", "commit", "-w", "--stdin")
         return line(git(self._repository, *write, stdin=text.encode(), env=private))
 
@@ -145,7 +103,7 @@ class History:
     def fill_in_lfs(self, target: Path) -> list[str]:
         """Gives the exported Git LFS files their content. Lists those that the checkout lacks."""
         elsewhere = {**self._index, "GIT_WORK_TREE": str(target)}
-        return fill_in(self._checkout, target, tracked(self._repository, elsewhere))
+        return _replace_pointers(self._checkout, target, tracked(self._repository, elsewhere))
 
     def content(self, commit: str, file: str) -> bytes | None:
         """A file as a checkout of `commit` would hold it, line ends included."""
@@ -154,10 +112,11 @@ class History:
         if not entry.startswith(b"100"):  # absent, or not a plain file
             return None
         data = self._read("cat-file", "--filters", f"{commit}:{path}")
-        large = find_content(self._checkout, path, data)
+        large = _lfs_content(self._checkout, path, data)
         return large.read_bytes() if large else data
 
     def changes(self, old: str, new: str) -> Iterator[FileChange]:
+        """How each file in the project's folder differs between two commits."""
         compare = ["diff-tree", "-r", "--find-renames", "--ignore-submodules", old, new]
         if self._prefix:
             compare.append(f"--relative={self._prefix}")
@@ -176,7 +135,7 @@ class History:
             yield file_change(file, None if letter == "A" else old_file, letter == "D", hunks)
 
     def messages(self, old: str, new: str) -> str:
-        """Those of the latest commits that `new` has and `old` lacks."""
+        """The messages of the latest commits that `new` has and `old` lacks."""
         listing = self._read("log", "--max-count=20", "--format=%B", f"{old}..{new}", "--")
         return listing.decode(errors="replace").strip()
 
@@ -207,3 +166,80 @@ class History:
 
     def _read(self, *arguments: str) -> bytes:
         return git(self._repository, *arguments, env=self._both_stores)
+
+
+def differing_files(
+    repository: Path, commit: str | None, copy: Path, copied: Collection[str]
+) -> dict[str, bytes | None] | None:
+    """Compares a submodule's files under `copy`, which `copied` lists, with one of its commits.
+
+    Returns what each differing file held at `commit`, or None if the submodule lacks that commit. A
+    `commit` of None stands for a submodule that was not there.
+    """
+    if not (repository / ".git").exists():
+        return None
+    try:
+        listing = fields(git(repository, "ls-tree", "-r", "-z", commit)) if commit else []
+        entries = {name: about.split() for about, name in (e.split("\t", 1) for e in listing)}
+        inner = tuple(f"{name}/" for name, (_, kind, _) in entries.items() if kind == "commit")
+        found: dict[str, bytes | None] = {
+            name: None for name in copied if name not in entries and not name.startswith(inner)
+        }
+        for name, (mode, _, blob) in entries.items():
+            now = (copy / name).read_bytes() if (copy / name).is_file() else None
+            if mode.startswith("100") and (now is None or _blob_id(now, len(blob)) != blob):
+                then = git(repository, "cat-file", "--filters", f"{commit}:{name}")
+                if then != now:
+                    found[name] = then
+    except GitError:
+        return None
+    return found
+
+
+def _blob_id(data: bytes, digits: int) -> str:
+    algorithm = "sha1" if digits == 40 else "sha256"
+    return hashlib.new(algorithm, b"blob %d\0" % len(data) + data).hexdigest()
+
+
+def tracked(repository: Path, env: Mapping[str, str] | None = None) -> list[str]:
+    """The files in the index that Git LFS keeps."""
+    return fields(git(repository, "ls-files", "-z", ":(attr:filter=lfs)", env=env))
+
+
+def is_pointer(data: bytes | None) -> bool:
+    """Whether this content is a Git LFS pointer."""
+    return bool(data and _POINTER.fullmatch(data))
+
+
+def _replace_pointers(checkout: Path, copy: Path, names: Iterable[str]) -> list[str]:
+    """Replaces the pointers among these files of `copy`. Returns those that stay pointers."""
+    missing = []
+    for name in names:
+        path = copy / name
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > _LONGEST_POINTER:
+            continue
+        if content := _lfs_content(checkout, name, pointer := path.read_bytes()):
+            shutil.copyfile(content, path)
+        elif is_pointer(pointer):
+            missing.append(name)
+    return missing
+
+
+def _lfs_content(checkout: Path, name: str, pointer: bytes) -> Path | None:
+    """The file that a pointer stands for: the working file, or else Git LFS's stored copy."""
+    found = _POINTER.fullmatch(pointer)
+    if found is None:
+        return None
+    digest, size = found[1].decode(), int(found[2])
+    if _holds(checkout / name, digest, size):
+        return checkout / name
+    store = checkout / line(git(checkout, "rev-parse", "--git-common-dir")) / "lfs" / "objects"
+    stored = store / digest[:2] / digest[2:4] / digest
+    return stored if _holds(stored, digest, size) else None
+
+
+def _holds(path: Path, digest: str, size: int) -> bool:
+    if not path.is_file() or path.stat().st_size != size:
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == digest
