@@ -1,6 +1,10 @@
 """Finds modules that would be imported from somewhere other than the worktree.
 
-It is also run as a script, to ask the same of a child process.
+The bot replaces each module's text with a canary, a source that raises. A module that still
+imports, or whose file does not hold that text, comes from another copy, and no patch would reach
+it.
+
+This file is also run as a script, to ask the same of a child process.
 """
 
 from __future__ import annotations
@@ -21,7 +25,7 @@ def strays(modules: list[str], text: str) -> dict[str, str]:
 
 
 def _imported(name: str) -> object:
-    """None if the import fails, as it must: stale bytecode or a hook could make it work."""
+    """The module, or None if its import fails. Stale bytecode or a hook could make it work."""
     try:
         __import__(name)
     except BaseException:

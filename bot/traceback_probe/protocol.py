@@ -32,7 +32,7 @@ def encode(message: dict[str, Any]) -> bytes:
 
 
 def decode(line: bytes) -> dict[str, Any]:
-    """Raises ValueError for anything but a JSON object."""
+    """Reads one message. Raises ValueError for anything but a JSON object."""
     try:
         message = _from_json(line.decode("ascii"))
     except RecursionError:

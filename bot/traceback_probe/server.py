@@ -1,4 +1,8 @@
-"""Answers the bot's requests, one at a time."""
+"""Answers the bot's requests, one at a time.
+
+An operation is a plain function, which takes and gives JSON values. One that returns a generator is
+streamed. To add one, write the function and ask for it by the name that `_find` looks up.
+"""
 
 from __future__ import annotations
 
@@ -15,14 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Generator
     from typing import Any
 
-
-# The probe's end of its two pipes, kept on descriptors that project code has no use for.
-
-_FIRST_PRIVATE_DESCRIPTOR = 200
+_FIRST_PRIVATE_DESCRIPTOR = 200  # far above those that project code opens, closes or redirects
 _descriptors: list[int] = []
 
 
 class Channel:
+    """The probe's end of the two pipes to the bot."""
+
     def __init__(self, requests: int, replies: int) -> None:
         self._requests = _make_private(requests)
         self._replies = _make_private(replies)
@@ -52,12 +55,6 @@ class Channel:
         unsent = memoryview(protocol.encode(message))
         while unsent:
             unsent = unsent[write(self._replies, unsent) :]
-
-
-def close_in_child() -> None:
-    """Call first in a forked child, so that it can neither answer nor hold the pipes open."""
-    while _descriptors:
-        close(_descriptors.pop())
 
 
 def _make_private(descriptor: int) -> int:
@@ -109,3 +106,9 @@ def _describe(error: BaseException) -> dict[str, str]:
         protocol.ERROR: traceback.format_exception_only(type(error), error)[-1].strip(),
         protocol.TRACE: traceback.format_exc(),
     }
+
+
+def close_in_child() -> None:
+    """Call first in a forked child, so that it can neither answer nor hold the pipes open."""
+    while _descriptors:
+        close(_descriptors.pop())

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from traceback_bot.scenarios.sweep import TextVarier, tokens_of
-from traceback_probe.scenarios.forms import TEXT, forms_of
+from traceback_probe.scenarios.texts import TEXT, forms_of
 
 
 def variants(text, donors, words=()):

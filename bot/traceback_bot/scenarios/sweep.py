@@ -31,7 +31,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "'": "'", '"': '"', "`": "`"}
 _SPACES = ("", " ", "  ", "\n", "\n\n", "\t")
 _LONGEST_PIECE = 24  # in tokens
 
-_GAP = "__traceback_text__"  # as `traceback_probe.scenarios.forms` writes it
+_GAP = "__traceback_text__"  # as `traceback_probe.scenarios.texts` writes it
 _ROUNDS = 4
 _MOST_TEXTS = 4000  # in all rounds, if the tests are quick
 _TEXTS_A_TOKEN = 12  # few texts have few crosses

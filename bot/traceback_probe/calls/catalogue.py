@@ -12,14 +12,38 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-# Which of the interpreter's files belong to the project.
-
 _INSTALLED = ("site-packages", "dist-packages")
+
+# How a person writes a call of a special method: `a[k] = v`, not `a.__setitem__(k, v)`.
+_OPERATORS = """eq == ne != lt < le <= gt > ge >= add + sub - mul * truediv / floordiv // mod %
+    pow ** and & or | xor ^ lshift << rshift >> matmul @"""
+_INFIX = dict(zip(_OPERATORS.split()[::2], _OPERATORS.split()[1::2]))
+_BUILT_INS = "len repr str hash iter next bool int float abs reversed bytes format round"
+_FORMS = {
+    **{f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in _INFIX.items()},
+    **{f"__r{name}__": f"{{1}} {sign} {{0}}" for name, sign in list(_INFIX.items())[6:]},
+    **{f"__{name}__": f"{name}({{0}})" for name in _BUILT_INS.split()},
+    "__getitem__": "{0}[{1}]",
+    "__contains__": "{1} in {0}",
+    "__neg__": "-{0}",
+    "__invert__": "~{0}",
+}
+_STATEMENTS = {"__setitem__": "{0}[{1}] = {2}", "__delitem__": "del {0}[{1}]"}
+READS_ONLY = frozenset(_FORMS) - {"__getitem__", "__next__"}
+
+
+class Callee(NamedTuple):
+    """One way in which a user reaches a function's code."""
+
+    owner: Any  # a class, or the very thing that is called
+    name: str
+    role: str  # function, method, class, static, get, set
+    function: Any  # a FunctionType, which mypy would take for a method
 
 
 @functools.cache
 def project_path(filename: str) -> str | None:
-    """The POSIX path from the project's folder, or None for anyone else's code."""
+    """A file's POSIX path from the project's folder, or None for anyone else's code."""
     if not filename or filename.startswith("<"):
         return None
     parts = os.path.relpath(os.path.realpath(filename)).split(os.sep)
@@ -32,7 +56,7 @@ def project_path(filename: str) -> str | None:
 
 
 def _mounted_from(filename: str, tail: list[str]) -> str | None:
-    """The sandbox mounts the worktree's package over an installed copy of it."""
+    """The worktree's path of an installed file, where the sandbox mounts one over the other."""
     for folder in _top_folders():
         candidate = os.path.join(folder, *tail)
         if os.path.exists(candidate) and os.path.samefile(candidate, filename):
@@ -54,17 +78,9 @@ def project_modules() -> dict[str, ModuleType]:
     return {name: module for name, module in list(sys.modules.items()) if module_path(module)}
 
 
-# How a user of the project names its functions, classes and constants.
-
-
-class Callee(NamedTuple):
-    owner: Any  # a class, or the very thing that is called
-    name: str
-    role: str  # function, method, class, static, get, set
-    function: Any  # a FunctionType, which mypy would take for a method
-
-
 class Catalogue:
+    """Knows how to import each thing in the project's source, and what a frame is a call of."""
+
     def __init__(self, sources: Collection[str]) -> None:
         self._sources = sources
         self._seen: set[str] = set()
@@ -72,6 +88,7 @@ class Catalogue:
         self._callees: dict[CodeType, list[Callee]] = {}
 
     def refresh(self) -> None:
+        """Reads the modules that were imported since the last time."""
         for name in sorted(sys.modules.keys() - self._seen):
             self._seen.add(name)
             module = sys.modules[name]
@@ -94,7 +111,7 @@ class Catalogue:
             self._homes[id(value)] = value, module, key
         if known is None and inspect.isclass(value):
             for name, member in vars(value).items():
-                for role, function in functions_of(member):
+                for role, function in _functions_of(member):
                     self._register(Callee(value, name, role, function))
         elif known is None and callable(value):
             self.add_function(value)
@@ -107,7 +124,7 @@ class Catalogue:
         self._callees.setdefault(callee.function.__code__, []).insert(0, callee)
 
     def home(self, value: object) -> tuple[str, str] | None:
-        """The module and name to import it by."""
+        """The module and name to import a value by: its own package's, public, and shortest."""
         found = self._homes.get(id(value))
         return found[1:] if found else None
 
@@ -127,22 +144,7 @@ class Catalogue:
         return min(fitting, key=lambda callee: callee.name != code.co_name, default=None)
 
 
-def is_private(dotted: str) -> bool:
-    return any(part.startswith("_") and not part.endswith("__") for part in dotted.split("."))
-
-
-@functools.lru_cache(maxsize=4096)
-def _members(kind: type, code: CodeType) -> list[Callee]:
-    return [
-        Callee(base, name, role, function)
-        for base in kind.__mro__[:-1]
-        for name, member in vars(base).items()
-        for role, function in functions_of(member)
-        if function.__code__ is code and role not in ("class", "static")
-    ]
-
-
-def functions_of(member: Any) -> Iterator[tuple[str, FunctionType]]:
+def _functions_of(member: Any) -> Iterator[tuple[str, FunctionType]]:
     parts: dict[str, Any] = {"method": member}
     if isinstance(member, property):
         parts = {"get": member.fget, "set": member.fset}
@@ -163,8 +165,19 @@ def _unwrapped(value: Any) -> list[FunctionType]:
     return found
 
 
+@functools.lru_cache(maxsize=4096)
+def _members(kind: type, code: CodeType) -> list[Callee]:
+    return [
+        Callee(base, name, role, function)
+        for base in kind.__mro__[:-1]
+        for name, member in vars(base).items()
+        for role, function in _functions_of(member)
+        if function.__code__ is code and role not in ("class", "static")
+    ]
+
+
 def _has_closure(function: FunctionType, frame: FrameType) -> bool:
-    """Every function that one decorator made has the same code."""
+    """Whether a frame runs this very function: all that one decorator made share their code."""
     try:
         cells = zip(function.__code__.co_freevars, function.__closure__ or ())
         return all(frame.f_locals.get(name) is cell.cell_contents for name, cell in cells)
@@ -172,32 +185,19 @@ def _has_closure(function: FunctionType, frame: FrameType) -> bool:
         return True
 
 
-# A method call as a person would write it: `a[k] = v`, not `a.__setitem__(k, v)`.
-
-_OPERATORS = """eq == ne != lt < le <= gt > ge >= add + sub - mul * truediv / floordiv // mod %
-    pow ** and & or | xor ^ lshift << rshift >> matmul @"""
-_INFIX = dict(zip(_OPERATORS.split()[::2], _OPERATORS.split()[1::2]))
-_BUILT_INS = "len repr str hash iter next bool int float abs reversed bytes format round"
-_FORMS = {
-    **{f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in _INFIX.items()},
-    **{f"__r{name}__": f"{{1}} {sign} {{0}}" for name, sign in list(_INFIX.items())[6:]},
-    **{f"__{name}__": f"{name}({{0}})" for name in _BUILT_INS.split()},
-    "__getitem__": "{0}[{1}]",
-    "__contains__": "{1} in {0}",
-    "__neg__": "-{0}",
-    "__invert__": "~{0}",
-}
-_STATEMENTS = {"__setitem__": "{0}[{1}] = {2}", "__delitem__": "del {0}[{1}]"}
-READS_ONLY = frozenset(_FORMS) - {"__getitem__", "__next__"}
+def is_private(dotted: str) -> bool:
+    return any(part.startswith("_") and not part.endswith("__") for part in dotted.split("."))
 
 
 def variable_stem(value: object) -> str:
+    """A variable's name for a value, such as `line_item` for a `LineItem`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", type(value).__name__)
     stem = re.sub(r"\W", "_", words).strip("_").lower()
     return {"list": "items", "dict": "mapping", "set": "members"}.get(stem, stem)
 
 
 def spell_call(receiver: str, method: str, arguments: list[str]) -> str:
+    """Writes a method call as a person would."""
     if method == "__call__":
         return f"{receiver}({', '.join(arguments)})"
     if method in ("__getattr__", "__getattribute__") and arguments[0][1:-1].isidentifier():

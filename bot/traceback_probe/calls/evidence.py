@@ -10,8 +10,8 @@ from collections import OrderedDict, deque
 from types import FrameType
 from typing import Any
 
-from traceback_probe.calls.observe import overrides, scrub
 from traceback_probe.calls.recorder import Wanted, is_raising
+from traceback_probe.values import overrides, scrub
 
 _FIRST, _LAST = 2, 2  # calls kept for each function
 _MOST_RENDERED = 300  # after this many calls of a function, only one that raises is kept
@@ -19,35 +19,9 @@ _MOST_LOCALS = 16
 _MOST_LINES = 5
 
 
-class _Brief(reprlib.Repr):
-    """Never consumes an iterator, and survives a repr that raises."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlevel, self.maxstring, self.maxother, self.maxlong = 3, 160, 160, 60
-        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 10
-
-    def repr_instance(self, value: Any, level: int) -> str:
-        fields = getattr(value, "__dict__", None)
-        if overrides(value, "__repr__") or not fields or level <= 1:
-            return super().repr_instance(value, level)
-        shown = (f"{k}={self.repr1(v, 1)}" for k, v in list(fields.items())[:_MOST_LOCALS])
-        return f"<{type(value).__name__} {', '.join(shown)}>"
-
-
-def _brief(value: object) -> str:
-    with contextlib.suppress(Exception):
-        return scrub(_Brief().repr(value))[:400].replace("\n", "\\n")
-    return f"<{type(value).__name__}>"
-
-
-def _changed_locals(call: dict[str, Any], frame: FrameType) -> dict[str, str]:
-    shown = ((name, _brief(value)) for name, value in list(frame.f_locals.items())[:64])
-    changed = [(name, text) for name, text in shown if call["arguments"].get(name) != text]
-    return dict(changed[:_MOST_LOCALS])
-
-
 class EvidenceWatcher:
+    """A trace function that keeps the first and the last few calls of each wanted function."""
+
     def __init__(self, wanted: Wanted) -> None:
         self._wanted = wanted
         self._counts: dict[int, int] = {}
@@ -110,3 +84,31 @@ class EvidenceWatcher:
         else:
             verb = "yielded" if frame.f_code.co_flags & inspect.CO_GENERATOR else "returned"
             call["end"] = f"{verb} {_brief(result)}"
+
+
+def _changed_locals(call: dict[str, Any], frame: FrameType) -> dict[str, str]:
+    shown = ((name, _brief(value)) for name, value in list(frame.f_locals.items())[:64])
+    changed = [(name, text) for name, text in shown if call["arguments"].get(name) != text]
+    return dict(changed[:_MOST_LOCALS])
+
+
+def _brief(value: object) -> str:
+    with contextlib.suppress(Exception):
+        return scrub(_Brief().repr(value))[:400].replace("\n", "\\n")
+    return f"<{type(value).__name__}>"
+
+
+class _Brief(reprlib.Repr):
+    """A short repr that never consumes an iterator, and survives a `__repr__` that raises."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother, self.maxlong = 3, 160, 160, 60
+        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 10
+
+    def repr_instance(self, value: Any, level: int) -> str:
+        fields = getattr(value, "__dict__", None)
+        if overrides(value, "__repr__") or not fields or level <= 1:
+            return super().repr_instance(value, level)
+        shown = (f"{k}={self.repr1(v, 1)}" for k, v in list(fields.items())[:_MOST_LOCALS])
+        return f"<{type(value).__name__} {', '.join(shown)}>"

@@ -7,13 +7,10 @@ from typing import Any
 
 
 def run(hash_seed: int | None = None, **request: Any) -> Any:
-    if hash_seed is not None:
-        from traceback_probe.calls.workers import run_elsewhere
+    """Runs calls and gives a report on each: in a new interpreter, if given a `hash_seed`."""
+    from traceback_probe.calls.workers import run_calls, run_elsewhere
 
-        return run_elsewhere(hash_seed, **request)
-    from traceback_probe.calls.workers import run_calls
-
-    return run_calls(**request)
+    return run_calls(**request) if hash_seed is None else run_elsewhere(hash_seed, **request)
 
 
 def record(
@@ -23,6 +20,7 @@ def record(
     sources: list[str],
     seconds: float,
 ) -> Iterator[Any]:
+    """Streams, for each test, the calls with which it reached the `functions`."""
     from traceback_probe.calls.catalogue import Catalogue
     from traceback_probe.calls.recorder import Recorder, Wanted, watch_tests
 
@@ -34,6 +32,7 @@ def record(
 def evidence(
     setup: dict[str, Any], tests: list[str], functions: list[Any], seconds: float
 ) -> Iterator[Any]:
+    """Streams, for each test, the arguments, locals and results of the `functions`."""
     from traceback_probe.calls.evidence import EvidenceWatcher
     from traceback_probe.calls.recorder import Wanted, watch_tests
 
@@ -42,8 +41,8 @@ def evidence(
 
 
 def study(text: str, module: str | None, lines: list[int]) -> dict[str, Any]:
-    """What a file offers towards inputs that reach `lines`."""
-    from traceback_probe.calls.seeds import in_source
+    """A file's literals on and around `lines`, and its doctests as calls."""
+    from traceback_probe.calls.seeds import doctest_calls, in_source
 
     found: dict[str, Any] = {"near": [], "around": [], "doctests": []}
     try:
@@ -51,8 +50,6 @@ def study(text: str, module: str | None, lines: list[int]) -> dict[str, Any]:
     except (SyntaxError, ValueError):
         return found
     if module and ">>>" in text:
-        from traceback_probe.calls.seeds import doctest_calls
-
         found["doctests"] = doctest_calls(text, module, lines)
     return found
 
@@ -67,7 +64,7 @@ def readers(text: str, lines: list[int], names: list[str]) -> Any:
 
 
 def normalise(calls: list[list[str]]) -> list[tuple[str, str]]:
-    """Leaves out those that do not parse."""
+    """Puts calls into the form that varying gives them. Leaves out those that do not parse."""
     from traceback_probe.calls.program import split, tidy
 
     found = []
@@ -108,9 +105,9 @@ def simpler(setup: str, expression: str, count: int) -> list[tuple[str, str]]:
 
 
 def decision(**request: Any) -> list[Any] | None:
-    from traceback_probe.calls.decisions import watched
+    from traceback_probe.calls.marks import watch_decision
 
-    return watched(**request)
+    return watch_decision(**request)
 
 
 def special_cases(**request: Any) -> list[Any]:

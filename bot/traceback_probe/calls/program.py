@@ -10,79 +10,13 @@ import builtins
 import contextlib
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
+from itertools import islice
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
-# Plain data as Python source.
-
-MAX_DEPTH = 8
-MAX_ITEMS = 2000
-_SCALARS = (type(None), bool, int, float, complex, str, bytes)
-_CONTAINERS = (list, tuple, set, frozenset, dict)
-
-
-class NotLiteral(Exception):
-    """The value cannot be written down."""
-
-
-def refuse(value: object) -> str:
-    raise NotLiteral
-
-
-def literal(value: Any, other: Callable[[Any], str] = refuse, depth: int = 0) -> str:
-    """Source for built-in data, with sets in a fixed order. `other` writes all else."""
-    kind = type(value)
-    if kind is float and not math.isfinite(value):
-        return f"float('{value}')"
-    if kind in _SCALARS:
-        return repr(value)
-    if kind not in _CONTAINERS:
-        return other(value)
-    if depth > MAX_DEPTH or len(value) > MAX_ITEMS:
-        raise NotLiteral
-    if kind is dict:
-        pairs = (
-            f"{literal(key, other, depth + 1)}: {literal(item, other, depth + 1)}"
-            for key, item in value.items()
-        )
-        return "{" + ", ".join(pairs) + "}"
-    return _enclose(kind, [literal(item, other, depth + 1) for item in value])
-
-
-def _enclose(kind: type, items: list[str]) -> str:
-    if kind is list:
-        return f"[{', '.join(items)}]"
-    if kind is tuple:
-        return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
-    if not items:
-        return f"{kind.__name__}()"
-    inner = "{" + ", ".join(sorted(items)) + "}"
-    return inner if kind is set else f"frozenset({inner})"
-
-
-def try_literal(value: object, other: Callable[[Any], str] = refuse) -> str | None:
-    try:
-        return literal(value, other)
-    except (NotLiteral, ValueError, RecursionError):  # ValueError: an int too long to print
-        return None
-
-
-def equal_literal(value: Any) -> str:
-    """For an OrderedDict, a named tuple or an IntEnum: the built-in data that equals it."""
-    kinds: tuple[Any, ...] = (int, float, str, bytes, *_CONTAINERS)
-    for kind in kinds:
-        if isinstance(value, Mapping if kind is dict else kind):
-            plain = str.__str__(value) if kind is str else kind(value)
-            if type(plain) is kind and value == plain:
-                return literal(plain, equal_literal)
-    raise NotLiteral
-
-
-# A call as one piece of source, which varying and shrinking edit in place.
-
-_IMPORTS = (ast.Import, ast.ImportFrom)
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+from traceback_probe.syntax.nodes import DEFINITIONS, IMPORTS
+from traceback_probe.values import try_literal
 
 
 class Slot(NamedTuple):
@@ -94,6 +28,8 @@ class Slot(NamedTuple):
 
 
 class Program:
+    """A call's source with its syntax tree. An edit gives new source, and leaves this as it is."""
+
     def __init__(self, source: str) -> None:
         self.source = source
         self.tree = ast.parse(source)
@@ -125,7 +61,7 @@ class Program:
 
     def steps(self) -> list[ast.stmt]:
         """The statements that do something, the final expression included."""
-        return [each for each in self.tree.body if not isinstance(each, (*_IMPORTS, *DEFINITIONS))]
+        return [each for each in self.tree.body if not isinstance(each, (*IMPORTS, *DEFINITIONS))]
 
     def nodes(self) -> Iterator[ast.AST]:
         return (node for step in self.steps() for node in ast.walk(step))
@@ -165,7 +101,7 @@ def _value(node: ast.expr) -> tuple[bool, Any]:
 
 
 def split(source: str) -> tuple[str, str]:
-    """The setup, and the last line."""
+    """Parts a call's source into its set-up and its last line."""
     setup, _, last = source.strip().rpartition("\n")
     return setup.strip(), last
 
@@ -175,7 +111,7 @@ def names_read(node: ast.AST) -> list[str]:
 
 
 def names_bound(statement: ast.stmt) -> list[str]:
-    if isinstance(statement, _IMPORTS):
+    if isinstance(statement, IMPORTS):
         return [(each.asname or each.name).partition(".")[0] for each in statement.names]
     if isinstance(statement, DEFINITIONS):
         return [statement.name]
@@ -184,12 +120,12 @@ def names_bound(statement: ast.stmt) -> list[str]:
 
 
 def tidy(source: str) -> str:
-    """Without unused imports and definitions, and with values that are used once in place."""
+    """Drops a call's unused imports and definitions, and inlines values that are used once."""
     body = ast.parse(source).body
     needed: set[str] = set()
     kept: list[ast.stmt] = []
     for statement in reversed(body):
-        if isinstance(statement, _IMPORTS):
+        if isinstance(statement, IMPORTS):
             pairs = zip(statement.names, names_bound(statement))
             statement.names = [alias for alias, name in pairs if name in needed or name == "*"]
             if not statement.names:
@@ -199,19 +135,6 @@ def tidy(source: str) -> str:
         needed.update(names_read(statement))
         kept.insert(0, statement)
     return ast.unparse(_renumber(ast.Module(_inline(kept), [])))
-
-
-def _renumber(tree: ast.Module) -> ast.Module:
-    """`version3` becomes `version` once the other two are gone."""
-    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    taken = {node.id for node in nodes} | {name for each in tree.body for name in names_bound(each)}
-    for old in [name for s in tree.body if isinstance(s, ast.Assign) for name in names_bound(s)]:
-        new = old.rstrip("0123456789")
-        if new not in taken and len(new) > 2 and new not in dir(builtins) and not iskeyword(new):
-            taken.add(new)
-            for node in nodes:
-                node.id = new if node.id == old else node.id
-    return tree
 
 
 def _is_unused(statement: ast.stmt, needed: set[str], body: list[ast.stmt]) -> bool:
@@ -224,8 +147,21 @@ def _is_unused(statement: ast.stmt, needed: set[str], body: list[ast.stmt]) -> b
     return not calls and not {*names_bound(statement)} & needed
 
 
+def _renumber(tree: ast.Module) -> ast.Module:
+    """Renames `version3` to `version` once the other two are gone."""
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    taken = {node.id for node in nodes} | {name for each in tree.body for name in names_bound(each)}
+    for old in [name for s in tree.body if isinstance(s, ast.Assign) for name in names_bound(s)]:
+        new = old.rstrip("0123456789")
+        if new not in taken and len(new) > 2 and new not in dir(builtins) and not iskeyword(new):
+            taken.add(new)
+            for node in nodes:
+                node.id = new if node.id == old else node.id
+    return tree
+
+
 def _inline(body: list[ast.stmt]) -> list[ast.stmt]:
-    """`v = Version(1)` then `v.bump()` reads better as one line, while that stays short."""
+    """Joins `v = Version(1)` and `bump(v)` into one line, while that stays short."""
     while len(body) > 1 and isinstance(last := body[-2], ast.Assign):
         target = last.targets[0]
         if len(last.targets) > 1 or not isinstance(target, ast.Name):
@@ -246,24 +182,25 @@ def _inline(body: list[ast.stmt]) -> list[ast.stmt]:
     return body
 
 
-# Simpler forms of a call. The caller runs them, and keeps the first that still shows its point.
-
-
 def simpler_calls(setup: str, expression: str, count: int) -> list[tuple[str, str]]:
-    """The simplest first. Each is strictly simpler, so shrinking ends."""
+    """Simpler forms of a call, the simplest first.
+
+    The bot runs them, keeps the first that still shows its point, and asks again. Each is strictly
+    simpler than the call, so shrinking ends.
+    """
     program = Program.of(setup, expression)
     limit = _size(program.source)
     found: set[str] = set()
-    for source in _first(_with_fewer_parts(program), count):
+    for source in islice(_with_fewer_parts(program), count):
         with contextlib.suppress(SyntaxError):
             found.add(tidy(source))
     smaller = (each for each in _with_simpler_values(program) if _size(each) < limit)
-    found.update(_first(smaller, 2 * count))
+    found.update(islice(smaller, 2 * count))
     return [split(source) for source in sorted(found, key=_size) if _size(source) < limit]
 
 
 def _size(source: str) -> tuple[int, int, str]:
-    """Shorter, then rounder, then lower."""
+    """The order of simplicity: shorter, then rounder, then lower."""
     return len(source), len(re.findall("[1-9]", source)), source
 
 
@@ -282,29 +219,6 @@ def _with_fewer_parts(program: Program) -> Iterator[str]:
             yield program.replace(*((step, "") for step in steps[start : start + width]))
 
 
-def _inner_calls(last: ast.stmt) -> list[ast.Call]:
-    """`str(parse(x))[0]` may show no more than `parse(x)` does."""
-    calls = (node for node in ast.walk(last) if isinstance(node, ast.Call))
-    whole = getattr(last, "value", None) if isinstance(last, ast.Expr) else None
-    return [node for node in calls if node is not whole][:3]
-
-
-def _with_simpler_values(program: Program) -> Iterator[str]:
-    slots = program.slots()
-    rows = [[(slot, new) for new in _first(simpler(slot.value), 40)] for slot in slots]
-    for rank in range(max(map(len, rows), default=0)):
-        for slot, new in (row[rank] for row in rows if rank < len(row)):
-            written = try_literal(new) or "None"
-            yield program.replace((slot.node, written))
-            # A key that is stored and then looked up has to change in both places.
-            twins = [each for each in slots if repr(each.value) == repr(slot.value)]
-            yield program.replace(*((each.node, written) for each in twins))
-
-
-def _first(values: Iterator[Any], count: int) -> list[Any]:
-    return [value for _, value in zip(range(count), values)]
-
-
 def _with_less(node: ast.AST) -> Iterator[ast.expr]:
     if isinstance(node, ast.Call):
         for keyword in node.keywords:
@@ -316,8 +230,27 @@ def _with_less(node: ast.AST) -> Iterator[ast.expr]:
             yield ast.List([each for each in node.elts if each is not dropped], ast.Load())
 
 
-def simpler(value: Any) -> Iterator[Any]:
-    """Of the same kind and sign, so that a plain input stays plain."""
+def _inner_calls(last: ast.stmt) -> list[ast.Call]:
+    """The calls inside the last line: `str(parse(x))[0]` may show no more than `parse(x)`."""
+    calls = (node for node in ast.walk(last) if isinstance(node, ast.Call))
+    whole = getattr(last, "value", None) if isinstance(last, ast.Expr) else None
+    return [node for node in calls if node is not whole][:3]
+
+
+def _with_simpler_values(program: Program) -> Iterator[str]:
+    slots = program.slots()
+    rows = [[(slot, new) for new in islice(_simpler_values(slot.value), 40)] for slot in slots]
+    for rank in range(max(map(len, rows), default=0)):
+        for slot, new in (row[rank] for row in rows if rank < len(row)):
+            written = try_literal(new) or "None"
+            yield program.replace((slot.node, written))
+            # A key that is stored and then looked up has to change in both places.
+            equal = [each for each in slots if repr(each.value) == repr(slot.value)]
+            yield program.replace(*((each.node, written) for each in equal))
+
+
+def _simpler_values(value: Any) -> Iterator[Any]:
+    """Simpler values of the same kind and sign, so that an input stays in its domain."""
     if type(value) is int:
         yield from _simpler_integers(value)
     elif isinstance(value, float):
@@ -329,14 +262,14 @@ def simpler(value: Any) -> Iterator[Any]:
         yield from _shorter(value)
     elif isinstance(value, (list, tuple)):
         if isinstance(value, list) or len(value) > 3:
-            yield from _first(_shorter(value), 24)
+            yield from islice(_shorter(value), 24)
         for place, item in enumerate(value[:8]):
-            for new in _first(simpler(item), 8):
+            for new in islice(_simpler_values(item), 8):
                 yield type(value)([*value[:place], new, *value[place + 1 :]])
     elif isinstance(value, dict):
         yield from map(dict, _shorter(list(value.items())))
         for key in list(value)[:6]:
-            yield from ({**value, key: new} for new in _first(simpler(value[key]), 6))
+            yield from ({**value, key: new} for new in islice(_simpler_values(value[key]), 6))
     elif isinstance(value, (set, frozenset)):
         yield from map(type(value), _shorter(sorted(value, key=repr)))
 

@@ -27,16 +27,26 @@ from traceback_probe.calls.catalogue import (
     spell_call,
 )
 from traceback_probe.calls.guard import Hung, time_limit, wall_seconds
-from traceback_probe.calls.program import NotLiteral, names_read, split, tidy, try_literal
+from traceback_probe.calls.program import names_read, split, tidy
 from traceback_probe.calls.writer import Writer
 from traceback_probe.testrun.launch import Selection, run_session, test_id
 from traceback_probe.testrun.processes import Gone, Link, Message, Overdue, start
+from traceback_probe.values import NotLiteral, try_literal
 
-# The functions that a recording is about.
+_COLLECTION_SECONDS = 300
+
+_MOST_SCRIPT_STEPS = 30
+
+_MOST_STEPS = 400
+_PER_FUNCTION = 12  # in one test
+_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
 class Wanted:
-    """Each is a file, a name, and its first and last line. `<module>` means all of the file."""
+    """Numbers the functions that a recording is about.
+
+    Each is given as a file, a name, and its first and last line. `<module>` means all of the file.
+    """
 
     def __init__(self, functions: list[list[Any]]) -> None:
         self._functions = functions
@@ -56,11 +66,6 @@ class Wanted:
         return self._numbers[key]
 
 
-# Runs some of the project's tests under a trace function.
-
-_COLLECTION_SECONDS = 300
-
-
 class Watcher(Protocol):
     def trace(self, frame: Any, event: str, argument: Any) -> Any: ...
 
@@ -70,7 +75,10 @@ class Watcher(Protocol):
 def watch_tests(
     setup: Message, tests: list[str], seconds: float, new_watcher: Callable[[], Watcher]
 ) -> Iterator[Message]:
-    """Each test's report. A test that ends its process costs only the reports after it."""
+    """Runs tests in a child, each under a new watcher's trace function, and yields the reports.
+
+    A test that ends its process costs only the reports after it.
+    """
 
     def work(link: Link) -> None:
         def loop(session: pytest.Session) -> None:
@@ -114,13 +122,10 @@ class _Tracing:
         yield from self._traced()
 
 
-# The calls that one test made into the project, and the part of them that one call needs.
-
-_MOST_SCRIPT_STEPS = 30
-
-
 @dataclass(eq=False)
-class Step:
+class _Step:
+    """One call that a test made into the project, as source."""
+
     source: str
     odd: bool = False  # not through the public API
     reads_only: bool = False
@@ -137,59 +142,25 @@ class Step:
         return f"{self.defines} = {self.source}" if self.defines else self.source
 
 
-def stand_alone(last: Step, earlier: list[Step], preamble: dict[str, str]) -> tuple[str, str, bool]:
-    """Keeps the earlier steps that made, or may have changed, an object that `last` uses."""
-    variables = {step.defines for step in earlier if step.defines}
-    needed = set(last.names)
-    kept: list[Step] = []
-    for _ in range(2):  # a later pass finds what changed the objects that the first brought in
-        kept, spare = [], _MOST_SCRIPT_STEPS
-        for step in reversed(earlier):
-            touches = needed & variables & set(step.names) and not (step.reads_only or step.raised)
-            if step.defines in needed or (touches and spare > 0):
-                needed.update(step.names)
-                kept.insert(0, step)
-                spare -= 1
-    lines = [step.statement if step.defines in needed else step.source for step in kept]
-    lines.append(last.source)
-    imports = sorted(text for text in preamble.values() if text.startswith(("import ", "from ")))
-    definitions = [text for text in preamble.values() if text not in imports]
-    source = tidy("\n".join((*imports, *_used(definitions, needed, preamble), *lines)))
-    return (*split(source), last.odd or any(step.odd for step in kept))
-
-
-def _used(definitions: list[str], needed: set[str], preamble: dict[str, str]) -> list[str]:
-    names = {text: name for name, text in preamble.items()}
-    kept: list[str] = []
-    for text in reversed(definitions):
-        if names[text] in needed:
-            needed = needed | set(names_read(ast.parse(text)))
-            kept.insert(0, text)
-    return kept
-
-
-_MOST_STEPS = 400
-_PER_FUNCTION = 12  # in one test
-_RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-
-
 class Recorder:
+    """Records one test's steps, and reports those that reached a wanted function as calls."""
+
     def __init__(self, catalogue: Catalogue, sources: Collection[str], wanted: Wanted) -> None:
         self._catalogue, self._sources, self._wanted = catalogue, sources, wanted
         self._writer = Writer(catalogue, sources)
-        self._steps: list[Step] = []
-        self._inner: dict[int, list[tuple[Step, int]]] = {}
+        self._steps: list[_Step] = []
+        self._inner: dict[int, list[tuple[_Step, int]]] = {}
         self._inside = False
-        self._current: Step | None = None
-        self._lazy: Step | None = None  # the last step that returned an iterator
-        self._resumed: dict[FrameType, Step | None] = {}
+        self._current: _Step | None = None
+        self._lazy: _Step | None = None  # the last step that returned an iterator
+        self._resumed: dict[FrameType, _Step | None] = {}
 
     def report(self) -> list[tuple[str, str, bool, list[int]]]:
         return list(self._calls())
 
     def _calls(self) -> Iterator[tuple[str, str, bool, list[int]]]:
         """Each call that reached a wanted function, with those functions."""
-        chosen: dict[tuple[Step, int], set[int]] = {}
+        chosen: dict[tuple[_Step, int], set[int]] = {}
         for number in {number for step in self._steps for number in step.reached}:
             hits = [(s, i) for i, s in enumerate(self._steps) if number in s.reached]
             for hit in hits[:: -1 - (len(hits) - 1) // _PER_FUNCTION]:
@@ -198,7 +169,7 @@ class Recorder:
             chosen.update((hit, {number}) for hit in inner)
         for (step, place), reached in chosen.items():
             with contextlib.suppress(SyntaxError):
-                written = stand_alone(step, self._steps[:place], self._writer.preamble)
+                written = _stand_alone(step, self._steps[:place], self._writer.preamble)
                 yield (*written, sorted(reached))
 
     def trace(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -259,14 +230,14 @@ class Recorder:
         frame.f_trace_lines = False
         return follow
 
-    def _finish(self, step: Step, made: Any, given: list[tuple[Any, str]], result: Any) -> None:
+    def _finish(self, step: _Step, made: Any, given: list[tuple[Any, str]], result: Any) -> None:
         result = result if made is None else made
         if step.raised:
             return
         for value, written in given:  # an argument that the call changed is worth looking at
             if try_literal(value) != written and step.source.count(written) == 1:
                 name = self._writer.name(value)
-                self._steps.insert(len(self._steps) - 1, Step(written, defines=name))
+                self._steps.insert(len(self._steps) - 1, _Step(written, defines=name))
                 step.source = step.source.replace(written, name)
                 step.names.append(name)
         if isinstance(result, Iterator):
@@ -276,7 +247,7 @@ class Recorder:
             step.defines = self._writer.name(result)
             self._catalogue.add_function(result)
 
-    def _step(self, frame: FrameType) -> tuple[Step, Any, list[tuple[Any, str]]] | None:
+    def _step(self, frame: FrameType) -> tuple[_Step, Any, list[tuple[Any, str]]] | None:
         """The step, the object that it makes if that is not its result, and its mutable data."""
         try:
             callee = self._catalogue.callee(frame)
@@ -287,7 +258,7 @@ class Recorder:
         except (NotLiteral, LookupError):
             return None
         home = self._catalogue.home(callee.owner) or ("", "")
-        step = Step(source, odd=is_private(callee.name) or is_private(home[1]))
+        step = _Step(source, odd=is_private(callee.name) or is_private(home[1]))
         step.reads_only = callee.role == "get" or callee.name in READS_ONLY
         step.is_statement = not isinstance(ast.parse(source).body[0], ast.Expr)
         mutable = (v for v in (*values, *keywords.values()) if type(v) in (list, dict, set))
@@ -311,8 +282,53 @@ class Recorder:
         return spell_call(receiver, name, writer.arguments(values[1:], keywords))
 
 
+def _stand_alone(
+    last: _Step, earlier: list[_Step], preamble: dict[str, str]
+) -> tuple[str, str, bool]:
+    """Writes a step as a call, with the earlier steps that made or changed what it uses."""
+    variables = {step.defines for step in earlier if step.defines}
+    needed = set(last.names)
+    kept: list[_Step] = []
+    for _ in range(2):  # a later pass finds what changed the objects that the first brought in
+        kept, spare = [], _MOST_SCRIPT_STEPS
+        for step in reversed(earlier):
+            touches = needed & variables & set(step.names) and not (step.reads_only or step.raised)
+            if step.defines in needed or (touches and spare > 0):
+                needed.update(step.names)
+                kept.insert(0, step)
+                spare -= 1
+    lines = [step.statement if step.defines in needed else step.source for step in kept]
+    lines.append(last.source)
+    imports = sorted(text for text in preamble.values() if text.startswith(("import ", "from ")))
+    definitions = [text for text in preamble.values() if text not in imports]
+    source = tidy("\n".join((*imports, *_used(definitions, needed, preamble), *lines)))
+    return (*split(source), last.odd or any(step.odd for step in kept))
+
+
+def _used(definitions: list[str], needed: set[str], preamble: dict[str, str]) -> list[str]:
+    names = {text: name for name, text in preamble.items()}
+    kept: list[str] = []
+    for text in reversed(definitions):
+        if names[text] in needed:
+            needed = needed | set(names_read(ast.parse(text)))
+            kept.insert(0, text)
+    return kept
+
+
+def _has_started(frame: FrameType) -> bool:
+    """Whether this "call" only resumes a generator."""
+    code: CodeType = frame.f_code
+    if not code.co_flags & _RESUMABLE or frame.f_lasti < 0:
+        return False
+    return _instruction(frame) != "RESUME" or code.co_code[frame.f_lasti + 1] & 3 != 0
+
+
+def _instruction(frame: FrameType) -> str:
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]]
+
+
 def _arguments(frame: FrameType, callee: Callee) -> tuple[list[Any], dict[str, Any]]:
-    """Optional arguments go by name, and not at all when they have their defaults."""
+    """A frame's arguments. Optional ones go by name, and not at all if they have their defaults."""
     given = inspect.getargvalues(frame)
     code, defaults = frame.f_code, callee.function.__defaults__ or ()
     positional = given.args[: code.co_argcount]
@@ -333,18 +349,6 @@ def _arguments(frame: FrameType, callee: Callee) -> tuple[list[Any], dict[str, A
     return [*(given.locals[name] for name in positional[:count]), *rest], keywords
 
 
-def _instruction(frame: FrameType) -> str:
-    return dis.opname[frame.f_code.co_code[frame.f_lasti]]
-
-
 def is_raising(frame: FrameType) -> bool:
-    """At a "return" event, which an exception causes too."""
+    """Whether a frame's "return" event is caused by an exception."""
     return not _instruction(frame).startswith(("RETURN", "YIELD", "RESUME"))
-
-
-def _has_started(frame: FrameType) -> bool:
-    """Whether this "call" only resumes a generator."""
-    code: CodeType = frame.f_code
-    if not code.co_flags & _RESUMABLE or frame.f_lasti < 0:
-        return False
-    return _instruction(frame) != "RESUME" or code.co_code[frame.f_lasti + 1] & 3 != 0

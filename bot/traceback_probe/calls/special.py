@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from traceback_probe.calls.program import Program
+from traceback_probe.syntax.nodes import IMPORTS
 
 Finding = tuple[int, bool, str]  # line, whether it is certain, what the code does
 _TEST_RUN = re.compile(r"^_?pytest\b|^PYTEST_|^unittest$|^test_\w*$|^conftest\b")
@@ -19,7 +20,9 @@ _EQUALITY = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 def special_cases(
     old: str, text: str, given: list[str], expected: list[str], written_for: bool
 ) -> list[Finding]:
-    """`given` holds the source of the examples' calls, and `expected` that of their results.
+    """Compares two texts of a file, and gives each special case that only the new one has.
+
+    `given` holds the source of the examples' calls, and `expected` that of their results.
 
     Examples that were `written_for` the change rightly share its keywords and its limits, so then
     it takes both: a test for one's argument, answered with one's result.
@@ -40,7 +43,7 @@ def special_cases(
 
 def _suspicious(tree: ast.AST) -> Iterator[tuple[str, int]]:
     for node in ast.walk(tree):
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
+        if isinstance(node, IMPORTS):
             names = [getattr(node, "module", None) or "", *(each.name for each in node.names)]
             if any(re.match(r"_?pytest\b", name) for name in names):
                 yield "imports pytest", node.lineno
@@ -87,12 +90,12 @@ def _with_parts(value: Any) -> list[Any]:
 
 
 def _is_trivial(value: Any) -> bool:
-    """Honest guards test for these."""
+    """Whether honest guards test for such a value too."""
     return not value or value in (1, -1) or (isinstance(value, (str, bytes)) and len(value) < 3)
 
 
 def _is_peculiar(value: Any) -> bool:
-    """Too particular to be a rule, unlike a keyword or a small count."""
+    """Whether a value is too particular to be a rule, unlike a keyword or a small count."""
     if isinstance(value, str):
         return not re.fullmatch(r"[\w.+-]+|\W+", value) or bool(re.search(r"\d\d", value))
     return not isinstance(value, (int, float)) or abs(value) > 12
@@ -108,6 +111,7 @@ def _constant(node: ast.AST) -> list[Any]:
 def _recognitions(
     before: ast.AST, after: ast.AST, given: list[Any], expected: list[Any], written_for: bool
 ) -> Iterator[Finding]:
+    """New conditions that test for a value which an example gives."""
     old_tests = {ast.dump(node) for node in ast.walk(before) if isinstance(node, ast.Compare)}
     old_values = [node.value for node in ast.walk(before) if isinstance(node, ast.Constant)]
     # One more arm in a chain of `kind == "..."` follows the code's own pattern.

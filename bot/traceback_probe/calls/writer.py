@@ -16,7 +16,9 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from traceback_probe.calls.catalogue import Catalogue, module_path, project_path, variable_stem
-from traceback_probe.calls.program import NotLiteral, literal, names_read
+from traceback_probe.calls.program import names_read
+from traceback_probe.syntax.nodes import DEFINITIONS, first_line
+from traceback_probe.values import NotLiteral, literal
 
 _ITERABLES: tuple[Any, ...] = ([], (), "a", "é", range(0), {}, set())
 _ITERATORS = {type(iter(each)) for each in _ITERABLES}
@@ -24,7 +26,7 @@ _LONGEST_DEFINITION = 1500
 
 
 class Writer:
-    """One for each test. `preamble` holds the import or the definition of each name it uses."""
+    """Writes the objects of one test. `preamble` has the import or definition of each name used."""
 
     def __init__(self, catalogue: Catalogue, sources: Collection[str]) -> None:
         self._catalogue, self._sources = catalogue, sources
@@ -51,7 +53,7 @@ class Writer:
         return not taken and not keyword.iskeyword(name)
 
     def write(self, value: Any) -> str:
-        """Raises NotLiteral."""
+        """Source that makes the value again. Raises NotLiteral if there is none."""
         if self._depth > 5:
             raise NotLiteral
         self._depth += 1
@@ -106,7 +108,7 @@ class Writer:
         return ".".join((self._import(public.__name__, top, getattr(public, top)), *rest))
 
     def _copied(self, value: Any, module: ModuleType) -> str:
-        """A helper that the tests define is copied, with all that it refers to."""
+        """Copies a helper that the tests define into the preamble, with all that it refers to."""
         name: str = value.__name__
         if self._meanings.get(name) is value and name in self.preamble:
             return name
@@ -156,7 +158,10 @@ class Writer:
         return text
 
     def _from_attributes(self, value: Any) -> str:
-        """For an object made before the test began: most constructors keep their arguments."""
+        """Calls the class with the object's attributes, as most constructors keep their arguments.
+
+        This is for an object that was made before the test began.
+        """
         kind = type(value)
         if module_path(sys.modules[kind.__module__]) not in self._sources:
             raise NotLiteral
@@ -178,17 +183,6 @@ class Writer:
         return f"{callee}({', '.join(self.arguments(values, keywords))})"
 
 
-def _stored(node: ast.AST) -> str | None:
-    return node.id if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else None
-
-
-@functools.lru_cache(maxsize=32)
-def _definitions(filename: str) -> list[Any]:
-    tree = ast.parse("".join(linecache.getlines(filename)))
-    kinds = (ast.Lambda, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
-
-
 def _definition(value: Any, module: ModuleType) -> Any:
     code = getattr(value, "__code__", None)
     filename = code.co_filename if code else str(module.__file__)
@@ -204,10 +198,7 @@ def _definition(value: Any, module: ModuleType) -> Any:
         lines = [method.co_firstlineno for method in methods if method]
         return min(found, key=lambda n: not any(n.lineno < at <= n.end_lineno for at in lines))
     for node in found:
-        if (
-            min(n.lineno for n in (node, *getattr(node, "decorator_list", ())))
-            == code.co_firstlineno
-        ):
+        if first_line(node) == code.co_firstlineno:
             if not isinstance(node, ast.Lambda):
                 node.decorator_list = []  # this is the function as it was before them
                 node.lineno = code.co_firstlineno
@@ -215,3 +206,13 @@ def _definition(value: Any, module: ModuleType) -> Any:
             if tuple(each.arg for each in node.args.args) == code.co_varnames[: code.co_argcount]:
                 return node
     raise NotLiteral
+
+
+@functools.lru_cache(maxsize=32)
+def _definitions(filename: str) -> list[Any]:
+    tree = ast.parse("".join(linecache.getlines(filename)))
+    return [node for node in ast.walk(tree) if isinstance(node, (ast.Lambda, *DEFINITIONS))]
+
+
+def _stored(node: ast.AST) -> str | None:
+    return node.id if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else None

@@ -11,11 +11,11 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
 from traceback_probe.scenarios.material import Material
-from traceback_probe.scenarios.vary import Scenario, identity
+from traceback_probe.scenarios.steps import Scenario, identity
 from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
+from traceback_probe.values import try_literal
 
 _BY_TYPE = {
     "bool": ["True", "False"],
@@ -81,17 +81,16 @@ def _required(function: Function, is_bound: bool) -> list[tuple[str, str, bool]]
 
 
 class Caller:
-    """`blank` is the test with an empty body, and `arguments` are values by parameter name."""
+    """Makes scenarios that end with a call of a target from `callables`.
+
+    `blank` is the test with an empty body, and `arguments` are values by parameter name.
+    """
 
     def __init__(
         self, seeds: dict[str, Any], blank: str, material: Material, arguments: Any, seed: int
     ) -> None:
-        self._seeds, self._blank, self._material, self._arguments = (
-            seeds,
-            blank,
-            material,
-            arguments,
-        )
+        self._seeds, self._blank = seeds, blank
+        self._material, self._arguments = material, arguments
         self._rng = random.Random(seed)
 
     def calls(self, target: Any, count: int) -> list[Scenario]:
@@ -163,11 +162,6 @@ class Caller:
         )
 
 
-def _item_of(name: str, hint: str) -> str:
-    """What one item of a parameter would be called."""
-    return hint.removeprefix(_LIST_OF) if hint.startswith(_LIST_OF) else name.removesuffix("s")
-
-
 def _objects_for(name: str, hint: str, seed: Any) -> list[str]:
     """The test's variables that have the parameter's name, or the class that it asks for."""
     wanted = hint.strip("'\"").rpartition(".")[2]
@@ -177,3 +171,8 @@ def _objects_for(name: str, hint: str, seed: Any) -> list[str]:
         for variable, classes in seed["classes"].items()
         if variable.rpartition(".")[2] == name or (not is_plain and wanted in classes)
     ]
+
+
+def _item_of(name: str, hint: str) -> str:
+    """What one item of a parameter would be called."""
+    return hint.removeprefix(_LIST_OF) if hint.startswith(_LIST_OF) else name.removesuffix("s")

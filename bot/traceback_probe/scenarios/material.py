@@ -5,15 +5,23 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from traceback_probe.calls.seeds import in_source
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.steps import FAULT
-from traceback_probe.syntax.nodes import DEFINITIONS, Function, is_none, last_name
+from traceback_probe.scenarios.steps import FAULT, names_bound_by
+from traceback_probe.syntax.nodes import (
+    DEFINITIONS,
+    Function,
+    is_docstring,
+    is_literal,
+    is_none,
+    last_name,
+)
 from traceback_probe.syntax.source import parse
 
 # Their strings name code, and are not data.
@@ -33,88 +41,11 @@ class Slot(NamedTuple):
     is_argument: bool
 
 
-def slot_name(call: ast.Call, place: object) -> str:
-    return f"{last_name(call)}|{place}"
-
-
-def keyword_slot(name: str) -> str:
-    """`|headers` for `get|headers`: that keyword of any function. A position stays as it is."""
-    place = name.partition("|")[2]
-    return f"|{place}" if place.isidentifier() else name
-
-
-def slots(function: Function) -> list[Slot]:
-    return [
-        slot._replace(value=ast.literal_eval(slot.value))
-        for slot in _expressions(function)
-        if steps.is_literal(slot.value) and ast.literal_eval(slot.value) is not Ellipsis
-    ]
-
-
-def built_values(function: Function) -> list[Slot]:
-    """Those such as `fields.Str()` or `Mode.FAST`, which need none of the test's variables."""
-    own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
-    own = {name for name in own if not name.isupper()}  # the module's constants are written in
-    return [
-        slot
-        for slot in _expressions(function)
-        if slot.name.strip("|[]") and not steps.is_literal(slot.value)
-        if not steps.names_in(slot.value) & own
-    ]
-
-
-def _expressions(function: Function) -> Iterator[Slot]:
-    """Each with its node for a value."""
-    numbers = {node: number for number, node in enumerate(ast.walk(function))}
-    found = steps.steps_of(function.body)
-    inner = {node for node, _ in found}
-    for step, (statement, _) in enumerate(found):
-        if not steps.is_mock_check(statement):
-            for node, name, is_argument in _parts(statement, "", inner - {statement}):
-                yield Slot(numbers[node], step, node, name, is_argument)
-
-
-def _parts(node: Any, name: str, skip: set[ast.stmt]) -> Iterator[tuple[Any, str, bool]]:
-    """The expressions under a node that hold data, each with the name of its part."""
-    for child, part in _named_children(node, name):
-        if child not in skip:
-            if isinstance(child, ast.expr) and not isinstance(child, ast.Starred):
-                yield child, part, isinstance(node, ast.Call)
-            if not (isinstance(child, ast.UnaryOp) and steps.is_literal(child)):
-                yield from _parts(child, part, skip)
-
-
-def _named_children(node: Any, name: str) -> Iterator[tuple[Any, str]]:
-    if isinstance(node, ast.Call):
-        names_code = last_name(node) in _NAMES_CODE
-        yield node.func, ""
-        for place, argument in enumerate(node.args):
-            if not (names_code and isinstance(argument, ast.Constant) and place < 2):
-                yield argument, slot_name(node, place)
-        yield from ((keyword.value, slot_name(node, keyword.arg)) for keyword in node.keywords)
-    elif isinstance(node, ast.Dict):
-        for key, value in zip(node.keys, node.values):
-            text = getattr(key, "value", "")
-            if isinstance(text, str) and re.search(r"\w[./ ]\w", text):  # data, and not a field
-                yield key, f"{name}[key]"
-            yield value, f"|{text}"
-    elif isinstance(node, (ast.List, ast.Tuple, ast.Set)):
-        is_row = isinstance(node, ast.Tuple)
-        yield from ((each, f"{name}[{n if is_row else ''}]") for n, each in enumerate(node.elts))
-    elif isinstance(node, ast.Assign):
-        yield node.value, f"|{last_name(node.targets[0])}"
-    elif isinstance(node, ast.Subscript):
-        yield node.value, ""
-    elif not isinstance(node, (ast.JoinedStr, ast.arg)) and not _is_docstring(node):
-        yield from ((child, "") for child in ast.iter_child_nodes(node))
-
-
-def _is_docstring(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
 class Material:
-    """`changed` holds [module, text, changed lines] for both versions of each changed file."""
+    """The values that the changed code and the tests use, by the part that they play.
+
+    `changed` holds [module, text, changed lines] for both versions of each changed file.
+    """
 
     def __init__(self, changed: list[Any], tests: dict[str, str], subclasses: list[Any]) -> None:
         self.near: list[Any] = []  # the literals on the changed lines
@@ -178,33 +109,31 @@ class Material:
                 self.errors += [error] if error not in self.errors and name != "Exception" else []
 
     def _read_data(self, text: str, lines: list[int]) -> None:
-        """The words and numbers on a data file's changed lines may be keys that callers ask for."""
+        """Takes the words and numbers on a data file's changed lines: callers may ask for them."""
         rows = text.splitlines()
-        words = re.findall(
-            r"[^\W\d]\w*|\d+", " ".join(rows[n - 1] for n in lines if n <= len(rows))
-        )
+        changed = " ".join(rows[n - 1] for n in lines if n <= len(rows))
+        words = re.findall(r"[^\W\d]\w*|\d+", changed)
         beside = dict.fromkeys(re.findall(r"[^\W\d]\w{2,}", text))
         # A new key may capture those that it resembles, wherever they stand.
         alike = [word for word in beside if any(_resemble(word, new) for new in words)]
         self.around += alike[:_MOST_NAMED_LITERALS]
-        self.near += [int(w) if w.isdigit() else w for w in dict.fromkeys(words)][
-            :_MOST_NAMED_LITERALS
-        ]
+        values = [int(word) if word.isdigit() else word for word in dict.fromkeys(words)]
+        self.near += values[:_MOST_NAMED_LITERALS]
 
     def _read_tests(self, file: str, tree: ast.Module) -> None:
-        shared = {*dir(builtins), *_module_names(tree)}
+        shared = set(dir(builtins)).union(*map(names_bound_by, tree.body))
         for call in steps.calls_in(tree):
             self._keywords[last_name(call)].update(each.arg for each in call.keywords if each.arg)
             for tail in (call.args[-1:], call.args[-2:]):
-                if tail and all(map(steps.is_literal, tail)):
+                if tail and all(map(is_literal, tail)):
                     self._tails[last_name(call)][tuple(map(ast.unparse, tail))] = None
         for function in steps.definitions_in(tree):
-            own = steps.names_in(function, ast.Store) | {a.arg for a in function.args.args}
+            own = steps.local_names(function)
             own |= {n.name for n in ast.walk(function) if isinstance(n, DEFINITIONS)}
             for node, name, _ in [*_parts(function, "", set()), *_table_cells(function)]:
                 if not name.strip("|[]") or getattr(node, "end_lineno", 0) - node.lineno > 12:
                     continue
-                if steps.is_literal(node):
+                if is_literal(node):
                     for key in (name, name.partition("|")[2]):
                         if len(self._values[key]) < _MOST_KNOWN:
                             self._values[key][ast.unparse(node)] = ast.literal_eval(node)
@@ -217,11 +146,46 @@ def _resemble(one: str, other: str) -> bool:
     return one != other and min(len(one), len(other)) > 2 and (one in other or other in one)
 
 
+def _parts(node: Any, name: str, skip: set[ast.stmt]) -> Iterator[tuple[Any, str, bool]]:
+    """The expressions under a node that hold data, each with the name of its part."""
+    for child, part in _named_children(node, name):
+        if child not in skip:
+            if isinstance(child, ast.expr) and not isinstance(child, ast.Starred):
+                yield child, part, isinstance(node, ast.Call)
+            if not (isinstance(child, ast.UnaryOp) and is_literal(child)):
+                yield from _parts(child, part, skip)
+
+
+def _named_children(node: Any, name: str) -> Iterator[tuple[Any, str]]:
+    if isinstance(node, ast.Call):
+        names_code = last_name(node) in _NAMES_CODE
+        yield node.func, ""
+        for place, argument in enumerate(node.args):
+            if not (names_code and isinstance(argument, ast.Constant) and place < 2):
+                yield argument, slot_name(node, place)
+        yield from ((keyword.value, slot_name(node, keyword.arg)) for keyword in node.keywords)
+    elif isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values):
+            text = getattr(key, "value", "")
+            if isinstance(text, str) and re.search(r"\w[./ ]\w", text):  # data, and not a field
+                yield key, f"{name}[key]"
+            yield value, f"|{text}"
+    elif isinstance(node, (ast.List, ast.Tuple, ast.Set)):
+        is_row = isinstance(node, ast.Tuple)
+        yield from ((each, f"{name}[{n if is_row else ''}]") for n, each in enumerate(node.elts))
+    elif isinstance(node, ast.Assign):
+        yield node.value, f"|{last_name(node.targets[0])}"
+    elif isinstance(node, ast.Subscript):
+        yield node.value, ""
+    elif not isinstance(node, (ast.JoinedStr, ast.arg)) and not is_docstring(node):
+        yield from ((child, "") for child in ast.iter_child_nodes(node))
+
+
 def _table_cells(function: Function) -> Iterator[tuple[Any, str, bool]]:
     """A parameter's values, under the name that it has once a case is written into the test."""
     for table in function.decorator_list:
         given = getattr(table, "args", [])
-        if last_name(table) == "parametrize" and len(given) > 1 and steps.is_literal(given[0]):
+        if last_name(table) == "parametrize" and len(given) > 1 and is_literal(given[0]):
             names = steps.parameter_names(ast.literal_eval(given[0]))
             for row in getattr(given[1], "elts", ()):
                 cells = getattr(row, "elts", ()) if names[1:] else [row]
@@ -229,15 +193,49 @@ def _table_cells(function: Function) -> Iterator[tuple[Any, str, bool]]:
                 yield from ((cell, f"|{name}", False) for name, cell in zip(names, cells))
 
 
-def _module_names(tree: ast.Module) -> Iterator[str]:
-    return (name for node in tree.body for name in names_bound_by(node))
+def sample(rng: random.Random, values: Iterable[Any], count: int) -> list[Any]:
+    """Draws up to `count` different values, which need not be hashable."""
+    distinct = list({repr(each): each for each in values}.values())
+    return rng.sample(distinct, min(count, len(distinct)))
 
 
-def names_bound_by(node: ast.stmt) -> set[str]:
-    """The names that a statement gives to its module."""
-    if isinstance(node, DEFINITIONS):
-        return {node.name}
-    if isinstance(node, (ast.Import, ast.ImportFrom)):
-        return {alias.asname or alias.name.partition(".")[0] for alias in node.names}
-    inner = [child for child in ast.walk(node) if isinstance(child, ast.stmt) and child is not node]
-    return steps.names_in(node, ast.Store).union(*map(names_bound_by, inner))
+def slots(function: Function) -> list[Slot]:
+    """The literals in a function's steps."""
+    return [
+        slot._replace(value=ast.literal_eval(slot.value))
+        for slot in _expressions(function)
+        if is_literal(slot.value) and ast.literal_eval(slot.value) is not Ellipsis
+    ]
+
+
+def _expressions(function: Function) -> Iterator[Slot]:
+    """A slot for each expression that holds data, with its node for a value."""
+    numbers = {node: number for number, node in enumerate(ast.walk(function))}
+    found = steps.steps_of(function.body)
+    inner = {node for node, _ in found}
+    for step, (statement, _) in enumerate(found):
+        if not steps.is_mock_check(statement):
+            for node, name, is_argument in _parts(statement, "", inner - {statement}):
+                yield Slot(numbers[node], step, node, name, is_argument)
+
+
+def built_values(function: Function) -> list[Slot]:
+    """The values such as `fields.Str()` or `Mode.FAST`, which need none of the test's variables."""
+    own = steps.local_names(function)
+    own = {name for name in own if not name.isupper()}  # the module's constants are written in
+    return [
+        slot
+        for slot in _expressions(function)
+        if slot.name.strip("|[]") and not is_literal(slot.value)
+        if not steps.names_in(slot.value) & own
+    ]
+
+
+def slot_name(call: ast.Call, place: object) -> str:
+    return f"{last_name(call)}|{place}"
+
+
+def keyword_slot(name: str) -> str:
+    """Widens `get|headers` to `|headers`, that keyword of any function. A position stays."""
+    place = name.partition("|")[2]
+    return f"|{place}" if place.isidentifier() else name

@@ -22,20 +22,63 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios.steps import statement
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, is_not
 from traceback_probe.syntax.sites import is_prose
 from traceback_probe.syntax.source import parse
 from traceback_probe.testrun.failures import ProjectFiles
+from traceback_probe.values import try_literal
 
 _NAME = "__traceback_path__"  # a builtin
 _FARTHEST_CALLER = 10  # frames
 _MOST_ENTRIES = 30  # that are looked at in one step
 
 
-class Path:
-    """Gathers the marks of the running code."""
+def compile_with_marks(
+    source: bytes, path: str, file: str, functions: Collection[str], other_text: str
+) -> CodeType:
+    """Compiles a file, with marks in the `functions` of those qualified names.
+
+    `other_text` is the file in the other version.
+    """
+    tree = ast.parse(source, path)
+    try:
+        others = dict(_functions(parse(other_text).body, ""))
+    except (SyntaxError, ValueError):
+        others = {}
+    for name, function in list(_functions(tree.body, "")):
+        if name in functions:
+            in_other = _Marker("", set()).mark(others[name]) if name in others else set()
+            _Marker(f"{file}|{name}", in_other).mark(function)
+    return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+
+
+def rewritten(old: ast.Module, new: ast.Module) -> list[str]:
+    """The functions with a mark that only one version has. Rewrites both trees."""
+    before = dict(_functions(old.body, ""))
+    changed = [
+        (name, node)
+        for name, node in _functions(new.body, "")
+        if name not in before or ast.dump(node) != ast.dump(before[name])
+    ]
+    return [
+        name
+        for name, node in changed
+        if name not in before
+        or _Marker("", set()).mark(node) != _Marker("", set()).mark(before[name])
+    ]
+
+
+def own_marks(tree: ast.Module, other: ast.Module, name: str) -> list[str]:
+    """The texts of a function's marks that the other version lacks. Rewrites both trees."""
+    ours, theirs = (dict(_functions(each.body, "")).get(name) for each in (tree, other))
+    if not ours or not theirs:
+        return []
+    return sorted(_Marker("", set()).mark(ours) - _Marker("", set()).mark(theirs))
+
+
+class PathRecorder:
+    """Gathers the marks of the running code, which reaches it as a builtin."""
 
     def __init__(self, sources: ProjectFiles) -> None:
         self._sources = sources
@@ -74,9 +117,7 @@ class Path:
             self._marks.add(f"{function}|from|{caller}")
         for name, value in arguments.items():
             self._marks.add(f"{function}|given|{name}|{_class_of(value)}")
-            if name not in self.arguments and len(text := try_literal(value) or "") in range(
-                1, 200
-            ):
+            if name not in self.arguments and 0 < len(text := try_literal(value) or "") < 200:
                 self.arguments[name] = text
 
     def _caller(self, frame: FrameType | None) -> str:
@@ -102,58 +143,9 @@ def _class_of(value: Any) -> str:
     return "empty" if kind in (bytes, list, tuple, dict, set) and not value else "some"
 
 
-def compile_with_marks(
-    source: bytes, path: str, file: str, functions: Collection[str], other_text: str
-) -> CodeType:
-    """`functions` are qualified names, and `other_text` is the file in the other version."""
-    tree = ast.parse(source, path)
-    try:
-        others = dict(_functions(parse(other_text).body, ""))
-    except (SyntaxError, ValueError):
-        others = {}
-    for name, function in list(_functions(tree.body, "")):
-        if name in functions:
-            in_other = _Marker("", set()).mark(others[name]) if name in others else set()
-            _Marker(f"{file}|{name}", in_other).mark(function)
-    return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
-
-
-def rewritten(old: ast.Module, new: ast.Module) -> list[str]:
-    """The functions with a mark that only one version has. Rewrites both trees."""
-    before = dict(_functions(old.body, ""))
-    changed = [
-        (name, node)
-        for name, node in _functions(new.body, "")
-        if name not in before or ast.dump(node) != ast.dump(before[name])
-    ]
-    return [
-        name
-        for name, node in changed
-        if name not in before
-        or _Marker("", set()).mark(node) != _Marker("", set()).mark(before[name])
-    ]
-
-
-def own_marks(tree: ast.Module, other: ast.Module, name: str) -> list[str]:
-    """The texts of a function's marks that the other version lacks. Rewrites both trees."""
-    ours, theirs = (dict(_functions(each.body, "")).get(name) for each in (tree, other))
-    if not ours or not theirs:
-        return []
-    return sorted(_Marker("", set()).mark(ours) - _Marker("", set()).mark(theirs))
-
-
-def _functions(body: list[Any], prefix: str) -> Iterator[tuple[str, Any]]:
-    for node in body:
-        inner = prefix
-        if isinstance(node, DEFINITIONS):
-            inner += node.name + (".<locals>." if isinstance(node, FUNCTIONS) else ".")
-        if isinstance(node, FUNCTIONS):
-            yield prefix + node.name, node
-        if not isinstance(node, ast.expr):
-            yield from _functions(list(ast.iter_child_nodes(node)), inner)
-
-
 class _Marker(ast.NodeTransformer):
+    """Adds the marks to one function. `in_other` holds the texts of the other version's marks."""
+
     def __init__(self, function: str, in_other: set[str]) -> None:
         self._function, self._in_other = function, in_other
         self._counts: Counter[str] = Counter()
@@ -162,11 +154,8 @@ class _Marker(ast.NodeTransformer):
     def mark(self, function: Any) -> set[str]:
         """Rewrites the function, and gives the texts of its marks."""
         names = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
-        own = {
-            a.arg
-            for key in ("posonlyargs", "args", "kwonlyargs")
-            for a in getattr(function.args, key)
-        }
+        named = (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
+        own = {argument.arg for argument in named}
         given = ", ".join(f"{name!r}: {name}" for name in names if name in own - {"self", "cls"})
         first = int(ast.get_docstring(function) is not None)
         entry = f"{_NAME}.entered({self._function!r}, {{{given}}})"
@@ -224,7 +213,7 @@ class _Marker(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
-        """Outside a condition its value matters, so only reaching a later operand is marked."""
+        """Marks only that a later operand is reached, as outside a condition its value matters."""
         texts = [f"{type(node.op).__name__.lower()} {ast.unparse(each)}" for each in node.values]
         is_changed = not self._in_other.issuperset(texts[1:])
         for place, (text, value) in enumerate(zip(texts, node.values)):
@@ -247,7 +236,7 @@ class _Marker(ast.NodeTransformer):
         return node
 
     def _watched(self, node: Any) -> Any:
-        """An operand of a changed condition, which tells what sort of values it tests."""
+        """Makes an operand of a changed condition tell what sort of values it tests."""
         if isinstance(node, ast.Compare):
             node.left = self._watched(node.left)
             node.comparators = list(map(self._watched, node.comparators))
@@ -263,14 +252,25 @@ class _Marker(ast.NodeTransformer):
         return node
 
 
+def _at(code: str, place: ast.AST) -> ast.stmt:
+    node = statement(code)
+    for each in ast.walk(node):
+        ast.copy_location(each, place)
+    return node
+
+
 def _without_annotation(node: ast.stmt) -> str:
     if isinstance(node, ast.AnnAssign) and node.value:
         return f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"
     return ast.unparse(node)
 
 
-def _at(code: str, place: ast.AST) -> ast.stmt:
-    node = statement(code)
-    for each in ast.walk(node):
-        ast.copy_location(each, place)
-    return node
+def _functions(body: list[Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for node in body:
+        inner = prefix
+        if isinstance(node, DEFINITIONS):
+            inner += node.name + (".<locals>." if isinstance(node, FUNCTIONS) else ".")
+        if isinstance(node, FUNCTIONS):
+            yield prefix + node.name, node
+        if not isinstance(node, ast.expr):
+            yield from _functions(list(ast.iter_child_nodes(node)), inner)

@@ -16,17 +16,16 @@ from typing import Any
 
 import pytest
 
-from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
-from traceback_probe.syntax.nodes import Function, last_name
+from traceback_probe.syntax.nodes import Function, first_line, is_literal, last_name
 from traceback_probe.testrun import loader
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.testrun.marks import first_line
 from traceback_probe.testrun.processes import Message
+from traceback_probe.values import try_literal
 
 
 def seed_of(test: str, item: Any, files: ProjectFiles, source: ProjectFiles) -> Message | None:
-    """None if the test is not a plain function of the project's."""
+    """Reads a test as a seed. None if it is not a plain function of the project's."""
     function = test_function(item)
     node = definition_of(function, files) if function else None
     if not function or not node:
@@ -79,8 +78,26 @@ def _helpers(
     return found
 
 
+def _plain(thing: Any) -> FunctionType | None:
+    """The function under any decorators, if its code can be replaced."""
+    function = inspect.unwrap(getattr(thing, "__func__", thing)) if callable(thing) else None
+    function = getattr(function, "__func__", function)
+    if type(function) is not FunctionType:
+        return None
+    # A wrapper closes over the function that does the work; a generated test, over its data.
+    return None if any(map(inspect.isroutine, _closure(function).values())) else function
+
+
+def _closure(function: FunctionType) -> dict[str, Any]:
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with contextlib.suppress(ValueError):  # the cell is empty
+            values[name] = cell.cell_contents
+    return values
+
+
 def _with_its_globals(node: Function, helper: FunctionType, test: FunctionType) -> Function:
-    """A copy that imports those of its module's names which the test's module lacks."""
+    """A copy of a helper that imports those of its module's names which the test's lacks."""
     own = steps.names_in(node, ast.Store) | {a.arg for a in ast.walk(node) if type(a) is ast.arg}
     used = set[str]().union(*map(steps.names_in, node.body)) - own
     theirs, ours = helper.__globals__, test.__globals__
@@ -88,17 +105,6 @@ def _with_its_globals(node: Function, helper: FunctionType, test: FunctionType) 
     node = steps.function_in(steps.text_of(node))
     node.body[:0] = [steps.statement(f"from {helper.__module__} import {n}") for n in missing]
     return node
-
-
-def _constants(file: str, scenario: Function) -> dict[str, str]:
-    """The module's literals that the test reads, so that they can be varied too."""
-    own = steps.names_in(scenario, ast.Store) | {a.arg for a in scenario.args.args}
-    return {
-        last_name(node.targets[0]): ast.unparse(node.value)
-        for node in loader.tree_of(file).body
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-        if last_name(node.targets[0]) not in own and steps.is_literal(node.value)
-    }
 
 
 def _parameters(item: Any, node: Function) -> tuple[dict[str, str], dict[str, int]]:
@@ -132,7 +138,7 @@ def _row_of(table: Any, cells: list[Any]) -> int | None:
 
 def _cells(table: Any, names: list[str], row: int | None) -> dict[str, str]:
     """A row as its author wrote it, where the table stands in the decorator."""
-    if row is None or len(table.args) < 2 or not steps.is_literal(table.args[0]):
+    if row is None or len(table.args) < 2 or not is_literal(table.args[0]):
         return {}
     written = getattr(table.args[1], "elts", ())
     is_plain = row < len(written) and not any(isinstance(each, ast.Starred) for each in written)
@@ -146,25 +152,19 @@ def _cells(table: Any, names: list[str], row: int | None) -> dict[str, str]:
     return dict(zip(names, map(ast.unparse, cells))) if len(cells) == len(names) else {}
 
 
-def _plain(thing: Any) -> FunctionType | None:
-    """The function under any decorators, if its code can be replaced."""
-    function = inspect.unwrap(getattr(thing, "__func__", thing)) if callable(thing) else None
-    function = getattr(function, "__func__", function)
-    if type(function) is not FunctionType:
-        return None
-    # A wrapper closes over the function that does the work; a generated test, over its data.
-    return None if any(map(inspect.isroutine, _closure(function).values())) else function
-
-
-def _closure(function: FunctionType) -> dict[str, Any]:
-    values = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
-        with contextlib.suppress(ValueError):  # the cell is empty
-            values[name] = cell.cell_contents
-    return values
+def _constants(file: str, scenario: Function) -> dict[str, str]:
+    """The module's literals that the test reads, so that they can be varied too."""
+    own = steps.local_names(scenario)
+    return {
+        last_name(node.targets[0]): ast.unparse(node.value)
+        for node in loader.tree_of(file).body
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+        if last_name(node.targets[0]) not in own and is_literal(node.value)
+    }
 
 
 def test_function(item: Any) -> FunctionType | None:
+    """The function that holds a test's code, if a scenario can take its place."""
     if not isinstance(item, pytest.Function):
         return None
     written = getattr(item.cls or item.module, item.originalname, None)
@@ -172,7 +172,7 @@ def test_function(item: Any) -> FunctionType | None:
 
 
 def fixtures_of(item: Any) -> Iterator[tuple[str, FunctionType]]:
-    """Those that are made anew for each test, with `setUp` and its like."""
+    """The fixtures that are made anew for each test, with `setUp` and its like."""
     for name, definitions in item._fixtureinfo.name2fixturedefs.items():
         if definitions[-1].scope == "function" and (function := _plain(definitions[-1].func)):
             yield name, function
@@ -181,11 +181,11 @@ def fixtures_of(item: Any) -> Iterator[tuple[str, FunctionType]]:
             yield name, function
 
 
-@cache
-def _definitions(file: str) -> dict[int, Function]:
-    return {first_line(node): node for node in steps.definitions_in(loader.tree_of(file))}
-
-
 def definition_of(function: FunctionType, files: ProjectFiles) -> Function | None:
     file = files.find(function.__code__.co_filename)
     return _definitions(file).get(function.__code__.co_firstlineno) if file else None
+
+
+@cache
+def _definitions(file: str) -> dict[int, Function]:
+    return {first_line(node): node for node in steps.definitions_in(loader.tree_of(file))}

@@ -13,8 +13,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.edits import Edit, put_after, put_before, set_step
-from traceback_probe.scenarios.steps import FAULT
+from traceback_probe.scenarios.steps import FAULT, Edit, put_after, put_before, set_step
 from traceback_probe.syntax.nodes import DEFINITIONS, Function
 from traceback_probe.syntax.source import parse
 
@@ -33,7 +32,7 @@ async def slow_at_first(*args, **kwargs):
 
 
 def reordered(function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
-    """A step is repeated, dropped or done at another time too."""
+    """Repeats a step, drops it, or does it at another time too."""
     found = steps.steps_of(function.body)
     acts = _actions(function)
     for number in acts:
@@ -50,10 +49,43 @@ def reordered(function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
                 yield Edit(weight / len(acts), partial(put_after, other, [node]), step=other + 1)
 
 
+def _actions(function: Function) -> list[int]:
+    found = steps.steps_of(function.body)
+    return [n for n, (node, _) in enumerate(found) if _is_action(node) and not found[_MOST_STEPS:]]
+
+
+def _is_action(node: ast.stmt) -> bool:
+    is_simple = not steps.blocks_of(node) and not isinstance(node, DEFINITIONS)
+    return is_simple and not steps.is_mock_check(node) and bool(steps.calls_in(node))
+
+
+def _is_defined(
+    node: ast.stmt,
+    function: Function,
+    before: list[ast.stmt],
+    donor: Function | None = None,
+    needs_local: bool = False,
+) -> bool:
+    """Whether each local name that a statement reads is bound by the steps `before`."""
+    home, needed = donor or function, steps.names_in(node)
+    local = needed if needs_local else needed & _bound(home, home.body)
+    return local <= _bound(function, before)
+
+
+def _bound(function: Function, body: list[ast.stmt]) -> set[str]:
+    return {argument.arg for argument in function.args.args}.union(*map(_bound_by, body))
+
+
+@lru_cache(maxsize=4096)
+def _bound_by(node: ast.stmt) -> frozenset[str]:
+    inner = (each.name for each in ast.walk(node) if isinstance(each, DEFINITIONS))
+    return frozenset((*inner, *steps.names_in(node, ast.Store)))
+
+
 def borrowed(
     function: Function, reaching: Sequence[int], donors: Sequence[Function], rng: random.Random
 ) -> Iterator[Edit]:
-    """Steps of the `donors`, where this scenario has all that they name."""
+    """Adds a step of one of the `donors`, where this scenario has all the names that it needs."""
     found, acts = steps.steps_of(function.body), _actions(function)
     hits = [number for number in acts if number in reaching] or acts
     own = {steps.text_of(node) for node, _ in found}
@@ -72,8 +104,20 @@ def borrowed(
             yield from _joined(function, donor)
 
 
+def _words_in(node: ast.AST) -> Iterator[ast.Constant]:
+    return (n for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str))
+
+
+def _about(step: ast.stmt, subject: ast.Constant | None) -> Iterator[ast.stmt]:
+    """A borrowed step with this test's first string for its own, so that both use one record."""
+    step = copy.deepcopy(step)
+    if subject and (own := next(_words_in(step), None)) and own.value != subject.value:
+        own.value = subject.value
+        yield step
+
+
 def _joined(function: Function, donor: Function) -> Iterator[Edit]:
-    """Another test's story before or after this one's, on the objects that both have."""
+    """Puts another test's steps before or after this one's, on the objects that both have."""
     if len(function.body) + len(donor.body) > _MOST_STEPS or function.name == donor.name:
         return
     if not {a.arg for a in donor.args.args} <= {a.arg for a in function.args.args}:
@@ -82,6 +126,19 @@ def _joined(function: Function, donor: Function) -> Iterator[Edit]:
         made = set[str]().union(*map(_objects_made_by, first))
         body = [*first, *(node for node in second if not made & _objects_made_by(node))]
         yield Edit(2.0, partial(_set_body, body))
+
+
+def _objects_made_by(node: ast.stmt) -> set[str]:
+    """The name in `cart = Cart()`, but not in `total = cart.total()`."""
+    value = getattr(node, "value", None)
+    if not isinstance(node, ast.Assign) or not isinstance(value, ast.Call):
+        return set()
+    is_a_use = isinstance(value.func, ast.Attribute) and steps.text_of(value.func)[0].islower()
+    return set() if is_a_use else steps.names_in(node, ast.Store)
+
+
+def _set_body(body: list[ast.stmt], function: Function) -> None:
+    function.body = list(map(copy.deepcopy, body))
 
 
 def as_donor(name: str, fixture: Function) -> Function:
@@ -105,9 +162,10 @@ def faults(
     collaborators: dict[str, str],
     errors: Sequence[tuple[str, str]],
 ) -> Iterator[Edit]:
-    """A collaborator raises, for good or for one step, or is slow; or the body of a `with` raises.
+    """Makes a collaborator raise, for good or for one step, or be slow; or a `with` body raise.
 
-    Each of the `errors` that the changed code catches comes with its import.
+    A collaborator is a method of a mock or of a hand-written fake. Each of the `errors` that the
+    changed code catches comes with its import.
     """
     found = steps.steps_of(function.body)
     weights = {**{("", fault): 0.3 for fault in _FAULTS}, **dict.fromkeys(errors, 4.0)}
@@ -132,14 +190,10 @@ def faults(
             yield Edit(2.0, partial(put_before, number, [whole]), "fault")
 
 
-def recoveries(function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
-    """What the test sets up for a step, such as `server.down = True`, is taken back after it."""
-    found = steps.steps_of(function.body)
-    for number in (each for each in reaching if 0 < each < len(found)):
-        setting, block = found[number - 1]
-        targets = getattr(setting, "targets", [None])
-        if isinstance(targets[0], ast.Attribute) and block is found[number][1]:
-            yield Edit(4.0, partial(_taken_back, number))
+def _failing(method: str, kind: str, error: str) -> str:
+    if kind == "mock":
+        return f"{method}.side_effect = {error}"
+    return f"from unittest import mock\n{method} = mock.Mock(side_effect={error})"
 
 
 def _for_one_step(number: int, lines: list[ast.stmt], function: Function) -> None:
@@ -155,65 +209,11 @@ def _taken_back(number: int, function: Function) -> None:
     put_before(number - 1, [steps.statement(f"usual = {target}")], function)
 
 
-def _failing(method: str, kind: str, error: str) -> str:
-    if kind == "mock":
-        return f"{method}.side_effect = {error}"
-    return f"from unittest import mock\n{method} = mock.Mock(side_effect={error})"
-
-
-def _actions(function: Function) -> list[int]:
+def recoveries(function: Function, reaching: Sequence[int]) -> Iterator[Edit]:
+    """Takes back what the test set up for a step, such as `server.down = True`, and repeats it."""
     found = steps.steps_of(function.body)
-    return [n for n, (node, _) in enumerate(found) if _is_action(node) and not found[_MOST_STEPS:]]
-
-
-def _is_action(node: ast.stmt) -> bool:
-    is_simple = not steps.blocks_of(node) and not isinstance(node, DEFINITIONS)
-    return is_simple and not steps.is_mock_check(node) and bool(steps.calls_in(node))
-
-
-def _objects_made_by(node: ast.stmt) -> set[str]:
-    """The name in `cart = Cart()`, but not in `total = cart.total()`."""
-    value = getattr(node, "value", None)
-    if not isinstance(node, ast.Assign) or not isinstance(value, ast.Call):
-        return set()
-    is_a_use = isinstance(value.func, ast.Attribute) and steps.text_of(value.func)[0].islower()
-    return set() if is_a_use else steps.names_in(node, ast.Store)
-
-
-def _set_body(body: list[ast.stmt], function: Function) -> None:
-    function.body = list(map(copy.deepcopy, body))
-
-
-def _words_in(node: ast.AST) -> Iterator[ast.Constant]:
-    return (n for n in ast.walk(node) if isinstance(n, ast.Constant) and isinstance(n.value, str))
-
-
-def _about(step: ast.stmt, subject: ast.Constant | None) -> Iterator[ast.stmt]:
-    """A borrowed step with this test's first string for its own, so that both use one record."""
-    step = copy.deepcopy(step)
-    if subject and (own := next(_words_in(step), None)) and own.value != subject.value:
-        own.value = subject.value
-        yield step
-
-
-def _is_defined(
-    node: ast.stmt,
-    function: Function,
-    before: list[ast.stmt],
-    donor: Function | None = None,
-    needs_local: bool = False,
-) -> bool:
-    """Whether each local name that a statement reads is bound by the steps `before`."""
-    home, needed = donor or function, steps.names_in(node)
-    local = needed if needs_local else needed & _bound(home, home.body)
-    return local <= _bound(function, before)
-
-
-def _bound(function: Function, body: list[ast.stmt]) -> set[str]:
-    return {argument.arg for argument in function.args.args}.union(*map(_bound_by, body))
-
-
-@lru_cache(maxsize=4096)
-def _bound_by(node: ast.stmt) -> frozenset[str]:
-    inner = (each.name for each in ast.walk(node) if isinstance(each, DEFINITIONS))
-    return frozenset((*inner, *steps.names_in(node, ast.Store)))
+    for number in (each for each in reaching if 0 < each < len(found)):
+        setting, block = found[number - 1]
+        targets = getattr(setting, "targets", [None])
+        if isinstance(targets[0], ast.Attribute) and block is found[number][1]:
+            yield Edit(4.0, partial(_taken_back, number))

@@ -23,10 +23,9 @@ from typing import Any
 import pytest
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.paths import Path, compile_with_marks
+from traceback_probe.scenarios.observations import Sweeper, Watcher, in_a_loop, reporting
+from traceback_probe.scenarios.paths import PathRecorder, compile_with_marks
 from traceback_probe.scenarios.seeds import definition_of, fixtures_of, seed_of, test_function
-from traceback_probe.scenarios.sweeping import Sweeper, in_a_loop
-from traceback_probe.scenarios.watching import Watcher
 from traceback_probe.syntax.nodes import Function
 from traceback_probe.testrun import loader, processes, swap
 from traceback_probe.testrun.failures import ProjectFiles
@@ -49,10 +48,12 @@ def serve_scenarios(link: Link, setup: Message) -> None:
 
 
 class _Parent:
+    """Answers the bot's requests. Each names its method in `do`: `seeds` or `run`."""
+
     def __init__(self, link: Link, setup: Message) -> None:
         self._link, self._setup = link, setup
         self._files, self._sources = ProjectFiles(setup["files"]), ProjectFiles(setup["sources"])
-        self._path = Path(self._sources)
+        self._path = PathRecorder(self._sources)
         self._loader = Loader(
             [*setup["functions"], *setup["mutable"], *setup["lenient"]], self._code_of
         )
@@ -71,7 +72,7 @@ class _Parent:
         self._runner.prepare(self._runner.items)
         self._swapper = swap.Swapper(self._loader.sources)
         preload(self._setup["libraries"], self._files)
-        _never_wait_for_the_disk()
+        _skip_sqlite_syncs()
         self._link.send({"tests": list(self._runner.items), "can_fork": processes.is_alone()})
         gc.freeze()
         with contextlib.suppress(Gone):
@@ -107,7 +108,7 @@ class _Parent:
     def _run_all(self, jobs: list[Message], is_warm: bool, link: Link) -> None:
         self._runner.begin(())
         processes.limit_memory(_MEMORY)
-        for _, group in itertools.groupby(jobs, key=self._neighbourhood):
+        for _, group in itertools.groupby(jobs, key=self._group_of):
             waiting = list(group)
             tests = (job["test"] for job in waiting if job["test"] in self._runner.items)
             needs = {_wider_fixtures(self._runner.items[test]): test for test in tests}
@@ -116,18 +117,21 @@ class _Parent:
                 self._set_up(test)
                 if not processes.is_alone():  # a fork would lose a fixture's thread or server
                     return link.send({"busy": True})
-            self._run_neighbours(waiting, link)
+            self._run_group(waiting, link)
         return None
 
-    def _neighbourhood(self, job: Message) -> str:
-        """Jobs may share a process across modules, unless they need a fixture set up for them."""
+    def _group_of(self, job: Message) -> str:
+        """A key that is equal for jobs which may run one after another in a process.
+
+        They may come from different modules, unless they need a fixture set up for them.
+        """
         test: str = job["test"]
         if not job.get("shared") or test not in self._runner.items:
             return test
         has_fixtures = _wider_fixtures(self._runner.items[test])
         return test.partition("[")[0].rpartition("::")[0] if has_fixtures else ""
 
-    def _run_neighbours(self, waiting: list[Message], link: Link) -> None:
+    def _run_group(self, waiting: list[Message], link: Link) -> None:
         hangs: Counter[str] = Counter()
 
         def can_run(job: Message) -> bool:
@@ -152,7 +156,10 @@ class _Parent:
                 function.__code__ = real
 
     def _fork(self, jobs: list[Message]) -> list[Message]:
-        """Records for at least the first job. The child stops after one that leaves state."""
+        """Runs jobs in a fork, and gives records for at least the first.
+
+        The fork stops after one that leaves state behind.
+        """
         edit = jobs[0].get("edit")
         changes: swap.Swap = []
         if edit and edit["file"] in self._loader.loaded:
@@ -168,7 +175,7 @@ class _Parent:
             watcher = kind(link, self._path, self._files, self._sources, self._setup)
             for job in jobs:
                 link.beat(0, _longest(job))
-                self._play(job, watcher)
+                self._run_scenario(job, watcher)
 
         records: list[Message] = []
         on_disk = loader.on_disk(edit if jobs[0].get("disk") else None)
@@ -177,14 +184,14 @@ class _Parent:
                 records.append(child.receive())
         return records or [{"steps": [], "hung": True}]
 
-    def _play(self, job: Message, watcher: Watcher) -> None:
+    def _run_scenario(self, job: Message, watcher: Watcher) -> None:
         item = self._runner.items[job["test"]]
         function, fixtures = test_function(item), dict(fixtures_of(item))
         watcher.start(job)
         if job.get("shared"):  # fewer false leads; a run alone still shows what comes from chance
             random.seed(0)
         if function:
-            scenario = steps.reporting(steps.function_in(job["code"]), job.get("study", False))
+            scenario = reporting(steps.function_in(job["code"]), job.get("study", False))
             scenario = in_a_loop(scenario) if "texts" in job else scenario
             new = {
                 fixtures[name]: steps.function_in(code) for name, code in job["fixtures"].items()
@@ -199,8 +206,11 @@ class _Parent:
         watcher.finish()
 
 
-def _never_wait_for_the_disk() -> None:
-    """The copy is thrown away, and a commit that is flushed can take most of a test's time."""
+def _skip_sqlite_syncs() -> None:
+    """Keeps sqlite from waiting for the disk.
+
+    The copy is thrown away, and a commit that is flushed can take most of a test's time.
+    """
     if sqlite := sys.modules.get("sqlite3"):
         usual = sqlite.connect
 
@@ -214,12 +224,12 @@ def _never_wait_for_the_disk() -> None:
 
 
 def _longest(job: Message) -> float:
-    """In seconds, after which its process is killed."""
+    """The seconds after which a job's process is killed."""
     return 5 + 4 * float(job["seconds"])
 
 
 def _wider_fixtures(item: Any) -> frozenset[tuple[str, int]]:
-    """Those that outlast a test, each with the number of its parameter."""
+    """The fixtures that outlast a test, each with the number of its parameter."""
     found = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
     chosen = getattr(getattr(item, "callspec", None), "indices", {})
     return frozenset(
@@ -228,7 +238,7 @@ def _wider_fixtures(item: Any) -> frozenset[tuple[str, int]]:
 
 
 def _next_together(jobs: list[Message]) -> list[Message]:
-    """A fork costs more than most tests do, so jobs that say `shared` have one between them."""
+    """The next jobs for one fork. It costs more than most tests, so `shared` jobs share one."""
 
     def can_join(job: Message) -> bool:
         return bool(job.get("shared")) and job.get("edit") == jobs[0].get("edit")
@@ -237,7 +247,7 @@ def _next_together(jobs: list[Message]) -> list[Message]:
 
 
 def _lenient(module: ast.Module) -> ast.Module:
-    """A test module that imports even on old code, which lacks some of the names that it uses."""
+    """Makes a test module import even on old code, which lacks some of the names that it uses."""
     body: list[ast.stmt] = []
     for node in module.body:
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
@@ -255,7 +265,7 @@ def _lenient(module: ast.Module) -> ast.Module:
 
 
 def _compiled(function: Function, model: CodeType) -> CodeType:
-    """Code that can take the place of `model`, so it must have as many free variables."""
+    """Compiles a function to take the place of `model`, so with as many free variables."""
     code = _compiled_with(function, model.co_freevars, model.co_filename)
     if code.co_freevars == model.co_freevars:
         return code

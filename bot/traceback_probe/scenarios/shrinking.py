@@ -1,4 +1,7 @@
-"""Simpler forms of a scenario: fewer steps, its test's own values back, and smaller values."""
+"""Simpler forms of a scenario: fewer steps, its test's own values back, and smaller values.
+
+The bot runs them, keeps one that still shows the difference, and asks again.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,11 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.calls.program import try_literal
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.material import names_bound_by, slots
-from traceback_probe.scenarios.vary import Scenario
+from traceback_probe.scenarios.material import slots
+from traceback_probe.scenarios.steps import Scenario, names_bound_by
 from traceback_probe.syntax.nodes import Function
+from traceback_probe.values import try_literal
 
 _MOST_LINES = 6  # of a text, that are tried without
 
@@ -102,6 +105,7 @@ def _changed_by(node: ast.stmt) -> set[str]:
 
 
 def drop_steps(function: Function, found: list[Any], target: ast.stmt, numbers: list[int]) -> None:
+    """Removes the steps of those numbers, and puts `pass` in any block that is left empty."""
     for node, block in (found[number] for number in numbers):
         block.remove(node)
     for node, _ in steps.steps_of(function.body):
@@ -110,23 +114,20 @@ def drop_steps(function: Function, found: list[Any], target: ast.stmt, numbers: 
 
 
 def _one_turn(function: Function, found: list[Any], target: Any, number: int, place: int) -> None:
+    """Replaces a loop with its turn for the item at `place`."""
     loop, block = found[number]
     items = getattr(loop.iter, "elts", ())
     value = items[place] if place < len(items) else None
-    if loop is not target and not any(
-        isinstance(n, (ast.Break, ast.Continue)) for n in ast.walk(loop)
-    ):
+    jumps = any(isinstance(n, (ast.Break, ast.Continue)) for n in ast.walk(loop))
+    if loop is not target and not jumps:
         value = value or steps.expression(f"list({steps.text_of(loop.iter)})[{place}]")
-        block[block.index(loop) : block.index(loop) + 1] = [
-            ast.Assign([loop.target], value),
-            *loop.body,
-        ]
+        at = block.index(loop)
+        block[at : at + 1] = [ast.Assign([loop.target], value), *loop.body]
 
 
 def _drop_keyword(function: Function, found: Any, target: Any, number: int, place: int) -> None:
-    del list(ast.walk(function))[number].keywords[place]  # type: ignore[attr-defined]
+    del steps.node_at(function, number).keywords[place]
 
 
 def _set_value(function: Function, found: Any, target: Any, number: int, value: Any) -> None:
-    new = steps.expression(try_literal(value) or "[]")
-    steps.replace(function, list(ast.walk(function))[number], new)
+    steps.replace_at(number, try_literal(value) or "[]", function)

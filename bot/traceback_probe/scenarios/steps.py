@@ -1,4 +1,4 @@
-"""Turns a test into a scenario, and a scenario into code that reports on each of its steps.
+"""Turns a test into a scenario, and reads and edits a scenario's steps.
 
 A scenario is a test function with nothing left in it that can fail on purpose. This test
 
@@ -21,92 +21,55 @@ from __future__ import annotations
 
 import ast
 import copy
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, Function, is_not, last_name
+from traceback_probe.syntax.nodes import (
+    DEFINITIONS,
+    FUNCTIONS,
+    IMPORTS,
+    Function,
+    is_literal,
+    is_not,
+    last_name,
+)
 from traceback_probe.syntax.source import parse
 
-WATCHER = "__traceback_scenario__"  # a builtin
 FAULT = "unavailable"  # the message of each error that a collaborator is made to raise
+REACHING_WEIGHT = 3.0  # of an edit in a step that reaches the change
 _EXPECTS_ERROR = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage")
 _EXPECTS_NOISE = ("warns", "deprecated_call", "assertWarns", "assertWarnsRegex")
+_MOCK_CHECKS = ("assert_called", "assert_not_", "assert_any_", "assert_has_", "assert_aw")
 _LOOKS_THROUGH = ("isinstance", "bool")
 _MOST_INLINED = 2
 
-
-def function_in(code: str) -> Function:
-    function: Any = parse(code).body[0]
-    return function  # type: ignore[no-any-return]
+Scenario = dict[str, Any]  # its `test`, `code`, varied `fixtures` by name, and `tags`
 
 
-def statement(code: str) -> ast.stmt:
-    return parse(code).body[0]
+class Edit(NamedTuple):
+    """One way to vary a scenario. It names steps and nodes by number, so it fits any copy."""
+
+    weight: float  # how likely it is to be drawn, against the others of its family
+    apply: Callable[[Function], object]  # to a fresh tree of the test, or of `fixture`
+    tag: str = ""  # one of those that `vary.py` lists
+    fixture: str = ""
+    step: int | None = None  # one that it adds or reshapes, whose values are worth varying next
 
 
-def expression(code: str) -> ast.expr:
-    node: Any = parse(f"({code})").body[0]
-    return node.value  # type: ignore[no-any-return]
-
-
-def text_of(node: ast.AST) -> str:
-    return ast.unparse(ast.fix_missing_locations(node))
-
-
-def names_in(node: ast.AST, context: type = ast.Load) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
-
-
-def is_literal(node: ast.AST) -> bool:
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError, SyntaxError, RecursionError):
-        return False
-    return True
-
-
-def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
-    """The blocks whose statements are steps. Any other statement is one step as a whole."""
-    if isinstance(node, ast.Try):
-        return [] if node.handlers or is_one_step(node) else [node.body]
-    if isinstance(node, (ast.If, ast.For, ast.AsyncFor, ast.While)):
-        return [node.body, node.orelse]
-    return [node.body] if isinstance(node, (ast.With, ast.AsyncWith)) else []
-
-
-def is_one_step(node: ast.AST) -> bool:
-    """`try: ... finally: pass` holds statements through which an error must travel as usual."""
-    final = getattr(node, "finalbody", [])
-    return len(final) == 1 and isinstance(final[0], ast.Pass)
-
-
-def steps_of(block: list[ast.stmt]) -> list[tuple[ast.stmt, list[ast.stmt]]]:
-    """Each step with the block that holds it. A step's number is its place here."""
-    found = []
-    for node in block:
-        found.append((node, block))
-        for inner in blocks_of(node):
-            found += steps_of(inner)
-    return found
-
-
-def is_mock_check(node: ast.AST) -> bool:
-    """Such as `send.assert_called_once()`, which has no subject to observe apart."""
-    name = last_name(getattr(node, "value", None))
-    return name.startswith(
-        ("assert_called", "assert_not_", "assert_any_", "assert_has_", "assert_aw")
-    )
+def identity(scenario: Scenario) -> str:
+    """A text that is equal for two scenarios which run the same code."""
+    return "\n".join([scenario["test"], scenario["code"], *sorted(scenario["fixtures"].values())])
 
 
 def without_assertions(function: Function, helpers: Mapping[str, Function]) -> Function:
     """The test as a scenario. `helpers` are the test code that it calls."""
     scenario = copy.deepcopy(function)
     scenario.decorator_list, scenario.returns = [], None
-    scenario.body = _Relaxer(helpers).block(scenario.body, 0) or [ast.Pass()]
+    scenario.body = _AssertionRemover(helpers).block(scenario.body, 0) or [ast.Pass()]
     return scenario
 
 
-class _Relaxer:
+class _AssertionRemover:
     def __init__(self, helpers: Mapping[str, Function]) -> None:
         self._helpers = helpers
         self._caught: set[str] = set()  # names that held an expected error or warning
@@ -117,14 +80,14 @@ class _Relaxer:
     def _statement(self, node: Any, depth: int) -> list[ast.stmt]:
         if isinstance(node, ast.With):
             return self._with(node, depth)
-        if not isinstance(node, DEFINITIONS) and not hasattr(node, "body"):
+        if not hasattr(node, "body"):
             if self._caught & names_in(node):
                 self._caught |= names_in(node, ast.Store)
                 return []
             return self._simple(node, depth)
-        for holder in (
-            [] if isinstance(node, DEFINITIONS) else [node, *getattr(node, "handlers", ())]
-        ):
+        if isinstance(node, DEFINITIONS):
+            return [node]
+        for holder in (node, *getattr(node, "handlers", ())):
             holder.body = self.block(holder.body, depth) or [ast.Pass()]
             if hasattr(holder, "orelse"):
                 holder.orelse = self.block(holder.orelse, depth)
@@ -183,7 +146,7 @@ def _subjects(node: ast.expr) -> Iterator[ast.expr]:
         yield from sides
         # The project's own objects may define what the comparison means.
         is_identity = isinstance(node.ops[0], (ast.Is, ast.IsNot))
-        if len(sides) > 1 and (is_identity or not any(map(_is_plain_name, sides))):
+        if len(sides) > 1 and (is_identity or not any(map(_is_computed, sides))):
             yield node
     elif isinstance(node, ast.Call) and last_name(node) in _LOOKS_THROUGH and node.args:
         yield from _subjects(node.args[0])
@@ -191,15 +154,15 @@ def _subjects(node: ast.expr) -> Iterator[ast.expr]:
         yield node
 
 
-def _is_plain_name(node: ast.expr) -> bool:
-    return isinstance(node, (ast.List, ast.Tuple, ast.Dict, ast.Set)) or any(
-        isinstance(each, ast.Call) for each in ast.walk(node)
-    )
-
-
 def _is_expectation(node: ast.expr) -> bool:
     is_named_so = isinstance(node, ast.Name) and node.id.lower().startswith(("expect", "want"))
     return is_literal(node) or is_named_so or last_name(node) == "approx"
+
+
+def _is_computed(node: ast.expr) -> bool:
+    return isinstance(node, (ast.List, ast.Tuple, ast.Dict, ast.Set)) or any(
+        isinstance(each, ast.Call) for each in ast.walk(node)
+    )
 
 
 def _inlined(helper: Function, call: ast.Call) -> list[ast.stmt] | None:
@@ -233,59 +196,81 @@ def _inlined(helper: Function, call: ast.Call) -> list[ast.stmt] | None:
     return [*map(statement, bound), *copy.deepcopy(helper.body)]
 
 
-def reporting(function: Function, study: bool) -> Function:
-    """Rewrites a scenario in place. To `study` it, what each call calls is reported too."""
-    numbers = {node: number for number, (node, _) in enumerate(steps_of(function.body))}
-    if study:
-        _report_callees(function)
-    for node in list(ast.walk(function)):  # a test may look at only a part of what a call gives
-        if isinstance(node, ast.Attribute) and isinstance(node.value, (ast.Call, ast.Await)):
-            is_super = last_name(node.value) == "super"
-            node.value = node.value if is_super else ast.Call(_passing(), [node.value], [])
-        elif isinstance(node, (ast.Assign, ast.keyword)) and _is_a_fault(node.value):
-            node.value = ast.Call(expression(f"{WATCHER}.failing"), [node.value], [])
-
-    def watched(block: list[ast.stmt]) -> list[ast.stmt]:
-        return [watched_step(node) for node in block]
-
-    def watched_step(node: ast.stmt) -> ast.stmt:
-        number, inner = numbers[node], blocks_of(node)
-        if isinstance(node, (ast.Global, ast.Nonlocal, ast.Return, ast.Break, ast.Continue)):
-            return node
-        for block in inner:
-            block[:] = watched(block)
-        may_act = not isinstance(node, ast.Expr) or bool(calls_in(node))
-        if isinstance(node, ast.Expr):
-            node.value = ast.Call(expression(f"{WATCHER}.saw"), [node.value], [])
-        elif isinstance(node, ast.Assign):
-            node.value = ast.Call(_passing(), [node.value], [])
-        binds = [] if inner else sorted(names_in(node, ast.Store))
-        frame: Any = statement(
-            f"try: pass\nexcept BaseException: {WATCHER}.raised()\n"
-            f"finally: {WATCHER}.ended({number}, {may_act}, {binds})"
-        )
-        frame.body = [node]
-        return frame  # type: ignore[no-any-return]
-
-    function.body = [statement(f"{WATCHER}.began()"), *watched(function.body)]
-    return function
+# Reading a scenario.
 
 
-def _report_callees(function: Function) -> None:
-    for call, text in [(call, text_of(call.func)) for call in calls_in(function)]:
-        if last_name(call) not in ("super", "locals", "vars", "eval", "exec", "globals"):
-            note = expression(f"{WATCHER}.calling")
-            call.func = ast.Call(note, [ast.Constant(text), call.func], [])
+def steps_of(block: list[ast.stmt]) -> list[tuple[ast.stmt, list[ast.stmt]]]:
+    """Each step with the block that holds it. A step's number is its place here."""
+    found = []
+    for node in block:
+        found.append((node, block))
+        for inner in blocks_of(node):
+            found += steps_of(inner)
+    return found
 
 
-def _is_a_fault(node: ast.expr) -> bool:
-    given = node.args if isinstance(node, ast.Call) else []
-    is_error = last_name(node)[:1].isupper()
-    return is_error and [getattr(each, "value", None) for each in given] == [FAULT]
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    """The blocks whose statements are steps. Any other statement is one step as a whole."""
+    if isinstance(node, ast.Try):
+        return [] if node.handlers or is_one_step(node) else [node.body]
+    if isinstance(node, (ast.If, ast.For, ast.AsyncFor, ast.While)):
+        return [node.body, node.orelse]
+    return [node.body] if isinstance(node, (ast.With, ast.AsyncWith)) else []
 
 
-def _passing() -> ast.expr:
-    return ast.Attribute(ast.Name(WATCHER, ast.Load()), "passing", ast.Load())
+def is_one_step(node: ast.AST) -> bool:
+    """Whether it is `try: ... finally: pass`, which makes one step of the statements inside.
+
+    An error must travel through those as usual.
+    """
+    final = getattr(node, "finalbody", [])
+    return len(final) == 1 and isinstance(final[0], ast.Pass)
+
+
+def is_mock_check(node: ast.AST) -> bool:
+    """Whether it is a check such as `send.assert_called_once()`, with no subject to observe."""
+    return last_name(getattr(node, "value", None)).startswith(_MOCK_CHECKS)
+
+
+def function_in(code: str) -> Function:
+    function: Any = parse(code).body[0]
+    return function  # type: ignore[no-any-return]
+
+
+def statement(code: str) -> ast.stmt:
+    return parse(code).body[0]
+
+
+def expression(code: str) -> ast.expr:
+    node: Any = parse(f"({code})").body[0]
+    return node.value  # type: ignore[no-any-return]
+
+
+def text_of(node: ast.AST) -> str:
+    return ast.unparse(ast.fix_missing_locations(node))
+
+
+def node_at(function: Function, number: int) -> Any:
+    """The node with that place in `ast.walk`, which is the same in any copy of the function."""
+    return list(ast.walk(function))[number]
+
+
+def names_in(node: ast.AST, context: type = ast.Load) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def local_names(function: Function) -> set[str]:
+    return names_in(function, ast.Store) | {argument.arg for argument in function.args.args}
+
+
+def names_bound_by(node: ast.stmt) -> set[str]:
+    """The names that a statement gives to its module."""
+    if isinstance(node, DEFINITIONS):
+        return {node.name}
+    if isinstance(node, IMPORTS):
+        return {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    inner = [child for child in ast.walk(node) if isinstance(child, ast.stmt) and child is not node]
+    return names_in(node, ast.Store).union(*map(names_bound_by, inner))
 
 
 def calls_in(function: ast.AST) -> list[ast.Call]:
@@ -301,6 +286,47 @@ def parameter_names(given: Any) -> list[str]:
     """The first argument of `parametrize`, as a list."""
     names = given.split(",") if isinstance(given, str) else given
     return [name.strip() for name in names if name.strip()]
+
+
+# Editing one. The function comes last, so that `partial` makes an `Edit.apply` of each.
+
+
+def replace_at(number: int, code: str, function: Function) -> None:
+    replace(function, node_at(function, number), expression(code))
+
+
+def replace_each(codes: dict[int, str], function: Function) -> None:
+    nodes = list(ast.walk(function))
+    for number, code in codes.items():
+        replace(function, nodes[number], expression(code))
+
+
+def replace_all(value: Any, code: str, function: Function) -> None:
+    for node in list(ast.walk(function)):
+        is_alike = isinstance(node, ast.Constant) and type(node.value) is type(value)
+        if is_alike and getattr(node, "value", None) == value:
+            replace(function, node, expression(code))
+
+
+def swap(one: int, other: int, function: Function) -> None:
+    nodes = list(ast.walk(function))
+    replace(function, nodes[one], copy.deepcopy(nodes[other]))
+    replace(function, nodes[other], nodes[one])
+
+
+def put_before(step: int, new: Sequence[ast.stmt], function: Function) -> None:
+    node, block = steps_of(function.body)[step]
+    block[block.index(node) : block.index(node)] = map(copy.deepcopy, new)
+
+
+def put_after(step: int, new: Sequence[ast.stmt], function: Function) -> None:
+    node, block = steps_of(function.body)[step]
+    block[block.index(node) + 1 : block.index(node) + 1] = map(copy.deepcopy, new)
+
+
+def set_step(step: int, new: ast.stmt, function: Function) -> None:
+    node, block = steps_of(function.body)[step]
+    block[block.index(node)] = copy.deepcopy(new)
 
 
 def replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:

@@ -3,6 +3,9 @@
 A view is an expression with the literal that it gives, such as `response.status_code` with `404`.
 An object that no literal equals has `<ItsClass>` in place of one, and views of its parts. Lines
 before the last in an expression are the imports that it needs.
+
+To look into another library's objects, add a branch to `_known_parts`. For observations that are
+not parts of a value, see `observations.py`.
 """
 
 from __future__ import annotations
@@ -20,24 +23,25 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from traceback_probe.calls.observe import bounded, overrides
-from traceback_probe.calls.program import try_literal
+from traceback_probe.values import SCALARS, bounded, overrides, try_literal
 
 _DEEPEST = 5
 _MOST_VIEWS = 250  # of one value
 _MOST_ITEMS = 12
 _MOST_YIELDED = 200
 _LONGEST = 3000
-_SCALARS = (type(None), bool, int, float, complex, str, bytes)
 _PLAIN_MODULES = ("decimal", "datetime", "fractions", "uuid", "ipaddress", "re", "urllib")
-_CHATTY_HEADERS = ("date", "content-length", "etag", "last-modified", "expires", "set-cookie")
+_UNSTEADY_HEADERS = ("date", "content-length", "etag", "last-modified", "expires", "set-cookie")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
 _QUIETLY = contextlib.suppress(Exception)
 _LINE = re.compile(r"\.py:\d+")
 
 
 class Viewer:
-    """`is_ours` tells the project's modules, and `temporary` is the folder for scratch files."""
+    """Takes the views of values, and notes the mocks and fakes that it meets as `collaborators`.
+
+    `is_ours` tells the project's modules, and `temporary` is the folder for scratch files.
+    """
 
     def __init__(self, is_ours: Callable[[str], bool], temporary: str) -> None:
         self._is_ours, self._temporary = cache(is_ours), temporary
@@ -68,6 +72,7 @@ class Viewer:
         return self.views("list({})", items)
 
     def tidy(self, text: str) -> str:
+        """Replaces what differs between runs: addresses, folders, line numbers and times."""
         text = self._places.sub("<folder>", _LINE.sub(".py:<line>", _ADDRESS.sub("", text)))
         text = self._now.sub("<now>", text)
         return bounded(text.encode(errors="backslashreplace").decode(), _LONGEST)
@@ -83,7 +88,7 @@ class Viewer:
 
     def _look(self, at: str, value: Any, depth: int) -> None:
         kind = type(value)
-        if kind in _SCALARS:
+        if kind in SCALARS:
             self._note(at, value)
         elif depth <= _DEEPEST and len(self._found) < _MOST_VIEWS and id(value) not in self._seen:
             self._seen.add(id(value))
@@ -188,7 +193,7 @@ class Viewer:
     def databases(self) -> dict[str, str]:
         """The rows of the project's Django models, by column, if a test may read them."""
         self._found = {}
-        with contextlib.suppress(BaseException), _off_the_record():
+        with contextlib.suppress(BaseException), _unlogged():
             for model in sys.modules["django.apps"].apps.get_models():
                 if self._is_ours(model.__module__) and len(self._found) < _MOST_VIEWS:
                     self._table(model)
@@ -205,58 +210,8 @@ class Viewer:
             self._note(cells, [str(row[place]) for row in rows])
 
 
-def rows_written() -> object:
-    """It changes whenever Django's databases may have. None if only a look can tell."""
-    with contextlib.suppress(Exception):
-        each_one = sys.modules["django.db"].connections.all()
-        return [(e.connection.total_changes, len(e.savepoint_ids)) for e in each_one]
-    return None
-
-
-def _times_of_today() -> re.Pattern[str]:
-    """So that it shows whether a time stamp was set, though not to what."""
-    days = [datetime.date.today() + datetime.timedelta(days) for days in (-1, 0, 1)]
-    written = (rf"{day}[ T]\d\d:[\d:.]+" for day in days)
-    built = (rf"(?<=datetime\(){day.year}, {day.month}, {day.day}(, \d+)+" for day in days)
-    return re.compile("|".join([*written, *built]))
-
-
-@contextlib.contextmanager
-def _off_the_record() -> Iterator[None]:
-    """Keeps our own queries out of Django's log, since a test may count them."""
-    logs = [each.queries_log for each in sys.modules["django.db"].connections.all()]
-    sizes = list(map(len, logs))
-    try:
-        yield
-    finally:
-        for log, size in zip(logs, sizes):
-            while len(log) > size:
-                log.pop()
-
-
-def _around(function: str, at: str, first: str = "") -> str:
-    imports, _, expression = at.rpartition("\n")
-    return f"{imports}\n{function}({first}{expression})".lstrip("\n")
-
-
-def _is_flat(items: Any) -> bool:
-    return try_literal(items) is not None and not any(type(item) is dict for item in items)
-
-
-def _is_a(value: object, package: str, name: str) -> bool:
-    try:
-        return (package, name) in _bases(type(value).__mro__)
-    except TypeError:  # a metaclass has made a class unhashable
-        return False
-
-
-@lru_cache(maxsize=1024)
-def _bases(classes: tuple[type, ...]) -> frozenset[tuple[str, str]]:
-    return frozenset((str(base.__module__).partition(".")[0], base.__name__) for base in classes)
-
-
 def status_of(value: Any) -> int | None:
-    """Of an HTTP response, a click result or a process that has ended."""
+    """The status of an HTTP response, or the exit code of a click result or a process."""
     if any(word in type(value).__name__ for word in ("Response", "Result", "CompletedProcess")):
         for name in ("status_code", "exit_code", "returncode"):
             with contextlib.suppress(Exception):
@@ -265,15 +220,27 @@ def status_of(value: Any) -> int | None:
 
 
 def method_of(response: Any) -> str:
-    """Of the request that a test client's response answers."""
+    """The method of the request that a test client's response answers."""
     with contextlib.suppress(Exception):
         request = response.request
         return str(request["REQUEST_METHOD"] if isinstance(request, dict) else request.method)
     return ""
 
 
+def rows_written() -> object:
+    """A value that changes whenever Django's databases may have. None if only a look can tell."""
+    with contextlib.suppress(Exception):
+        each_one = sys.modules["django.db"].connections.all()
+        return [(e.connection.total_changes, len(e.savepoint_ids)) for e in each_one]
+    return None
+
+
 def _known_parts(value: Any) -> Iterator[tuple[str, Any]]:
-    """The parts of objects from well-known libraries. `{}` stands for the object."""
+    """The parts of objects from well-known libraries, each after the expression that reads it.
+
+    `{}` stands for the object. Each part is looked into in turn. Tell a type by its name, since the
+    project may not have the library, and read nothing that uses the object up.
+    """
     kind = type(value)
     package = kind.__module__.partition(".")[0]
     if isinstance(value, BaseException):
@@ -321,6 +288,18 @@ def _frame_parts(value: Any) -> Iterator[tuple[str, Any]]:
             yield f"{at}.tolist()", cells
 
 
+def _is_a(value: object, package: str, name: str) -> bool:
+    try:
+        return (package, name) in _bases(type(value).__mro__)
+    except TypeError:  # a metaclass has made a class unhashable
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _bases(classes: tuple[type, ...]) -> frozenset[tuple[str, str]]:
+    return frozenset((str(base.__module__).partition(".")[0], base.__name__) for base in classes)
+
+
 def _tables(connection: Any) -> Iterator[tuple[str, Any]]:
     cursor = connection.cursor()
     cursor.row_factory = None
@@ -360,5 +339,35 @@ def _response_parts(response: Any) -> Iterator[tuple[str, Any]]:
         yield "sorted(c.partition('=')[0] for c in {}.headers.getlist('set-cookie'))", names
     elif hasattr(response, "cookies"):
         yield "sorted({}.cookies.keys())", sorted(response.cookies.keys())
-    for name in sorted(headers.keys() - _CHATTY_HEADERS):
+    for name in sorted(headers.keys() - _UNSTEADY_HEADERS):
         yield f"{{}}.headers[{name!r}]", headers[name]
+
+
+def _times_of_today() -> re.Pattern[str]:
+    """Matches today's time stamps, so that a view shows whether one was set, but not to what."""
+    days = [datetime.date.today() + datetime.timedelta(days) for days in (-1, 0, 1)]
+    written = (rf"{day}[ T]\d\d:[\d:.]+" for day in days)
+    built = (rf"(?<=datetime\(){day.year}, {day.month}, {day.day}(, \d+)+" for day in days)
+    return re.compile("|".join([*written, *built]))
+
+
+def _around(function: str, at: str, first: str = "") -> str:
+    imports, _, expression = at.rpartition("\n")
+    return f"{imports}\n{function}({first}{expression})".lstrip("\n")
+
+
+def _is_flat(items: Any) -> bool:
+    return try_literal(items) is not None and not any(type(item) is dict for item in items)
+
+
+@contextlib.contextmanager
+def _unlogged() -> Iterator[None]:
+    """Keeps our own queries out of Django's log, since a test may count them."""
+    logs = [each.queries_log for each in sys.modules["django.db"].connections.all()]
+    sizes = list(map(len, logs))
+    try:
+        yield
+    finally:
+        for log, size in zip(logs, sizes):
+            while len(log) > size:
+                log.pop()

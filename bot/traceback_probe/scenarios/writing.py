@@ -13,12 +13,18 @@ import re
 from typing import Any
 
 from traceback_probe.scenarios import steps
-from traceback_probe.scenarios.material import names_bound_by
 from traceback_probe.scenarios.shrinking import drop_steps
-from traceback_probe.scenarios.vary import Scenario
-from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, Function, last_name
+from traceback_probe.scenarios.steps import Scenario, names_bound_by
+from traceback_probe.syntax.nodes import (
+    DEFINITIONS,
+    FUNCTIONS,
+    IMPORTS,
+    Function,
+    first_line,
+    is_literal,
+    last_name,
+)
 from traceback_probe.syntax.source import parse
-from traceback_probe.testrun.marks import first_line
 
 _IMPLICIT = ("pytestmark", "setup_", "teardown_", "setUpModule", "tearDownModule", "pytest_gen")
 _PRIMARIES = (ast.Call, ast.Name, ast.Attribute, ast.Subscript)  # they need no brackets
@@ -40,7 +46,7 @@ def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) ->
     imports, subject = _assert_in(function, shown)
     subject = _with_values(subject, _tidy(function))
     story = [node for node, _ in steps.steps_of(function.body)]
-    imports += [node for node in function.body if isinstance(node, (ast.Import, ast.ImportFrom))]
+    imports += [node for node in function.body if isinstance(node, IMPORTS)]
     function.body = [node for node in function.body if node not in imports]
     function.name = shown["name"]
 
@@ -56,7 +62,7 @@ def as_test(scenario: Scenario, seed: Any, texts: dict[str, str], shown: Any) ->
     varied = {name: _definition_at(trees[place], at) for name, (place, at) in places.items()}
     holder = _copy_of_class(trees[home], classes, function)
     new: dict[str, list[ast.stmt]] = {name: [] for name in trees}
-    new[file if file != home else home].append(function)
+    new[file].append(function)
     for name, code in scenario["fixtures"].items():
         place, fixture = places[name][0], varied[name]
         fixture.body = steps.function_in(code).body
@@ -127,6 +133,7 @@ def _outside_checks(function: Function, node: ast.stmt) -> list[ast.stmt]:
 
 
 def _assertion(view: str, value: str) -> str:
+    """An `assert` that the view gives the value."""
     if value.startswith("<"):
         return f"assert type({view}).__name__ == {value.strip('<>')!r}"
     if "float('nan')" in value:  # it equals nothing
@@ -140,12 +147,12 @@ def _assertion(view: str, value: str) -> str:
 
 
 def _raising(node: ast.stmt, error: Any, needs: list[str], message: str) -> ast.stmt:
+    """Wraps a step in `pytest.raises`, and adds the error's import to `needs`."""
     name = error["name"] if "<locals>" not in error["name"] else "Exception"
     if error["module"] != "builtins" and name != "Exception":
         needs.append(f"from {error['module']} import {name.partition('.')[0]}")
-    match = (
-        f", match={'^' + re.escape(message).replace(chr(92) + ' ', ' ') + '$'!r}" if message else ""
-    )
+    pattern = "^" + re.escape(message).replace("\\ ", " ") + "$"
+    match = f", match={pattern!r}" if message else ""
     guard: Any = steps.statement(f"with pytest.raises({name}{match}): pass")
     guard.body = node.body if steps.is_one_step(node) else [node]  # type: ignore[attr-defined]
     return guard  # type: ignore[no-any-return]
@@ -171,7 +178,7 @@ def _tidy(function: Function) -> dict[str, ast.expr]:
         elif (isinstance(node, ast.Pass) or steps.is_mock_check(node)) and len(block) > 1:
             block.remove(node)
     for node in list(function.body):
-        if isinstance(node, ast.Assign) and steps.is_literal(node.value):
+        if isinstance(node, ast.Assign) and is_literal(node.value):
             name = getattr(node.targets[0], "id", "")
             uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == name]
             is_changed = not isinstance(node.value, (ast.Constant, ast.UnaryOp, ast.Tuple))
@@ -201,7 +208,7 @@ def _keep_parameters(function: Function, original: Function, seed: Any) -> None:
     """Keeps the test's decorators. A table goes if its row was written in, or keeps that row."""
     for decorator in map(copy.deepcopy, original.decorator_list):
         given = getattr(decorator, "args", [])
-        if last_name(decorator) == "parametrize" and len(given) > 1 and steps.is_literal(given[0]):
+        if last_name(decorator) == "parametrize" and len(given) > 1 and is_literal(given[0]):
             names = steps.parameter_names(ast.literal_eval(given[0]))
             if set(names) <= set(seed["inlined"]):
                 function.args.args = [a for a in function.args.args if a.arg not in names]
@@ -218,9 +225,7 @@ def _copy_of_class(tree: ast.Module, classes: list[str], function: Function) -> 
     """Takes every test out of the module, and gives what holds the new one."""
     for scope in [tree, *(node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))]:
         body: list[Any] = scope.body  # type: ignore[attr-defined]
-        body[:] = [n for n in body if not (isinstance(n, FUNCTIONS) and _is_test(n))] or [
-            ast.Pass()
-        ]
+        body[:] = [node for node in body if not _is_test(node)] or [ast.Pass()]
     outermost: Any = None
     scope = tree
     for name in classes:
@@ -236,10 +241,10 @@ def _copy_of_class(tree: ast.Module, classes: list[str], function: Function) -> 
     return outermost  # type: ignore[no-any-return]
 
 
-def _is_test(function: Function) -> bool:
-    return function.name.startswith("test") and "fixture" not in map(
-        last_name, function.decorator_list
-    )
+def _is_test(node: ast.stmt) -> bool:
+    if not isinstance(node, FUNCTIONS) or not node.name.startswith("test"):
+        return False
+    return "fixture" not in map(last_name, node.decorator_list)
 
 
 def _slice(tree: ast.Module, users: list[ast.stmt], is_home: bool) -> list[ast.stmt]:
@@ -254,7 +259,7 @@ def _slice(tree: ast.Module, users: list[ast.stmt], is_home: bool) -> list[ast.s
         names = names.union(*map(_names_used, more))
     found = [node for node in tree.body if node in kept]
     for node in found:
-        if isinstance(node, (ast.Import, ast.ImportFrom)) and not _is_future(node):
+        if isinstance(node, IMPORTS) and not _is_future(node):
             bound = names | {"*"}
             node.names = [a for a in node.names if (a.asname or a.name.partition(".")[0]) in bound]
     return found
@@ -290,24 +295,22 @@ def _is_future(node: ast.stmt) -> bool:
 
 
 def _names_used(node: ast.stmt) -> set[str]:
-    """A parameter may name a fixture, and so may a string in a mark."""
+    """The names that a statement reads. A parameter may name a fixture, and so may a mark."""
     marks = [n for n in ast.walk(node) if isinstance(n, ast.Call) and last_name(n) == "usefixtures"]
     named = {getattr(argument, "value", "") for mark in marks for argument in mark.args}
     return steps.names_in(node) | named | {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
 
 
 def _module_text(nodes: list[ast.stmt]) -> str:
-    """Imports first, as far as nothing that runs stands before them, each once and only if used."""
+    """Writes the statements as a module, with each leading import once, and none that is unused."""
     used = set[str]().union(*map(_names_used, nodes)) | {"*"}
-    is_import = [isinstance(node, (ast.Import, ast.ImportFrom)) for node in nodes]
+    is_import = [isinstance(node, IMPORTS) for node in nodes]
     wanted = [
         node
         for node, imports in zip(nodes, is_import)
         if not imports or _is_future(node) or names_bound_by(node) & used
     ]
-    head = next(
-        n for n, node in enumerate(wanted) if not isinstance(node, (ast.Import, ast.ImportFrom))
-    )
+    head = next(n for n, node in enumerate(wanted) if not isinstance(node, IMPORTS))
     header = sorted(wanted[:head], key=lambda n: (not _is_future(n), isinstance(n, ast.ImportFrom)))
     text = "\n".join(dict.fromkeys(map(steps.text_of, header)))
     for node in wanted[head:]:

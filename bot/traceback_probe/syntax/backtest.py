@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections.abc import Iterator
 
-# The `backtest` operations. Nothing here runs project code.
-
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_IMPORTS = (ast.Import, ast.ImportFrom)
+from traceback_probe.syntax.nodes import FUNCTIONS, IMPORTS, is_docstring
+from traceback_probe.syntax.source import parse_or_empty
 
 
 def changed_tests(old: str, text: str) -> list[str] | None:
@@ -18,8 +15,8 @@ def changed_tests(old: str, text: str) -> list[str] | None:
     None stands for all of them: code changed, but no test mentions it, as with a base class or a
     table that a loop turns into tests.
     """
-    known = {(owner, ast.dump(node)) for owner, node in _statements(_parse(old).body)}
-    statements = list(_statements(_parse(text).body))
+    known = {(owner, ast.dump(node)) for owner, node in _statements(parse_or_empty(old).body)}
+    statements = list(_statements(parse_or_empty(text).body))
     edited = [node for owner, node in statements if (owner, ast.dump(node)) not in known]
     names = {name for node in edited for name in _defined(node)}
     tests = {
@@ -30,13 +27,41 @@ def changed_tests(old: str, text: str) -> list[str] | None:
     return sorted(tests) if tests or not edited else None
 
 
+def _statements(body: list[ast.stmt], owner: str = "") -> Iterator[tuple[str, ast.stmt]]:
+    """The code of a module and of its classes, each with the name of the class that holds it."""
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield from _statements(node.body, f"{owner}.{node.name}")
+        elif not isinstance(node, IMPORTS) and not is_docstring(node):
+            yield owner, node
+
+
+def _defined(node: ast.stmt) -> set[str]:
+    if isinstance(node, FUNCTIONS):
+        return set() if node.name.startswith("__") else {node.name}
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def _test_name(node: ast.stmt) -> str | None:
+    if not isinstance(node, FUNCTIONS) or not node.name.startswith("test"):
+        return None
+    return None if any("fixture" in ast.dump(mark) for mark in node.decorator_list) else node.name
+
+
+def _used(node: ast.AST) -> set[str]:
+    """Variables, attributes and parameters; a parameter may name a fixture."""
+    fields = (getattr(part, key, None) for part in ast.walk(node) for key in ("id", "attr", "arg"))
+    return {field for field in fields if isinstance(field, str)}
+
+
 def portable(text: str, tests: list[str] | None = None) -> str:
     """Rewrites a test file so that it imports even if some of the names that it needs are missing.
 
     Each statement of the module and of its classes is put in a `try`, so a failed import costs only
     the tests that use it. Test functions other than `tests` are dropped, to save collecting them.
     """
-    module = _parse(text)
+    module = parse_or_empty(text)
     if not module.body:
         return text
     # One test may call another.
@@ -52,7 +77,7 @@ def _guarded(body: list[ast.stmt], keep: set[str] | None) -> list[ast.stmt]:
             continue
         if isinstance(node, ast.ClassDef):
             node.body = _guarded(node.body, keep)
-        if _is_docstring(node) or getattr(node, "module", None) == "__future__":
+        if is_docstring(node) or getattr(node, "module", None) == "__future__":
             guarded.append(node)
             continue
         for part in _one_name_each(node):
@@ -69,45 +94,3 @@ def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.Import):
         return [ast.Import([name]) for name in node.names]
     return [node]
-
-
-def _statements(body: list[ast.stmt], owner: str = "") -> Iterator[tuple[str, ast.stmt]]:
-    """The code of a module and of its classes, each with the name of the class that holds it."""
-    for node in body:
-        if isinstance(node, ast.ClassDef):
-            yield from _statements(node.body, f"{owner}.{node.name}")
-        elif not isinstance(node, _IMPORTS) and not _is_docstring(node):
-            yield owner, node
-
-
-def _test_name(node: ast.stmt) -> str | None:
-    if not isinstance(node, _FUNCTIONS) or not node.name.startswith("test"):
-        return None
-    return None if any("fixture" in ast.dump(mark) for mark in node.decorator_list) else node.name
-
-
-def _defined(node: ast.stmt) -> set[str]:
-    if isinstance(node, _FUNCTIONS):
-        return set() if node.name.startswith("__") else {node.name}
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
-
-
-def _used(node: ast.AST) -> set[str]:
-    """Variables, attributes and parameters; a parameter may name a fixture."""
-    fields = (getattr(part, key, None) for part in ast.walk(node) for key in ("id", "attr", "arg"))
-    return {field for field in fields if isinstance(field, str)}
-
-
-def _is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _parse(text: str) -> ast.Module:
-    """A file that does not parse reads as empty."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
-        return ast.parse("")

@@ -13,8 +13,8 @@ import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Union
 
-from traceback_probe.syntax.nodes import FUNCTIONS, Function, last_name
-from traceback_probe.syntax.source import parse
+from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, IMPORTS, Function, last_name
+from traceback_probe.syntax.source import parse, try_parse
 
 _BUILT_IN_TYPES = (str, bytes, list, dict, set, int, float, io.StringIO)
 _BUILT_IN_METHODS = frozenset(name for kind in _BUILT_IN_TYPES for name in dir(kind))
@@ -48,6 +48,108 @@ class _Missing(NamedTuple):
 _Meaning = Union[_Module, _Class, _Instance, _Callable, _Missing, None]  # None: not known
 
 
+def broken_uses(new: dict[str, list[str]], old: dict[str, list[str]]) -> list[dict[str, Any]]:
+    """Each use in the new code that the change has broken, with its place and its problem.
+
+    `new` and `old` hold each module's file and text, by its name.
+    """
+    trees: dict[str, ast.Module] = {}
+    after = _Project(new, trees)
+    changed = {name for name in old if old[name] != new.get(name)}
+    before = _Project(old, trees)
+    defined = {
+        getattr(node, "name", None) or last_name(node)
+        for name in changed
+        for node in ast.walk(before.tree(name))
+        if isinstance(node, (ast.ClassDef, ast.alias, ast.Name, *FUNCTIONS))
+    } | {name.rpartition(".")[2] for name in changed}
+    found = []
+    for module, (file, _) in new.items():
+        for node, local in _uses(module, after.tree(module), {}):
+            if isinstance(node, IMPORTS) or _may_use(node, defined, new[module]):
+                guesses = _guesses(before, after, module, node, local)
+                problem = _problem(after, module, node, local, guesses[1])
+                if problem and _problem(before, module, node, local, guesses[0]) == "":
+                    code = ast.unparse(node)[:120]
+                    is_guess = guesses[0] is not None
+                    found.append([file, node.lineno, f"`{code}` {problem}", is_guess])
+    return [dict(zip(("file", "line", "problem", "is_guess"), each)) for each in found]
+
+
+def _uses(module: str, node: Any, local: dict[str, Any], owner: Any = None) -> Iterator[Any]:
+    """Each import, attribute and call under a node, with the bindings that it sees."""
+    for child in ast.iter_child_nodes(node):
+        inner = local
+        if isinstance(child, (ast.Lambda, *FUNCTIONS)):
+            arguments = [a for a in ast.walk(child.args) if isinstance(a, ast.arg)]
+            parameters = {a.arg: [(a, a.annotation)] for a in arguments}
+            inner = {**local, **parameters}
+            if owner and "self" in inner:
+                inner["self"] = [(inner["self"][0][0], _Class(module, owner))]
+            for name, bound in ({} if isinstance(child, ast.Lambda) else _bindings(child)).items():
+                inner[name] = inner[name] + bound if name in parameters else bound
+        if _expects_failure(child):
+            continue
+        if isinstance(child, (ast.Import, ast.ImportFrom, ast.Attribute, ast.Call)):
+            yield child, local
+        yield from _uses(module, child, inner, child if isinstance(child, ast.ClassDef) else None)
+
+
+def _expects_failure(node: ast.AST) -> bool:
+    """Code that only a type checker reads, or that is ready for a name to be gone."""
+    if isinstance(node, ast.If):
+        return last_name(node.test) == "TYPE_CHECKING" or last_name(node.test) == "hasattr"
+    caught = (n for h in getattr(node, "handlers", ()) if h.type for n in ast.walk(h.type))
+    return any(
+        last_name(n) in ("ImportError", "ModuleNotFoundError", "AttributeError") for n in caught
+    )
+
+
+def _may_use(node: ast.AST, defined: set[str], module: list[str]) -> bool:
+    name = last_name(node)
+    return name in defined or f" as {name}" in module[1]
+
+
+def _guesses(before: _Project, after: _Project, module: str, node: Any, local: Any) -> Any:
+    """For a method of an unknown object: the one class that had it, as it was and as it is."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        root = node.func.value
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        is_local = isinstance(root, ast.Name) and root.id in local
+        is_unknown = after.meaning(module, node.func.value, local) is None
+        if is_local and is_unknown and (was := before.only_class_with(node.func.attr)):
+            now = after.only_class_with(node.func.attr)
+            now = now or after.member(_Module(was.module), was.node.name)  # type: ignore[assignment]
+            return was, now if isinstance(now, _Class) else None
+    return None, None
+
+
+def _problem(project: _Project, module: str, node: Any, local: Any, guess: Any) -> str | None:
+    """What is wrong with a use: "" if nothing is, and None if that is not known."""
+    if isinstance(node, ast.Import):
+        found = [project.module(alias.name) for alias in node.names]
+    elif isinstance(node, ast.ImportFrom):
+        origin = project.module(project.origin(module, node))
+        found = [origin, *(project.member(origin, a.name) for a in node.names if a.name != "*")]
+    elif isinstance(node, ast.Attribute):
+        owner = project.meaning(module, node.value, local)
+        has_members = isinstance(owner, (_Module, _Class, _Instance))
+        if not isinstance(node.ctx, ast.Load) or not has_members:
+            return None
+        found = [project.member(owner, node.attr)]
+    else:
+        called = project.meaning(module, node.func, local)
+        if called is None and guess:
+            called = project.member(_Instance(guess), last_name(node))
+            if isinstance(called, _Missing):
+                return f"needs {called.what}, which no longer exists"
+        why = project.misfit(called, node)
+        return why and f"no longer fits what it calls: {why}"
+    gone = next((each for each in found if isinstance(each, _Missing)), None)
+    return f"needs {gone.what}, which no longer exists" if gone else ""
+
+
 class _Project:
     """One version of the code. `modules` holds each module's file and text, by its name."""
 
@@ -58,10 +160,7 @@ class _Project:
     def tree(self, module: str) -> ast.Module:
         text = self.modules[module][1]
         if text not in self._trees:
-            try:
-                self._trees[text] = parse(text)
-            except (SyntaxError, ValueError, RecursionError):
-                self._trees[text] = parse("from unknown import *")
+            self._trees[text] = try_parse(text) or parse("from unknown import *")
         return self._trees[text]
 
     def module(self, name: str) -> _Meaning:
@@ -135,10 +234,10 @@ class _Project:
             if isinstance(inner := self.module(f"{origin}.{alias.name}"), _Module):
                 return inner
             return self.member(self.module(origin), alias.name, depth)
-        if isinstance(node, (ast.ClassDef, *FUNCTIONS)):
-            return (
-                _Class(module, node) if isinstance(node, ast.ClassDef) else _Callable(node, False)
-            )
+        if isinstance(node, ast.ClassDef):
+            return _Class(module, node)
+        if isinstance(node, FUNCTIONS):
+            return _Callable(node, False)
         if isinstance(node, ast.arg):  # `alias` is its annotation, or the class that `self` is of
             kind = alias if isinstance(alias, _Class) else self.meaning(module, alias, {}, depth)
             return _Instance(kind) if isinstance(kind, _Class) else None
@@ -159,7 +258,7 @@ class _Project:
         return None
 
     def only_class_with(self, method: str) -> _Class | None:
-        """Stands in for an object of unknown class, where one class alone has the method."""
+        """The one class that has a method, to stand in for an object of unknown class."""
         holders = [
             _Class(module, node)
             for module, (_, text) in self.modules.items()
@@ -187,9 +286,9 @@ def _bindings(scope: Any) -> dict[str, list[Any]]:
     waiting = list(reversed(scope.body))
     while waiting:
         node = waiting.pop()
-        if isinstance(node, (ast.ClassDef, *FUNCTIONS)):
+        if isinstance(node, DEFINITIONS):
             found.setdefault(node.name, []).append((node, None))
-        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+        elif isinstance(node, IMPORTS):
             for alias in node.names:
                 name = alias.asname or alias.name.partition(".")[0]
                 found.setdefault(name, []).append((node, alias))
@@ -256,108 +355,3 @@ def _misfit(called: _Callable, call: ast.Call) -> str | None:
     except TypeError as error:
         return str(error)
     return ""
-
-
-def _uses(module: str, node: Any, local: dict[str, Any], owner: Any = None) -> Iterator[Any]:
-    """Each import, attribute and call under a node, with the bindings that it sees."""
-    for child in ast.iter_child_nodes(node):
-        inner = local
-        if isinstance(child, (ast.Lambda, *FUNCTIONS)):
-            arguments = [a for a in ast.walk(child.args) if isinstance(a, ast.arg)]
-            inner = {**local, **{a.arg: [(a, a.annotation)] for a in arguments}}
-            if owner and "self" in inner:
-                inner["self"] = [(inner["self"][0][0], _Class(module, owner))]
-            for name, bound in ({} if isinstance(child, ast.Lambda) else _bindings(child)).items():
-                inner[name] = inner[name] + bound if name in map(_name, arguments) else bound
-        if _expects_failure(child):
-            continue
-        if isinstance(child, (ast.Import, ast.ImportFrom, ast.Attribute, ast.Call)):
-            yield child, local
-        yield from _uses(module, child, inner, child if isinstance(child, ast.ClassDef) else None)
-
-
-def _name(argument: ast.arg) -> str:
-    return argument.arg
-
-
-def _expects_failure(node: ast.AST) -> bool:
-    """Code that only a type checker reads, or that is ready for a name to be gone."""
-    if isinstance(node, ast.If):
-        return last_name(node.test) == "TYPE_CHECKING" or last_name(node.test) == "hasattr"
-    caught = (n for h in getattr(node, "handlers", ()) if h.type for n in ast.walk(h.type))
-    return any(
-        last_name(n) in ("ImportError", "ModuleNotFoundError", "AttributeError") for n in caught
-    )
-
-
-def _problem(project: _Project, module: str, node: Any, local: Any, guess: Any) -> str | None:
-    """What is wrong with a use: "" if nothing is, and None if that is not known."""
-    if isinstance(node, ast.Import):
-        found = [project.module(alias.name) for alias in node.names]
-    elif isinstance(node, ast.ImportFrom):
-        origin = project.module(project.origin(module, node))
-        found = [origin, *(project.member(origin, a.name) for a in node.names if a.name != "*")]
-    elif isinstance(node, ast.Attribute):
-        owner = project.meaning(module, node.value, local)
-        if not isinstance(node.ctx, ast.Load) or not isinstance(
-            owner, (_Module, _Class, _Instance)
-        ):
-            return None
-        found = [project.member(owner, node.attr)]
-    else:
-        called = project.meaning(module, node.func, local)
-        if called is None and guess:
-            called = project.member(_Instance(guess), last_name(node))
-            if isinstance(called, _Missing):
-                return f"needs {called.what}, which no longer exists"
-        why = project.misfit(called, node)
-        return why and f"no longer fits what it calls: {why}"
-    gone = next((each for each in found if isinstance(each, _Missing)), None)
-    return f"needs {gone.what}, which no longer exists" if gone else ""
-
-
-def broken_uses(new: dict[str, list[str]], old: dict[str, list[str]]) -> list[dict[str, Any]]:
-    """`new` and `old` hold each module's file and text, by its name."""
-    trees: dict[str, ast.Module] = {}
-    after = _Project(new, trees)
-    changed = {name for name in old if old[name] != new.get(name)}
-    before = _Project(old, trees)
-    defined = {
-        getattr(node, "name", None) or last_name(node)
-        for name in changed
-        for node in ast.walk(before.tree(name))
-        if isinstance(node, (ast.ClassDef, ast.alias, ast.Name, *FUNCTIONS))
-    } | {name.rpartition(".")[2] for name in changed}
-    found = []
-    for module, (file, _) in new.items():
-        for node, local in _uses(module, after.tree(module), {}):
-            if not isinstance(node, (ast.Call, ast.Attribute)) or _may_use(
-                node, defined, new[module]
-            ):
-                guesses = _guesses(before, after, module, node, local)
-                problem = _problem(after, module, node, local, guesses[1])
-                if problem and _problem(before, module, node, local, guesses[0]) == "":
-                    code = ast.unparse(node)[:120]
-                    is_guess = guesses[0] is not None
-                    found.append([file, node.lineno, f"`{code}` {problem}", is_guess])
-    return [dict(zip(("file", "line", "problem", "is_guess"), each)) for each in found]
-
-
-def _may_use(node: ast.AST, defined: set[str], module: list[str]) -> bool:
-    name = last_name(node)
-    return name in defined or f" as {name}" in module[1]
-
-
-def _guesses(before: _Project, after: _Project, module: str, node: Any, local: Any) -> Any:
-    """For a method of an unknown object: the one class that had it, as it was and as it is."""
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        root = node.func.value
-        while isinstance(root, ast.Attribute):
-            root = root.value
-        is_local = isinstance(root, ast.Name) and root.id in local
-        is_unknown = after.meaning(module, node.func.value, local) is None
-        if is_local and is_unknown and (was := before.only_class_with(node.func.attr)):
-            now = after.only_class_with(node.func.attr)
-            now = now or after.member(_Module(was.module), was.node.name)  # type: ignore[assignment]
-            return was, now if isinstance(now, _Class) else None
-    return None, None

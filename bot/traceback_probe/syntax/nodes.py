@@ -8,6 +8,7 @@ from typing import Any, Union
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 FORMATTED: tuple[type, ...] = (ast.JoinedStr, getattr(ast, "TemplateStr", ast.JoinedStr))
@@ -44,7 +45,7 @@ def children(node: ast.AST) -> list[ast.AST]:
 
 
 def last_name(node: ast.AST | None) -> str:
-    """`c` for `a.b.c`, and for a call of it."""
+    """The last part of a name: `c` for `a.b.c`, and for a call of it."""
     if isinstance(node, ast.Call):
         return last_name(node.func)
     if isinstance(node, ast.Attribute):
@@ -76,7 +77,8 @@ def number(node: ast.AST | None) -> Any:
     return None
 
 
-def is_literal(node: ast.AST | None) -> bool:
+def is_scalar(node: ast.AST | None) -> bool:
+    """Whether a node is a single constant, or a number with its sign."""
     return isinstance(node, ast.Constant) or number(node) is not None
 
 
@@ -89,3 +91,22 @@ def is_condition(node: ast.AST, parent: ast.AST | None) -> bool:
 def block_of(statement: ast.AST, parent: ast.AST) -> list[ast.stmt]:
     blocks = (getattr(parent, name, None) for name in BLOCKS)
     return next(block for block in blocks if isinstance(block, list) and statement in block)
+
+
+def is_literal(node: ast.AST) -> bool:
+    """Whether a node is plain data, which may be a container."""
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError, SyntaxError, RecursionError):
+        return False
+    return True
+
+
+def is_docstring(node: ast.AST) -> bool:
+    """Whether a statement is a bare constant, as a docstring or `...` is."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def first_line(node: Any) -> int:
+    """The line on which a statement starts, counting its decorators."""
+    return int([*getattr(node, "decorator_list", ()), node][0].lineno)

@@ -17,7 +17,6 @@ from traceback_probe.syntax.mutation.mutants import (
     of_change,
     rewords,
 )
-from traceback_probe.syntax.outline import names_read_early
 from traceback_probe.syntax.source import Source, compile_error, describe
 
 Record = dict[str, Any]
@@ -26,20 +25,13 @@ Record = dict[str, Any]
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
 
 
-@lru_cache(maxsize=8)
-def _read(text: str) -> tuple[Source, str | None]:
-    """A file that does not parse reads as empty, with the reason."""
-    try:
-        return Source(text), None
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return Source(""), describe(error)
-
-
 def error(file: str, text: str) -> str | None:
+    """Why a text does not compile, or None if it does."""
     return compile_error(text, file)
 
 
 def mutants(file: str, text: str, lines: list[int] | None = None) -> Record:
+    """The mutants of a file, or those that touch some of its `lines`."""
     source, problem = _read(text)
     records = [as_record(file, source, found) for found in find_mutants(file, source)]
     if lines is not None:
@@ -50,11 +42,14 @@ def mutants(file: str, text: str, lines: list[int] | None = None) -> Record:
 
 @lru_cache(maxsize=32)
 def mutants_of_change(file: str, old: str, text: str) -> Record:
-    """With what shows which of them the old code had too: a likeness for each of either version."""
+    """The mutants of what changed from `old` to `text`.
+
+    Every mutant of either version also gets a likeness, which shows those that the old code had
+    too.
+    """
     source, problem = _read(text)
-    difference = Difference(_read(old)[0].tree, source.tree)
     before, every = _read(old)[0], find_mutants(file, source)
-    chosen = of_change(source, every, difference)
+    chosen = of_change(source, every, Difference(before.tree, source.tree))
     return {
         "mutants": [as_record(file, source, found) for found in chosen],
         "rewording": [found.id for found in chosen if rewords(source, found)],
@@ -65,7 +60,7 @@ def mutants_of_change(file: str, old: str, text: str) -> Record:
 
 
 def early_names(text: str) -> list[str]:
-    return sorted(names_read_early(_read(text)[0].tree))
+    return sorted(outlines.names_read_early(_read(text)[0].tree))
 
 
 def variable_set(text: str, name: str) -> str | None:
@@ -106,9 +101,9 @@ def _blocks(source: Source) -> Iterator[tuple[ast.AST, list[Any]]]:
 
 
 def digests(text: str, is_a_test_module: bool) -> Record:
-    from traceback_probe.syntax import changes
+    from traceback_probe.syntax.digests import digests
 
-    return changes.digests(text, is_a_test_module)
+    return digests(text, is_a_test_module)
 
 
 def outline(file: str, text: str) -> Record:
@@ -133,10 +128,22 @@ def changed_functions(file: str, old: str, text: str) -> list[Record]:
 def repairs(
     text: str, lines: list[tuple[int, float]], hints: Record, ceiling: float
 ) -> list[Record]:
-    """`lines` pairs each suspect line with what it costs to change it."""
+    """The small edits of the suspect lines that cost no more than `ceiling`.
+
+    `lines` pairs each suspect line with what it costs to change it.
+    """
     # An audit, which has to start quickly, needs none of the templates.
     from traceback_probe.syntax.repairs import collect
     from traceback_probe.syntax.repairs.place import Hints
 
     known = Hints(**{**hints, "words": frozenset(hints.get("words", ()))})
     return collect.repairs(_read(text)[0], dict(lines), known, ceiling)
+
+
+@lru_cache(maxsize=8)
+def _read(text: str) -> tuple[Source, str | None]:
+    """Parses a text. One that does not parse reads as empty, with the reason."""
+    try:
+        return Source(text), None
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return Source(""), describe(error)

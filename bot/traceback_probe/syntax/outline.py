@@ -7,10 +7,8 @@ import re
 from typing import Any
 
 from traceback_probe.syntax.changes import Difference
-from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS
+from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, IMPORTS, first_line
 from traceback_probe.syntax.source import Source
-
-# The functions, classes and imports of a file.
 
 Record = dict[str, Any]
 
@@ -34,17 +32,12 @@ def constants(file: str, source: Source) -> list[Record]:
     return sorted(found, key=lambda record: record["line"])
 
 
-def _lines(source: Source, first: int, last: int) -> Record:
-    start, end = source.line_starts[first - 1], source.line_span(last)[1]
-    return {"line": first, "body_line": first, "end_line": last, "start": start, "end": end}
-
-
 def imports(source: Source) -> list[str]:
-    """Those outside functions."""
+    """The import statements outside functions."""
     nodes = [
         node
         for node in source.parent
-        if isinstance(node, (ast.Import, ast.ImportFrom))
+        if isinstance(node, IMPORTS)
         and not any(isinstance(above, FUNCTIONS) for above in source.ancestors(node))
     ]
     return [ast.unparse(node) for node in sorted(nodes, key=source.span)]
@@ -81,7 +74,7 @@ def changed_definitions(file: str, source: Source, difference: Difference) -> li
 def _definition(file: str, source: Source, node: Any) -> Record:
     around = [above for above in source.ancestors(node) if isinstance(above, DEFINITIONS)]
     names = [a.name + (".<locals>" if isinstance(a, FUNCTIONS) else "") for a in reversed(around)]
-    first = min(part.lineno for part in [node, *node.decorator_list])
+    first = first_line(node)
     while node.decorator_list and first > 1 and not source.line(first).lstrip().startswith("@"):
         first -= 1
     if isinstance(node, ast.ClassDef):
@@ -107,11 +100,16 @@ def _definition(file: str, source: Source, node: Any) -> Record:
     }
 
 
-# What a test module may read while it is imported, or pass on from one test to another.
+def _lines(source: Source, first: int, last: int) -> Record:
+    start, end = source.line_starts[first - 1], source.line_span(last)[1]
+    return {"line": first, "body_line": first, "end_line": last, "start": start, "end": end}
 
 
 def names_read_early(tree: ast.Module) -> set[str]:
-    """Every name and word outside the bodies of its tests, but for plain imports."""
+    """What a test module may read on import, or pass on from one test to another.
+
+    That is every name and word outside the bodies of its tests, but for plain imports.
+    """
     names: set[str] = set()
     waiting: list[ast.AST] = [tree]
     while waiting:

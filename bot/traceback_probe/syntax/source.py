@@ -1,4 +1,8 @@
-"""A parsed file whose nodes are found by character offsets into its exact text."""
+"""Parses source, and finds a file's nodes by character offsets into its exact text.
+
+Mutants and repairs replace a span of that text and never unparse a tree, so the rest of the file
+keeps its layout, its comments and its line ends.
+"""
 
 from __future__ import annotations
 
@@ -12,85 +16,32 @@ from typing import Any
 
 from traceback_probe.syntax.nodes import FORMATTED, children, is_text
 
-# Where the expressions of an f-string are, which parsers before Python 3.12 get wrong.
+Span = tuple[int, int]
+# Not `splitlines`, which also breaks at form feeds and U+2028; the parser does not.
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+_BETWEEN_NODES = re.compile(r"#[^\r\n]*|([(),]|[^\s\\(),#]+)")
 
 _OPENS = re.compile(r"\{\{|\{")
 _CLOSES = re.compile(r"[}:!=]")
-_LINE_END = re.compile(r"\r\n|\r|\n")
-
-
-def field_spans(node: ast.AST, text: str, start: int, end: int) -> dict[ast.AST, tuple[int, int]]:
-    """Finds each field in turn: the next braces whose text parses to the field's expression."""
-    spans: dict[ast.AST, tuple[int, int]] = {}
-    for field in _fields(node):
-        found = _find(field, text, start, end)
-        if found is None:
-            break
-        twin, opening, start = found
-        spans.update(_spans_from_twin(field, twin, text[opening:start], opening))
-    return spans
-
-
-def _fields(node: Any) -> Iterator[ast.expr]:
-    for value in node.values:
-        if isinstance(value, ast.FormattedValue):
-            yield value.value
-            if value.format_spec:
-                yield from _fields(value.format_spec)
-
-
-def _find(field: ast.expr, text: str, start: int, end: int) -> tuple[ast.expr, int, int] | None:
-    wanted = ast.dump(field)
-    for opening in _OPENS.finditer(text, start, end):
-        if opening[0] == "{{":
-            continue
-        for closing in _CLOSES.finditer(text, opening.end(), end):
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    twin = ast.parse(f"({text[opening.end() : closing.start()]})", mode="eval")
-            except SyntaxError:
-                continue
-            if ast.dump(twin.body) == wanted:
-                return twin.body, opening.start(), closing.start()
-            break
-    return None
-
-
-def _spans_from_twin(
-    field: ast.expr, twin: ast.expr, text: str, base: int
-) -> Iterator[tuple[ast.AST, tuple[int, int]]]:
-    starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
-
-    def offset(line: int, column: int) -> int:
-        head = (text + ")")[starts[line - 1] :].encode()[:column]
-        return base + starts[line - 1] + len(head.decode())
-
-    pairs: list[tuple[Any, Any]] = [(field, twin)]
-    while pairs:
-        node, copy = pairs.pop()
-        if hasattr(copy, "lineno"):
-            start = offset(copy.lineno, copy.col_offset)
-            if start == base or isinstance(copy, ast.JoinedStr):
-                # A bare tuple took our brackets, or the positions below are wrong again.
-                if node is field:
-                    return
-                yield node, (start, offset(copy.end_lineno, copy.end_col_offset))
-                continue
-            yield node, (start, offset(copy.end_lineno, copy.end_col_offset))
-        pairs += zip(ast.iter_child_nodes(node), ast.iter_child_nodes(copy))
-
-
-Span = tuple[int, int]
-
-# Not `splitlines`, which also breaks at form feeds and U+2028; the parser does not.
-_BETWEEN_NODES = re.compile(r"#[^\r\n]*|([(),]|[^\s\\(),#]+)")
 
 
 def parse(text: str) -> ast.Module:
+    """As `ast.parse`, but without warnings, such as those about escapes."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return ast.parse(text)
+
+
+def try_parse(text: str) -> ast.Module | None:
+    try:
+        return parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def parse_or_empty(text: str) -> ast.Module:
+    return try_parse(text) or parse("")
 
 
 def compile_error(text: str, file: str = "<source>") -> str | None:
@@ -111,10 +62,12 @@ def describe(error: BaseException) -> str:
 
 
 class Source:
+    """A parsed file, with each node's parent and span."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.tree = parse(text)
-        self.line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+        self.line_starts = [0, *(match.end() for match in LINE_END.finditer(text))]
         self.parent: dict[ast.AST, ast.AST] = {}
         self.fstring: dict[ast.AST, ast.AST] = {}  # the outermost f-string around a node
         self._ascii = text.isascii()
@@ -130,7 +83,7 @@ class Source:
             if around is None and isinstance(node, FORMATTED):
                 around = node
                 if sys.version_info < (3, 12):
-                    self._spans.update(field_spans(node, self.text, *self.span(node)))
+                    self._spans.update(_field_spans(node, self.text, *self.span(node)))
             for child in below:
                 self.parent[child] = node
                 if around is not None:
@@ -138,7 +91,7 @@ class Source:
             stack += below
 
     def is_located(self, node: ast.AST) -> bool:
-        """False for the few parts of an f-string whose place an older parser does not give."""
+        """Whether a node's span is known. An older parser lacks it for some parts of f-strings."""
         return sys.version_info >= (3, 12) or node not in self.fstring or node in self._spans
 
     def span(self, node: Any) -> Span:
@@ -169,7 +122,7 @@ class Source:
         return line, offset - self.line_starts[line - 1] + 1
 
     def line_span(self, line: int) -> Span:
-        """With the line's end."""
+        """The span of a line, with its line end."""
         last = line == len(self.line_starts)
         return self.line_starts[line - 1], len(self.text) if last else self.line_starts[line]
 
@@ -188,6 +141,7 @@ class Source:
         return [(match[1], match.start(), match.end()) for match in found if match[1]]
 
     def operator(self, left: ast.AST, right: ast.AST) -> Span:
+        """The span of the operator between two operands."""
         between = self.tokens(self.span(left)[1], self.span(right)[0])
         words = [token for token in between if token[0] not in "()"]
         return words[0][1], words[-1][2]
@@ -208,7 +162,7 @@ class Source:
         return [self.outer(*item) for item in zip(nodes, lows, highs)]
 
     def arguments(self, call: ast.Call) -> list[tuple[ast.AST, Span]]:
-        """In the order in which they are written. A lone generator has the call's brackets."""
+        """A call's arguments as they are written. A lone generator has the call's brackets."""
         nodes: list[ast.AST] = sorted([*call.args, *call.keywords], key=self.span)
         if not nodes:
             return []
@@ -245,9 +199,76 @@ class Source:
 
 
 def _apart(before: str, new: str, after: str) -> str:
-    """With spaces where two words would run together, as in `return-1`."""
+    """Adds spaces around `new` where two words would run together, as in `return-1`."""
     return " " * _joins(before, new[:1] or after) + new + " " * _joins(new[-1:], after)
 
 
 def _joins(left: str, right: str) -> bool:
     return (left.isalnum() or left == "_") and (right.isalnum() or right in ("_", '"', "'"))
+
+
+def _field_spans(node: ast.AST, text: str, start: int, end: int) -> dict[ast.AST, tuple[int, int]]:
+    """Where the expressions of an f-string are, which parsers before Python 3.12 get wrong.
+
+    Finds each field in turn: the next braces whose text parses to the field's expression.
+    """
+    spans: dict[ast.AST, tuple[int, int]] = {}
+    for field in _fields(node):
+        found = _find_field(field, text, start, end)
+        if found is None:
+            break
+        reparsed, opening, start = found
+        spans.update(_spans_from_reparsed(field, reparsed, text[opening:start], opening))
+    return spans
+
+
+def _fields(node: Any) -> Iterator[ast.expr]:
+    for value in node.values:
+        if isinstance(value, ast.FormattedValue):
+            yield value.value
+            if value.format_spec:
+                yield from _fields(value.format_spec)
+
+
+def _find_field(
+    field: ast.expr, text: str, start: int, end: int
+) -> tuple[ast.expr, int, int] | None:
+    wanted = ast.dump(field)
+    for opening in _OPENS.finditer(text, start, end):
+        if opening[0] == "{{":
+            continue
+        for closing in _CLOSES.finditer(text, opening.end(), end):
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")
+                    reparsed = ast.parse(f"({text[opening.end() : closing.start()]})", mode="eval")
+            except SyntaxError:
+                continue
+            if ast.dump(reparsed.body) == wanted:
+                return reparsed.body, opening.start(), closing.start()
+            break
+    return None
+
+
+def _spans_from_reparsed(
+    field: ast.expr, reparsed: ast.expr, text: str, base: int
+) -> Iterator[tuple[ast.AST, tuple[int, int]]]:
+    starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+
+    def offset(line: int, column: int) -> int:
+        head = (text + ")")[starts[line - 1] :].encode()[:column]
+        return base + starts[line - 1] + len(head.decode())
+
+    pairs: list[tuple[Any, Any]] = [(field, reparsed)]
+    while pairs:
+        node, copy = pairs.pop()
+        if hasattr(copy, "lineno"):
+            start = offset(copy.lineno, copy.col_offset)
+            if start == base or isinstance(copy, ast.JoinedStr):
+                # A bare tuple took our brackets, or the positions below are wrong again.
+                if node is field:
+                    return
+                yield node, (start, offset(copy.end_lineno, copy.end_col_offset))
+                continue
+            yield node, (start, offset(copy.end_lineno, copy.end_col_offset))
+        pairs += zip(ast.iter_child_nodes(node), ast.iter_child_nodes(copy))

@@ -9,21 +9,18 @@ import tokenize
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.syntax.nodes import FUNCTIONS
-from traceback_probe.syntax.source import parse
-
-# The names in a file, its style, and the places where code can be added.
-
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_IMPORTS = (ast.Import, ast.ImportFrom)
+from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, IMPORTS
+from traceback_probe.syntax.source import parse_or_empty, try_parse
 
 
 def layout(text: str) -> dict[str, Any] | None:
-    """None if the text does not parse. Lines count from 1."""
+    """A test file's names, its style, and where code can go. None if it does not parse.
+
+    Lines count from 1.
+    """
     text = re.sub(r"\r\n?", "\n", text)
-    try:
-        tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
+    tree = try_parse(text)
+    if tree is None:
         return None
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
@@ -46,6 +43,21 @@ def layout(text: str) -> dict[str, Any] | None:
     }
 
 
+def _is_test_case(node: ast.ClassDef) -> bool:
+    return any("TestCase" in ast.dump(base) for base in node.bases)
+
+
+def _header(tree: ast.Module) -> list[ast.stmt]:
+    """The docstring and the imports that come before the first definition."""
+    header = tree.body[:1] if ast.get_docstring(tree) is not None else []
+    for node in tree.body:
+        if isinstance(node, DEFINITIONS):
+            break
+        if isinstance(node, IMPORTS):
+            header.append(node)
+    return header
+
+
 def _top_level(tree: ast.Module) -> list[ast.AST]:
     """Module-level statements, those under `if` and `try` included."""
     nodes: list[ast.AST] = list(tree.body)
@@ -55,19 +67,12 @@ def _top_level(tree: ast.Module) -> list[ast.AST]:
     return nodes
 
 
-def _header(tree: ast.Module) -> list[ast.stmt]:
-    """The docstring and the imports that come before the first definition."""
-    header = tree.body[:1] if ast.get_docstring(tree) is not None else []
-    for node in tree.body:
-        if isinstance(node, _DEFINITIONS):
-            break
-        if isinstance(node, _IMPORTS):
-            header.append(node)
-    return header
+def _is_main_guard(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and "'__main__'" in ast.dump(node.test)
 
 
 def _imports(node: ast.AST) -> list[dict[str, Any]]:
-    if not isinstance(node, _IMPORTS):
+    if not isinstance(node, IMPORTS):
         return []
     origin = None
     if isinstance(node, ast.ImportFrom):
@@ -85,7 +90,7 @@ def _imports(node: ast.AST) -> list[dict[str, Any]]:
 
 
 def _defined(node: ast.AST) -> list[str]:
-    if isinstance(node, _DEFINITIONS):
+    if isinstance(node, DEFINITIONS):
         return [node.name]
     if isinstance(node, (ast.Assign, ast.AnnAssign, ast.For, ast.With)):
         names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
@@ -93,12 +98,8 @@ def _defined(node: ast.AST) -> list[str]:
     return []
 
 
-def _is_test(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef) and node.name.startswith("test")
-
-
 def _is_unittest(tree: ast.Module, methods: list[ast.stmt], functions: list[Any]) -> bool:
-    """Some files build their TestCase classes inside functions, from a table."""
+    """Whether most tests are TestCase methods. Some files build those classes in functions."""
     plain = [node for node in functions if _is_test(node) and node.name != "test_suite"]
     classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
     return sum(map(_is_test, methods)) > len(plain) or (
@@ -106,12 +107,8 @@ def _is_unittest(tree: ast.Module, methods: list[ast.stmt], functions: list[Any]
     )
 
 
-def _is_test_case(node: ast.ClassDef) -> bool:
-    return any("TestCase" in ast.dump(base) for base in node.bases)
-
-
-def _is_main_guard(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and "'__main__'" in ast.dump(node.test)
+def _is_test(node: ast.AST) -> bool:
+    return isinstance(node, ast.FunctionDef) and node.name.startswith("test")
 
 
 def _usual_quote(text: str) -> str:
@@ -128,10 +125,7 @@ def _usual_indent(text: str) -> str:
 
 def literals(text: str) -> dict[str, Any]:
     """A file's numbers, texts and private names, and the parameters of what it defines."""
-    try:
-        nodes = list(ast.walk(parse(text)))
-    except (SyntaxError, ValueError, RecursionError):
-        nodes = []
+    nodes = list(ast.walk(parse_or_empty(text)))
     values: list[Any] = [node.value for node in nodes if isinstance(node, ast.Constant)]
     texts = (each.decode("latin-1") if isinstance(each, bytes) else each for each in values)
     names = (getattr(node, "attr", None) or getattr(node, "name", None) for node in nodes)

@@ -1,1 +1,1 @@
-"""Small faults to put into working code."""
+"""Mutants: small faults to put into working code. A new operator goes in `operators.py`."""

@@ -1,6 +1,11 @@
 """Code that gets no mutants: lines under a pragma, and code that depends on where it runs.
 
-One run of the tests cannot take both ways, so a mutant there says nothing about the tests.
+The pragmas are `# pragma: no mutate` and coverage.py's `# pragma: no cover`.
+
+Code depends on where it runs if it checks Python's version or the platform, or is the `except
+ImportError` of an import. One run of the tests cannot take both ways there, so a mutant says
+nothing about the tests. For a library's version, such as `django.VERSION < (5,)`, only the check
+itself is left out, since it would take an import to know which branch is dead.
 """
 
 from __future__ import annotations
@@ -15,16 +20,35 @@ import tokenize
 from collections.abc import Iterator
 from typing import Any
 
-from traceback_probe.syntax.nodes import is_not, last_name
+from traceback_probe.syntax.nodes import IMPORTS, first_line, is_not, last_name
 from traceback_probe.syntax.source import Source, Span
-
-# `# pragma: no mutate`, and coverage.py's `# pragma: no cover`.
 
 _PRAGMA = re.compile(r"#.*?pragma:?\s*no (?:mutate|cover)\b:?\s*(start|end)?", re.IGNORECASE)
 
+_FACTS = {
+    *("sys.version_info", "sys.version", "sys.hexversion", "sys.platform", "sys.byteorder"),
+    *("sys.implementation", "sys.pypy_version_info", "os.name", "platform.system"),
+    *("platform.python_implementation", "platform.python_version", "platform.machine"),
+}
+_LIBRARY_VERSIONS = ("VERSION", "__version__", "__version_info__", "version_info")
+_PARTS = {"startswith", "endswith", "lower", "major", "minor", "micro", "name"}
+_HARMLESS = (ast.Compare, ast.BoolOp, ast.UnaryOp, ast.Subscript, ast.Slice, ast.Tuple, ast.List)
+_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "PackageNotFoundError"}
+
 
 def excluded_lines(source: Source) -> set[int]:
-    """A pragma covers its line, the statement or block that it heads, or `start` to `end`."""
+    """The lines under a pragma, and the line of an `if __name__ == "__main__":`."""
+    guards = {node.lineno for node in source.tree.body if _is_main_guard(node)}
+    return _pragma_lines(source) | guards
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    test = node.test if isinstance(node, ast.If) else None
+    return isinstance(test, ast.Compare) and last_name(test.left) == "__name__"
+
+
+def _pragma_lines(source: Source) -> set[int]:
+    """The lines that pragmas cover: their own, a statement or block, or `start` to `end`."""
     if not _PRAGMA.search(source.text):
         return set()
     marked: set[int] = set()
@@ -51,7 +75,7 @@ def excluded_lines(source: Source) -> set[int]:
 
 
 def _covered(source: Source, node: Any, marked: set[int]) -> list[int]:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+    first = first_line(node)
     body = getattr(node, "body", None)
     if body is None:
         hit = first in marked or (node.end_lineno in marked and not hasattr(node, "cases"))
@@ -66,21 +90,8 @@ def _covered(source: Source, node: Any, marked: set[int]) -> list[int]:
     return lines
 
 
-# Code that depends on where it runs: version and platform checks, and import fallbacks.
-
-_FACTS = {
-    *("sys.version_info", "sys.version", "sys.hexversion", "sys.platform", "sys.byteorder"),
-    *("sys.implementation", "sys.pypy_version_info", "os.name", "platform.system"),
-    *("platform.python_implementation", "platform.python_version", "platform.machine"),
-}
-_LIBRARY_VERSIONS = ("VERSION", "__version__", "__version_info__", "version_info")
-_PARTS = {"startswith", "endswith", "lower", "major", "minor", "micro", "name"}
-_HARMLESS = (ast.Compare, ast.BoolOp, ast.UnaryOp, ast.Subscript, ast.Slice, ast.Tuple, ast.List)
-_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "PackageNotFoundError"}
-
-
 def platform_spans(source: Source) -> list[Span]:
-    """The checks themselves, the branches that this interpreter never takes, and the fallbacks."""
+    """The spans of platform checks, the branches never taken here, and import fallbacks."""
     checks = _Checks(source)
     return [source.span(node) for node in checks.parts() if source.is_located(node)]
 
@@ -99,7 +110,7 @@ class _Checks:
         for each in ast.walk(self._tree):
             if isinstance(each, (ast.If, ast.IfExp)):
                 yield from self._of_branch(each)
-            elif isinstance(each, ast.Try) and any(map(_imports, each.body)):
+            elif isinstance(each, ast.Try) and any(isinstance(n, IMPORTS) for n in each.body):
                 yield from filter(_is_a_fallback, each.handlers)
 
     def _of_branch(self, node: Any) -> Iterator[ast.AST]:
@@ -143,17 +154,13 @@ class _Checks:
             return None
 
 
-def _is_a_fact(node: Any) -> bool:
-    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
-        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            is_a_library = node.attr in _LIBRARY_VERSIONS and node.value.id not in ("self", "cls")
-            return is_a_library or ast.unparse(node) in _FACTS
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return False
+def _is_a_fallback(handler: ast.ExceptHandler) -> bool:
+    caught = getattr(handler.type, "elts", [handler.type])
+    return not _IMPORT_ERRORS.isdisjoint(map(last_name, caught))
 
 
 def _is_harmless(node: ast.AST) -> bool:
-    """Made only of literals and the facts above, so that evaluating it runs nothing else."""
+    """Whether it holds only literals and `_FACTS`, so that evaluating it runs nothing else."""
     if isinstance(node, ast.Attribute):
         return ast.unparse(node) in _FACTS or (node.attr in _PARTS and _is_harmless(node.value))
     if isinstance(node, (*_HARMLESS, ast.Call)):
@@ -162,10 +169,10 @@ def _is_harmless(node: ast.AST) -> bool:
     return isinstance(node, ast.Constant)
 
 
-def _imports(node: ast.AST) -> bool:
-    return isinstance(node, (ast.Import, ast.ImportFrom))
-
-
-def _is_a_fallback(handler: ast.ExceptHandler) -> bool:
-    caught = getattr(handler.type, "elts", [handler.type])
-    return not _IMPORT_ERRORS.isdisjoint(map(last_name, caught))
+def _is_a_fact(node: Any) -> bool:
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            is_a_library = node.attr in _LIBRARY_VERSIONS and node.value.id not in ("self", "cls")
+            return is_a_library or ast.unparse(node) in _FACTS
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return False

@@ -1,4 +1,9 @@
-"""The mutants of a file or of a change, each with an id that survives edits elsewhere."""
+"""The mutants of a file or of a change, each with an id that survives edits elsewhere.
+
+An id is a hash of the file, the function's qualified name, the operator, and the code on the
+mutant's own line, without white space. It stays the same when other lines move, and across line
+ends and indentation. Renaming the file or the function, or editing that line, gives a new id.
+"""
 
 from __future__ import annotations
 
@@ -9,19 +14,62 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from traceback_probe.syntax.changes import Difference
-from traceback_probe.syntax.mutation import operators
 from traceback_probe.syntax.mutation.exclusions import excluded_lines, platform_spans
-from traceback_probe.syntax.mutation.operators import Fault, constant
+from traceback_probe.syntax.mutation.operators import OPERATORS, Fault
 from traceback_probe.syntax.nodes import FUNCTIONS, is_condition, is_text, last_name
 from traceback_probe.syntax.sites import Site, sites
 from traceback_probe.syntax.source import Source, Span, parse
 
-# Mutants that the compiler folds back into the original constant, as in `0 * 5`.
-
 _ARITHMETIC = (ast.BinOp, ast.UnaryOp)
 
+_SAYS = {"warn", "warn_explicit", "fail", "error", "abort"}
+_MESSAGES = {"msg", "message", "help", "help_text", "description", "hint", "stacklevel"}
+_GIVES_MEANING = (ast.Compare, ast.BinOp, ast.Slice, ast.Subscript, ast.keyword, ast.UnaryOp)
+_LAYOUT = str.maketrans("'", '"', " \t\r\n,()")
+_REWORDS = ("string", "argument_none", "argument_dropped", "assignment", "number")
 
-def folds_back(source: Source, node: ast.AST, fault: Fault) -> bool:
+
+class Found(NamedTuple):
+    site: Site
+    fault: Fault
+    id: str
+
+
+def find_mutants(file: str, source: Source) -> list[Found]:
+    """Every mutant of a file, in the order of the text."""
+    unique = {(fault.span, fault.text): (site, fault) for site, fault in _faults(source)}
+    seen: Counter[str] = Counter()
+    found = []
+    for site, fault in sorted(unique.values(), key=lambda pair: pair[1].span):
+        name = _name(file, source, site, fault)
+        seen[name] += 1
+        digest = hashlib.sha256(f"{name}\0{seen[name]}".encode(errors="replace"))
+        found.append(Found(site, fault, digest.hexdigest()[:12]))
+    return found
+
+
+def _faults(source: Source) -> Iterator[tuple[Site, Fault]]:
+    excluded = excluded_lines(source)
+    elsewhere = platform_spans(source)
+    for site in sites(source):
+        for operator in OPERATORS.get(type(site.node).__name__, ()):
+            for fault in operator(source, site):
+                start, end = fault.span
+                if excluded and source.line_of(start) in excluded:
+                    continue
+                subject = fault.removes or fault.span
+                if any(low <= subject[0] and subject[1] <= high for low, high in elsewhere):
+                    continue
+                text = source.fit(site.node, fault.span, fault.text)
+                if text is None or text == source.text[start:end]:
+                    continue
+                fault = fault._replace(text=text)
+                if not _folds_back(source, site.node, fault):
+                    yield site, fault
+
+
+def _folds_back(source: Source, node: ast.AST, fault: Fault) -> bool:
+    """Whether the compiler folds a mutant back into the same constant, as `0 * 6` for `0 * 5`."""
     whole = None
     for above in (node, *source.ancestors(node)):
         if not _is_constant(above):
@@ -49,84 +97,8 @@ def _folded(expression: str) -> object:
     return code.co_code, constants
 
 
-# Every mutant of a file, with an id that survives edits elsewhere.
-
-Operator = Callable[[Source, Site], Iterator[Fault]]
-
-# By class name, since older Pythons lack some of the classes.
-_OPERATORS: dict[str, tuple[Operator, ...]] = {
-    "Constant": (constant,),
-    "JoinedStr": (constant,),
-    "UnaryOp": (constant, operators.unary),
-    "Compare": (operators.comparison,),
-    "BinOp": (operators.arithmetic,),
-    "BoolOp": (operators.logic,),
-    "If": (operators.conditions,),
-    "IfExp": (operators.conditions,),
-    "While": (operators.conditions,),
-    "comprehension": (operators.conditions,),
-    "match_case": (operators.conditions, operators.case),
-    "Slice": (operators.bounds,),
-    "Lambda": (operators.lambda_result,),
-    "Call": (operators.call,),
-    "Expr": (operators.expression,),
-    "Raise": (operators.dropped,),
-    "Delete": (operators.deletion,),
-    "Assign": (operators.assignment,),
-    "AnnAssign": (operators.assignment,),
-    "AugAssign": (operators.augmented,),
-    "Return": (operators.result,),
-    "Yield": (operators.result,),
-    "Break": (operators.jump,),
-    "Continue": (operators.jump,),
-    "ExceptHandler": (operators.handler,),
-}
-
-
-class Found(NamedTuple):
-    site: Site
-    fault: Fault
-    id: str
-
-
-def find_mutants(file: str, source: Source) -> list[Found]:
-    """In the order of the text."""
-    unique = {(fault.span, fault.text): (site, fault) for site, fault in _faults(source)}
-    seen: Counter[str] = Counter()
-    found = []
-    for site, fault in sorted(unique.values(), key=lambda pair: pair[1].span):
-        name = _name(file, source, site, fault)
-        seen[name] += 1
-        digest = hashlib.sha256(f"{name}\0{seen[name]}".encode(errors="replace"))
-        found.append(Found(site, fault, digest.hexdigest()[:12]))
-    return found
-
-
-def _faults(source: Source) -> Iterator[tuple[Site, Fault]]:
-    excluded = excluded_lines(source)
-    for statement in source.tree.body:
-        if isinstance(statement, ast.If) and operators.is_main_guard(statement.test):
-            excluded.add(statement.lineno)
-    elsewhere = platform_spans(source)
-    for site in sites(source):
-        for operator in _OPERATORS.get(type(site.node).__name__, ()):
-            for fault in operator(source, site):
-                start, end = fault.span
-                if excluded and source.line_of(start) in excluded:
-                    continue
-                subject = fault.removes or fault.span
-                if any(low <= subject[0] and subject[1] <= high for low, high in elsewhere):
-                    continue
-                text = source.fit(site.node, fault.span, fault.text)
-                if text is None or text == source.text[start:end]:
-                    continue
-                fault = fault._replace(text=text)
-                if not folds_back(source, site.node, fault):
-                    yield site, fault
-
-
 def _name(file: str, source: Source, site: Site, fault: Fault) -> str:
-    """Knows the mutant by its function and its line's code, not by any number or layout."""
+    """What an id is made from: the mutant's function and its line's code, but no line number."""
     start = fault.span[0]
     low, high = source.line_span(source.line_of(start))
     before = source.text[max(low, start - 80) : start]
@@ -158,16 +130,14 @@ def as_record(file: str, source: Source, found: Found) -> dict[str, Any]:
     }
 
 
-# The mutants that show whether a change is tested, and which of them it answers for.
-
-_SAYS = {"warn", "warn_explicit", "fail", "error", "abort"}
-_MESSAGES = {"msg", "message", "help", "help_text", "description", "hint", "stacklevel"}
-_GIVES_MEANING = (ast.Compare, ast.BinOp, ast.Slice, ast.Subscript, ast.keyword, ast.UnaryOp)
-_LAYOUT = str.maketrans("'", '"', " \t\r\n,()")
-_REWORDS = ("string", "argument_none", "argument_dropped", "assignment", "number")
-
-
 def of_change(source: Source, mutants: list[Found], difference: Difference) -> list[Found]:
+    """Picks the mutants that show whether a change is tested.
+
+    They are those of each changed node, or of the whole comparison or condition that it is part of.
+    A node with none, such as a name, takes those of the expression around it. A pure deletion, or a
+    change with no other mutant, takes those of its function. A statement that only moved, as under
+    a new `if`, brings in none.
+    """
     changed = [_located(source, part) for node in difference.changed for part in _parts(node)]
     kept = [source.span(node) for node in difference.moved]
     fresh = [found for found in mutants if not _within_any(found.fault.span, kept)]
@@ -184,8 +154,73 @@ def of_change(source: Source, mutants: list[Found], difference: Difference) -> l
     return [_about(found, spans) for found in mutants if found.id in chosen]
 
 
+def _located(source: Source, node: ast.AST) -> ast.AST:
+    return next(_upwards(source, node))
+
+
+def _upwards(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    for above in (node, *source.ancestors(node)):
+        if hasattr(above, "lineno") and source.is_located(above):
+            yield above
+
+
+def _parts(node: ast.AST) -> list[ast.AST]:
+    """The node, or the parts of a list of parameters, which has no place of its own."""
+    return list(ast.iter_child_nodes(node)) if isinstance(node, ast.arguments) else [node]
+
+
+def _within_any(span: Span, others: list[Span]) -> bool:
+    return any(start <= span[0] and span[1] <= end for start, end in others)
+
+
+def _nearest(
+    source: Source, node: ast.AST, mutants: list[Found], is_last: Callable[[ast.AST], bool]
+) -> list[str]:
+    """The node's mutants. One that has none, such as a name, borrows from around it."""
+    for above in _upwards(source, node):
+        if isinstance(above, ast.ClassDef) and above is not node:
+            break
+        if above is not node and isinstance(above, FUNCTIONS) and is_last is _is_a_statement:
+            break  # a default or a decorator
+        span = [source.span(above)]
+        inside = [found.id for found in mutants if _within_any(found.fault.span, span)]
+        if inside or is_last(above):
+            return inside
+    return []
+
+
+def _is_a_statement(node: ast.AST) -> bool:
+    """Whether it is a statement, or a parameter, which must not bring in its whole function."""
+    return isinstance(node, (ast.stmt, ast.arg))
+
+
+def _whole_condition(source: Source, node: ast.AST) -> ast.AST:
+    for above in _upwards(source, node):
+        if isinstance(above, ast.stmt):
+            break
+        if isinstance(above, ast.Compare) or is_condition(above, source.parent[above]):
+            node = above
+    return node
+
+
+def _is_a_function(node: ast.AST) -> bool:
+    return isinstance(node, FUNCTIONS)
+
+
+def _function_of(source: Source, node: ast.AST) -> ast.AST | None:
+    return next((above for above in _upwards(source, node) if isinstance(above, FUNCTIONS)), None)
+
+
+def _about(found: Found, changed: list[Span]) -> Found:
+    """Lets a mutant count as removing a condition only if the change touched that condition."""
+    removes = found.fault.removes
+    if removes is None or any(start < removes[1] and removes[0] < end for start, end in changed):
+        return found
+    return found._replace(fault=found.fault._replace(removes=None))
+
+
 def likeness(source: Source, found: Found) -> str:
-    """The same for one fault in one piece of code, whatever its place and its layout."""
+    """A key that is the same for one fault in one piece of code, whatever its place and layout."""
     node, (start, end) = found.site.node, found.fault.span
     if isinstance(node, ast.Constant) and isinstance(source.parent[node], _GIVES_MEANING):
         node = source.parent[node]
@@ -214,19 +249,6 @@ def rewords(source: Source, found: Found) -> bool:
     return any(_is_a_message(source, above) for above in _within_its_statement(source, node))
 
 
-def _is_edited(source: Source, fault: Fault, argument: Span) -> bool:
-    is_inside = _within_any(argument, [fault.span]) or _within_any(fault.span, [argument])
-    return is_inside and source.text[slice(*argument)] not in fault.text
-
-
-def _within_its_statement(source: Source, node: ast.AST) -> Iterator[ast.AST]:
-    """Up to any condition, since that chooses between messages."""
-    for above in (node, *source.ancestors(node)):
-        if isinstance(above, (ast.stmt, ast.Compare)):
-            return
-        yield above
-
-
 def _is_a_message(source: Source, node: ast.AST) -> bool:
     parent = source.parent[node]
     if isinstance(parent, ast.keyword) and parent.arg == "stacklevel":
@@ -243,7 +265,7 @@ def _is_a_message(source: Source, node: ast.AST) -> bool:
 
 
 def _is_worded(node: ast.AST) -> bool:
-    """Text with a space in it, or something made from that. One word may be a key or a code."""
+    """Whether it is text with a space, or made from such. One word may be a key or a code."""
     if isinstance(node, ast.BinOp):
         return _is_worded(node.left) or _is_worded(node.right)
     if isinstance(node, ast.Call) and last_name(node) == "format":
@@ -254,66 +276,14 @@ def _is_worded(node: ast.AST) -> bool:
     return is_text(node) and any(isinstance(text, str) and " " in text for text in texts)
 
 
-def _parts(node: ast.AST) -> list[ast.AST]:
-    """A list of parameters has no place of its own."""
-    return list(ast.iter_child_nodes(node)) if isinstance(node, ast.arguments) else [node]
+def _is_edited(source: Source, fault: Fault, argument: Span) -> bool:
+    is_inside = _within_any(argument, [fault.span]) or _within_any(fault.span, [argument])
+    return is_inside and source.text[slice(*argument)] not in fault.text
 
 
-def _about(found: Found, changed: list[Span]) -> Found:
-    """Only the removal of a condition that the change touched says something about it."""
-    removes = found.fault.removes
-    if removes is None or any(start < removes[1] and removes[0] < end for start, end in changed):
-        return found
-    return found._replace(fault=found.fault._replace(removes=None))
-
-
-def _upwards(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+def _within_its_statement(source: Source, node: ast.AST) -> Iterator[ast.AST]:
+    """The node and its ancestors, up to any comparison, since that chooses between messages."""
     for above in (node, *source.ancestors(node)):
-        if hasattr(above, "lineno") and source.is_located(above):
-            yield above
-
-
-def _located(source: Source, node: ast.AST) -> ast.AST:
-    return next(_upwards(source, node))
-
-
-def _function_of(source: Source, node: ast.AST) -> ast.AST | None:
-    return next((above for above in _upwards(source, node) if isinstance(above, FUNCTIONS)), None)
-
-
-def _whole_condition(source: Source, node: ast.AST) -> ast.AST:
-    for above in _upwards(source, node):
-        if isinstance(above, ast.stmt):
-            break
-        if isinstance(above, ast.Compare) or is_condition(above, source.parent[above]):
-            node = above
-    return node
-
-
-def _is_a_function(node: ast.AST) -> bool:
-    return isinstance(node, FUNCTIONS)
-
-
-def _is_a_statement(node: ast.AST) -> bool:
-    """Or a parameter, which must not bring in its whole function."""
-    return isinstance(node, (ast.stmt, ast.arg))
-
-
-def _nearest(
-    source: Source, node: ast.AST, mutants: list[Found], is_last: Callable[[ast.AST], bool]
-) -> list[str]:
-    """The node's mutants. One that has none, such as a name, borrows from around it."""
-    for above in _upwards(source, node):
-        if isinstance(above, ast.ClassDef) and above is not node:
-            break
-        if above is not node and isinstance(above, FUNCTIONS) and is_last is _is_a_statement:
-            break  # a default or a decorator
-        span = [source.span(above)]
-        inside = [found.id for found in mutants if _within_any(found.fault.span, span)]
-        if inside or is_last(above):
-            return inside
-    return []
-
-
-def _within_any(span: Span, others: list[Span]) -> bool:
-    return any(start <= span[0] and span[1] <= end for start, end in others)
+        if isinstance(above, (ast.stmt, ast.Compare)):
+            return
+        yield above

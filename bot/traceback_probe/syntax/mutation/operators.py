@@ -1,10 +1,27 @@
-"""The mutation operators: small faults in literals, expressions, calls and statements."""
+"""The mutation operators: small faults in literals, expressions, calls and statements.
+
+An operator is a function that looks at one node, and yields a `Fault` for each mutant of it: a span
+of the text, and what to put there. To add one:
+
+1. Write the function. `jump` is a short example:
+
+       yield Fault("loop_jump", source.span(site.node), "continue")
+
+2. List it under its class of node in `OPERATORS`, at the end of this file.
+3. Add a case to `test_operators` in tests/probe/syntax/test_mutants.py, and a row to the table in
+   docs/mutants.md.
+
+Mutants are not compiled when they are made, so the new text must be valid in its place.
+`syntax/writing.py` helps with brackets, and tests/probe/syntax/test_properties.py compiles every
+mutant of some awkward code. `mutants.py` does the rest: it leaves out excluded code and duplicates,
+and gives the ids. An operator's name is part of those, so a released one must not change.
+"""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from traceback_probe.syntax.nodes import (
@@ -15,9 +32,9 @@ from traceback_probe.syntax.nodes import (
     SYMBOLS,
     block_of,
     is_condition,
-    is_literal,
     is_none,
     is_not,
+    is_scalar,
     is_text,
     last_name,
     number,
@@ -35,20 +52,26 @@ from traceback_probe.syntax.writing import (
     operand,
 )
 
-# What a mutation operator yields.
-
 
 class Fault(NamedTuple):
-    operator: str
+    operator: str  # its name in reports, and in docs/mutants.md
     span: Span
     text: str
     removes: Span | None = None  # the condition that no longer counts
 
 
-# Mutants of literals.
+Operator = Callable[[Source, Site], Iterator[Fault]]
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_ ]*")
 _IGNORES_CASE = frozenset({"encode", "decode", "float", "open", "str", "bytes"})
+
+_ARITHMETIC = {
+    "+": "-", "-": "+", "*": "/", "/": "*", "//": "/", "%": "//", "**": "*", "<<": ">>",
+    ">>": "<<", "&": "|", "|": "&", "^": "&", "@": "*",
+}  # fmt: skip
+
+
+# Literals.
 
 
 def constant(source: Source, site: Site) -> Iterator[Fault]:
@@ -102,12 +125,7 @@ def _case_matters(source: Source, node: ast.AST) -> bool:
     return False
 
 
-# Mutants of operators, conditions and slices.
-
-ARITHMETIC = {
-    "+": "-", "-": "+", "*": "/", "/": "*", "//": "/", "%": "//", "**": "*", "<<": ">>",
-    ">>": "<<", "&": "|", "|": "&", "^": "&", "@": "*",
-}  # fmt: skip
+# Operators, conditions and slices.
 
 
 def comparison(source: Source, site: Site) -> Iterator[Fault]:
@@ -118,10 +136,10 @@ def comparison(source: Source, site: Site) -> Iterator[Fault]:
             yield Fault("boundary", span, BOUNDARY[symbol])
         yield Fault("comparison", span, OPPOSITE[symbol])
         if isinstance(op, (ast.In, ast.NotIn)):
-            yield from members(source, right, "member_dropped")
+            yield from _members(source, right, "member_dropped")
 
 
-def members(source: Source, node: ast.AST, operator: str) -> Iterator[Fault]:
+def _members(source: Source, node: ast.AST, operator: str) -> Iterator[Fault]:
     """Leaves out each name of a collection in turn. Literals have mutants of their own."""
     if not isinstance(node, (ast.Tuple, ast.List, ast.Set)) or len(node.elts) < 2:
         return
@@ -130,7 +148,7 @@ def members(source: Source, node: ast.AST, operator: str) -> Iterator[Fault]:
         return
     items = source.items(node.elts, start + 1, end - 1)
     for index, element in enumerate(node.elts):
-        if is_literal(element) and not is_none(element):
+        if is_scalar(element) and not is_none(element):
             continue
         if isinstance(node, ast.Tuple) and len(items) == 2:
             text = f"({source.text[slice(*items[1 - index])]},)"
@@ -146,7 +164,7 @@ def arithmetic(source: Source, site: Site) -> Iterator[Fault]:
         return
     if symbol in ("+", "-", "<<", ">>") and number(node.right) == 0:
         return
-    yield Fault("arithmetic", source.operator(node.left, node.right), ARITHMETIC[symbol])
+    yield Fault("arithmetic", source.operator(node.left, node.right), _ARITHMETIC[symbol])
 
 
 def logic(source: Source, site: Site) -> Iterator[Fault]:
@@ -173,7 +191,7 @@ def conditions(source: Source, site: Site) -> Iterator[Fault]:
     else:
         tests = [test for test in [getattr(node, "test", getattr(node, "guard", None))] if test]
     for test in tests:
-        if is_literal(test) or not source.is_located(test):
+        if is_scalar(test) or not source.is_located(test):
             continue
         span = source.span(test)
         if not isinstance(node, ast.While):  # `while True` would only ever time out
@@ -189,21 +207,17 @@ def bounds(source: Source, site: Site) -> Iterator[Fault]:
         if bound is None or is_none(bound) or (no_op is not None and number(bound) == no_op):
             continue
         yield Fault("slice", source.span(bound), "None")
-        if not any(is_literal(part) for part in ast.walk(bound)):
+        if not any(is_scalar(part) for part in ast.walk(bound)):
             yield Fault("slice", source.span(bound), f"{operand(source, bound, SUM)} + 1")
 
 
 def lambda_result(source: Source, site: Site) -> Iterator[Fault]:
     node: Any = site.node
-    if is_none(node.body) or not is_literal(node.body):
+    if is_none(node.body) or not is_scalar(node.body):
         yield Fault("return_value", source.span(node.body), "0" if is_none(node.body) else "None")
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    return isinstance(node, ast.Compare) and last_name(node.left) == "__name__"
-
-
-# Mutants of calls: what is called, and with what.
+# Calls: what is called, and with what.
 
 
 def _both_ways(*pairs: str) -> dict[str, str]:
@@ -211,8 +225,8 @@ def _both_ways(*pairs: str) -> dict[str, str]:
     return {pair[side]: pair[1 - side] for pair in split for side in (0, 1)}
 
 
-_FUNCTIONS = {**_both_ways("min max", "any all"), "sorted": "list", "reversed": "iter"}
-_METHODS = {
+_OTHER_FUNCTION = {**_both_ways("min max", "any all"), "sorted": "list", "reversed": "iter"}
+_OTHER_METHOD = {
     **_both_ways("lower upper", "lstrip rstrip", "find rfind", "ljust rjust", "floor ceil"),
     **_both_ways("startswith endswith", "partition rpartition", "removeprefix removesuffix"),
     "rindex": "index",
@@ -230,7 +244,7 @@ def call(source: Source, site: Site) -> Iterator[Fault]:
     yield from _callee(source, node)
     name = last_name(node)
     if name in ("isinstance", "issubclass") and len(node.args) == 2:
-        yield from members(source, node.args[1], "member_dropped")
+        yield from _members(source, node.args[1], "member_dropped")
     if name not in _STRICT:
         yield from _arguments(source, node, site.import_time)
 
@@ -239,11 +253,11 @@ def _callee(source: Source, node: ast.Call) -> Iterator[Fault]:
     function = node.func
     name = last_name(function)
     if isinstance(function, ast.Name):
-        other = _FUNCTIONS.get(name) if name != "sorted" or not node.keywords else None
+        other = _OTHER_FUNCTION.get(name) if name != "sorted" or not node.keywords else None
     elif isinstance(function, ast.Attribute):
         # With no limit, both split alike.
         limited = len(node.args) + len(node.keywords) == 2 and last_name(function.value) != "re"
-        other = _METHODS.get(name) or (_SPLITS.get(name) if limited else None)
+        other = _OTHER_METHOD.get(name) or (_SPLITS.get(name) if limited else None)
     else:
         return
     end = source.span(function)[1]
@@ -265,13 +279,13 @@ def _arguments(source: Source, node: ast.Call, import_time: bool) -> Iterator[Fa
             yield Fault("argument_dropped", whole, source.without(whole, spans, index))
         elif optional:
             yield Fault("argument_dropped", (span[0], source.span(node)[1] - 1), "")
-        if not (optional or import_time or is_literal(argument)):
+        if not (optional or import_time or is_scalar(argument)):
             shares_brackets = source.span(argument)[1] == source.span(node)[1]
             if not shares_brackets:
                 yield Fault("argument_none", source.span(argument), "None")
 
 
-# Mutants of whole statements and of clauses.
+# Whole statements and clauses.
 
 
 def dropped(source: Source, site: Site) -> Iterator[Fault]:
@@ -286,6 +300,12 @@ def expression(source: Source, site: Site) -> Iterator[Fault]:
         yield Fault("statement_dropped", source.span(node), "yield from ()")
 
 
+def deletion(source: Source, site: Site) -> Iterator[Fault]:
+    node: Any = site.node
+    if not any(isinstance(target, ast.Name) for target in node.targets):  # that only tidies up
+        yield from dropped(source, site)
+
+
 def assignment(source: Source, site: Site) -> Iterator[Fault]:
     node: Any = site.node
     target = node.targets[0] if isinstance(node, ast.Assign) else node.target
@@ -293,7 +313,7 @@ def assignment(source: Source, site: Site) -> Iterator[Fault]:
         return
     if is_none(node.value):
         yield Fault("assignment", source.span(node.value), '""')
-    elif not site.import_time and not is_literal(node.value):
+    elif not site.import_time and not is_scalar(node.value):
         yield Fault("assignment", source.span(node.value), "None")
     if not isinstance(target, ast.Name) and len(getattr(node, "targets", [target])) == 1:
         yield from dropped(source, site)
@@ -302,7 +322,7 @@ def assignment(source: Source, site: Site) -> Iterator[Fault]:
 def augmented(source: Source, site: Site) -> Iterator[Fault]:
     node: Any = site.node
     span = source.operator(node.target, node.value)
-    yield Fault("arithmetic", span, ARITHMETIC[SYMBOLS[type(node.op)]] + "=")
+    yield Fault("arithmetic", span, _ARITHMETIC[SYMBOLS[type(node.op)]] + "=")
     yield Fault("assignment", span, "=")
 
 
@@ -342,7 +362,7 @@ def handler(source: Source, site: Site) -> Iterator[Fault]:
         yield Fault("exception_clause", (start, start + len("except")), "except ()")
         return
     yield Fault("exception_clause", source.span(node.type), "()")
-    yield from members(source, node.type, "exception_clause")
+    yield from _members(source, node.type, "exception_clause")
 
 
 def case(source: Source, site: Site) -> Iterator[Fault]:
@@ -353,7 +373,31 @@ def case(source: Source, site: Site) -> Iterator[Fault]:
         yield Fault("case_dropped", (colon, colon + 1), " if False:")
 
 
-def deletion(source: Source, site: Site) -> Iterator[Fault]:
-    node: Any = site.node
-    if not any(isinstance(target, ast.Name) for target in node.targets):  # that only tidies up
-        yield from dropped(source, site)
+# The operators for each class of node. By its name, since older Pythons lack some of the classes.
+OPERATORS: dict[str, tuple[Operator, ...]] = {
+    "Constant": (constant,),
+    "JoinedStr": (constant,),
+    "UnaryOp": (constant, unary),
+    "Compare": (comparison,),
+    "BinOp": (arithmetic,),
+    "BoolOp": (logic,),
+    "If": (conditions,),
+    "IfExp": (conditions,),
+    "While": (conditions,),
+    "comprehension": (conditions,),
+    "match_case": (conditions, case),
+    "Slice": (bounds,),
+    "Lambda": (lambda_result,),
+    "Call": (call,),
+    "Expr": (expression,),
+    "Raise": (dropped,),
+    "Delete": (deletion,),
+    "Assign": (assignment,),
+    "AnnAssign": (assignment,),
+    "AugAssign": (augmented,),
+    "Return": (result,),
+    "Yield": (result,),
+    "Break": (jump,),
+    "Continue": (jump,),
+    "ExceptHandler": (handler,),
+}

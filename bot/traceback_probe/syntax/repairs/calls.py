@@ -6,9 +6,8 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from traceback_probe.syntax.nodes import FUNCTIONS, Function, is_literal, last_name
+from traceback_probe.syntax.nodes import FUNCTIONS, Function, is_scalar, last_name
 from traceback_probe.syntax.repairs.names import alternatives
-from traceback_probe.syntax.repairs.operators import exchange
 from traceback_probe.syntax.repairs.place import (
     COLLECTION,
     NUMBER,
@@ -18,6 +17,7 @@ from traceback_probe.syntax.repairs.place import (
     Change,
     Place,
     edit,
+    exchange,
     mismatch,
     path_of,
 )
@@ -32,9 +32,7 @@ from traceback_probe.syntax.writing import (
     has_brackets,
 )
 
-# Repairs that convert, normalise, clamp or copy a value before it is used.
-
-ANY = ""
+_ANY = ""
 # The form, the kinds that it applies to, and its cost. `{0}` takes any expression, `{1}` an atom.
 _FORMS: tuple[tuple[str, tuple[str, ...], float], ...] = (
     ("abs({0})", (NUMBER,), 3),
@@ -43,8 +41,8 @@ _FORMS: tuple[tuple[str, tuple[str, ...], float], ...] = (
     ("round({0})", (NUMBER,), 3.75),
     ("max({0}, 0)", (NUMBER,), 3.5),
     ("max({0}, 1)", (NUMBER,), 4),
-    ("str({0})", (ANY, NUMBER), 3.5),
-    ("bool({0})", (ANY,), 4.5),
+    ("str({0})", (_ANY, NUMBER), 3.5),
+    ("bool({0})", (_ANY,), 4.5),
     ("len({0})", (SIZED,), 4.5),
     ("list({0})", (COLLECTION,), 3.25),
     ("tuple({0})", (COLLECTION,), 4),
@@ -73,105 +71,6 @@ _FORMS: tuple[tuple[str, tuple[str, ...], float], ...] = (
     ("deepcopy({0})", (COLLECTION,), 3.5),
 )
 _TERMS = (("+", SUM, 5.25), ("-", SUM, 5.25), ("*", PRODUCT, 5.75), ("%", PRODUCT, 5.75))
-
-
-def conversions(place: Place, kind: str, loose: str, atom: str) -> Iterator[tuple[str, float]]:
-    for form, kinds, cost in _FORMS:
-        needs = form.partition("(")[0].partition(".")[0]
-        if needs.startswith("{") or needs in place.module.visible:
-            yield form.format(loose, atom), cost + mismatch(kind, *kinds)
-
-
-def wrapped(place: Place) -> Iterator[Change]:
-    node = place.node
-    if not _holds_data(place):
-        return
-    loose, atom = place.text(node, TERNARY), place.text(node)
-    # Converting a value whose truth alone matters rarely does anything but hide the test.
-    extra = 1.5 if place.is_tested else 0
-    for code, cost in conversions(place, place.kind, loose, atom):
-        if not code.startswith(f"{last_name(node)}(") or not isinstance(node, ast.Call):
-            yield place.becomes("conversion", cost + extra, code)
-    if place.is_tested:
-        return
-    as_number = mismatch(place.kind, NUMBER)
-    yield place.becomes("sign", 4 + as_number, f"-{place.text(node, SIGN + 1)}", SIGN)
-    for limit in _limits(place):
-        for function in ("min", "max"):
-            yield place.becomes("clamp", 5 + as_number, f"{function}({loose}, {limit})")
-    for helper in _helpers(place):
-        yield place.becomes("conversion", 5, f"{helper}({loose})")
-    yield from _with_default(place)
-
-
-def _holds_data(place: Place) -> bool:
-    node = place.node
-    if not place.is_value or is_literal(node) or place.kind == TRUTH:
-        return False
-    if isinstance(node, ast.Name):
-        is_constant = node.id.isupper() and not isinstance(place.parent, ast.Attribute)
-        return node.id not in ("self", "cls") and (node.id in place.variables or is_constant)
-    return not isinstance(node, (ast.BoolOp, ast.List, ast.Dict, ast.Set))
-
-
-def _limits(place: Place) -> list[str]:
-    kinds = place.scope.kinds
-    others = [name for name in place.variables if name != place.code]
-    numbers = [name for name in others if kinds.of_path(name) == NUMBER]
-    lengths = [
-        f"len({name})" for name in others if kinds.of_path(name) in (SIZED, TEXT, COLLECTION)
-    ]
-    return numbers[-5:] + lengths[:3]
-
-
-def _helpers(place: Place) -> list[str]:
-    """The project's functions that this one, or its neighbours, apply to the same thing."""
-    if not path_of(place.node):
-        return []
-    found = [
-        path_of(node.func)
-        for node in place.scope.nodes + place.scope.relatives
-        if isinstance(node, ast.Call)
-        and len(node.args) == 1
-        and path_of(node.args[0]) == place.code
-        and node is not place.parent
-    ]
-    own = {*place.module.names, *place.variables}
-    return [path for path in dict.fromkeys(found) if path.split(".")[0] in own][:6]
-
-
-def _with_default(place: Place) -> Iterator[Change]:
-    met_none = place.crashed and "NoneType" in place.hints.message
-    if not met_none and (
-        isinstance(place.node, ast.BinOp) or isinstance(place.parent, ast.Compare)
-    ):
-        return
-    for default, cost in defaults(place, place.kind):
-        code = f"{place.text(place.node, COMPARE)} or {default}"
-        yield place.becomes("default", cost + (2.75 if met_none else 5), code, OR)
-
-
-def defaults(place: Place, kind: str) -> list[tuple[str, float]]:
-    """Empty values, each with the cost of its being the right one for that kind."""
-    empties = (("0", NUMBER, 0), (place.string(""), TEXT, 0), ("[]", COLLECTION, 0))
-    rarer = (("{}", COLLECTION, 0.25), ("1", NUMBER, 0.75))
-    return [(code, cost + mismatch(kind, its)) for code, its, cost in empties + rarer]
-
-
-def operand_added(place: Place) -> Iterator[Change]:
-    """A forgotten offset or factor."""
-    if not _holds_data(place) or place.kind != NUMBER or isinstance(place.parent, ast.BinOp):
-        return
-    kinds = place.scope.kinds
-    names = [n for n in place.variables if kinds.of_path(n) == NUMBER and n != place.code]
-    for name in names[-6:]:
-        for symbol, binds, cost in _TERMS:
-            yield place.becomes(
-                "term", cost, f"{place.text(place.node, binds)} {symbol} {name}", binds
-            )
-
-
-# Repairs of what is called, and with which arguments.
 
 _FUNCTION_FAMILIES = (
     "min max", "any all", "int round float", "str repr", "list tuple set sorted", "sorted reversed",
@@ -206,11 +105,6 @@ _RELATED_TYPES = (
 )  # fmt: skip
 
 
-def _relatives(name: str, families: tuple[str, ...]) -> list[str]:
-    groups = (family.split() for family in families)
-    return [other for group in groups if name in group for other in group if other != name]
-
-
 def callee(place: Place) -> Iterator[Change]:
     function = place.node.func
     name, end = last_name(function), place.source.span(function)[1]
@@ -226,6 +120,11 @@ def callee(place: Place) -> Iterator[Change]:
         if name in place.module.names:
             for other, cost in alternatives(name, place.module.names, 2.5):
                 yield edit("call", cost + (other[0].isupper() != name[0].isupper()), span, other)
+
+
+def _relatives(name: str, families: tuple[str, ...]) -> list[str]:
+    groups = (family.split() for family in families)
+    return [other for group in groups if name in group for other in group if other != name]
 
 
 def unwrapped(place: Place) -> Iterator[Change]:
@@ -294,16 +193,6 @@ def _missing(place: Place) -> Iterator[tuple[str, float]]:
                 yield f"{name}={name}", 3.75
 
 
-def _for(place: Place, name: str, default: ast.expr) -> Iterator[tuple[str, float]]:
-    if name in place.variables:
-        yield name, 2
-    if "self" in place.variables:
-        own = place.module.attributes.get("self", ())
-        yield from ((f"self.{other}", 2.25) for other in own if other.lstrip("_") == name)
-    if isinstance(default, ast.Constant) and isinstance(default.value, bool):
-        yield str(not default.value), 3.25
-
-
 def _definition(place: Place) -> Function | None:
     name = last_name(place.node)
     home = place.module.class_of(place.node)
@@ -326,6 +215,16 @@ def _defaults(function: Function, given: int) -> list[tuple[str, ast.expr]]:
     pairs = list(zip(reversed(positional[given:]), reversed(arguments.defaults)))
     named = zip(arguments.kwonlyargs, arguments.kw_defaults)
     return pairs + [(argument.arg, default) for argument, default in named if default]
+
+
+def _for(place: Place, name: str, default: ast.expr) -> Iterator[tuple[str, float]]:
+    if name in place.variables:
+        yield name, 2
+    if "self" in place.variables:
+        own = place.module.attributes.get("self", ())
+        yield from ((f"self.{other}", 2.25) for other in own if other.lstrip("_") == name)
+    if isinstance(default, ast.Constant) and isinstance(default.value, bool):
+        yield str(not default.value), 3.25
 
 
 def type_test(place: Place) -> Iterator[Change]:
@@ -356,7 +255,7 @@ def type_test(place: Place) -> Iterator[Change]:
 def with_member(
     place: Place, classes: ast.expr, name: str, template: str, cost: float
 ) -> Iterator[Change]:
-    """One more class where a class or a tuple of them is expected."""
+    """Adds one more class where a class or a tuple of them is expected."""
     source = place.source
     start, end = source.span(classes)
     if not isinstance(classes, ast.Tuple):
@@ -364,3 +263,102 @@ def with_member(
     elif classes.elts and has_brackets(source, classes):
         last = source.items(classes.elts, start + 1, end - 1)[-1][1]
         yield edit(template, cost, (last, last), f", {name}")
+
+
+# Values that need converting, normalising, clamping or copying before they are used.
+
+
+def wrapped(place: Place) -> Iterator[Change]:
+    node = place.node
+    if not _holds_data(place):
+        return
+    loose, atom = place.text(node, TERNARY), place.text(node)
+    # Converting a value whose truth alone matters rarely does anything but hide the test.
+    extra = 1.5 if place.is_tested else 0
+    for code, cost in conversions(place, place.kind, loose, atom):
+        if not code.startswith(f"{last_name(node)}(") or not isinstance(node, ast.Call):
+            yield place.becomes("conversion", cost + extra, code)
+    if place.is_tested:
+        return
+    as_number = mismatch(place.kind, NUMBER)
+    yield place.becomes("sign", 4 + as_number, f"-{place.text(node, SIGN + 1)}", SIGN)
+    for limit in _limits(place):
+        for function in ("min", "max"):
+            yield place.becomes("clamp", 5 + as_number, f"{function}({loose}, {limit})")
+    for helper in _helpers(place):
+        yield place.becomes("conversion", 5, f"{helper}({loose})")
+    yield from _with_default(place)
+
+
+def _holds_data(place: Place) -> bool:
+    node = place.node
+    if not place.is_value or is_scalar(node) or place.kind == TRUTH:
+        return False
+    if isinstance(node, ast.Name):
+        is_constant = node.id.isupper() and not isinstance(place.parent, ast.Attribute)
+        return node.id not in ("self", "cls") and (node.id in place.variables or is_constant)
+    return not isinstance(node, (ast.BoolOp, ast.List, ast.Dict, ast.Set))
+
+
+def _limits(place: Place) -> list[str]:
+    kinds = place.scope.kinds
+    others = [name for name in place.variables if name != place.code]
+    numbers = [name for name in others if kinds.of_path(name) == NUMBER]
+    lengths = [
+        f"len({name})" for name in others if kinds.of_path(name) in (SIZED, TEXT, COLLECTION)
+    ]
+    return numbers[-5:] + lengths[:3]
+
+
+def _helpers(place: Place) -> list[str]:
+    """The project's functions that this one, or its neighbours, apply to the same thing."""
+    if not path_of(place.node):
+        return []
+    found = [
+        path_of(node.func)
+        for node in place.scope.nodes + place.scope.relatives
+        if isinstance(node, ast.Call)
+        and len(node.args) == 1
+        and path_of(node.args[0]) == place.code
+        and node is not place.parent
+    ]
+    own = {*place.module.names, *place.variables}
+    return [path for path in dict.fromkeys(found) if path.split(".")[0] in own][:6]
+
+
+def _with_default(place: Place) -> Iterator[Change]:
+    met_none = place.crashed and "NoneType" in place.hints.message
+    if not met_none and (
+        isinstance(place.node, ast.BinOp) or isinstance(place.parent, ast.Compare)
+    ):
+        return
+    for default, cost in defaults(place, place.kind):
+        code = f"{place.text(place.node, COMPARE)} or {default}"
+        yield place.becomes("default", cost + (2.75 if met_none else 5), code, OR)
+
+
+def conversions(place: Place, kind: str, loose: str, atom: str) -> Iterator[tuple[str, float]]:
+    for form, kinds, cost in _FORMS:
+        needs = form.partition("(")[0].partition(".")[0]
+        if needs.startswith("{") or needs in place.module.visible:
+            yield form.format(loose, atom), cost + mismatch(kind, *kinds)
+
+
+def defaults(place: Place, kind: str) -> list[tuple[str, float]]:
+    """Empty values, each with the cost of its being the right one for that kind."""
+    empties = (("0", NUMBER, 0), (place.string(""), TEXT, 0), ("[]", COLLECTION, 0))
+    rarer = (("{}", COLLECTION, 0.25), ("1", NUMBER, 0.75))
+    return [(code, cost + mismatch(kind, its)) for code, its, cost in empties + rarer]
+
+
+def operand_added(place: Place) -> Iterator[Change]:
+    """Adds a forgotten offset or factor."""
+    if not _holds_data(place) or place.kind != NUMBER or isinstance(place.parent, ast.BinOp):
+        return
+    kinds = place.scope.kinds
+    names = [n for n in place.variables if kinds.of_path(n) == NUMBER and n != place.code]
+    for name in names[-6:]:
+        for symbol, binds, cost in _TERMS:
+            yield place.becomes(
+                "term", cost, f"{place.text(place.node, binds)} {symbol} {name}", binds
+            )

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any, Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-from traceback_probe.syntax.nodes import FUNCTIONS, is_condition, is_literal
+from traceback_probe.syntax.nodes import FUNCTIONS, is_condition, is_scalar
 from traceback_probe.syntax.repairs import (
     calls,
     conditions,
@@ -21,45 +21,7 @@ from traceback_probe.syntax.repairs import (
 from traceback_probe.syntax.repairs.place import Change, Edit, Hints, Module, Place
 from traceback_probe.syntax.source import Source
 
-# The same change in every place where a piece of code repeats.
-
-_SURCHARGE = 1
-
-
-class Twins:
-    """Copied code tends to hold copies of its bugs."""
-
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._groups: dict[object, list[ast.AST]] = defaultdict(list)
-        self._key: dict[ast.AST, object] = {}
-        source = module.source
-        for node in module.nodes:
-            if isinstance(node, ast.expr) and node not in source.fstring:
-                parent = source.parent[node]
-                role = next(name for name, v in ast.iter_fields(parent) if _holds(v, node))
-                family = module.class_of(node) if _is_compound(node) else module.scope_of(node)
-                kind = type(getattr(parent, "op", parent)), type(getattr(node, "ctx", None))
-                self._key[node] = source.code(node), kind, role, family
-                self._groups[self._key[node]].append(node)
-
-    def repeat(self, place: Place, change: Change) -> Iterator[Change]:
-        group = self._groups.get(self._key.get(place.node), [])
-        low, high = place.span
-        if not 2 <= len(group) <= 4 or any(s < low or e > high for s, e, _ in change.edits):
-            return
-        shifts = [self._module.source.span(twin)[0] - low for twin in group]
-        edits = tuple((s + by, e + by, text) for by in shifts for s, e, text in change.edits)
-        yield Change(change.template, change.cost + _SURCHARGE, edits)
-
-
-def _holds(field: object, node: ast.AST) -> bool:
-    return field is node or (isinstance(field, list) and node in field)
-
-
-def _is_compound(node: ast.AST) -> bool:
-    return not isinstance(node, (ast.Name, ast.Constant, ast.Attribute))
-
+_COST_OF_REPEATING = 1
 
 Template = Callable[[Place], Iterator[Change]]
 
@@ -116,12 +78,12 @@ def repairs(
 ) -> list[dict[str, Any]]:
     """Each distinct change whose own cost, plus that of its line, is within the ceiling."""
     module = Module(source)
-    twins = Twins(module)
+    clones = _Clones(module)
     best: dict[tuple[Edit, ...], dict[str, Any]] = {}
     for node, line, crashed in _suspects(module, lines, hints):
         place = Place(module, node, hints, crashed)
         room = ceiling - lines[line]
-        for change in _changes(place, twins):
+        for change in _changes(place, clones):
             cost = change.cost - _discount(place, change) if change.cost <= room + 1 else room + 1
             edits = _fitted(place, change) if cost <= room else None
             if edits and (edits not in best or cost < best[edits]["cost"]):
@@ -133,6 +95,41 @@ def repairs(
                     "condition": _condition(source, node),
                 }
     return list(best.values())
+
+
+class _Clones:
+    """Repeats a change wherever the same code stands, since copies tend to share their bugs."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._groups: dict[object, list[ast.AST]] = defaultdict(list)
+        self._key: dict[ast.AST, object] = {}
+        source = module.source
+        for node in module.nodes:
+            if isinstance(node, ast.expr) and node not in source.fstring:
+                parent = source.parent[node]
+                role = next(name for name, v in ast.iter_fields(parent) if _holds(v, node))
+                family = module.class_of(node) if _is_compound(node) else module.scope_of(node)
+                kind = type(getattr(parent, "op", parent)), type(getattr(node, "ctx", None))
+                self._key[node] = source.code(node), kind, role, family
+                self._groups[self._key[node]].append(node)
+
+    def repeat(self, place: Place, change: Change) -> Iterator[Change]:
+        group = self._groups.get(self._key.get(place.node), [])
+        low, high = place.span
+        if not 2 <= len(group) <= 4 or any(s < low or e > high for s, e, _ in change.edits):
+            return
+        shifts = [self._module.source.span(clone)[0] - low for clone in group]
+        edits = tuple((s + by, e + by, text) for by in shifts for s, e, text in change.edits)
+        yield Change(change.template, change.cost + _COST_OF_REPEATING, edits)
+
+
+def _holds(field: object, node: ast.AST) -> bool:
+    return field is node or (isinstance(field, list) and node in field)
+
+
+def _is_compound(node: ast.AST) -> bool:
+    return not isinstance(node, (ast.Name, ast.Constant, ast.Attribute))
 
 
 def _suspects(
@@ -163,15 +160,15 @@ def _lines(node: Any) -> range:
 
 
 def _is_open(source: Source, node: ast.AST, holder: ast.AST) -> bool:
-    """Patterns, decorators and bases follow rules of their own."""
+    """Whether templates may edit a node. Patterns, decorators and bases have rules of their own."""
     if isinstance(holder, FUNCTIONS):
-        return isinstance(source.parent[node], ast.arguments) and is_literal(node)
+        return isinstance(source.parent[node], ast.arguments) and is_scalar(node)
     if type(holder).__name__ == "Match":
         return False
     return not isinstance(holder, ast.ClassDef) and not isinstance(node, ast.FormattedValue)
 
 
-def _changes(place: Place, twins: Twins) -> Iterator[Change]:
+def _changes(place: Place, clones: _Clones) -> Iterator[Change]:
     node = place.node
     templates = _BY_CLASS.get(type(node), ())
     if isinstance(node, ast.expr):
@@ -184,7 +181,7 @@ def _changes(place: Place, twins: Twins) -> Iterator[Change]:
         for change in template(place):
             yield change
             if change.cost <= _DEAREST_REPEATED and isinstance(node, ast.expr):
-                yield from twins.repeat(place, change)
+                yield from clones.repeat(place, change)
 
 
 def _discount(place: Place, change: Change) -> float:
@@ -196,7 +193,10 @@ def _discount(place: Place, change: Change) -> float:
 
 
 def _fitted(place: Place, change: Change) -> tuple[Edit, ...] | None:
-    """Last first, so that each edit's offsets hold after the ones before it."""
+    """The change's edits as they must be written, or None if one cannot be.
+
+    The last comes first, so that each edit's offsets hold after the ones before it.
+    """
     source, edits = place.source, []
     for start, end, text in sorted(change.edits, reverse=True):
         fitted = source.fit(place.node, (start, end), text)

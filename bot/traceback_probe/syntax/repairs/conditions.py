@@ -14,9 +14,9 @@ from typing import NamedTuple
 from traceback_probe.syntax.nodes import (
     OPPOSITE,
     is_condition,
-    is_literal,
     is_none,
     is_not,
+    is_scalar,
     last_name,
     number,
 )
@@ -34,13 +34,13 @@ from traceback_probe.syntax.repairs.place import (
 )
 from traceback_probe.syntax.writing import AND, ATOM, BITS, COMPARE, NOT, OR, TERNARY, negated
 
-# Conditions that a repair could add: what the code takes for granted, and what it tests nearby.
-
 _NOT_FINITE = re.compile("NaN|infinity")
+
+_VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.NamedExpr)
 
 
 class Predicate(NamedTuple):
-    """Both forms bind at least as tightly as `not`."""
+    """A test that a repair could add, and its opposite. Both bind at least as tightly as `not`."""
 
     usual: str  # true of an ordinary value
     unusual: str
@@ -49,8 +49,134 @@ class Predicate(NamedTuple):
     polar: bool = True  # False when neither form is the ordinary one
 
 
+def none_or_falsy(place: Place) -> Iterator[Change]:
+    """Tests for None in place of falsehood, or the reverse: `0` and `""` are not missing."""
+    node = place.node
+    inverted = is_not(node)
+    value = node.operand if inverted else node
+    tested = inverted or (place.is_tested and not is_not(place.parent))
+    if tested and isinstance(value, _VALUES) and place.scope.kinds.of(value) != TRUTH:
+        code, as_number = place.text(value, BITS), mismatch(place.scope.kinds.of(value), NUMBER)
+        forms = [("is None", "is not None", 1.25), ("<= 0", "> 0", 3 + as_number)]
+        forms += [("< 0", ">= 0", 3 + as_number), ("is False", "is not False", 4.5)]
+        forms += [(f"== {place.string('')}", f"!= {place.string('')}", 4.5)]
+        for if_inverted, otherwise, cost in forms:
+            test = f"{code} {if_inverted if inverted else otherwise}"
+            yield place.becomes("none_or_falsy", cost, test, COMPARE)
+        if last_name(value) == "get" and isinstance(value, ast.Call) and len(value.args) == 1:
+            yield from _membership(place, value, inverted)
+    elif isinstance(node, ast.Compare) and len(node.ops) == 1 and is_none(node.comparators[0]):
+        inverted = isinstance(node.ops[0], (ast.Is, ast.Eq))
+        if inverted:
+            yield place.becomes("none_or_falsy", 2, f"not {place.text(node.left, BITS)}", NOT)
+        elif place.is_tested:
+            yield place.becomes("none_or_falsy", 2, place.text(node.left, BITS), BITS)
+        if last_name(node.left) == "get" and isinstance(node.left, ast.Call) and node.left.args:
+            yield from _membership(place, node.left, inverted)
+
+
+def _membership(place: Place, get: ast.Call, inverted: bool) -> Iterator[Change]:
+    if isinstance(get.func, ast.Attribute) and not isinstance(get.args[0], ast.Starred):
+        key, owner = place.text(get.args[0], BITS), place.text(get.func.value)
+        test = f"{key} {'not in' if inverted else 'in'} {owner}"
+        yield place.becomes("none_or_falsy", 1.75, test, COMPARE)
+
+
+def fallback(place: Place) -> Iterator[Change]:
+    """Makes `value or default` keep a value that is merely empty."""
+    node = place.node
+    if isinstance(node.op, ast.Or) and len(node.values) == 2 and not place.is_tested:
+        value, default = node.values
+        if isinstance(value, _VALUES[:-1]):
+            code = place.text(value, BITS)
+            choice = f"{code} if {code} is not None else {place.text(default, OR)}"
+            yield place.becomes("none_or_falsy", 1.5 if path_of(value) else 2.5, choice, TERNARY)
+
+
+def filtered(place: Place) -> Iterator[Change]:
+    """Makes `filter(None, items)` keep zeros."""
+    node = place.node
+    if last_name(node) == "filter" and len(node.args) == 2 and is_none(node.args[0]):
+        span = place.source.span(node.args[0])
+        yield edit("none_or_falsy", 1.75, span, "lambda item: item is not None")
+
+
+def extended(place: Place) -> Iterator[Change]:
+    """Adds one more clause to a condition."""
+    node, parent = place.node, place.parent
+    returned = isinstance(parent, (ast.Return, ast.Assign)) and (
+        place.kind == TRUTH or isinstance(node, ast.BoolOp)
+    )
+    inner = isinstance(parent, ast.BoolOp) and isinstance(node, ast.BoolOp)
+    if not (is_condition(node, parent) or returned or inner) or is_scalar(node):
+        return
+    guarded = getattr(parent, "body", [])
+    about = [node, *(guarded[:1] if isinstance(guarded, list) else [guarded])]
+    for predicate in predicates(place, about):
+        if predicate.usual in place.code and predicate.usual != predicate.subject:
+            continue
+        usual, unusual, cost = predicate.usual, predicate.unusual, 3.25 + predicate.cost
+        odd = 0.75 * predicate.polar
+        # A test that keeps the rest from raising has to come first.
+        leads = place.crashed or predicate.cost < 0
+        yield _joined(place, "and", usual, cost, leads)
+        yield _joined(place, "or", unusual, cost, leads)
+        yield _joined(place, "and", unusual, cost + odd, False)
+        yield _joined(place, "or", usual, cost + odd, False)
+
+
+def _joined(place: Place, word: str, clause: str, cost: float, leads: bool) -> Change:
+    binds = AND if word == "and" else OR
+    own = place.text(place.node, binds)
+    code = f"{clause} {word} {own}" if leads else f"{own} {word} {clause}"
+    return place.becomes("clause_added", cost, code, binds)
+
+
+def comprehension_filter(place: Place) -> Iterator[Change]:
+    clause = place.node.generators[-1]
+    if clause.ifs or not isinstance(clause.target, ast.Name):
+        return
+    name = clause.target.id
+    end = place.source.outer(clause.iter, place.source.span(clause.target)[1], place.span[1] - 1)[1]
+    for test, cost in ((name, 3.5), (f"{name} is not None", 3.5), (f"{name}.strip()", 4.5)):
+        yield edit("filter_added", cost, (end, end), f" if {test}")
+
+
+def conditional(place: Place) -> Iterator[Change]:
+    """Turns the expression that raised into `value if it_can_be_computed else default`."""
+    node = place.node
+    whole = isinstance(place.parent, (ast.Assign, ast.AnnAssign, ast.Return))
+    if not (place.crashed and whole and place.is_value) or is_scalar(node) or path_of(node):
+        return
+    own = place.text(node, OR)
+    for predicate in predicates(place, [node])[:12]:
+        others = [*defaults(place, place.kind), ("None", 0.5)]
+        others += [(predicate.subject, 0.75)] if predicate.subject else []
+        for default, cost in others:
+            code = f"{own} if {predicate.usual} else {default}"
+            yield place.becomes("guard", 3.25 + predicate.cost + cost, code, TERNARY)
+
+
+def affix(place: Place) -> Iterator[Change]:
+    """Turns equality or containment into a test of a prefix or suffix, or one that ignores case."""
+    node = place.node
+    if len(node.ops) != 1 or not isinstance(node.ops[0], (ast.Eq, ast.In)):
+        return
+    whole, part = node.left, node.comparators[0]
+    if isinstance(node.ops[0], ast.In):
+        whole, part = part, whole
+    if TEXT in (place.scope.kinds.of(whole), place.scope.kinds.of(part)) and not is_scalar(whole):
+        for method in ("startswith", "endswith"):
+            code = f"{place.text(whole)}.{method}({place.text(part, OR)})"
+            yield place.becomes("comparison", 4, code, ATOM)
+        if not is_scalar(part):
+            sides = [f"{place.text(side)}.lower()" for side in (node.left, node.comparators[0])]
+            joint = " in " if isinstance(node.ops[0], ast.In) else " == "
+            yield place.becomes("conversion", 3.25, joint.join(sides), COMPARE)
+
+
 def predicates(place: Place, about: Iterable[ast.AST]) -> list[Predicate]:
-    """For the code in `about`, cheapest first."""
+    """What the code in `about` takes for granted, and what is tested nearby, cheapest first."""
     nodes = [
         node
         for root in about
@@ -99,7 +225,7 @@ def _preconditions(place: Place, node: ast.expr) -> Iterator[tuple[str, list[ast
             has = f"hasattr({owner}, {place.string(node.attr)})"
             yield "AttributeError", [node.value], has, f"not {has}"
     elif isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Div, ast.FloorDiv, ast.Mod)):
-        if not is_literal(node.right):
+        if not is_scalar(node.right):
             divisor = place.text(node.right, BITS)
             yield "ZeroDivisionError", [node.right], f"{divisor} != 0", f"{divisor} == 0"
     elif isinstance(node, ast.Call):
@@ -184,132 +310,3 @@ def _is_atom(place: Place, node: ast.AST) -> bool:
         return False
     parent = place.source.parent[node]
     return isinstance(parent, ast.BoolOp) or is_not(parent) or is_condition(node, parent)
-
-
-_VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.NamedExpr)
-
-
-def none_or_falsy(place: Place) -> Iterator[Change]:
-    """`0`, `""` and `[]` are false without being missing, and the other way round."""
-    node = place.node
-    inverted = is_not(node)
-    value = node.operand if inverted else node
-    tested = inverted or (place.is_tested and not is_not(place.parent))
-    if tested and isinstance(value, _VALUES) and place.scope.kinds.of(value) != TRUTH:
-        code, as_number = place.text(value, BITS), mismatch(place.scope.kinds.of(value), NUMBER)
-        forms = [("is None", "is not None", 1.25), ("<= 0", "> 0", 3 + as_number)]
-        forms += [("< 0", ">= 0", 3 + as_number), ("is False", "is not False", 4.5)]
-        forms += [(f"== {place.string('')}", f"!= {place.string('')}", 4.5)]
-        for if_inverted, otherwise, cost in forms:
-            test = f"{code} {if_inverted if inverted else otherwise}"
-            yield place.becomes("none_or_falsy", cost, test, COMPARE)
-        if last_name(value) == "get" and isinstance(value, ast.Call) and len(value.args) == 1:
-            yield from _membership(place, value, inverted)
-    elif isinstance(node, ast.Compare) and len(node.ops) == 1 and is_none(node.comparators[0]):
-        inverted = isinstance(node.ops[0], (ast.Is, ast.Eq))
-        if inverted:
-            yield place.becomes("none_or_falsy", 2, f"not {place.text(node.left, BITS)}", NOT)
-        elif place.is_tested:
-            yield place.becomes("none_or_falsy", 2, place.text(node.left, BITS), BITS)
-        if last_name(node.left) == "get" and isinstance(node.left, ast.Call) and node.left.args:
-            yield from _membership(place, node.left, inverted)
-
-
-def _membership(place: Place, get: ast.Call, inverted: bool) -> Iterator[Change]:
-    if isinstance(get.func, ast.Attribute) and not isinstance(get.args[0], ast.Starred):
-        key, owner = place.text(get.args[0], BITS), place.text(get.func.value)
-        test = f"{key} {'not in' if inverted else 'in'} {owner}"
-        yield place.becomes("none_or_falsy", 1.75, test, COMPARE)
-
-
-def fallback(place: Place) -> Iterator[Change]:
-    """`value or default` also replaces a value that is merely empty."""
-    node = place.node
-    if isinstance(node.op, ast.Or) and len(node.values) == 2 and not place.is_tested:
-        value, default = node.values
-        if isinstance(value, _VALUES[:-1]):
-            code = place.text(value, BITS)
-            choice = f"{code} if {code} is not None else {place.text(default, OR)}"
-            yield place.becomes("none_or_falsy", 1.5 if path_of(value) else 2.5, choice, TERNARY)
-
-
-def filtered(place: Place) -> Iterator[Change]:
-    """`filter(None, items)` drops zeros as well."""
-    node = place.node
-    if last_name(node) == "filter" and len(node.args) == 2 and is_none(node.args[0]):
-        span = place.source.span(node.args[0])
-        yield edit("none_or_falsy", 1.75, span, "lambda item: item is not None")
-
-
-def extended(place: Place) -> Iterator[Change]:
-    """One more clause in a condition."""
-    node, parent = place.node, place.parent
-    returned = isinstance(parent, (ast.Return, ast.Assign)) and (
-        place.kind == TRUTH or isinstance(node, ast.BoolOp)
-    )
-    inner = isinstance(parent, ast.BoolOp) and isinstance(node, ast.BoolOp)
-    if not (is_condition(node, parent) or returned or inner) or is_literal(node):
-        return
-    guarded = getattr(parent, "body", [])
-    about = [node, *(guarded[:1] if isinstance(guarded, list) else [guarded])]
-    for predicate in predicates(place, about):
-        if predicate.usual in place.code and predicate.usual != predicate.subject:
-            continue
-        usual, unusual, cost = predicate.usual, predicate.unusual, 3.25 + predicate.cost
-        odd = 0.75 * predicate.polar
-        # A test that keeps the rest from raising has to come first.
-        leads = place.crashed or predicate.cost < 0
-        yield _joined(place, "and", usual, cost, leads)
-        yield _joined(place, "or", unusual, cost, leads)
-        yield _joined(place, "and", unusual, cost + odd, False)
-        yield _joined(place, "or", usual, cost + odd, False)
-
-
-def _joined(place: Place, word: str, clause: str, cost: float, leads: bool) -> Change:
-    binds = AND if word == "and" else OR
-    own = place.text(place.node, binds)
-    code = f"{clause} {word} {own}" if leads else f"{own} {word} {clause}"
-    return place.becomes("clause_added", cost, code, binds)
-
-
-def comprehension_filter(place: Place) -> Iterator[Change]:
-    clause = place.node.generators[-1]
-    if clause.ifs or not isinstance(clause.target, ast.Name):
-        return
-    name = clause.target.id
-    end = place.source.outer(clause.iter, place.source.span(clause.target)[1], place.span[1] - 1)[1]
-    for test, cost in ((name, 3.5), (f"{name} is not None", 3.5), (f"{name}.strip()", 4.5)):
-        yield edit("filter_added", cost, (end, end), f" if {test}")
-
-
-def conditional(place: Place) -> Iterator[Change]:
-    """`value if it_can_be_computed else default`, for the expression that raised."""
-    node = place.node
-    whole = isinstance(place.parent, (ast.Assign, ast.AnnAssign, ast.Return))
-    if not (place.crashed and whole and place.is_value) or is_literal(node) or path_of(node):
-        return
-    own = place.text(node, OR)
-    for predicate in predicates(place, [node])[:12]:
-        others = [*defaults(place, place.kind), ("None", 0.5)]
-        others += [(predicate.subject, 0.75)] if predicate.subject else []
-        for default, cost in others:
-            code = f"{own} if {predicate.usual} else {default}"
-            yield place.becomes("guard", 3.25 + predicate.cost + cost, code, TERNARY)
-
-
-def affix(place: Place) -> Iterator[Change]:
-    """Equality, containment and a prefix or suffix, for each other."""
-    node = place.node
-    if len(node.ops) != 1 or not isinstance(node.ops[0], (ast.Eq, ast.In)):
-        return
-    whole, part = node.left, node.comparators[0]
-    if isinstance(node.ops[0], ast.In):
-        whole, part = part, whole
-    if TEXT in (place.scope.kinds.of(whole), place.scope.kinds.of(part)) and not is_literal(whole):
-        for method in ("startswith", "endswith"):
-            code = f"{place.text(whole)}.{method}({place.text(part, OR)})"
-            yield place.becomes("comparison", 4, code, ATOM)
-        if not is_literal(part):
-            sides = [f"{place.text(side)}.lower()" for side in (node.left, node.comparators[0])]
-            joint = " in " if isinstance(node.ops[0], ast.In) else " == "
-            yield place.becomes("conversion", 3.25, joint.join(sides), COMPARE)

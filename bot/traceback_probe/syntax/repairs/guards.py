@@ -28,19 +28,29 @@ from traceback_probe.syntax.repairs.place import (
     edit,
     path_of,
 )
+from traceback_probe.syntax.repairs.statements import EFFECTS
 from traceback_probe.syntax.sites import is_prose
 from traceback_probe.syntax.writing import COMPARE, OR, POWER, PRODUCT, SUM
 
-# Repairs that deal with a case before it reaches code that cannot.
-
 _MOST = 24
 _SIZED = (SIZED, COLLECTION, TEXT)
-_SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Delete)
 
 
-def header(node: ast.AST) -> list[ast.AST]:
-    """A statement's own expressions, without the blocks below it."""
-    return [part for part in children(node) if isinstance(part, (ast.expr, ast.withitem))]
+def early_exit(place: Place) -> Iterator[Change]:
+    """Adds an `if` that returns, raises, skips or sets a default before the statement."""
+    fresh = _fresh(place)
+    if not (fresh or place.crashed or isinstance(place.parent, LOOPS)):
+        return
+    about = _header(place.node) if place.crashed else []
+    about += [ast.Name(id=name, ctx=ast.Load()) for name in fresh if name.isidentifier()]
+    base = 3.25 if place.crashed or place.hints.wanted else 3.75 if place.hints.raised else 4.5
+    for predicate in predicates(place, about)[:_MOST]:
+        tests = [(predicate.unusual, 0.0), (predicate.usual, 2.0 * predicate.polar)]
+        for action, cost in _actions(place, predicate):
+            for test, oddness in tests:
+                lines = statements.under(place, f"if {test}:", [action])
+                total = base + predicate.cost + cost + oddness
+                yield Change("guard", total, (statements.before(place, place.node, lines),))
 
 
 def _fresh(place: Place) -> list[str]:
@@ -57,28 +67,17 @@ def _fresh(place: Place) -> list[str]:
     return [path for path in map(path_of, parts) if path]
 
 
-def early_exit(place: Place) -> Iterator[Change]:
-    fresh = _fresh(place)
-    if not (fresh or place.crashed or isinstance(place.parent, LOOPS)):
-        return
-    about = header(place.node) if place.crashed else []
-    about += [ast.Name(id=name, ctx=ast.Load()) for name in fresh if name.isidentifier()]
-    base = 3.25 if place.crashed or place.hints.wanted else 3.75 if place.hints.raised else 4.5
-    for predicate in predicates(place, about)[:_MOST]:
-        tests = [(predicate.unusual, 0.0), (predicate.usual, 2.0 * predicate.polar)]
-        for action, cost in _actions(place, predicate):
-            for test, oddness in tests:
-                lines = statements.under(place, f"if {test}:", [action])
-                total = base + predicate.cost + cost + oddness
-                yield Change("guard", total, (statements.before(place, place.node, lines),))
+def _header(node: ast.AST) -> list[ast.AST]:
+    """A statement's own expressions, without the blocks below it."""
+    return [part for part in children(node) if isinstance(part, (ast.expr, ast.withitem))]
 
 
 def _actions(place: Place, predicate: Predicate) -> Iterator[tuple[str, float]]:
     subject = predicate.subject
     if place.hints.wanted:
-        yield from refusals(place, subject)
+        yield from _refusals(place, subject)
         return
-    yield from exits(place)
+    yield from _exits(place)
     if subject.isidentifier():
         if _can_return(place) and _results(place):
             yield f"return {subject}", 1
@@ -91,7 +90,7 @@ def _actions(place: Place, predicate: Predicate) -> Iterator[tuple[str, float]]:
             yield from ((f"{subject} += len({name})", -0.5) for name in sized[:3])
 
 
-def refusals(place: Place, subject: str) -> Iterator[tuple[str, float]]:
+def _refusals(place: Place, subject: str) -> Iterator[tuple[str, float]]:
     """Ways to raise the exception that the report asks for."""
     wanted = place.hints.wanted
     for node in place.scope.nodes:
@@ -108,17 +107,7 @@ def refusals(place: Place, subject: str) -> Iterator[tuple[str, float]]:
         yield f"raise {wanted}({message})", 0.25
 
 
-def _results(place: Place) -> list[ast.expr]:
-    return [node.value for node in place.scope.nodes if isinstance(node, ast.Return) and node.value]
-
-
-def _can_return(place: Place) -> bool:
-    holders = (a for a in place.source.ancestors(place.node) if hasattr(a, "decorator_list"))
-    in_group = any(type(a).__name__ == "TryStar" for a in place.source.ancestors(place.node))
-    return isinstance(next(holders, None), FUNCTIONS) and not in_group
-
-
-def exits(place: Place) -> list[tuple[str, float]]:
+def _exits(place: Place) -> list[tuple[str, float]]:
     """Ways to give up on the item or the call, the function's own ways first."""
     found = {"continue": 0.25, "break": 0.75} if place.in_loop else {}
     results = _results(place)
@@ -136,10 +125,20 @@ def exits(place: Place) -> list[tuple[str, float]]:
     return list(found.items())
 
 
+def _results(place: Place) -> list[ast.expr]:
+    return [node.value for node in place.scope.nodes if isinstance(node, ast.Return) and node.value]
+
+
+def _can_return(place: Place) -> bool:
+    holders = (a for a in place.source.ancestors(place.node) if hasattr(a, "decorator_list"))
+    in_group = any(type(a).__name__ == "TryStar" for a in place.source.ancestors(place.node))
+    return isinstance(next(holders, None), FUNCTIONS) and not in_group
+
+
 def skipped(place: Place) -> Iterator[Change]:
-    """The statement, only when a condition holds."""
+    """Runs the statement only when a condition holds."""
     node = place.node
-    if not isinstance(node, _SIMPLE) or not statements.can_indent(node):
+    if not isinstance(node, EFFECTS) or not statements.can_indent(node):
         return
     if isinstance(node, ast.Assign):
         targets = (part for target in node.targets for part in ast.walk(target))
@@ -147,7 +146,7 @@ def skipped(place: Place) -> Iterator[Change]:
             return  # the name would be left without a value
     alone = isinstance(place.parent, ast.If) and place.parent.body == [node]
     lines = statements.lines_of(place.source, node)
-    for predicate in predicates(place, header(node))[:_MOST]:
+    for predicate in predicates(place, _header(node))[:_MOST]:
         base = predicate.cost + (3.25 if place.crashed else 4) + 0.5 * alone
         for test, cost in ((predicate.usual, base), (predicate.unusual, base + predicate.polar)):
             block = statements.under(place, f"if {test}:", lines)
@@ -155,7 +154,7 @@ def skipped(place: Place) -> Iterator[Change]:
 
 
 def normalised(place: Place) -> Iterator[Change]:
-    """A parameter converted once, for all of its uses."""
+    """Converts a parameter once, for all of its uses."""
     if not isinstance(place.parent, FUNCTIONS):
         return
     for name in _fresh(place) if place.node is _first(place.parent.body) else ():
@@ -169,19 +168,19 @@ def _first(block: list[ast.stmt]) -> ast.stmt:
 
 
 def caught(place: Place) -> Iterator[Change]:
-    """A `try` around the statement that raised."""
+    """Puts a `try` around the statement that raised."""
     node, raised = place.node, place.hints.raised
     if not (place.crashed and raised in place.module.visible and statements.can_indent(node)):
         return
-    if not isinstance(node, (*_SIMPLE, ast.Return)):
+    if not isinstance(node, (*EFFECTS, ast.Return)):
         return
     if place.hints.wanted:
         names = (path_of(part) for part in ast.walk(node) if isinstance(part, ast.Name))
         subject = next((name for name in names if name in place.scope.parameters), "")
-        actions = [(f"{code} from error", 3.5 + cost) for code, cost in refusals(place, subject)]
+        actions = [(f"{code} from error", 3.5 + cost) for code, cost in _refusals(place, subject)]
     else:
         # Swallowing an error hides more bugs than it mends.
-        actions = [(code, 5.5 + cost) for code, cost in [*exits(place), ("pass", 0.5)]]
+        actions = [(code, 5.5 + cost) for code, cost in [*_exits(place), ("pass", 0.5)]]
     clause = f"except {raised}{' as error' if place.hints.wanted else ''}:"
     attempt = statements.under(place, "try:", statements.lines_of(place.source, node))
     for action, cost in actions:
@@ -205,20 +204,20 @@ def raised_class(place: Place) -> Iterator[Change]:
 
 
 def missing_exit(place: Place) -> Iterator[Change]:
-    """A branch that should not fall through."""
+    """Ends a branch that should not fall through."""
     node, parent = place.node, place.parent
     in_branch = isinstance(parent, (ast.If, ast.ExceptHandler))
     if in_branch and block_of(node, parent)[-1] is node and not isinstance(node, JUMPS):
-        for action, cost in exits(place):
+        for action, cost in _exits(place):
             cost += 3.25 if " " not in action else 4.25
             yield Change("exit_added", cost, (statements.after(place, node, [action]),))
 
 
-# Repairs of well-known pitfalls of Python and its standard library.
+# Well-known pitfalls of Python and its standard library.
 
 
 def present_but_empty(place: Place) -> Iterator[Change]:
-    """An attribute or key can exist and still be None."""
+    """Tests the value of an attribute or key, which can exist and still be None."""
     node = place.node
     if not place.is_tested:
         return
@@ -235,7 +234,7 @@ def present_but_empty(place: Place) -> Iterator[Change]:
 
 
 def whole_duration(place: Place) -> Iterator[Change]:
-    """A timedelta's `seconds` leaves out its days."""
+    """Uses `total_seconds()`, since a timedelta's `seconds` leaves out its days."""
     if place.node.attr == "seconds" and place.is_value:
         total = f"{place.text(place.node.value)}.total_seconds()"
         yield place.becomes("attribute", 2, total)
@@ -243,7 +242,7 @@ def whole_duration(place: Place) -> Iterator[Change]:
 
 
 def counted_from_one(place: Place) -> Iterator[Change]:
-    """Months and hours wrap round to their last value, not to zero."""
+    """Makes a remainder wrap round to its last value, as months and hours do, and not to zero."""
     node = place.node
     if isinstance(node.op, ast.Mod) and number(node.right) is not None and not place.is_tested:
         size = place.text(node.right, OR)
@@ -261,7 +260,7 @@ def range_start(place: Place) -> Iterator[Change]:
 
 
 def own_class(place: Place) -> Iterator[Change]:
-    """Naming the class makes its subclasses lose their type."""
+    """Uses the object's own class for a named one, so that subclasses keep their type."""
     home = place.module.class_of(place.node)
     if home is not None and getattr(place.node.func, "id", None) == home.name:
         span = place.source.span(place.node.func)
@@ -271,7 +270,7 @@ def own_class(place: Place) -> Iterator[Change]:
 
 
 def delegation(place: Place) -> Iterator[Change]:
-    """A missing or spare `from` after `yield`, or a missing `await`."""
+    """Adds or drops the `from` after `yield`, or adds a missing `await`."""
     node = place.node
     if isinstance(place.scope.function, ast.AsyncFunctionDef):
         inline = any(isinstance(a, ast.Lambda) for a in place.source.ancestors(node))
@@ -283,11 +282,11 @@ def delegation(place: Place) -> Iterator[Change]:
 
 
 def exhausted(place: Place) -> Iterator[Change]:
-    """In a generator, a StopIteration that escapes from `next` becomes a RuntimeError."""
+    """Ends a generator when `next` runs out. The StopIteration would become a RuntimeError."""
     node = place.node
     if "generator raised StopIteration" not in place.hints.message or hasattr(node, "body"):
         return
-    calls = (inner for part in header(node) for inner in ast.walk(part))
+    calls = (inner for part in _header(node) for inner in ast.walk(part))
     if any(last_name(call) == "next" for call in calls) and statements.can_indent(node):
         lines = statements.under(place, "try:", statements.lines_of(place.source, node))
         lines += statements.under(place, "except StopIteration:", ["return"])
@@ -295,11 +294,11 @@ def exhausted(place: Place) -> Iterator[Change]:
 
 
 def foreign_operand(place: Place) -> Iterator[Change]:
-    """An operator that meets another type should leave the answer to that type."""
+    """Makes an operator that meets another type leave the answer to that type."""
     method, home = place.parent, place.module.class_of(place.node)
     if not isinstance(method, FUNCTIONS) or home is None or not method.name.endswith("__"):
         return
-    first = next(statement for statement in method.body if not is_prose(statement))
+    first = _first(method.body)
     if first is place.node and place.scope.parameters == ["self", "other"]:
         test = f"if not isinstance(other, {home.name}):"
         lines = statements.under(place, test, ["return NotImplemented"])

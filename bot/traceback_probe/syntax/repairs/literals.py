@@ -7,10 +7,17 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from traceback_probe.syntax.nodes import is_literal, is_none, is_text, last_name, number
+from traceback_probe.syntax.nodes import is_none, is_scalar, is_text, last_name, number
 from traceback_probe.syntax.repairs.names import likeness
-from traceback_probe.syntax.repairs.operators import exchange
-from traceback_probe.syntax.repairs.place import NUMBER, Change, Place, edit, mismatch, path_of
+from traceback_probe.syntax.repairs.place import (
+    NUMBER,
+    Change,
+    Place,
+    edit,
+    exchange,
+    mismatch,
+    path_of,
+)
 from traceback_probe.syntax.source import parse
 from traceback_probe.syntax.writing import BITS, COMPARE, OR, QUOTE, SUM, has_brackets, number_like
 
@@ -97,7 +104,7 @@ def _like(place: Place, model: ast.Constant) -> list[str]:
 
 def off_by_one(place: Place) -> Iterator[Change]:
     node, parent = place.node, place.parent
-    if not place.is_value or is_literal(node) or place.is_tested:
+    if not place.is_value or is_scalar(node) or place.is_tested:
         return
     if _is_sum(node) and number(node.right) is not None:
         return  # shifting that number says the same
@@ -164,7 +171,7 @@ def collection(place: Place) -> Iterator[Change]:
 
 
 def alternative(place: Place) -> Iterator[Change]:
-    """`a == B` should have been `a in (B, C)`."""
+    """Turns `a == B` into `a in (B, C)`."""
     node = place.node
     value = node.comparators[0]
     if len(node.ops) == 1 and isinstance(node.ops[0], (ast.Eq, ast.NotEq, ast.Is, ast.IsNot)):
@@ -207,7 +214,7 @@ _ALIKE = 0.6
 
 
 def formats(place: Place) -> Iterator[Change]:
-    """For a string or an f-string."""
+    """Changes a format code or a width in a string or an f-string."""
     code, base = place.code, place.span[0]
     if not is_text(place.node) or place.node in place.source.fstring:
         return
@@ -222,7 +229,7 @@ def formats(place: Place) -> Iterator[Change]:
 
 
 def misspelt(place: Place) -> Iterator[Change]:
-    """A word of the wrong output, where the expected output has one that is much like it."""
+    """Mends a word of the wrong output, where the expected output has one that is much like it."""
     value = getattr(place.node, "value", "")
     if not isinstance(value, str):
         return
@@ -262,6 +269,7 @@ _MOST_PIECES = 120
 
 
 def pattern(place: Place) -> Iterator[Change]:
+    """Changes an anchor, a quantifier or a class in a regular expression."""
     value = place.node.value
     if not isinstance(value, str) or not (_is_passed_to_re(place) or _LOOKS_LIKE_ONE.search(value)):
         return
@@ -324,7 +332,10 @@ def _more_for_class(text: str) -> Iterator[str]:
 
 
 def _is_pattern(literal: str, before: str) -> bool:
-    """A piece of a longer pattern need not compile, but a whole one has to stay whole."""
+    """Whether an edited literal is another pattern, which compiles if the old one did.
+
+    A piece of a longer pattern need not compile.
+    """
     try:
         statement = parse(f"({literal})").body[0]
     except SyntaxError:

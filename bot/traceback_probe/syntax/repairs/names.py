@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
-from traceback_probe.syntax.nodes import FUNCTIONS, is_literal
+from traceback_probe.syntax.nodes import FUNCTIONS, IMPORTS, first_line, is_scalar
 from traceback_probe.syntax.repairs.place import Change, Place, edit, mismatch, path_of
 from traceback_probe.syntax.writing import OR, binding
 
@@ -33,7 +33,7 @@ def likeness(one: str, other: str) -> float:
 
 
 def alternatives(name: str, others: Iterable[str], base: float) -> list[tuple[str, float]]:
-    """The likest few. Each costs more when it is unlike the name, or is one choice of many."""
+    """The few names most like this one. Each costs more if it is unlike it, or one of many."""
     pool = [other for other in dict.fromkeys(others) if other != name]
     if len(pool) > 8 * _MOST:
         pool = get_close_matches(name, pool, 2 * _MOST, 0.3)
@@ -70,7 +70,7 @@ def _style(name: str) -> tuple[bool, bool]:
 
 
 def undefined(place: Place) -> Iterator[Change]:
-    """A misspelt name, or a missing import from the standard library."""
+    """Mends a misspelt name, or adds a missing import from the standard library."""
     name = place.node.id
     if place.hints.raised != "NameError" or f"'{name}'" not in place.hints.message:
         return
@@ -79,9 +79,9 @@ def undefined(place: Place) -> Iterator[Change]:
     if name in getattr(sys, "stdlib_module_names", (name,)):
         body = place.source.tree.body
         first = next(node for node in body if not _must_come_first(node))
-        line = min(part.lineno for part in [first, *getattr(first, "decorator_list", ())])
+        line = first_line(first)
         start = place.source.line_starts[line - 1]
-        apart = 1 if isinstance(first, (ast.Import, ast.ImportFrom)) else 3
+        apart = 1 if isinstance(first, IMPORTS) else 3
         yield edit("import", 1, (start, start), f"import {name}{place.module.newline * apart}")
 
 
@@ -111,11 +111,11 @@ def attribute(place: Place) -> Iterator[Change]:
 
 
 def borrowed(place: Place) -> Iterator[Change]:
-    """A nearby expression in place of one that it resembles or contains."""
+    """Puts a nearby expression in the place of one that it resembles or contains."""
     node, source = place.node, place.source
     if not place.is_value or place.scope.function is None or place.code in _RECEIVERS:
         return
-    if is_literal(node):
+    if is_scalar(node):
         if not isinstance(place.parent, (ast.Compare, ast.Tuple, ast.List)) and not place.is_tested:
             for name in [name for name in place.variables if name not in _RECEIVERS][-_MOST:]:
                 theirs = place.scope.kinds.of_path(name)

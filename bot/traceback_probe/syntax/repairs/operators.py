@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from traceback_probe.syntax.nodes import BOUNDARY, OPPOSITE, SYMBOLS, is_none, is_not, is_text
-from traceback_probe.syntax.repairs.place import Change, Place, edit
+from traceback_probe.syntax.repairs.place import Change, Place, edit, exchange
 from traceback_probe.syntax.writing import (
     AND,
     BITS,
@@ -97,15 +97,8 @@ def logic(place: Place) -> Iterator[Change]:
     yield from _regrouped(place)
 
 
-def exchange(
-    place: Place, template: str, cost: float, one: tuple[int, int], other: tuple[int, int]
-) -> Change:
-    text = place.source.text
-    return Change(template, cost, ((*one, text[slice(*other)]), (*other, text[slice(*one)])))
-
-
 def _regrouped(place: Place) -> Iterator[Change]:
-    """Missing or misplaced brackets: `a + b * c` and `(a + b) * c` for each other."""
+    """Adds or moves brackets: `a + b * c` and `(a + b) * c` for each other."""
     node = place.node
     sides = _sides(node)
     for index, inner in enumerate(sides):

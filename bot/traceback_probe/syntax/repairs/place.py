@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -22,10 +21,8 @@ from traceback_probe.syntax.nodes import (
     number,
 )
 from traceback_probe.syntax.sites import sites
-from traceback_probe.syntax.source import Source, Span
+from traceback_probe.syntax.source import LINE_END, Source, Span
 from traceback_probe.syntax.writing import ATOM, QUOTE, in_place_of, operand
-
-# Guesses what sort of value an expression holds, from how its function uses it.
 
 NUMBER, TEXT, COLLECTION, TRUTH = "number", "text", "collection", "truth"
 SIZED = "sized"  # text or a collection
@@ -48,6 +45,122 @@ _HAS_METHOD = {
 _COLLECTIONS = (ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp)
 _NUMERIC = (ast.Sub, ast.Div, ast.FloorDiv, ast.Pow, ast.LShift, ast.RShift)
 
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_TIED_TO_PLACE = (ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr, ast.Lambda)
+
+Edit = tuple[int, int, str]  # the start and end of a span, and its new text
+
+
+class Change(NamedTuple):
+    """One candidate repair. `template` names its kind."""
+
+    template: str
+    cost: float
+    edits: tuple[Edit, ...]  # they do not overlap
+
+
+class Hints(NamedTuple):
+    """How the failing test fails."""
+
+    raised: str = ""  # the exception that the code should not have raised
+    wanted: str = ""  # the exception that it should have
+    message: str = ""
+    observed: str = ""  # the wrong result, as the report shows it
+    expected: str = ""
+    hangs: bool = False
+    crash_lines: tuple[int, ...] = ()  # this file's lines in the traceback
+    words: frozenset[str] = frozenset()  # the report's identifiers
+
+
+class Place:
+    """One node that a template may repair, in its scope and its module."""
+
+    def __init__(self, module: Module, node: ast.AST, hints: Hints, crashed: bool) -> None:
+        self.module = module
+        self.source = module.source
+        self.node: Any = node
+        self.parent: Any = self.source.parent[node]
+        self.scope = module.scope_of(node)
+        self.hints = hints
+        self.crashed = crashed  # the traceback passes through its statement
+
+    @cached_property
+    def code(self) -> str:
+        return self.source.code(self.node)
+
+    @cached_property
+    def span(self) -> Span:
+        return self.source.span(self.node)
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return self.scope.variables(self.span[0])
+
+    @cached_property
+    def kind(self) -> str:
+        return self.scope.kinds.of(self.node)
+
+    @cached_property
+    def is_tested(self) -> bool:
+        """Whether only the node's truth matters."""
+        node, parent = self.node, self.parent
+        while isinstance(parent, ast.BoolOp):
+            node, parent = parent, self.source.parent[parent]
+        return is_not(parent) or is_condition(node, parent)
+
+    @cached_property
+    def is_value(self) -> bool:
+        """Whether any other expression could stand here, as data and not as a callee or class."""
+        node, parent = self.node, self.parent
+        if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            return False
+        if isinstance(node, (ast.Starred, ast.Slice, ast.Tuple, ast.GeneratorExp, ast.Lambda)):
+            return False
+        if isinstance(parent, ast.Call) and last_name(parent) in ("isinstance", "issubclass"):
+            return parent.args[:1] == [node]
+        if isinstance(parent, (ast.Expr, ast.ExceptHandler, ast.Raise, *DEFINITIONS)):
+            return False
+        return node is not getattr(parent, "func", None)
+
+    @cached_property
+    def in_loop(self) -> bool:
+        node = self.node
+        for above in self.source.ancestors(node):
+            if isinstance(above, DEFINITIONS) or type(above).__name__ == "TryStar":
+                break
+            if isinstance(above, LOOPS) and node in above.body:
+                return True
+            node = above
+        return False
+
+    def text(self, node: ast.AST, at_least: int = ATOM) -> str:
+        """A node's code, in brackets if it binds less tightly than `at_least`."""
+        return operand(self.source, node, at_least)
+
+    def string(self, value: str) -> str:
+        """A literal, in the file's own quotes."""
+        quote = self.module.quote
+        if self.node in self.source.fstring:
+            around = self.source.code(self.source.fstring[self.node])
+            quote = "'" if around.endswith('"') else '"'
+        return quote + value + quote
+
+    def becomes(self, template: str, cost: float, code: str, binds: int = ATOM) -> Change:
+        """The change that puts `code`, which binds as given, in the place of this node."""
+        return edit(template, cost, self.span, in_place_of(self.source, self.node, code, binds))
+
+
+def edit(template: str, cost: float, span: Span, text: str) -> Change:
+    return Change(template, cost, ((*span, text),))
+
+
+def exchange(
+    place: Place, template: str, cost: float, one: tuple[int, int], other: tuple[int, int]
+) -> Change:
+    """The change that swaps the texts of two spans."""
+    text = place.source.text
+    return Change(template, cost, ((*one, text[slice(*other)]), (*other, text[slice(*one)])))
+
 
 def path_of(node: ast.AST | None) -> str:
     """`a.b` for a name or a chain of attributes, and otherwise nothing."""
@@ -55,72 +168,6 @@ def path_of(node: ast.AST | None) -> str:
         owner = path_of(node.value)
         return f"{owner}.{node.attr}" if owner else ""
     return node.id if isinstance(node, ast.Name) else ""
-
-
-class Kinds:
-    def __init__(self, nodes: list[ast.AST]) -> None:
-        self._known: dict[str, str] = {}
-        for _ in range(2):  # the second pass follows assignments from one name to the next
-            for node in nodes:
-                for path, kind in self._evidence(node):
-                    if path and kind and self._known.get(path, SIZED) == SIZED:
-                        self._known[path] = kind
-
-    def of_path(self, path: str) -> str:
-        return self._known.get(path, "")
-
-    def of(self, node: ast.AST | None) -> str:
-        """Empty when there is no telling."""
-        if number(node) is not None:
-            return NUMBER
-        if is_text(node):
-            return TEXT
-        if isinstance(node, _COLLECTIONS):
-            return COLLECTION
-        if isinstance(node, ast.Compare) or isinstance(getattr(node, "value", None), bool):
-            return TRUTH
-        if isinstance(node, ast.UnaryOp):
-            return TRUTH if isinstance(node.op, ast.Not) else NUMBER
-        if isinstance(node, ast.BinOp):
-            return self._of_arithmetic(node)
-        if isinstance(node, ast.Call):
-            return _GIVES.get(last_name(node), "")
-        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
-            return self.of(node.value) or SIZED
-        return self.of_path(path_of(node))
-
-    def _of_arithmetic(self, node: ast.BinOp) -> str:
-        if isinstance(node.op, _NUMERIC):
-            return NUMBER
-        sides = [self.of(node.left), "" if isinstance(node.op, ast.Mod) else self.of(node.right)]
-        return next((kind for kind in (TEXT, COLLECTION, NUMBER) if kind in sides), "")
-
-    def _evidence(self, node: ast.AST) -> Iterator[tuple[str, str]]:
-        if isinstance(node, ast.arg):
-            declared = getattr(node.annotation, "value", node.annotation)
-            yield node.arg, _GIVES.get(last_name(declared).lower(), "")
-        elif isinstance(node, ast.Assign):
-            yield path_of(node.targets[0]), self.of(node.value)
-        elif isinstance(node, (ast.AugAssign, ast.AnnAssign)):
-            yield path_of(node.target), self.of(node.value)
-        elif isinstance(node, ast.Attribute):
-            yield path_of(node.value), _HAS_METHOD.get(node.attr, "")
-        elif isinstance(node, (ast.For, ast.comprehension)):
-            yield path_of(node.iter), SIZED
-            yield path_of(node.target), NUMBER if last_name(node.iter) == "range" else ""
-        else:
-            yield from self._from_operands(node)
-
-    def _from_operands(self, node: ast.AST) -> Iterator[tuple[str, str]]:
-        if isinstance(node, ast.BinOp) and self.of(node) == NUMBER:
-            yield from ((path_of(side), NUMBER) for side in (node.left, node.right))
-        elif isinstance(node, ast.Compare) and not isinstance(node.ops[0], (ast.In, ast.NotIn)):
-            yield path_of(node.left), self.of(node.comparators[0])
-            yield path_of(node.comparators[0]), self.of(node.left)
-        elif isinstance(node, ast.Subscript):
-            yield path_of(node.value), SIZED
-        elif isinstance(node, ast.Call) and last_name(node) == "len" and node.args:
-            yield path_of(node.args[0]), SIZED
 
 
 def mismatch(kind: str, *wanted: str) -> float:
@@ -133,28 +180,24 @@ def mismatch(kind: str, *wanted: str) -> float:
     return 3.5 if kind else 0.75
 
 
-# What a repair may borrow from the code around it.
-
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_TIED_TO_PLACE = (ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr, ast.Lambda)
-
-
 class Module:
+    """What a repair may borrow from its file: names, attributes, types and style."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.nodes = [site.node for site in sites(source)]
         self._members: dict[ast.AST | None, list[ast.AST]] = defaultdict(list)
         self._owner: dict[ast.AST, Function | None] = {}
-        self._scopes: dict[ast.AST | None, Scope] = {}
+        self._scopes: dict[ast.AST | None, _Scope] = {}
         for node in self.nodes:
             around = (above for above in source.ancestors(node) if isinstance(above, FUNCTIONS))
             self._owner[node] = next(around, None)
             self._members[self._owner[node]].append(node)
 
-    def scope_of(self, node: ast.AST) -> Scope:
+    def scope_of(self, node: ast.AST) -> _Scope:
         function = self._owner[node]
         if function not in self._scopes:
-            self._scopes[function] = Scope(self, function, self._members[function])
+            self._scopes[function] = _Scope(self, function, self._members[function])
         return self._scopes[function]
 
     @cached_property
@@ -163,7 +206,7 @@ class Module:
 
     @cached_property
     def names(self) -> list[str]:
-        """Those bound at the top level."""
+        """The names that are bound at the top level."""
         top = [n for n in self._members[None] if self.class_of(n) is None]
         return list(dict.fromkeys(name for name in map(_binds, top) if name))
 
@@ -198,14 +241,14 @@ class Module:
 
     @cached_property
     def newline(self) -> str:
-        found = re.search(r"\r\n|\r|\n", self.source.text)
+        found = LINE_END.search(self.source.text)
         return found[0] if found else "\n"
 
     def class_of(self, node: ast.AST) -> ast.ClassDef | None:
         return next((a for a in self.source.ancestors(node) if isinstance(a, ast.ClassDef)), None)
 
 
-class Scope:
+class _Scope:
     """One function's own nodes, or those outside any function."""
 
     def __init__(self, module: Module, function: Function | None, nodes: list[ast.AST]) -> None:
@@ -214,8 +257,8 @@ class Scope:
         self.nodes = nodes
 
     @cached_property
-    def kinds(self) -> Kinds:
-        return Kinds(self.nodes)
+    def kinds(self) -> _Kinds:
+        return _Kinds(self.nodes)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -287,101 +330,69 @@ def _binds(node: ast.AST) -> str:
     return node.name if isinstance(node, DEFINITIONS) else ""
 
 
-Edit = tuple[int, int, str]
+class _Kinds:
+    """Guesses what sort of value an expression holds, from how its function uses it."""
 
+    def __init__(self, nodes: list[ast.AST]) -> None:
+        self._known: dict[str, str] = {}
+        for _ in range(2):  # the second pass follows assignments from one name to the next
+            for node in nodes:
+                for path, kind in self._evidence(node):
+                    if path and kind and self._known.get(path, SIZED) == SIZED:
+                        self._known[path] = kind
 
-class Change(NamedTuple):
-    template: str
-    cost: float
-    edits: tuple[Edit, ...]  # they do not overlap
+    def of_path(self, path: str) -> str:
+        return self._known.get(path, "")
 
+    def of(self, node: ast.AST | None) -> str:
+        """The kind of a node's value, or "" when there is no telling."""
+        if number(node) is not None:
+            return NUMBER
+        if is_text(node):
+            return TEXT
+        if isinstance(node, _COLLECTIONS):
+            return COLLECTION
+        if isinstance(node, ast.Compare) or isinstance(getattr(node, "value", None), bool):
+            return TRUTH
+        if isinstance(node, ast.UnaryOp):
+            return TRUTH if isinstance(node.op, ast.Not) else NUMBER
+        if isinstance(node, ast.BinOp):
+            return self._of_arithmetic(node)
+        if isinstance(node, ast.Call):
+            return _GIVES.get(last_name(node), "")
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
+            return self.of(node.value) or SIZED
+        return self.of_path(path_of(node))
 
-class Hints(NamedTuple):
-    """How the failing test fails."""
+    def _of_arithmetic(self, node: ast.BinOp) -> str:
+        if isinstance(node.op, _NUMERIC):
+            return NUMBER
+        sides = [self.of(node.left), "" if isinstance(node.op, ast.Mod) else self.of(node.right)]
+        return next((kind for kind in (TEXT, COLLECTION, NUMBER) if kind in sides), "")
 
-    raised: str = ""  # the exception that the code should not have raised
-    wanted: str = ""  # the exception that it should have
-    message: str = ""
-    observed: str = ""  # the wrong result, as the report shows it
-    expected: str = ""
-    hangs: bool = False
-    crash_lines: tuple[int, ...] = ()  # this file's lines in the traceback
-    words: frozenset[str] = frozenset()  # the report's identifiers
+    def _evidence(self, node: ast.AST) -> Iterator[tuple[str, str]]:
+        if isinstance(node, ast.arg):
+            declared = getattr(node.annotation, "value", node.annotation)
+            yield node.arg, _GIVES.get(last_name(declared).lower(), "")
+        elif isinstance(node, ast.Assign):
+            yield path_of(node.targets[0]), self.of(node.value)
+        elif isinstance(node, (ast.AugAssign, ast.AnnAssign)):
+            yield path_of(node.target), self.of(node.value)
+        elif isinstance(node, ast.Attribute):
+            yield path_of(node.value), _HAS_METHOD.get(node.attr, "")
+        elif isinstance(node, (ast.For, ast.comprehension)):
+            yield path_of(node.iter), SIZED
+            yield path_of(node.target), NUMBER if last_name(node.iter) == "range" else ""
+        else:
+            yield from self._from_operands(node)
 
-
-def edit(template: str, cost: float, span: Span, text: str) -> Change:
-    return Change(template, cost, ((*span, text),))
-
-
-class Place:
-    def __init__(self, module: Module, node: ast.AST, hints: Hints, crashed: bool) -> None:
-        self.module = module
-        self.source = module.source
-        self.node: Any = node
-        self.parent: Any = self.source.parent[node]
-        self.scope = module.scope_of(node)
-        self.hints = hints
-        self.crashed = crashed  # the traceback passes through its statement
-
-    @cached_property
-    def code(self) -> str:
-        return self.source.code(self.node)
-
-    @cached_property
-    def span(self) -> Span:
-        return self.source.span(self.node)
-
-    @cached_property
-    def variables(self) -> list[str]:
-        return self.scope.variables(self.span[0])
-
-    @cached_property
-    def kind(self) -> str:
-        return self.scope.kinds.of(self.node)
-
-    @cached_property
-    def is_tested(self) -> bool:
-        """Whether only the node's truth matters."""
-        node, parent = self.node, self.parent
-        while isinstance(parent, ast.BoolOp):
-            node, parent = parent, self.source.parent[parent]
-        return is_not(parent) or is_condition(node, parent)
-
-    @cached_property
-    def is_value(self) -> bool:
-        """Whether any other expression could stand here, as data and not as a callee or class."""
-        node, parent = self.node, self.parent
-        if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            return False
-        if isinstance(node, (ast.Starred, ast.Slice, ast.Tuple, ast.GeneratorExp, ast.Lambda)):
-            return False
-        if isinstance(parent, ast.Call) and last_name(parent) in ("isinstance", "issubclass"):
-            return parent.args[:1] == [node]
-        if isinstance(parent, (ast.Expr, ast.ExceptHandler, ast.Raise, *DEFINITIONS)):
-            return False
-        return node is not getattr(parent, "func", None)
-
-    @cached_property
-    def in_loop(self) -> bool:
-        node = self.node
-        for above in self.source.ancestors(node):
-            if isinstance(above, DEFINITIONS) or type(above).__name__ == "TryStar":
-                break
-            if isinstance(above, LOOPS) and node in above.body:
-                return True
-            node = above
-        return False
-
-    def text(self, node: ast.AST, at_least: int = ATOM) -> str:
-        return operand(self.source, node, at_least)
-
-    def string(self, value: str) -> str:
-        """A literal, in the file's own quotes."""
-        quote = self.module.quote
-        if self.node in self.source.fstring:
-            around = self.source.code(self.source.fstring[self.node])
-            quote = "'" if around.endswith('"') else '"'
-        return quote + value + quote
-
-    def becomes(self, template: str, cost: float, code: str, binds: int = ATOM) -> Change:
-        return edit(template, cost, self.span, in_place_of(self.source, self.node, code, binds))
+    def _from_operands(self, node: ast.AST) -> Iterator[tuple[str, str]]:
+        if isinstance(node, ast.BinOp) and self.of(node) == NUMBER:
+            yield from ((path_of(side), NUMBER) for side in (node.left, node.right))
+        elif isinstance(node, ast.Compare) and not isinstance(node.ops[0], (ast.In, ast.NotIn)):
+            yield path_of(node.left), self.of(node.comparators[0])
+            yield path_of(node.comparators[0]), self.of(node.left)
+        elif isinstance(node, ast.Subscript):
+            yield path_of(node.value), SIZED
+        elif isinstance(node, ast.Call) and last_name(node) == "len" and node.args:
+            yield path_of(node.args[0]), SIZED

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from traceback_probe.calls import marks
-from traceback_probe.calls.program import literal, simpler_calls
+from traceback_probe.calls.program import simpler_calls
 from traceback_probe.calls.seeds import doctest_calls
-from traceback_probe.calls.vary import Nearby, Varier, mirrored
+from traceback_probe.calls.vary import Varier, mirrored
+from traceback_probe.values import Nearby, literal
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
 DATA = st.recursive(

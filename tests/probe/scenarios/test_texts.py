@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from traceback_probe.scenarios.literals import breaks_a_table, delimiter_of, other_tables
+from traceback_probe.scenarios.texts import breaks_a_table, delimiter_of, other_tables
 
 ROW = "2024-05-02,shop,3,True\n"
 
