@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from traceback_probe.scenarios.texts import breaks_a_table, delimiter_of, other_tables
 
 ROW = "2024-05-02,shop,3,True\n"
+CELLS = st.sampled_from(["", "a", "12", "-1.5", "true"])
 
 
 @pytest.mark.parametrize("text", ["a,b,c", "one, 2, three", "f(1,2,3)", "1,2", "1,2,3\n4,5", "", 7])
@@ -39,3 +40,11 @@ def test_another_width_or_sort_of_cell_breaks_a_table(new):
 @given(st.text("1a,;\n", max_size=14))
 def test_no_variant_breaks_its_table(text):
     assert not any(breaks_a_table(text, table) for table in other_tables(text))
+
+
+@given(st.sampled_from(",;|"), st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=3))
+def test_every_table_has_variants_that_fit_it(delimiter, rows):
+    text = "\n".join(delimiter.join(["1", *row]) for row in rows)
+    tables = list(other_tables(text))
+    assert tables
+    assert not any(breaks_a_table(text, table) for table in tables)

@@ -118,14 +118,14 @@ def test_lookalikes_are_still_mutated(text):
 
 def test_none_folds_back_into_the_same_constant():
     assert [m["replacement"] for m in mutants("a = 2 * 2")] == ["3", "1", "/", "3", "1"]
-    assert "6" not in [m["replacement"] for m in mutants("a = 0 * 5")]
+    assert [m["replacement"] for m in mutants("a = 0 * 5")] == ["1", "-1", "/"]
 
 
 def test_ids_outlast_unrelated_edits_and_line_ends():
     text = "def f(a):\n    g(a + 1)\n    g(a + 1)\n    return a\n"
     ids = [m["id"] for m in mutants(text)]
     moved = "B = 1\n\n" + text.replace("    return a", "    h(a)\n    return a  # why")
-    assert len(set(ids)) == len(ids)
+    assert len(set(ids)) == len(ids) > 10
     assert set(ids) < {m["id"] for m in mutants(moved.replace("\n", "\r\n"))}
     assert [m["id"] for m in mutants(text, lines=[3])] == ids[5:10]
 

@@ -132,7 +132,9 @@ def test_new_lines_keep_the_files_tabs_and_line_ends():
 
 
 def test_no_candidate_turns_a_branch_off():
-    for text in repaired(function("if size > 3:\n    raise E\ng()")):
+    candidates = repaired(function("if size > 3:\n    raise E\ng()"))
+    assert function("if size >= 3:\n    raise E\ng()") in candidates
+    for text in candidates:
         assert "raise E" in text
         assert "if True" not in text
         assert "if False" not in text

@@ -3,7 +3,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.projects import write_project
@@ -205,13 +205,24 @@ def test_looking_keeps_to_its_budget_and_to_source(sources):
 
 ROWS = ["pkg/cart.py", "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE", "<<<<<<< FUNCTION total"]
 ROWS += ["", "def total(self):", "@x", "    pass", "LIMIT = 100", '    """', "# c", "\tx", "pkg"]
+PARTS = st.lists(st.sampled_from(ROWS), max_size=4).map("\n".join)
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
-@given(st.lists(st.lists(st.sampled_from(ROWS), max_size=4).map("\n".join), min_size=2, max_size=2))
-def test_every_accepted_edit_compiles(sources, parts):
-    for block in (search("pkg/cart.py", *parts), function("total", "\n".join(parts)), parts[0]):
-        with contextlib.suppress(Malformed):
-            patch = patch_from(sources, block)
-            for file in patch.files:
-                compile(sources.workspace.read(file, patch), file, "exec")
+def test_every_accepted_edit_compiles(sources):
+    compiled = set()
+
+    @settings(derandomize=True, deadline=None, max_examples=150)
+    @given(PARTS, PARTS)
+    @example("LIMIT = 100", "# c")
+    @example("def total(self):", "    pass")
+    def check(one, other):
+        for block in (search("pkg/cart.py", one, other), function("total", f"{one}\n{other}"), one):
+            with contextlib.suppress(Malformed):
+                patch = patch_from(sources, block)
+                for file in patch.files:
+                    compile(sources.workspace.read(file, patch), file, "exec")
+                    compiled.add(block)
+
+    check()
+    assert search("pkg/cart.py", "LIMIT = 100", "# c") in compiled
+    assert function("total", "def total(self):\n    pass") in compiled
