@@ -39,7 +39,7 @@ def layout(text: str) -> dict[str, Any] | None:
         "main_guard": next((node.lineno for node in tree.body if _is_main_guard(node)), None),
         "unittest": _is_unittest(tree, methods, functions),
         "quote": _usual_quote(text),
-        "indent": _usual_indent(text),
+        "indent": _usual_indent(tree, text),
     }
 
 
@@ -118,9 +118,11 @@ def _usual_quote(text: str) -> str:
     return "'" if ends.count("'") > ends.count('"') else '"'
 
 
-def _usual_indent(text: str) -> str:
-    found = re.search(r"^(?:def|class) .*:\n+([ \t]+)\S", text, re.MULTILINE)
-    return found.group(1) if found else "    "
+def _usual_indent(tree: ast.Module, text: str) -> str:
+    lines = text.split("\n")
+    firsts = (node.body[0] for node in tree.body if isinstance(node, DEFINITIONS))
+    indents = (lines[first.lineno - 1][: first.col_offset] for first in firsts)
+    return next(filter(str.isspace, indents), "    ")
 
 
 def literals(text: str) -> dict[str, Any]:
