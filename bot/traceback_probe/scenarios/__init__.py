@@ -1,8 +1,7 @@
 """The probe's half of the behaviour check: it makes scenarios, and runs them on one version.
 
 A scenario is one of the project's own tests, varied, with its assertions turned into observations.
-The bot runs the same scenarios on two versions and compares the records. A scenario's way leads
-through:
+The bot runs the same scenarios on two versions and compares the records. In order:
 
     seeds.py, steps.py  a collected test becomes a scenario
     vary.py             it is varied, by the edits in literals.py, arguments.py and sequences.py
