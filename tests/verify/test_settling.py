@@ -67,6 +67,16 @@ def test_an_id_settles_its_own_finding_and_no_other(repo):
     assert alarms(api.verify("HEAD~1", repo=repo, intended=[found.id], **SETTINGS))
 
 
+def test_an_answer_binds_the_repair_that_started_from_a_finding(make_project):
+    test = "from fees import fee\ndef test_fee():\n    assert fee(0) == 0\n"
+    repo = make_project({"fees.py": "def fee(days):\n    return days * 3\n", "test_fees.py": test})
+    first = verify(repo, {"fees.py": "def fee(days):\n    return days * 2\n"})
+    _, asked = traceback_json("not-intended", first.run, first.findings[0].id)
+    assert asked["reason"] == "needs_answer"
+    answered = api.resume(asked["run"], expect=["fee(11) == 33"])
+    assert (answered.reason, "days * 3" in answered.diff) == ("verified", True)
+
+
 def test_not_intended_repairs_the_code_from_the_findings_test(repo):
     first = verify(repo, CHANGE)
     _, repaired = traceback_json("not-intended", first.run, first.findings[0].id[:5])

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from traceback_bot.domain.errors import Blocked, LimitReached
@@ -84,7 +84,10 @@ def _plan(workspace: Workspace, team: Team, brief: DoneBrief) -> Plan:
         file, text = brief.ticket.new_test_file
         is_there = workspace.read(file) is not None
         adding = Patch.of(Edit(file=file, start=0, end=0, text=text, role="done_test"))
-        return Plan(patch=NO_CHANGE if is_there else adding, tests=brief.ticket.tests)
+        # The ticket's text only repeats the test, but an answer says something new.
+        read = team.search.define_done(replace(brief, named_tests_assert=True))
+        answers = tuple(case for case in read.sealed if case.origin == "answer")
+        return Plan(patch=NO_CHANGE if is_there else adding, tests=read.tests, sealed=answers)
     planner = team.lead("planner")
     if team.traits("planner").asserts_shown:
         return planner.define_done(brief)
