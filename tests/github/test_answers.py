@@ -1,13 +1,102 @@
-"""`/traceback intended` and `/traceback not-intended` on a pull request."""
+"""Answers on GitHub: `/traceback expect` to a question, `intended` or not to a finding."""
 
 import re
 
 import pytest
 
 from tests.support.github import shop
-from tests.support.github.runner import check_out, deliver, store_run
+from tests.support.github.runner import check_out, deliver, intent_of, store_run
+from tests.support.questions import PINNED
+from traceback_bot.domain.status import Status
 
 TRUSTING = {"TRACEBACK_ALLOW_UNSANDBOXED": "true"}
+SIX_OR_SEVEN = "from fees import fee\nassert fee(2) == ..."
+
+
+def ask(hub, event, snippet, question="What is right?", **fields):
+    """Publishes a report that asks this."""
+    fields = {"status": Status.GAP, "reason": "needs_answer", **fields}
+    store_run(hub, event, question=question, snippet=snippet, **fields)
+    deliver(hub, event, "publish")
+
+
+def expect(hub, number, text):
+    return hub.commented(number, f"/traceback expect {text}")
+
+
+@pytest.mark.parametrize(
+    ("snippet", "said", "meant"),
+    [
+        (SIX_OR_SEVEN, "6", "from fees import fee\nassert fee(2) == 6"),
+        (SIX_OR_SEVEN, "\n```python\n6\n```", "from fees import fee\nassert fee(2) == 6"),
+        (
+            "assert fee(2) == ...",
+            "`6`\nassert fee(3) == 9",
+            "assert fee(2) == 6\nassert fee(3) == 9",
+        ),
+        ("fee(2) == ...", "KeyError", "with pytest.raises(KeyError):\n    fee(2)"),
+        ("assert tag('-->') == 'é}'", "Yes.", "assert tag('-->') == 'é}'"),
+        ("outdated t.py::a\noutdated t.py::b", "yes", "outdated t.py::a\noutdated t.py::b"),
+        ("outdated t.py::a", "no", "keep t.py::a"),
+        (None, "outdated t.py::a", "outdated t.py::a"),
+    ],
+)
+def test_a_short_answer_is_read_with_its_question(hub, issue, snippet, said, meant):
+    ask(hub, hub.labelled(issue), snippet)
+    event = expect(hub, issue, said)
+    assert deliver(hub, event, "acknowledge").outputs["proceed"] == "true"
+    assert intent_of(hub, event).answers == (meant,)
+
+
+def test_a_short_answer_keeps_its_meaning_once_its_question_is_gone(hub, issue):
+    ask(hub, hub.labelled(issue), "assert fee(2) == ...")
+    deliver(hub, hub.commented(issue, "/traceback help"))  # posts the report again
+    ask(hub, expect(hub, issue, "6"), "assert fee(3) == ...")
+    ask(hub, expect(hub, issue, "8"), None, question=None, reason="weak_tests")
+    assert intent_of(hub, hub.labelled(issue)).answers == (
+        "assert fee(2) == 6",
+        "assert fee(3) == 8",
+    )
+    # With no new question, a short answer corrects the one before.
+    assert intent_of(hub, expect(hub, issue, "9")).answers[1:] == ("assert fee(3) == 9",)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"snippet": None},
+        {"snippet": f"assert fee('{'x' * 9000}') == ..."},
+        {"snippet": None, "question": None, "reason": "weak_tests"},
+    ],
+    ids=["no call", "too long to keep", "no longer asked"],
+)
+def test_a_short_answer_is_not_read_with_an_earlier_question(hub, later):
+    number = hub.open_pull({"a": "b"})
+    for fields in ({"snippet": SIX_OR_SEVEN}, later):
+        ask(hub, hub.pushed(number), job="verify", **fields)
+    assert intent_of(hub, expect(hub, number, "6")).problem == "expect_needs_an_example"
+
+
+def test_many_questions_still_fit_in_the_comment(hub, issue):
+    event = hub.labelled(issue)
+    for number in range(4):
+        ask(hub, event, f"assert fee({number}, '{'x' * 1000}') == ...")
+        event = expect(hub, issue, "6")
+    assert len(hub.bot_comments(issue)[-1].partition("\n")[0]) < 4500
+    assert [answer[:12] for answer in intent_of(hub, event).answers] == [
+        "assert fee(2",
+        "assert fee(3",
+    ]
+
+
+def test_whether_tests_pin_the_bug_takes_no_and_then_yes(hub, issue):
+    hub.push("main", PINNED)
+    check_out(hub)
+    assert deliver(hub, hub.labelled(issue), env=TRUSTING).outputs["reason"] == "needs_answer"
+    assert "`/traceback expect yes` or `/traceback expect no`" in hub.bot_comments(issue)[-1]
+    assert deliver(hub, expect(hub, issue, "no"), env=TRUSTING).outputs["reason"] == "no_repair"
+    assert deliver(hub, expect(hub, issue, "yes"), env=TRUSTING).outputs["reason"] == "weak_tests"
+    assert "if amount >= 100:" in hub.file("traceback/fix-1", shop.PRICING)
 
 
 @pytest.fixture

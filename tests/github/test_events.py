@@ -2,18 +2,10 @@
 
 import pytest
 
-from tests.support.github.hub import FORK, READ_TOKEN
-from tests.support.github.runner import deliver, environment, store_run
+from tests.support.github.hub import FORK
+from tests.support.github.runner import deliver, intent_of, store_run
 from traceback_bot.domain.errors import UsageError
-from traceback_bot.github.events import interpret
-from traceback_bot.github.runner import Runner, Secrets, read_inputs
-from traceback_bot.github.session import Session
-
-
-def intent_of(hub, event):
-    environ = environment(hub, event, token=READ_TOKEN)
-    secrets = Secrets(environ)
-    return interpret(Session(read_inputs(environ, {}), environ, Runner({}, secrets), secrets))
+from traceback_bot.github.runner import read_inputs
 
 
 def test_only_write_permission_is_obeyed(hub, issue):

@@ -16,6 +16,7 @@ import difflib
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from traceback_bot.config.accepted import ACCEPTED_FILE, with_accepted
@@ -24,13 +25,14 @@ from traceback_bot.domain.status import Job
 from traceback_bot.domain.text import decode_text, unix_line_ends
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.github import commits
-from traceback_bot.github.client import Comment, Forge, Issue, Pull, Refused
+from traceback_bot.github.client import Comment, Issue, Pull, Refused
 from traceback_bot.github.comment import MARKER_START, StatusComment
 from traceback_bot.github.pull_request import Branch, Offer
 from traceback_bot.github.remote import open_remote
 from traceback_bot.github.session import JobRequest, Place, Session
 from traceback_bot.issues import read_ticket
 from traceback_bot.issues.markdown import markdown_tokens
+from traceback_bot.jobs.answers import spelled_out
 from traceback_bot.report.markdown.escape import Markdown
 from traceback_bot.report.markdown.pages import notice
 from traceback_bot.report.plain import one_line
@@ -52,7 +54,9 @@ VERBS = {
         "Breaks the changed lines, or on an issue the project, to see what the tests miss.",
     ),
     "close-gaps": Verb("[path]...", "Audits, then proposes flagged tests for the survivors."),
-    "expect": Verb("<example>", "Answers a question, as in `f(0, 3) == 7`, and runs again."),
+    "expect": Verb(
+        "<example>", "Answers a question, as in `f(0, 3) == 7`, `7` or `yes`, and runs again."
+    ),
     "intended": Verb(
         "<finding>", "Says that a behaviour change is meant, and proposes a test of it."
     ),
@@ -148,10 +152,12 @@ def interpret_command(
     session: Session, place: Place, issue: Issue, comment: Comment, command: Command
 ) -> JobRequest | DirectCommand:
     """Works out what a command asks for. The caller has checked that its author may ask."""
+    if command.verb == "expect":
+        command = _in_full(command, StatusComment(session, issue.number).snippet_for(comment))
     problem = _problem(command, place)
     if problem or not VERBS[command.verb].starts_a_job:
         return DirectCommand(place, command, problem)
-    thread = read_thread(session.forge, issue, comment)
+    thread = read_thread(session, issue, comment)
     if command.verb in ("retry", "expect"):
         command = _to_repeat(session, place, thread, only_asking=command.verb == "expect")
     return _job_request(place, command, thread)
@@ -305,8 +311,10 @@ def _react(session: Session, number: int, reaction: str) -> None:
     )
 
 
-def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thread:
+def read_thread(session: Session, issue: Issue, last: Comment | None = None) -> Thread:
     """Reads the conversation as it stood when `last` was written."""
+    forge = session.forge
+    status = cache(partial(StatusComment, session, issue.number))  # only an answer needs it
     comments = [c for c in forge.comments(issue.number) if last is None or _seen_by(last, c)]
     jobs: list[Command] = []
     answers: dict[str, str] = {}
@@ -320,30 +328,46 @@ def read_thread(forge: Forge, issue: Issue, last: Comment | None = None) -> Thre
                 replies.append(comment.body)
         elif command.finding and forge.may_write(comment.user):
             findings[command.finding] = command.verb
-        elif command.verb in (*_REPEATABLE, "expect") and forge.may_write(comment.user):
-            if answer := _answer_in(command):
+        elif command.verb == "expect" and forge.may_write(comment.user):
+            if answer := _answer_in(_in_full(command, status().snippet_for(comment))):
                 answers.pop(answer[0], None)  # a later answer corrects an earlier one
                 answers[answer[0]] = answer[1]
-            elif command.verb in _REPEATABLE and (command.verb != "verify" or issue.pull_request):
-                jobs.append(command)
+        elif _can_be_repeated(command, issue) and forge.may_write(comment.user):
+            jobs.append(command)
     wants_replies = command is not None and command.verb in ("retry", "expect")
     intended = tuple(name for name, verb in findings.items() if verb == "intended")
     shown = tuple(replies) if wants_replies else ()
     return Thread(tuple(jobs), tuple(answers.values()), shown, intended)
 
 
+def _can_be_repeated(command: Command, issue: Issue) -> bool:
+    return command.verb in _REPEATABLE and (command.verb != "verify" or bool(issue.pull_request))
+
+
+def _in_full(command: Command, snippet: str) -> Command:
+    """Spells out a short answer, such as `6` or `yes`, from the snippet of its question."""
+    for said, rest in ((_unfenced(command.text), ""), (command.argument, command.rest)):
+        if (whole := spelled_out(said, snippet)) != said:
+            return Command(command.verb, rest=f"{whole}\n{rest}")
+    return command
+
+
+def _unfenced(text: str) -> str:
+    return _FENCE.sub("", text).strip("`\n")
+
+
 def _answer_in(command: Command) -> tuple[str, str] | None:
     """What an `expect` command is about, and the answer's text. None unless all of it is read."""
-    if command.verb != "expect":
-        return None
     bare = command.argument.strip("`")
-    for text in (_FENCE.sub("", command.text).strip("`\n"), bare, command.text):
-        reading = read_ticket(Ticket(title="", answers=(text,)))
+    for text in (_unfenced(command.text), bare, command.text):
+        given = Ticket(title="", answers=(text,))
+        reading = read_ticket(given.without_rulings())
         if reading.unused or not all(drop.name for drop in reading.drops):
             return None
         calls = [e.call for e in reading.examples if e.expect.kind != "finishes"]
         about = [f"{call.setup}\n{call.expression}" for call in calls]
-        if about := about + [f"drop {drop.name}" for drop in reading.drops]:
+        about += [f"drop {drop.name}" for drop in reading.drops]
+        if about := about + list(given.rulings):
             return "\n".join(about), text
     return None
 

@@ -3,9 +3,10 @@
 Its first line is a hidden marker, by which the bot knows its own posts. The marker also carries
 state from one workflow run to the next:
 
-    <!-- traceback:status {"format":1,"running":[123],"job":"fix","asks":[]} -->
+    <!-- traceback:status {"format":1,"running":[123],"job":"fix","asks":[],"questions":[]} -->
 """
 
+import base64
 import json
 import re
 from contextlib import suppress
@@ -25,6 +26,7 @@ MARKER_START = "<!-- traceback"  # of all that the bot posts
 _FORMAT = 1
 _REPORT_STARTS = "\n\n<!-- traceback:report -->\n"
 _MOST_RUNS = 10
+_ROOM_FOR_QUESTIONS = 4000  # characters of the marker
 
 
 class Stored(Frozen):
@@ -36,10 +38,18 @@ class Stored(Frozen):
 _S = TypeVar("_S", bound=Stored)
 
 
+class _Question(Frozen):
+    """A question that a report asked, kept so that an answer such as `6` can be read later."""
+
+    after: int  # the id of the last comment that a person had written by then
+    snippet: str  # in base64, since no state may hold free text
+
+
 class _CommentState(Stored):
     running: tuple[int, ...] = ()  # workflow runs, for `stop` and `status`
     job: Job | None = None  # of the report, for `retry` and `expect`
     asks: tuple[str, ...] = ()  # hashes of what the report needs a person for
+    questions: tuple[_Question, ...] = ()  # oldest first
 
 
 class StatusComment:
@@ -53,7 +63,11 @@ class StatusComment:
         self.job: Job | None = None
         self.asks: tuple[str, ...] = ()
         self.report = ""
-        self._posted = next(reversed(self._marked()), None)
+        self._questions: tuple[_Question, ...] = ()
+        comments = list(session.forge.comments(number))
+        replies = (each.id for each in comments if not each.body.startswith(MARKER_START))
+        self._last_reply = max(replies, default=0)
+        self._posted = next(filter(self._is_ours, reversed(comments)), None)
         if self._posted:
             self._adopt(self._posted)
 
@@ -71,6 +85,26 @@ class StatusComment:
     def forget_dead_runs(self) -> None:
         """Drops the runs that have ended, since a runner that is lost never reports."""
         self.running = tuple(filter(self._is_running, self.running))
+
+    def note_question(self, snippet: str | None) -> None:
+        """Records the snippet of the new report's question, or with None that it asks nothing."""
+        # One that nobody has replied to is simply replaced.
+        kept = [question for question in self._questions if question.after < self._last_reply]
+        if snippet is not None:
+            encoded = base64.b64encode(snippet.encode(errors="replace")).decode()
+            encoded = encoded if len(encoded) <= _ROOM_FOR_QUESTIONS // 2 else ""
+            if not kept or kept[-1].snippet != encoded:
+                kept.append(_Question(after=self._last_reply, snippet=encoded))
+        while sum(len(question.model_dump_json()) for question in kept) > _ROOM_FOR_QUESTIONS:
+            del kept[0]
+        self._questions = tuple(kept)
+
+    def snippet_for(self, answer: Comment) -> str:
+        """The snippet of the last question that was asked before this comment, if it is kept."""
+        earlier = [question.snippet for question in self._questions if question.after < answer.id]
+        with suppress(ValueError):  # someone has mangled the marker
+            return base64.b64decode(earlier[-1]).decode() if earlier else ""
+        return ""
 
     def save(self, message: str = "", *, notify: bool = False) -> None:
         """Edits the comment. An edit notifies nobody, so with `notify` a new one replaces it."""
@@ -118,11 +152,10 @@ class StatusComment:
     def _body(self, message: str) -> str:
         urls = [self._session.inputs.run_url(run) for run in self.running]
         working = notice("working", urls=urls, has_report=bool(self.report)) if urls else ""
-        top = [
-            marker(self._name, _CommentState(running=self.running, job=self.job, asks=self.asks)),
-            message,
-            working,
-        ]
+        state = _CommentState(
+            running=self.running, job=self.job, asks=self.asks, questions=self._questions
+        )
+        top = [marker(self._name, state), message, working]
         body = "\n\n".join(filter(None, top)) + (self.report and _REPORT_STARTS + self.report)
         return self._session.secrets.redact(body)
 
@@ -131,12 +164,15 @@ class StatusComment:
         self.running = tuple(dict.fromkeys(state.running + self.running))
         if not self.report:
             self.job, self.asks, self.report = state.job, state.asks, _report_in(posted)
+            self._questions = state.questions
 
     def _marked(self) -> list[Comment]:
-        """The bot's status comments, oldest first. A pasted marker does not make one."""
-        forge = self._session.forge
-        marked = (c for c in forge.comments(self._number) if has_marker(self._name, c.body))
-        return [comment for comment in marked if forge.is_me(comment.user)]
+        """The bot's status comments as they are now, oldest first."""
+        return list(filter(self._is_ours, self._session.forge.comments(self._number)))
+
+    def _is_ours(self, comment: Comment) -> bool:
+        # Anyone can paste the marker, so the author counts too.
+        return has_marker(self._name, comment.body) and self._session.forge.is_me(comment.user)
 
     def _is_running(self, run_id: int) -> bool:
         return bool(run_id) and self._session.forge.is_running(run_id)

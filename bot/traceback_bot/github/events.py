@@ -76,7 +76,7 @@ def _labelled(session: Session, issue: Issue, label: str) -> Intent:
         return Ignored("other_label", "That label starts nothing.")
     if refusal := _refusal(session, session.inputs.payload.sender):
         return refusal
-    thread = read_thread(session.forge, issue)
+    thread = read_thread(session, issue)
     return JobRequest(_on_branch(session, issue), "fix", asked=True, answers=thread.answers)
 
 
@@ -122,7 +122,7 @@ def _commit_seen(session: Session, pull: Pull, moment: datetime) -> str:
 def _pushed(session: Session, pull: Pull) -> JobRequest:
     request = JobRequest(_on_pull(session, pull), "verify", asked=False)
     with suppress(Refused):  # a fork's token may be told nothing about permissions
-        thread = read_thread(session.forge, pull)
+        thread = read_thread(session, pull)
         request = replace(request, answers=thread.answers, intended=thread.intended)
     return request
 

@@ -234,6 +234,7 @@ def _comment(
         else:
             notify = not set(asks) <= set(comment.asks)
         comment.job, comment.asks, comment.report = request.job, asks, text
+        comment.note_question((result.snippet or "") if result.question else None)
     elif not comment.exists:
         return
     try:

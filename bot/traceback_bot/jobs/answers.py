@@ -30,7 +30,7 @@ _RETURNS = re.compile(r"(?i)^(?:it )?(?:should )?(?:returns?|gives?|be) ")
 
 def read_answer(answer: str, snippet: str | None, ticket: Ticket) -> str:
     """The answer, spelled out. Raises UsageError unless all of it can be used."""
-    whole = _spelled_out(answer, snippet)
+    whole = spelled_out(answer, snippet)
     if _YES.fullmatch(whole.strip()) or _NO.fullmatch(whole.strip()):
         _, call = _asked_call(snippet or "") or ("", "f(0, 3)")
         raise UsageError(
@@ -43,7 +43,7 @@ def read_answer(answer: str, snippet: str | None, ticket: Ticket) -> str:
     return whole
 
 
-def _spelled_out(answer: str, snippet: str | None) -> str:
+def spelled_out(answer: str, snippet: str | None) -> str:
     """Fills a short answer into the question's `snippet`. Any other stays as it is."""
     said, snippet = answer.strip().strip("`"), (snippet or "").replace("<expected>", "...").strip()
     if snippet.startswith(f"{OUTDATED} ") and _NO.fullmatch(said):

@@ -10,12 +10,15 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.github.hub import REPOSITORY, WRITE_TOKEN
+from tests.support.github.hub import READ_TOKEN, REPOSITORY, WRITE_TOKEN
 from tests.support.github.server import API
 from tests.support.projects import git, write_files
 from traceback_bot.domain.project import Snapshot
 from traceback_bot.domain.result import DoneTest, Result
 from traceback_bot.domain.status import Status
+from traceback_bot.github.events import interpret
+from traceback_bot.github.runner import Runner, Secrets, read_inputs
+from traceback_bot.github.session import Session
 from traceback_bot.github.steps import take_step
 from traceback_bot.store.runs import RunFolder
 
@@ -115,6 +118,13 @@ def diff_of(hub, commit, files):
     git(hub.desk, "diff", "--cached", "--binary", f"--output={hub.folder}/made.diff")
     git(hub.desk, "reset", "--quiet", "--hard")
     return (hub.folder / "made.diff").read_bytes()
+
+
+def intent_of(hub, event):
+    """What the bot takes an event to ask for."""
+    environ = environment(hub, event, token=READ_TOKEN)
+    secrets = Secrets(environ)
+    return interpret(Session(read_inputs(environ, {}), environ, Runner({}, secrets), secrets))
 
 
 def store_run(
