@@ -1,5 +1,6 @@
 """The scripts that install the Action. tests/e2e/test_act.py has them install real packages."""
 
+import os
 import runpy
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from tests.support.github.runner import command_for, store_run
 from tests.support.github.shop import REPAIR
 from tests.support.projects import ROOT
 
+WHEELS = ROOT / ".tools/github/wheels"
 INSTALLER = runpy.run_path(str(ROOT / "action/install.py"))
 # Says where it is if it is new enough, and exits with the given code in place of installing.
 PYTHON = """#!/bin/sh
@@ -70,6 +72,29 @@ def test_uv_is_sent_to_the_index_that_pip_is_set_to(tmp_path):
     assert options[-3:] == ["--find-links=/a", "--find-links=/b", "--no-index"]
     assert variables["UV_DEFAULT_INDEX"] == "https://mirror.example/simple"
     assert variables["SSL_CERT_FILE"] == "/company.pem"
+
+
+@pytest.mark.e2e
+@pytest.mark.skipif(not WHEELS.exists(), reason="`make e2e` gathers the wheels")
+def test_a_job_that_runs_no_tests_installs_within_five_cpu_seconds(tmp_path):
+    env = {
+        "PATH": os.environ["PATH"],
+        "HOME": tmp_path,
+        "RUNNER_TEMP": tmp_path,
+        "GITHUB_OUTPUT": tmp_path / "output",
+        "BOT_PYTHON": os.path.realpath(sys.executable),
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": WHEELS,
+    }
+    before = os.times()
+    log = subprocess.check_output(["bash", ROOT / "action/install.sh"], env=env, text=True)
+    after = os.times()
+    spent = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    print(f"{spent:.1f} CPU seconds")
+    assert ("Traceback runs on" in log, "uv did not work" in log) == (True, False)
+    assert spent <= 5
 
 
 def test_the_steps_that_run_no_tests_need_none_of_the_large_packages(hub, issue, tmp_path):
