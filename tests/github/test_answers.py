@@ -1,6 +1,8 @@
 """Answers on GitHub: `/traceback expect` to a question, `intended` or not to a finding."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -126,11 +128,27 @@ def test_intended_proposes_a_test_and_holds_on_a_later_push(hub, reviewed):
 
 def test_not_intended_proposes_a_repair_with_the_findings_test(hub, reviewed):
     number, name = reviewed
-    deliver(hub, hub.commented(number, f"/traceback not intended {name}"), env=TRUSTING)
+    hub.add_comment(number, "/traceback expect discounted(50) == 50", "maintainer")
+    ended = deliver(hub, hub.commented(number, f"/traceback not intended {name}"), env=TRUSTING)
+    assert json.loads(Path(ended.outputs["result"]).read_text())["answers"] == [
+        "discounted(50) == 50"
+    ]
     proposal = hub.pull(number + 1)
     assert proposal["title"].endswith(f"Restore what {shop.PRICING} did before")
     assert "amount >= 100" not in hub.file(proposal["head"]["ref"], shop.PRICING)
     assert "is_as_before" in proposal["body"]
+
+
+def test_a_repair_from_a_finding_is_what_retry_and_expect_run_again(hub):
+    number = hub.open_pull({"a": "b"})
+    event = hub.commented(number, "/traceback not-intended 0123abcd")
+    cut = {"status": Status.LIMIT, "reason": "time_limit", "commit": hub.branches()["feature"]}
+    store_run(hub, event, **cut)
+    deliver(hub, event, "publish")
+    assert "comment `/traceback retry`" in hub.comment_on(number)
+    for text in ("retry", "expect f(1) == 2"):
+        request = intent_of(hub, hub.commented(number, f"/traceback {text}"))
+        assert (request.job, request.finding) == ("fix", "0123abcd")
 
 
 @pytest.mark.parametrize("command", ["intended", "not-intended the first one"])

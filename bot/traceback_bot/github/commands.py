@@ -74,7 +74,13 @@ VERBS = {
     "help": Verb("", "Shows this table.", starts_a_job=False, needs_the_commit=False),
 }
 # The commands that `retry` and `expect` can run again, and the job that each starts.
-_REPEATABLE = {"fix": "fix", "verify": "verify", "audit": "audit", "close-gaps": "audit"}
+_REPEATABLE = {
+    "fix": "fix",
+    "verify": "verify",
+    "audit": "audit",
+    "close-gaps": "audit",
+    "not-intended": "fix",
+}
 _ON_A_FINDING = ("intended", "not-intended")
 
 _PREFIX = "/traceback"
@@ -328,6 +334,7 @@ def read_thread(session: Session, issue: Issue, last: Comment | None = None) -> 
                 replies.append(comment.body)
         elif command.finding and forge.may_write(comment.user):
             findings[command.finding] = command.verb
+            jobs += [command] if _can_be_repeated(command, issue) else []
         elif command.verb == "expect" and forge.may_write(comment.user):
             if answer := _answer_in(_in_full(command, status().snippet_for(comment))):
                 answers.pop(answer[0], None)  # a later answer corrects an earlier one
@@ -341,7 +348,10 @@ def read_thread(session: Session, issue: Issue, last: Comment | None = None) -> 
 
 
 def _can_be_repeated(command: Command, issue: Issue) -> bool:
-    return command.verb in _REPEATABLE and (command.verb != "verify" or bool(issue.pull_request))
+    is_a_pull = issue.pull_request is not None
+    if command.verb == "not-intended":
+        return is_a_pull and bool(command.finding)
+    return command.verb in _REPEATABLE and (is_a_pull or command.verb != "verify")
 
 
 def _in_full(command: Command, snippet: str) -> Command:

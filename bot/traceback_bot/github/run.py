@@ -72,12 +72,12 @@ def _carry_out(session: Session, request: JobRequest, stopping: Stopping) -> Res
             # A runner keeps nothing, but the same commit gives the same findings again.
             ticket = _ticket(session, replace(request, job="verify"))
             checked = run(job.model_copy(update={"job": "verify", "ticket": ticket}))
-            ticket = _against(checked, request)
+            ticket = _against(checked, request, ticket.answers if ticket else ())
             job = job.model_copy(update={"ticket": ticket, "base": None})
         return run(job)
 
 
-def _against(checked: Result, request: JobRequest) -> Ticket:
+def _against(checked: Result, request: JobRequest, answers: tuple[str, ...]) -> Ticket:
     """The ticket for a repair of the finding that was said not to be intended."""
     found = next((each for each in checked.findings if each.id == request.finding), None)
     if checked.status is Status.STOPPED:
@@ -88,7 +88,9 @@ def _against(checked: Result, request: JobRequest) -> Ticket:
             f"This commit has no finding {request.finding} with a test to start from;"
             " comment `/traceback verify` for its findings, or `/traceback fix` with an example.",
         )
-    return ticket_against(found).model_copy(update={"number": request.place.number})
+    return ticket_against(found).model_copy(
+        update={"number": request.place.number, "answers": answers}
+    )
 
 
 def _require_a_sandbox(settings: Settings) -> None:
