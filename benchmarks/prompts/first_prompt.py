@@ -22,8 +22,8 @@ from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import read_ticket
 from traceback_bot.llm.request import estimate_prompt
 from traceback_bot.repair.interface import DoneBrief, RepairBrief
+from traceback_bot.repair.locate import suspects_for
 from traceback_bot.repair.model.planner import Planner
-from traceback_bot.repair.model.suspects import suspects_for
 from traceback_bot.repair.model.task import first_prompt
 from traceback_bot.repair.model.written_tests import Written
 from traceback_bot.testrun import run_suite

@@ -11,7 +11,7 @@ from tests.support.properties import for_a_parser
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import check_answer, read_ticket, without_examples
-from traceback_bot.issues.timeline import MAX_STEPS
+from traceback_bot.issues.steps import MAX_STEPS
 from traceback_bot.writing import example_as_test
 
 

@@ -8,7 +8,7 @@ from tests.support.projects import ROOT
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.issues import check_answer, read_ticket, ticket_from_goal
-from traceback_bot.issues.examples import as_unused, unsettled
+from traceback_bot.issues.unused import as_unused, unsettled
 
 GOOD = "assert f(1) == 2"
 

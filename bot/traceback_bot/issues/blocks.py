@@ -12,43 +12,10 @@ from traceback_bot.issues import tracebacks
 from traceback_bot.issues.markdown import as_python, fences, left_open, straighten
 from traceback_bot.issues.sessions import PROMPT, STATEMENT, only_output, without_trailing_prompts
 from traceback_bot.issues.snippets import parse
-from traceback_bot.issues.unread import looks_like_an_assertion
+from traceback_bot.issues.unused import looks_like_an_assertion
 from traceback_bot.issues.words import stance_of
 
-# Tables of calls with their expected and actual results.
-
 _RULE = re.compile(r"[\s|:-]+")
-
-
-def table_as_sentences(text: str) -> str:
-    """One line a row, which reads like any other prose. Other text is left as it is."""
-    rows = text.strip().split("\n")
-    if len(rows) < 3 or "|" not in rows[0] or not _RULE.fullmatch(rows[1]):
-        return text
-    stances = [stance_of(cell) for cell in _cells(rows[0])]
-    if "expected" not in stances or "neutral" not in stances:
-        return text
-    cues = {"expected": "expected ", "observed": "got ", "neutral": ""}
-    order = sorted(range(len(stances)), key=lambda column: stances[column] != "neutral")
-    return "\n".join(
-        "- " + "; ".join(cues[stances[column]] + _span(cells[column]) for column in order)
-        for cells in (_cells(row) + [""] * len(stances) for row in rows[2:] if "|" in row)
-    )
-
-
-def _cells(row: str) -> list[str]:
-    cells: list[str] = []
-    in_code = False
-    for piece in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|")):
-        cells.append(f"{cells.pop()}|{piece}" if in_code else piece)
-        in_code ^= piece.count("`") % 2 == 1
-    return [cell.strip().replace("\\|", "|") for cell in cells]
-
-
-def _span(cell: str) -> str:
-    is_words = re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", cell)
-    return cell if "`" in cell or is_words or not cell else f"`{cell}`"
-
 
 Kind = Literal["heading", "prose", "code", "session", "output", "broken"]
 
@@ -86,44 +53,6 @@ def split_blocks(text: str) -> list[Block]:
     return blocks + _unfenced(lines[position:])
 
 
-def _fenced(text: str, is_python: bool) -> Iterator[Block]:
-    lines = textwrap.dedent(text).split("\n")
-    if any(PROMPT.match(straighten(line)) for line in lines):
-        yield _block("session", text)
-    elif command := _python_command(lines[0]):
-        yield Block("code", command)
-        yield from [Block("output", "\n".join(lines[1:]))] * (len(lines) > 1)
-    elif (code := as_python(text)) and (is_python or _does_something(code)):
-        yield Block("code", code)
-    elif STATEMENT.match(lines[0]) and len(blocks := _unfenced(lines)) > 1 and is_script(blocks[0]):
-        # A script, and then what it printed.
-        for block in blocks:
-            is_output = block.kind == "prose" and not _SENTENCE.search(block.text)
-            yield Block("output", block.text) if is_output else block
-    else:
-        yield Block("output", text)
-
-
-def is_script(block: Block) -> bool:
-    is_code = block.kind == "code" and bool(re.search(r"\b(import |print\(|assert )", block.text))
-    return is_code or block.kind == "broken"
-
-
-def _does_something(code: str) -> bool:
-    doing = (ast.Call, ast.Import, ast.ImportFrom, ast.Assert, ast.FunctionDef, ast.ClassDef)
-    return any(isinstance(node, doing) for node in ast.walk(parse(code) or ast.Pass()))
-
-
-def _python_command(line: str) -> str | None:
-    if not re.match(r"(\$ )?(python[\d.]*|py) -c ", line):
-        return None
-    try:
-        arguments = shlex.split(line)
-        return as_python(arguments[arguments.index("-c") + 1])
-    except (ValueError, IndexError):
-        return None
-
-
 def _unfenced(lines: list[str]) -> list[Block]:
     pieces: list[tuple[Kind, list[str]]] = []
     index, after_blank = 0, True
@@ -143,36 +72,6 @@ def _unfenced(lines: list[str]) -> list[Block]:
             pieces.append((kind, lines[index:end]))
         index, after_blank = end, False
     return [_block(kind, "\n".join(rows)) for kind, rows in pieces]
-
-
-def _block(kind: Kind, text: str) -> Block:
-    if kind == "heading" and (heading := HEADING.fullmatch(text.strip())):
-        return Block(kind, next(group for group in heading.groups() if group is not None))
-    if kind == "code":
-        return Block(kind, as_python(text) or "")
-    if kind == "session" and (output := only_output(text)):
-        return Block("output", output)
-    if kind == "prose":
-        return Block(kind, table_as_sentences(text))
-    return Block(kind, textwrap.dedent(text), kind == "output" and not text[:1].isspace())
-
-
-def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: bool) -> bool:
-    if not pieces or re.match(r"\s*([-*+]|\d+\.) |(?i:\W*(expected|actual|got)\b)", line):
-        return False
-    kind, rows = pieces[-1]
-    if line.startswith(("    ", "\t")) and (after_blank or kind == "output"):
-        return True
-    if kind == "heading" and _NAMES_A_RESULT.search(rows[-1]):
-        return bool(_BARE_VALUE.fullmatch(line.strip()))
-    introduced = kind != "code" and rows[-1].rstrip("* ").endswith(":")
-    introduced = introduced and bool(_INTRODUCES_OUTPUT.search(rows[-1][-40:]))
-    return (introduced or (kind == "output" and not after_blank)) and not _SENTENCE.search(line)
-
-
-def _was_printed(piece: tuple[Kind, list[str]]) -> bool:
-    """Of the lines just above a traceback."""
-    return piece[0] == "prose" and not any(map(_SENTENCE.search, piece[1]))
 
 
 def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
@@ -197,12 +96,6 @@ def _piece(lines: list[str], start: int) -> tuple[Kind, int]:
     return "prose", start + 1
 
 
-def _is_comment(lines: list[str], index: int) -> bool:
-    near = lines[max(0, index - 2) : index + 2] if index else []
-    touching = [line for line in near[-3:] if STATEMENT.match(line.strip()) and as_python(line)]
-    return lines[index].lstrip().startswith("# ") and bool(touching)
-
-
 def _leaves_session(lines: list[str], index: int) -> bool:
     if not lines[index].strip():
         following = lines[index + 1] if index + 1 < len(lines) else ""
@@ -217,7 +110,14 @@ def _leaves_session(lines: list[str], index: int) -> bool:
     )
 
 
+def _is_comment(lines: list[str], index: int) -> bool:
+    near = lines[max(0, index - 2) : index + 2] if index else []
+    touching = [line for line in near[-3:] if STATEMENT.match(line.strip()) and as_python(line)]
+    return lines[index].lstrip().startswith("# ") and bool(touching)
+
+
 def _statement_end(lines: list[str], start: int) -> int | None:
+    """Where the unfenced statement that begins at `start` ends, if it parses."""
     margin = len(lines[start]) - len(lines[start].lstrip())
     last = min(len(lines), start + _LONGEST_STATEMENT)
     is_compound = bool(re.match(r"\s*(@|.*:\s*(#.*)?$)", lines[start]))
@@ -231,3 +131,107 @@ def _statement_end(lines: list[str], start: int) -> int | None:
         ):
             return end if as_python("\n".join(lines[start:end])) else None
     return None
+
+
+def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: bool) -> bool:
+    """Whether an unfenced line that is no code is output, by what stands above it."""
+    if not pieces or re.match(r"\s*([-*+]|\d+\.) |(?i:\W*(expected|actual|got)\b)", line):
+        return False
+    kind, rows = pieces[-1]
+    if line.startswith(("    ", "\t")) and (after_blank or kind == "output"):
+        return True
+    if kind == "heading" and _NAMES_A_RESULT.search(rows[-1]):
+        return bool(_BARE_VALUE.fullmatch(line.strip()))
+    introduced = kind != "code" and rows[-1].rstrip("* ").endswith(":")
+    introduced = introduced and bool(_INTRODUCES_OUTPUT.search(rows[-1][-40:]))
+    return (introduced or (kind == "output" and not after_blank)) and not _SENTENCE.search(line)
+
+
+def _was_printed(piece: tuple[Kind, list[str]]) -> bool:
+    """Whether the lines just above a traceback are output, and not sentences."""
+    return piece[0] == "prose" and not any(map(_SENTENCE.search, piece[1]))
+
+
+def _block(kind: Kind, text: str) -> Block:
+    if kind == "heading" and (heading := HEADING.fullmatch(text.strip())):
+        return Block(kind, next(group for group in heading.groups() if group is not None))
+    if kind == "code":
+        return Block(kind, as_python(text) or "")
+    if kind == "session" and (output := only_output(text)):
+        return Block("output", output)
+    if kind == "prose":
+        return Block(kind, _table_as_sentences(text))
+    return Block(kind, textwrap.dedent(text), kind == "output" and not text[:1].isspace())
+
+
+def _table_as_sentences(text: str) -> str:
+    """Rewrites a table of calls and their results as prose, one sentence a row.
+
+    Other text is left as it is.
+    """
+    rows = text.strip().split("\n")
+    if len(rows) < 3 or "|" not in rows[0] or not _RULE.fullmatch(rows[1]):
+        return text
+    stances = [stance_of(cell) for cell in _cells(rows[0])]
+    if "expected" not in stances or "neutral" not in stances:
+        return text
+    cues = {"expected": "expected ", "observed": "got ", "neutral": ""}
+    order = sorted(range(len(stances)), key=lambda column: stances[column] != "neutral")
+    return "\n".join(
+        "- " + "; ".join(cues[stances[column]] + _span(cells[column]) for column in order)
+        for cells in (_cells(row) + [""] * len(stances) for row in rows[2:] if "|" in row)
+    )
+
+
+def _cells(row: str) -> list[str]:
+    cells: list[str] = []
+    in_code = False
+    for piece in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|")):
+        cells.append(f"{cells.pop()}|{piece}" if in_code else piece)
+        in_code ^= piece.count("`") % 2 == 1
+    return [cell.strip().replace("\\|", "|") for cell in cells]
+
+
+def _span(cell: str) -> str:
+    is_words = re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", cell)
+    return cell if "`" in cell or is_words or not cell else f"`{cell}`"
+
+
+def _fenced(text: str, is_python: bool) -> Iterator[Block]:
+    lines = textwrap.dedent(text).split("\n")
+    if any(PROMPT.match(straighten(line)) for line in lines):
+        yield _block("session", text)
+    elif command := _python_command(lines[0]):
+        yield Block("code", command)
+        yield from [Block("output", "\n".join(lines[1:]))] * (len(lines) > 1)
+    elif (code := as_python(text)) and (is_python or _does_something(code)):
+        yield Block("code", code)
+    elif (
+        STATEMENT.match(lines[0]) and len(blocks := _unfenced(lines)) > 1 and _is_script(blocks[0])
+    ):
+        # A script, and then what it printed.
+        for block in blocks:
+            is_output = block.kind == "prose" and not _SENTENCE.search(block.text)
+            yield Block("output", block.text) if is_output else block
+    else:
+        yield Block("output", text)
+
+
+def _python_command(line: str) -> str | None:
+    if not re.match(r"(\$ )?(python[\d.]*|py) -c ", line):
+        return None
+    try:
+        arguments = shlex.split(line)
+        return as_python(arguments[arguments.index("-c") + 1])
+    except (ValueError, IndexError):
+        return None
+
+
+def _does_something(code: str) -> bool:
+    doing = (ast.Call, ast.Import, ast.ImportFrom, ast.Assert, ast.FunctionDef, ast.ClassDef)
+    return any(isinstance(node, doing) for node in ast.walk(parse(code) or ast.Pass()))
+
+
+def _is_script(block: Block) -> bool:
+    is_code = block.kind == "code" and bool(re.search(r"\b(import |print\(|assert )", block.text))
+    return is_code or block.kind == "broken"

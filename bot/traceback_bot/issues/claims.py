@@ -36,8 +36,39 @@ class Claim:
     about: list[Token] = field(default_factory=list)  # the rest of its clause
 
 
+def claims_in(tokens: list[Token], wishful: bool = False) -> list[Claim]:
+    """Reads a sentence's claims. `wishful` says that it stands under "Expected"."""
+    claims = _Reader(tokens, wishful).read()
+    if not any(claim.mood == "wish" and claim.form != "differs" for claim in claims):
+        claims += _closing_value(tokens, claims)
+    moods = [claim.mood for claim in claims if claim.mood != "other"]
+    previous: Mood | None = moods[0] if moods else None
+    complains = any(token.word in known.COMPLAINTS for token in tokens)
+    for claim in claims:
+        if claim.mood != "other":
+            previous = claim.mood
+        elif previous or complains:
+            claim.mood, claim.by_contrast = "seen" if previous == "wish" else "wish", True
+    if any(claim.form == "raises" and claim.mood == "wish" for claim in claims):
+        claims = [claim for claim in claims if claim.form != "some_error"]
+    if any(claim.form == "value" and claim.mood == "wish" for claim in claims):
+        claims = [claim for claim in claims if claim.form != "count" or claim.subject]
+    _share_out(tokens, claims)
+    subjects = {claim.subject for claim in claims} - {""}
+    for claim in claims:
+        claim.subject = claim.subject or (
+            next(iter(subjects)) if len(subjects) == 1 and claim.position < 3 else ""
+        )
+    return [claim for claim in claims if claim.mood != "other"]
+
+
 @dataclass
 class _Reader:
+    """Walks a sentence from left to right.
+
+    A cue such as "should" opens a claim, and a value closes it.
+    """
+
     tokens: list[Token]
     wishful: bool  # under an "Expected" heading, where "returns" means "should return"
     claims: list[Claim] = field(default_factory=list)
@@ -123,7 +154,10 @@ class _Reader:
             self._some_error(index)
 
     def _is_described(self, index: int) -> bool:
-        """In "should be plain text, `x`", the value after the comma spells out the words."""
+        """Whether a value may follow that spells out the words before it.
+
+        An example is the `x` in "should be plain text, `x`".
+        """
         words = [token.word for token in self.tokens[max(0, index - 12) : index]]
         cue = max((n for n, word in enumerate(words) if word in WISHES), default=None)
         settled = any(claim.mood == "wish" and claim.form != "count" for claim in self.claims)
@@ -211,33 +245,16 @@ class _Reader:
         return None, ""
 
 
-def claims_in(tokens: list[Token], wishful: bool = False) -> list[Claim]:
-    claims = _Reader(tokens, wishful).read()
-    if not any(claim.mood == "wish" and claim.form != "differs" for claim in claims):
-        claims += _closing_value(tokens, claims)
-    moods = [claim.mood for claim in claims if claim.mood != "other"]
-    previous: Mood | None = moods[0] if moods else None
-    complains = any(token.word in known.COMPLAINTS for token in tokens)
-    for claim in claims:
-        if claim.mood != "other":
-            previous = claim.mood
-        elif previous or complains:
-            claim.mood, claim.by_contrast = "seen" if previous == "wish" else "wish", True
-    if any(claim.form == "raises" and claim.mood == "wish" for claim in claims):
-        claims = [claim for claim in claims if claim.form != "some_error"]
-    if any(claim.form == "value" and claim.mood == "wish" for claim in claims):
-        claims = [claim for claim in claims if claim.form != "count" or claim.subject]
-    _share_out(tokens, claims)
-    subjects = {claim.subject for claim in claims} - {""}
-    for claim in claims:
-        claim.subject = claim.subject or (
-            next(iter(subjects)) if len(subjects) == 1 and claim.position < 3 else ""
-        )
-    return [claim for claim in claims if claim.mood != "other"]
+def _is_wish(word: str, pair: str, following: str) -> bool:
+    if word in ("correct", "right"):
+        return following in ("answer", "result", "value", "output", "one", ":")
+    if word == "expected" and pair.split(" ")[0] in ("as", "than"):
+        return False
+    return word.removesuffix("n't") in WISHES or pair in known.WISH_PAIRS
 
 
 def _closing_value(tokens: list[Token], claims: list[Claim]) -> list[Claim]:
-    """In "it ought to roll over to `'1.0 MB'`", the value that the wish leads up to."""
+    """Finds the value that a wish leads up to, as in "it ought to roll over to `'1.0 MB'`"."""
     words = [token.word for token in tokens]
     cue = max((n for n, word in enumerate(words) if word in WISHES), default=len(words))
     taken = {claim.position for claim in claims}
@@ -277,16 +294,8 @@ def _share_out(tokens: list[Token], claims: list[Claim]) -> None:
                 claim.subject = token.text
 
 
-def _is_wish(word: str, pair: str, following: str) -> bool:
-    if word in ("correct", "right"):
-        return following in ("answer", "result", "value", "output", "one", ":")
-    if word == "expected" and pair.split(" ")[0] in ("as", "than"):
-        return False
-    return word.removesuffix("n't") in WISHES or pair in known.WISH_PAIRS
-
-
 def is_call(text: str) -> bool:
-    """Code that computes something, as against a name or a literal."""
+    """Whether the text is code that computes something, as against a name or a literal."""
     node = expression(text)
     computing = (ast.Call, ast.Subscript)
     return node is not None and any(isinstance(part, computing) for part in ast.walk(node))

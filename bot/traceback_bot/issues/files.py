@@ -55,9 +55,10 @@ class Files:
     def take(
         self, text: str, lead_in: str, is_wished: bool, steps: list[Step]
     ) -> tuple[str | None, Step | None]:
-        """What is left of a block to read as output, and the new step whose output it is.
+        """Takes a block of output as a file's contents, if that is what it shows.
 
-        Nothing is left of a file's contents before the call.
+        Returns what is left to read as output, and the new step whose output it is. Nothing is left
+        of a file's contents before the call.
         """
         if not self.named or crash_in(text):
             return text, None
@@ -87,13 +88,13 @@ class Files:
         return text, Step("", reading, "str", reads=(path,))
 
     def _named_in(self, text: str) -> str:
-        """The last that the text names."""
+        """The last of the files that the text names."""
         words = [word.rstrip(".").rpartition("/")[2] for word in re.findall(r"[\w./-]+", text)]
         paths = {path.rpartition("/")[2]: path for path in self.named}
         return next((paths[word] for word in reversed(words) if word in paths), "")
 
     def take_written(self, steps: Iterable[Step]) -> None:
-        """A file that the report's own code writes belongs in the temporary folder too."""
+        """Notes the files that the report's code writes: they go in the temporary folder too."""
         for node in (node for step in steps for node in ast.walk(step.tree)):
             match node:
                 case ast.Call(func=ast.Name(id="open"), args=[path, ast.Constant(value=str(mode))]):
@@ -133,14 +134,9 @@ def in_a_temporary_folder(call: Call, files: Mapping[str, str | None]) -> Call:
     return Call(setup="\n".join(lines), expression=ast.unparse(moved.visit(result)))
 
 
-def file_read_by(call: Call) -> str:
-    """The name of the temporary file whose contents are the call's result, if they are."""
-    variable = call.expression.partition(".read_text()")[0]
-    made = re.search(rf"(?m)^{re.escape(variable)} = tmp_path / ['\"](.+)['\"]$", call.setup)
-    return made[1] if made else ""
-
-
 class _Moved(ast.NodeTransformer):
+    """Replaces each file's name with the variable that holds its temporary path."""
+
     def __init__(self, variables: Mapping[str, str]) -> None:
         self._variables = variables
 
@@ -158,3 +154,10 @@ class _Moved(ast.NodeTransformer):
         if isinstance(node.value, str) and node.value in self._variables:
             return ast.Call(ast.Name("str"), [ast.Name(self._variables[node.value])], [])
         return node
+
+
+def file_read_by(call: Call) -> str:
+    """The name of the temporary file whose contents are the call's result, if they are."""
+    variable = call.expression.partition(".read_text()")[0]
+    made = re.search(rf"(?m)^{re.escape(variable)} = tmp_path / ['\"](.+)['\"]$", call.setup)
+    return made[1] if made else ""

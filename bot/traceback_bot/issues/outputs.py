@@ -1,7 +1,8 @@
-"""Reads a report's output blocks: which step printed what, and which results it may wish for.
+"""Reads a report's output: which step printed what, and which results the report may wish for.
 
-These are the unfenced lines under "Expected", and what another release gave. They are a last
-resort, for a report that states no exact result, and only a real run can turn one into an example.
+The unfenced lines under "Expected", and what another release gave, are only guesses at the wish.
+They are a last resort, for a report that states no exact result, and only a real run can turn one
+into an example.
 """
 
 import re
@@ -18,20 +19,34 @@ from traceback_bot.issues.timeline import Timeline, watch
 from traceback_bot.issues.tracebacks import Crash, crash_in
 from traceback_bot.issues.words import DESCRIBES, Release, stance_of
 
-# Shares a block of output among the steps of the script above it.
-
 _SHELL = re.compile(r"(\(\w+\) )?(\S*[$%] |PS .*> |[A-Z]:\\.*>)(python|py|uv|pytest|\./)|\$ ?$")
 _LONGEST_VERSION = 20
 
+_LABEL = re.compile(
+    r"[-*_ ]{0,4}(?P<label>[A-Za-z][\w ',/]{0,60}?)[*_]{0,2}:[*_]{0,2}(?P<rest> .*)?"
+)
+_MOST_LINES = 200
+_MOST_SECTIONS = 100
+
+
+@dataclass
+class Section:
+    """What stands under a label such as "Expected:", up to the next label or fence."""
+
+    label: str
+    text: str
+    position: int | None = None  # how many blocks of code came before it
+
 
 def observe_output(text: str, timeline: Timeline) -> None:
+    """Gives a block of output, or its traceback, to the steps of the script above it."""
     steps = timeline.candidates()
     if not steps:
         return
     text = _without_shell(text)
     crash = crash_in(text)
     if crash is None:
-        for step, part in shared(text, steps):
+        for step, part in share_output(text, steps):
             if step.shown is None and step.symptom is None:
                 step.show(part)
         return
@@ -48,47 +63,12 @@ def observe_output(text: str, timeline: Timeline) -> None:
             step.show(row)
 
 
-def expect_output(text: str, timeline: Timeline) -> None:
-    steps = timeline.candidates()
-    text = _without_shell(text)
-    crash = crash_in(text)
-    wrong = [step for step in steps if step.goes_wrong] or steps
-    if crash and crash.exception and len(wrong) == 1:
-        timeline.expect(wrong[0], Expectation(kind="raises", text=crash.exception, bare=True))
-    elif not crash:
-        only_the_culprit = [(wrong[0], text)] if len(wrong) == 1 and "\n" not in text else []
-        for step, part in shared(text, steps) or only_the_culprit:
-            timeline.expect(step, from_output(step.unlabelled(part), step))
-            step.quotes = [*step.quotes, *part.split("\n")]
-
-
-def output_of_a_release(text: str, release: Release, timeline: Timeline) -> None:
-    """A crash is never what was wanted, and a mere version number may be today's."""
-    if release == "some" or crash_in(text):
-        observe_output(text, timeline)
-    if not crash_in(text):
-        for step, part in shared(_without_shell(text), timeline.candidates()):
-            timeline.other_releases.append((step, step.unlabelled(part), release))
-
-
 def _without_shell(text: str) -> str:
     return "\n".join(row.rstrip() for row in text.split("\n") if not _SHELL.match(row)).strip("\n")
 
 
-def shared(text: str, steps: list[Step]) -> list[tuple[Step, str]]:
-    rows = text.split("\n")
-    if len(rows) != len(steps) > 1 and steps[0].shows_a_version:
-        has_it = (
-            bool(re.search(r"\d\.\d", rows[0])) and len(rows[0]) < _LONGEST_VERSION and rows[1:]
-        )
-        return shared("\n".join(rows[1:]) if has_it else text, steps[1:])
-    if len(steps) == 1 and text:
-        return [(steps[0], text)]
-    return list(zip(steps, rows, strict=True)) if len(rows) == len(steps) else []
-
-
 def _culprit(crash: Crash, printed: int, results: list[Step], timeline: Timeline) -> Step | None:
-    """By the line that the traceback quotes; or else by how much was printed before it."""
+    """Finds the step that crashed, by the line that the traceback quotes or by what was printed."""
     script = [step for step in timeline.steps if step.block == results[0].block]
     quoted = {frame.code.partition("  #")[0] for frame in crash.frames if frame.code}
     named = [
@@ -112,72 +92,51 @@ def _culprit(crash: Crash, printed: int, results: list[Step], timeline: Timeline
     return named[0] if watch(named[0]).expression else None
 
 
-# Results that a report may wish for without saying so plainly.
-
-_LABEL = re.compile(
-    r"[-*_ ]{0,4}(?P<label>[A-Za-z][\w ',/]{0,60}?)[*_]{0,2}:[*_]{0,2}(?P<rest> .*)?"
-)
-_MOST_LINES = 200
-_MOST_SECTIONS = 100
-
-
-@dataclass
-class Section:
-    """What stands under a label such as "Expected:", up to the next label or fence."""
-
-    label: str
-    text: str
-    position: int | None = None  # how many blocks of code came before it
+def expect_output(text: str, timeline: Timeline) -> None:
+    """Makes a block of output the expectation of the steps above it."""
+    steps = timeline.candidates()
+    text = _without_shell(text)
+    crash = crash_in(text)
+    wrong = [step for step in steps if step.goes_wrong] or steps
+    if crash and crash.exception and len(wrong) == 1:
+        timeline.expect(wrong[0], Expectation(kind="raises", text=crash.exception, bare=True))
+    elif not crash:
+        only_the_culprit = [(wrong[0], text)] if len(wrong) == 1 and "\n" not in text else []
+        for step, part in share_output(text, steps) or only_the_culprit:
+            timeline.expect(step, from_output(step.unlabelled(part), step))
+            step.quotes = [*step.quotes, *part.split("\n")]
 
 
-def guess_results(sections: Sequence[Section], timeline: Timeline) -> None:
-    is_stated = any(step.expect and step.expect.asserts_result for step in timeline.steps)
-    if not is_stated:
-        _take_other_releases(timeline)
-    for section in sections if len(sections) > 1 or not is_stated else ():
-        steps = timeline.candidates(section.position)
-        steps = [step for step in steps if step.goes_wrong] or steps
-        if section.text and not any(step.expect for step in steps):
-            for step, part in shared(section.text, steps):
-                step.guess_lines(part)
+def output_of_a_release(text: str, release: Release, timeline: Timeline) -> None:
+    """Notes what another release gave.
+
+    A crash is never what was wanted, and a mere version number may be today's.
+    """
+    if release == "some" or crash_in(text):
+        observe_output(text, timeline)
+    if not crash_in(text):
+        for step, part in share_output(_without_shell(text), timeline.candidates()):
+            timeline.other_releases.append((step, step.unlabelled(part), release))
 
 
-def _take_other_releases(timeline: Timeline) -> None:
-    """One that is said to work is the wish, if the report shows something else beside it."""
-    for step, text, release in timeline.other_releases:
-        today = _today(step, timeline)
-        differs = today.symptom is not None or not (today.shown is None or is_shown(text, today))
-        expect = from_output(text, step)
-        if expect and differs and release == "works":
-            timeline.expect(today, expect)
-            today.quotes = [*today.quotes, *text.split("\n")]
-        elif expect and (differs or release != "some" or _has_a_rival(today, timeline)):
-            doubt = f"the report shows {quoted(text)} for another release, which may be wrong too"
-            today.guesses.append((expect, doubt))
-
-
-def _today(step: Step, timeline: Timeline) -> Step:
-    """The step that repeats an older release's session, or else the step itself."""
-
-    def setup(of: Step) -> set[str]:
-        own = (each for each in timeline.steps if each.block == of.block)
-        return {each.statement for each in own if not (each.is_import or each.is_watched)}
-
-    twins = (
-        other
-        for other in reversed(timeline.steps)
-        if other.key == step.key and other.block != step.block
-        if not (setup(other) and setup(step)) or setup(other) == setup(step)
-    )
-    return next(twins, step)
-
-
-def _has_a_rival(step: Step, timeline: Timeline) -> bool:
-    return len({text for other, text, _ in timeline.other_releases if other.key == step.key}) > 1
+def share_output(text: str, steps: list[Step]) -> list[tuple[Step, str]]:
+    """Pairs each step with its part of the output: all of it for one step, or else a line each."""
+    rows = text.split("\n")
+    if len(rows) != len(steps) > 1 and steps[0].shows_a_version:
+        has_it = (
+            bool(re.search(r"\d\.\d", rows[0])) and len(rows[0]) < _LONGEST_VERSION and rows[1:]
+        )
+        return share_output("\n".join(rows[1:]) if has_it else text, steps[1:])
+    if len(steps) == 1 and text:
+        return [(steps[0], text)]
+    return list(zip(steps, rows, strict=True)) if len(rows) == len(steps) else []
 
 
 def expected_sections(body: str) -> list[Section]:
-    """One with code in it, or with plain words of a wish, has no text."""
+    """Finds what stands under each label such as "Expected:".
+
+    A section with code in it, or with plain words of a wish, gets no text.
+    """
     lines: list[str | None] = [*body.split("\n"), None]
     for fence in fences(body):
         lines[fence.start : fence.end] = [None] * (fence.end - fence.start)
@@ -206,3 +165,55 @@ def _label(line: str) -> tuple[str, str]:
     ):
         return found["label"], (found["rest"] or "").strip()
     return "", ""
+
+
+def guess_results(sections: Sequence[Section], timeline: Timeline) -> None:
+    """Gives steps their guesses, from other releases and from the lines under "Expected"."""
+    is_stated = any(step.expect and step.expect.asserts_result for step in timeline.steps)
+    if not is_stated:
+        _take_other_releases(timeline)
+    for section in sections if len(sections) > 1 or not is_stated else ():
+        steps = timeline.candidates(section.position)
+        steps = [step for step in steps if step.goes_wrong] or steps
+        if section.text and not any(step.expect for step in steps):
+            for step, part in share_output(section.text, steps):
+                step.guess_lines(part)
+
+
+def _take_other_releases(timeline: Timeline) -> None:
+    """Takes the output of a release that is said to work as the wish, if today's output differs.
+
+    Any other release's output is only a guess.
+    """
+    for step, text, release in timeline.other_releases:
+        today = _today(step, timeline)
+        differs = today.symptom is not None or not (today.shown is None or is_shown(text, today))
+        expect = from_output(text, step)
+        if expect and differs and release == "works":
+            timeline.expect(today, expect)
+            today.quotes = [*today.quotes, *text.split("\n")]
+        elif expect and (
+            differs or release != "some" or _differs_between_releases(today, timeline)
+        ):
+            doubt = f"the report shows {quoted(text)} for another release, which may be wrong too"
+            today.guesses.append((expect, doubt))
+
+
+def _today(step: Step, timeline: Timeline) -> Step:
+    """The step that repeats an older release's session, or else the step itself."""
+
+    def setup(of: Step) -> set[str]:
+        own = (each for each in timeline.steps if each.block == of.block)
+        return {each.statement for each in own if not (each.is_import or each.is_watched)}
+
+    repeats = (
+        other
+        for other in reversed(timeline.steps)
+        if other.key == step.key and other.block != step.block
+        if not (setup(other) and setup(step)) or setup(other) == setup(step)
+    )
+    return next(repeats, step)
+
+
+def _differs_between_releases(step: Step, timeline: Timeline) -> bool:
+    return len({text for other, text, _ in timeline.other_releases if other.key == step.key}) > 1

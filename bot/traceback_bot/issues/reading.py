@@ -1,4 +1,16 @@
-"""Reads a ticket: loads it, finds its examples, frames and names, and removes sealed cases."""
+"""Reads a ticket: loads it, finds its examples, frames and names, and removes sealed cases.
+
+A report passes through these modules in turn:
+
+    markdown   undoes what terminals and editors did to the text, and drops hidden comments
+    blocks     cuts it into prose, code, sessions and output
+    story      follows the blocks, and builds a timeline with one step for each statement
+    examples   makes an example of each step that has an expected result
+
+For a report that shows `print(total([1, 2]))`, the output `2` and "I expected 3", the timeline has
+one step that is shown as `2` and expected to print `3`. Nothing here runs code, so a text that has
+several readings is marked `bare`, and `repair.search.done.meaning` settles it.
+"""
 
 import keyword
 import re
@@ -11,13 +23,12 @@ from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.text import decode_text, quoted, unix_line_ends
 from traceback_bot.domain.ticket import Drop, Example, Reading, Ticket
 from traceback_bot.issues.blocks import split_blocks
-from traceback_bot.issues.examples import as_unused, drops, examples_of, split_drops
+from traceback_bot.issues.examples import examples_of
 from traceback_bot.issues.markdown import normalise, straighten
 from traceback_bot.issues.snippets import BUILTINS
 from traceback_bot.issues.story import follow
 from traceback_bot.issues.tracebacks import frames_in
-
-# A ticket in; its examples, frames and identifiers out.
+from traceback_bot.issues.unused import as_unused, drops, split_drops
 
 _NAME = r"[A-Za-z_]\w{1,80}"
 _CODE_IN_PROSE = re.compile(
@@ -25,8 +36,18 @@ _CODE_IN_PROSE = re.compile(
 )
 _MOST_IDENTIFIERS = 200
 
+MAX_BYTES = 1_000_000  # GitHub's own limit is 65,536 characters
+NO_TITLE = "Reported bug"
+
+_HEADING = re.compile(r"#{1,6} +(.*)\n|(\S.*)\n={3,} *\n|(?i:title|subject): *(.+)\n")
+_FRONT_MATTER = re.compile(r"---\n((?:\w[\w-]*:.*\n)+)---\n")
+_NOT_A_TITLE = re.compile(r"\s|```|~~~|>>>|In \[|Traceback |(from \S+ )?import |.*[(=`]|.{120}")
+
+_CUT = "[…]"
+
 
 def read_ticket(ticket: Ticket) -> Reading:
+    """Finds all that the report and its answers give without running anything."""
     title, body = " ".join(normalise(ticket.title).split("\n")).strip(), normalise(ticket.body)
     blocks = split_blocks(body)
     prose = "\n".join([title, *(block.text for block in blocks if block.kind == "prose")])
@@ -59,6 +80,55 @@ def _identifiers(pieces: Sequence[str]) -> tuple[str, ...]:
     return tuple(own)[:_MOST_IDENTIFIERS]
 
 
+def ticket_from_file(path: Path) -> Ticket:
+    """Loads a report from a file, or from standard input for `-`."""
+    what = f"The report {path}"
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(
+            f"{what} cannot be read ({error.strerror}); give --issue a text file."
+        ) from None
+    _check_size(len(data), what)
+    return _ticket(decode_text(data, what), what)
+
+
+def _check_size(size: int, what: str) -> None:
+    if size > MAX_BYTES:
+        raise UsageError(
+            f"{what} is larger than {MAX_BYTES:,} bytes; cut it down to the example and its output."
+        )
+
+
+def _ticket(text: str, what: str) -> Ticket:
+    text = normalise(text).strip("\n") + "\n"
+    if not text.strip():
+        raise UsageError(f"{what} is empty; say which call goes wrong and what it should give.")
+    if matter := _FRONT_MATTER.match(text):
+        named = re.search(r"(?m)^title: *(.+)", matter[1])
+        title = named[1].strip("'\" ") if named else ""
+        text = (f"# {title}\n" if title else "") + text[matter.end() :].lstrip("\n")
+    if heading := _HEADING.match(text):
+        title = next(group for group in heading.groups() if group is not None).strip(" #")
+        return Ticket(title=title or NO_TITLE, body=text[heading.end() :].strip("\n"))
+    first, _, rest = text.partition("\n")
+    if not first or _NOT_A_TITLE.match(first) or rest[:1] not in ("", "\n") or first.endswith(":"):
+        return Ticket(title=NO_TITLE, body=text.rstrip("\n"))
+    return Ticket(title=first.strip(), body=rest.strip("\n"))
+
+
+def ticket_from_goal(text: str) -> Ticket:
+    data = text.encode(errors="replace")
+    _check_size(len(data), "The goal")
+    ticket = _ticket(unix_line_ends(data.decode()), "The goal")
+    one_line = "\n" not in ticket.body and ticket.title == NO_TITLE
+    return Ticket(title=ticket.body) if one_line and ticket.body else ticket
+
+
 def check_answer(answer: str, ticket: Ticket | None = None) -> None:
     """Raises UsageError unless the answer gives examples or drops some, and all of it is read.
 
@@ -88,72 +158,11 @@ def _check_drops(names: Sequence[str], ticket: Ticket | None) -> None:
             raise UsageError(f"There is no example {quoted(name)} to drop; {remedy}")
 
 
-# Tickets from a file or from the command line.
-
-MAX_BYTES = 1_000_000  # GitHub's own limit is 65,536 characters
-NO_TITLE = "Reported bug"
-
-_HEADING = re.compile(r"#{1,6} +(.*)\n|(\S.*)\n={3,} *\n|(?i:title|subject): *(.+)\n")
-_FRONT_MATTER = re.compile(r"---\n((?:\w[\w-]*:.*\n)+)---\n")
-_NOT_A_TITLE = re.compile(r"\s|```|~~~|>>>|In \[|Traceback |(from \S+ )?import |.*[(=`]|.{120}")
-
-
-def ticket_from_file(path: Path) -> Ticket:
-    """`-` reads standard input."""
-    what = f"The report {path}"
-    try:
-        if str(path) == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(
-            f"{what} cannot be read ({error.strerror}); give --issue a text file."
-        ) from None
-    _check_size(len(data), what)
-    return _ticket(decode_text(data, what), what)
-
-
-def ticket_from_goal(text: str) -> Ticket:
-    data = text.encode(errors="replace")
-    _check_size(len(data), "The goal")
-    ticket = _ticket(unix_line_ends(data.decode()), "The goal")
-    one_line = "\n" not in ticket.body and ticket.title == NO_TITLE
-    return Ticket(title=ticket.body) if one_line and ticket.body else ticket
-
-
-def _check_size(size: int, what: str) -> None:
-    if size > MAX_BYTES:
-        raise UsageError(
-            f"{what} is larger than {MAX_BYTES:,} bytes; cut it down to the example and its output."
-        )
-
-
-def _ticket(text: str, what: str) -> Ticket:
-    text = normalise(text).strip("\n") + "\n"
-    if not text.strip():
-        raise UsageError(f"{what} is empty; say which call goes wrong and what it should give.")
-    if matter := _FRONT_MATTER.match(text):
-        named = re.search(r"(?m)^title: *(.+)", matter[1])
-        title = named[1].strip("'\" ") if named else ""
-        text = (f"# {title}\n" if title else "") + text[matter.end() :].lstrip("\n")
-    if heading := _HEADING.match(text):
-        title = next(group for group in heading.groups() if group is not None).strip(" #")
-        return Ticket(title=title or NO_TITLE, body=text[heading.end() :].strip("\n"))
-    first, _, rest = text.partition("\n")
-    if not first or _NOT_A_TITLE.match(first) or rest[:1] not in ("", "\n") or first.endswith(":"):
-        return Ticket(title=NO_TITLE, body=text.rstrip("\n"))
-    return Ticket(title=first.strip(), body=rest.strip("\n"))
-
-
-# Takes sealed cases out of a report before a repairer reads it.
-
-_CUT = "[…]"
-
-
 def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
-    """A line that a visible example needs too stays, with the sealed result blanked."""
+    """Cuts the sealed cases out of a report, before a repairer reads it.
+
+    A line that a visible example needs too stays, with the sealed result blanked.
+    """
     read = (*reading.examples, *reading.guesses)
     hidden = [example for example in read if any(became(example, each) for each in sealed)]
     visible = [example for example in reading.examples if example not in hidden]
@@ -176,31 +185,24 @@ def without_examples(reading: Reading, sealed: Sequence[Example]) -> Reading:
     return reading.model_copy(update=update)
 
 
-def became(example: Example, sealed: Example) -> bool:
-    """Whether they are one, though `sealed` may have gained imports, or code around its call."""
-    code = (
-        sealed.call.expression if "redirect_stdout" not in sealed.call.setup else sealed.call.setup
-    )
-    return example.quote == sealed.quote and example.call.expression in code
+def _quoted(examples: Sequence[Example]) -> set[str]:
+    return {_plain(line) for example in examples for line in example.quote.split("\n")} - {""}
 
 
 def _plain(line: str) -> str:
     return straighten(line).strip()
 
 
-def _unquoted(line: str) -> str:
-    return _plain(line).lstrip("> ")
-
-
-def _quoted(examples: Sequence[Example]) -> set[str]:
-    return {_plain(line) for example in examples for line in example.quote.split("\n")} - {""}
-
-
 def _results(examples: Sequence[Example]) -> set[str]:
     return {example.expect.text.strip("'\"") for example in examples} - {""}
 
 
+def _unquoted(line: str) -> str:
+    return _plain(line).lstrip("> ")
+
+
 def _blanked(line: str, example: Example, cut: set[str], secrets: set[str]) -> str:
+    """The line, without a hidden example's sentence or result."""
     for sentence in _quoted([example]) & cut:
         if sentence.count(" ") > 1:
             line = line.replace(sentence, _CUT)
@@ -210,3 +212,11 @@ def _blanked(line: str, example: Example, cut: set[str], secrets: set[str]) -> s
         if arguments and set(arguments) <= set(re.findall(r"\w+", line)):
             return re.sub(rf"(?<![\w.]){re.escape(result)}(?!\.?\w)", _CUT, line)
     return line
+
+
+def became(example: Example, sealed: Example) -> bool:
+    """Whether `sealed` is `example`, though it may have gained imports or code around its call."""
+    code = (
+        sealed.call.expression if "redirect_stdout" not in sealed.call.setup else sealed.call.setup
+    )
+    return example.quote == sealed.quote and example.call.expression in code

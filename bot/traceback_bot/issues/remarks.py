@@ -22,7 +22,7 @@ from traceback_bot.issues.targets import (
 )
 from traceback_bot.issues.timeline import THE_REST, Timeline, watch
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME, crash_in
-from traceback_bot.issues.unread import (
+from traceback_bot.issues.unused import (
     about_variables,
     as_written,
     is_a_comparison,
@@ -65,8 +65,9 @@ class Remarks:
         self._topic: tuple[int, list[Step]] = (-1, [])  # the call that the prose last named
 
     def read_comment(self, step: Step, wishful: bool) -> None:
+        """Applies a step's own comment, such as `# should be 5`, to it."""
         text = straighten(step.comment).strip()
-        if not text or step.is_import or not watch_if_said(step, text):
+        if not text or step.is_import or not _watch_if_said(step, text):
             return
         claims = [c for tokens in sentences(_marked_up(text)) for c in claims_in(tokens, wishful)]
         for line in filter(_may_be_words, () if claims else _LABELLED.finditer(text)):
@@ -94,7 +95,7 @@ class Remarks:
                 self._timeline.leave_out(unread_wish(stated, step.source, []))
 
     def read_prose(self, text: str, wishful: bool, position: int) -> None:
-        """`position`: how many blocks of code came before it."""
+        """Applies each sentence to the steps. `position` counts the blocks of code above."""
         text = _marked_up(text)
         for tokens in sentences(text):
             self._sentences += 1
@@ -113,18 +114,19 @@ class Remarks:
                 self._timeline.leave_out(unanswered(tokens, quote, claims, self._timeline))
 
     def _is_pythons(self, code: str) -> bool:
-        """Such as `int("n/a")`, by which a reporter explains a crash."""
+        """Whether the code calls only Python, as an `int("n/a")` that explains a crash does."""
         names = names_used(expression(code) or ast.Pass())
         own = {name for step in self._timeline.steps for name in step.binds}
         return is_call(code) and names <= BUILTINS - own
 
     def _own(self, claims: list[Claim]) -> list[Claim]:
+        """The claims, less those that only explain a crash by one of Python's own."""
         crashes = (c for c in claims if (c.mood, c.form) == ("seen", "raises"))
         explaining = [claim for claim in crashes if self._is_pythons(claim.subject)]
         return [claim for claim in claims if claim not in explaining]
 
     def _take_code(self, tokens: list[Token], quote: str) -> None:
-        """Statements in backticks: an import, an assignment or an assert."""
+        """Adds a step for each import, assignment or assert in backticks."""
         for token in tokens:
             found = token.kind == "code" and re.match(r"(from|import|assert) |(\w+ = )", token.text)
             is_own = found and not (found[2] and self._timeline.candidates())
@@ -228,7 +230,7 @@ class Remarks:
         return steps
 
     def _take_verdict(self, tokens: Sequence[Token], quote: str, position: int) -> None:
-        """A sentence with no value in it may still say that a call hangs, or crashes."""
+        """Reads a sentence with no value, which may still say that a call hangs or crashes."""
         words = " ".join(token.word for token in tokens)
         calls = [token.text for token in tokens if token.kind == "code" and is_call(token.text)]
         calls = [call for call in calls if not self._is_pythons(call)] or calls
@@ -256,7 +258,7 @@ class Remarks:
         step.quotes = [*step.quotes, *quote.split("\n")]
 
     def conclude(self, prose: str) -> None:
-        """Hangs and crashes that the prose tells of, with no traceback to show for them."""
+        """Notes the hangs and crashes that the prose tells of without a traceback."""
         suspects = [step for step in self._timeline.steps if step.suspect and step.shown is None]
         steps = suspects or self._timeline.candidates()
         if not steps or any(step.symptom for step in self._timeline.steps):
@@ -277,30 +279,16 @@ class Remarks:
                 step.fail("")
 
 
-def watch_if_said(step: Step, comment: str) -> bool:
-    """A comment such as `# should be 5` makes a result of an assignment."""
+def _watch_if_said(step: Step, comment: str) -> bool:
+    """Whether the step has a result. A comment such as `# should be 5` gives an assignment one."""
     said = HANG.search(comment) or COMPLAINT.search(comment) or crash_in(comment)
     if said or CRASH.search(comment) or stance_of(comment) == "expected":
         watch(step)
     return bool(step.expression) and (step.is_watched or not literal(step.expression))
 
 
-def _has_its_arguments(code: str) -> bool:
-    """Unlike the `f(x)` by which prose names a function."""
-    calls = [
-        node for node in ast.walk(expression(code) or ast.Pass()) if isinstance(node, ast.Call)
-    ]
-    called = {name for call in calls for name in names_used(call.func)}
-    return bool(calls) and names_used(calls[0]) <= called
-
-
-def _may_be_words(line: re.Match[str]) -> bool:
-    """As in "Expected: sorted list"."""
-    return "expected" in line[1].lower() and is_wordy(line[2]) and not literal(line[2])
-
-
 def _marked_up(text: str) -> str:
-    """With backticks around the bare value in a line such as "Expected: 1.5 kW"."""
+    """Puts backticks around the bare value in a line such as "Expected: 1.5 kW"."""
 
     def marked(line: re.Match[str]) -> str:
         is_one_value = " " not in line[2] and not line[2].rstrip(".").isalpha()
@@ -311,8 +299,13 @@ def _marked_up(text: str) -> str:
     return _LABELLED.sub(marked, text)
 
 
+def _may_be_words(line: re.Match[str]) -> bool:
+    """Whether a labelled line may only describe the result, as "Expected: sorted list" does."""
+    return "expected" in line[1].lower() and is_wordy(line[2]) and not literal(line[2])
+
+
 def _settle_contrast(claims: list[Claim], steps: list[Step]) -> None:
-    """ "It is 2.5, not 3" tells the fault or the truth. The output shows which."""
+    """Decides by the output whether "It is 2.5, not 3" tells the fault or the truth."""
     if [(claim.mood, claim.by_contrast) for claim in claims] == [("seen", False), ("wish", True)]:
         stated, denied = ([is_shown(claim.text, step) for step in steps] for claim in claims)
         if any(denied) and not any(stated):
@@ -320,10 +313,19 @@ def _settle_contrast(claims: list[Claim], steps: list[Step]) -> None:
 
 
 def _in_order(claim: Claim, wishes: list[Claim], steps: list[Step]) -> list[Step] | None:
-    """In "I expected `a` and `b`", one value for each step."""
+    """Matches listed values to the steps in order, as in "I expected `a` and `b`"."""
     if any(t.word in ("for", "from") for wish in wishes for t in wish.about):
         return None
     for group in (steps, [step for step in steps if step.goes_wrong]):
         if len(group) == len(wishes):
             return [group[wishes.index(claim)]]
     return None if any(wish.form != "value" for wish in wishes) else []
+
+
+def _has_its_arguments(code: str) -> bool:
+    """Whether the call gives values, unlike the `f(x)` by which prose names a function."""
+    calls = [
+        node for node in ast.walk(expression(code) or ast.Pass()) if isinstance(node, ast.Call)
+    ]
+    called = {name for call in calls for name in names_used(call.func)}
+    return bool(calls) and names_used(calls[0]) <= called

@@ -1,4 +1,4 @@
-"""Transcripts of Python's and IPython's prompts, and scripts with a stray `>>>` in them."""
+"""Reads transcripts of Python's and IPython's prompts, and scripts with a stray `>>>` in them."""
 
 import ast
 import re
@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from traceback_bot.issues.markdown import as_python, left_open, straighten
 from traceback_bot.issues.scripts import read_script
 from traceback_bot.issues.snippets import literal, parse
-from traceback_bot.issues.steps import Step
-from traceback_bot.issues.timeline import MAX_STEPS, watch
+from traceback_bot.issues.steps import MAX_STEPS, Step
+from traceback_bot.issues.timeline import watch
 from traceback_bot.issues.tracebacks import crash_in
 from traceback_bot.issues.words import stance_of
 
@@ -30,6 +30,8 @@ _WARNING = re.compile(r"\S+:\d+: \w*Warning: ")
 
 @dataclass
 class _Entry:
+    """What was typed at one prompt, and the output below it."""
+
     typed: list[str]
     output: list[str] = field(default_factory=list)
     raw: list[str] = field(default_factory=list)
@@ -42,27 +44,6 @@ class _Entry:
     @property
     def ends_in_print(self) -> bool:
         return "\n".join(self.typed).strip().rpartition("\n")[2].lstrip().startswith("print(")
-
-
-def without_trailing_prompts(text: str) -> str:
-    """`f(1)  >>> 2` becomes a call with a comment."""
-
-    def commented(line: re.Match[str]) -> str:
-        return f"{line[1]}  # gives `{line[2].strip()}`" if parse(line[1].strip()) else line[0]
-
-    return _TRAILING_PROMPT.sub(commented, text) if ">>>" in text else text
-
-
-def only_output(text: str) -> str:
-    """The text without its prompts, if each line has one and none of them is code."""
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
-    values = [line[3:].removeprefix(" ") for line in lines if line.startswith(">>>")]
-    is_output = len(values) == len(lines) and not any(map(_is_code, values))
-    return "\n".join(values) if is_output else ""
-
-
-def _is_code(typed: str) -> bool:
-    return bool(STATEMENT.match(typed) or re.match(r"\s|[#%!]|\w+\.\w+ ?==", typed))
 
 
 def read_session(text: str) -> list[Step]:
@@ -88,18 +69,6 @@ def read_session(text: str) -> list[Step]:
         if step.callee in returning and step.display == "nothing" and not step.symptom:
             step.display, step.shown = "repr", "None"
     return steps
-
-
-def _shown_somehow(step: Step, entry: _Entry) -> Step:
-    """The last statement of a script that prints nothing, though output follows it."""
-    step.display = "repr" if literal("\n".join(entry.output)) else "str"
-    return watch(step)
-
-
-def typed_in(text: str) -> list[str]:
-    """What was typed at each prompt, except where the session shows that Python refused it."""
-    entries = _entries(text)[:MAX_STEPS]
-    return ["\n".join(e.typed) for e in entries if "SyntaxError" not in "".join(e.output)]
 
 
 def _entries(text: str) -> list[_Entry]:
@@ -138,14 +107,23 @@ def _marks_output(typed: str, following: str, script: _Entry) -> bool:
     return is_repr or not _is_code(typed)
 
 
+def _is_code(typed: str) -> bool:
+    return bool(STATEMENT.match(typed) or re.match(r"\s|[#%!]|\w+\.\w+ ?==", typed))
+
+
 def _goes_on(line: str, script: _Entry) -> bool:
     if script.ends_in_print and line.strip()[:1] not in ("", "#") and script.typed[-1].strip():
         return bool(_NEVER_OUTPUT.match(line.lstrip())) or _is_unfinished(script.typed[-80:])
     return bool(_GOES_ON.match(line) or STATEMENT.match(line))
 
 
+def _is_unfinished(typed: list[str]) -> bool:
+    *_, is_open = left_open(typed)
+    return is_open
+
+
 def _starts_a_script(line: str, last: _Entry | None) -> bool:
-    """A statement with no prompt, where no output can be: at the top, or below an import."""
+    """Whether a line with no prompt is code, as it is at the top or below an import."""
     if not STATEMENT.match(line) or (last and (last.has_output or _is_unfinished(last.typed))):
         return False
     if last is None:
@@ -153,11 +131,6 @@ def _starts_a_script(line: str, last: _Entry | None) -> bool:
     tree = parse("\n".join(last.typed))
     is_silent = tree is not None and not any(isinstance(node, ast.Expr) for node in tree.body)
     return is_silent and not last.is_script and (parse(line) is not None or line.endswith(":"))
-
-
-def _is_unfinished(typed: list[str]) -> bool:
-    *_, is_open = left_open(typed)
-    return is_open
 
 
 def _take_output(steps: list[Step], entry: _Entry) -> None:
@@ -208,3 +181,32 @@ def _is_remark(text: str) -> bool:
     return bool(re.search(r"(?i)\b(expected|should|wrong|correct|instead)\b", text)) and (
         literal(text) is None and not text.startswith((" ", "'", '"'))
     )
+
+
+def _shown_somehow(step: Step, entry: _Entry) -> Step:
+    """Makes a result of the last statement of a script that prints nothing, yet has output."""
+    step.display = "repr" if literal("\n".join(entry.output)) else "str"
+    return watch(step)
+
+
+def typed_in(text: str) -> list[str]:
+    """What was typed at each prompt, except where the session shows that Python refused it."""
+    entries = _entries(text)[:MAX_STEPS]
+    return ["\n".join(e.typed) for e in entries if "SyntaxError" not in "".join(e.output)]
+
+
+def without_trailing_prompts(text: str) -> str:
+    """Rewrites `f(1)  >>> 2` as a call with a comment."""
+
+    def commented(line: re.Match[str]) -> str:
+        return f"{line[1]}  # gives `{line[2].strip()}`" if parse(line[1].strip()) else line[0]
+
+    return _TRAILING_PROMPT.sub(commented, text) if ">>>" in text else text
+
+
+def only_output(text: str) -> str:
+    """The text without its prompts, if each line has one and none of them is code."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    values = [line[3:].removeprefix(" ") for line in lines if line.startswith(">>>")]
+    is_output = len(values) == len(lines) and not any(map(_is_code, values))
+    return "\n".join(values) if is_output else ""

@@ -9,21 +9,21 @@ from functools import lru_cache
 
 from traceback_bot.domain.text import split_lines
 
-MAX_NESTING = 100
+_MAX_NESTING = 100
 BUILTINS = frozenset(dir(builtins)) | {"__name__"}
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def parse(source: str) -> ast.Module | None:
-    """None for what is not Python, or is nested too deeply to walk."""
+    """Parses the source. None if it is not Python, or is nested too deeply to walk."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     level: list[ast.AST] = [tree]
-    for _ in range(MAX_NESTING):
+    for _ in range(_MAX_NESTING):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
         if not level:
             return tree
@@ -38,7 +38,7 @@ def expression(source: str) -> ast.expr | None:
 
 
 def literal(source: str) -> tuple[object] | None:
-    """The value, boxed because it may be None."""
+    """The value of a literal, in a tuple because it may be None. None for any other text."""
     node = expression(source)
     if node is None or any(is_ellipsis(part) for part in ast.walk(node)):
         return None
@@ -68,7 +68,7 @@ def has_blank(node: ast.AST) -> bool:
 
 @lru_cache(maxsize=1024)
 def canonical(source: str) -> str:
-    """Equal for two spellings of one expression."""
+    """A text that is equal for two spellings of one expression."""
     node = expression(source)
     return source.strip() if node is None else unparse(node)
 
@@ -81,7 +81,7 @@ def unparse(node: ast.AST) -> str:
 
 
 def operand(source: str) -> str:
-    """In brackets, if it needs them beside an operator."""
+    """The expression, in brackets if it needs them beside an operator."""
     loose = (ast.BoolOp, ast.Compare, ast.IfExp, ast.Lambda, ast.NamedExpr, ast.Tuple)
     node = expression(source)
     negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
@@ -109,7 +109,7 @@ def strings_in(node: ast.AST) -> set[str]:
 
 
 def names_bound(node: ast.AST) -> set[str]:
-    """At any depth."""
+    """The names that are bound anywhere in the node, at any depth."""
     return {name for part in ast.walk(node) for name in _binds(part)}
 
 
@@ -143,7 +143,7 @@ def has_call(node: ast.AST) -> bool:
 
 
 def likeness(a: str, b: str) -> float:
-    """From 0 to 1, by how they begin."""
+    """How alike two texts begin, from 0 to 1."""
     return SequenceMatcher(None, a[:300], b[:300], autojunk=False).ratio()
 
 

@@ -104,13 +104,13 @@ class Step:
 
     @property
     def is_watched(self) -> bool:
-        """It is there to be looked at, and not only for its effect."""
+        """Whether it is there to be looked at, and not only for its effect."""
         said = self.shown is not None or self.expect or self.symptom or self.approved
         return bool(self.expression) and bool(self.display != "nothing" or said)
 
     @property
     def shows_a_version(self) -> bool:
-        """As `print(kit.__version__)` does: it tells of the reporter's machine."""
+        """Whether it only tells of the reporter's machine, as `print(kit.__version__)` does."""
         return bool(_VERSION.fullmatch(self.key))
 
     @property
@@ -136,7 +136,7 @@ class Step:
         self.quotes = [*self.quotes, *printed.split("\n")]
 
     def guess_lines(self, text: str, doubt: str = "") -> None:
-        """The text may be what it should show, or words about that."""
+        """Notes a text that may be what the step should show, or only words about that."""
         if self.display != "lines":
             guess = Expectation(kind="prints", text=self.unlabelled(text), bare=True)
             self.guesses.insert(0, (guess, doubt))
@@ -153,3 +153,6 @@ class Step:
             self.symptom = Symptom()
         else:
             self.symptom = Symptom(kind="raises", exception=exception or None)
+
+
+MAX_STEPS = 500

@@ -1,11 +1,15 @@
-"""Follows a report from top to bottom, tying its prose and its output to its code."""
+"""Follows a report from top to bottom, tying its prose and its output to its code.
+
+Each block has a stance, which is "expected", "observed" or "neutral". It comes from the heading and
+the sentence above the block. Code and output are read as they come. Prose is read afterwards, since
+a sentence may speak of code below it. Answers come last, and override the report.
+"""
 
 import ast
 import re
 from collections.abc import Sequence
 
 from traceback_bot.issues import words
-from traceback_bot.issues.asserts import claimed_step
 from traceback_bot.issues.blocks import Block, split_blocks
 from traceback_bot.issues.files import Files
 from traceback_bot.issues.outputs import (
@@ -15,16 +19,16 @@ from traceback_bot.issues.outputs import (
     guess_results,
     observe_output,
     output_of_a_release,
-    shared,
+    share_output,
 )
 from traceback_bot.issues.remarks import Remarks
-from traceback_bot.issues.scripts import read_script
+from traceback_bot.issues.scripts import claimed_step, read_script
 from traceback_bot.issues.sessions import read_session, typed_in
 from traceback_bot.issues.snippets import Source, expression, has_blank, literal, parse
 from traceback_bot.issues.steps import Step
 from traceback_bot.issues.timeline import Timeline
 from traceback_bot.issues.tracebacks import crash_in
-from traceback_bot.issues.unread import (
+from traceback_bot.issues.unused import (
     BLANK,
     as_written,
     is_concrete,
@@ -46,6 +50,7 @@ _WORKAROUND = re.compile(r"(?i)(?<!no )(?<!any )work-? ?around")
 
 
 def follow(title: str, body: str, blocks: list[Block], answers: Sequence[str]) -> Timeline:
+    """Builds the timeline of a report and its answers."""
     timeline = Timeline(files=Files.of(f"{title}\n{body}"))
     remarks = Remarks(timeline, title)
     sections = expected_sections(body)
@@ -64,25 +69,6 @@ def follow(title: str, body: str, blocks: list[Block], answers: Sequence[str]) -
         setup = [s for s in timeline.steps if s.turn == timeline.turn and not s.expect]
         timeline.leave_out(as_written(s.statement, BLANK) for s in setup if has_blank(s.tree))
     return timeline
-
-
-def _examples_only_in(text: str, timeline: Timeline) -> list[Step]:
-    """The exact examples in text that is otherwise not read, unless the report has them too."""
-    alone = Timeline()
-    _follow_blocks(split_blocks(text), alone, Remarks(alone, ""), "neutral")
-    found = []
-    for step in alone.steps:
-        if step.expect and (step.expect.kind == "raises" or literal(step.expect.text)):
-            same = [s for s in timeline.steps if s.callee == step.callee]
-            same = [s for s in same if s.arguments >= step.arguments and s.expect]
-            found += [step] if is_concrete(step.node) and not same else []
-    return found
-
-
-def _answer_blocks(answer: str) -> list[Block]:
-    blocks = split_blocks(answer if "```" in answer else f"```python\n{answer}\n```")
-    is_mixed = "```" not in answer and any(block.kind == "output" for block in blocks)
-    return split_blocks(answer) if is_mixed else blocks
 
 
 def _follow_blocks(
@@ -132,76 +118,6 @@ def _place(sections: Sequence[Section], block: Block, timeline: Timeline) -> Non
         section.position = timeline.blocks
 
 
-def _take_lead_in(steps: list[Step], above: str, stance: Stance, timeline: Timeline) -> None:
-    """The sentence above some code may say that it fails, or which release ran it."""
-    results = timeline.candidates() if steps and _FAILS.search(above) else []
-    if len(results) == 1 and results[0] in steps and not results[0].expect:
-        results[0].suspect = True
-    if stance != "expected" and (release := release_of(above)):
-        timeline.other_releases += [(step, step.shown, release) for step in steps if step.shown]
-
-
-def _only_describes(block: Block, stance: Stance, timeline: Timeline) -> bool:
-    """What stands in the place of an expected output may be words about it.
-
-    Some issue forms put a fence around whatever is typed.
-    """
-    if block.kind != "output" or timeline.answering:
-        return False
-    if stance != "expected" or _LABELS.fullmatch(block.text):
-        return bool(_LABELS.fullmatch(block.text))
-    if literal(block.text) or crash_in(block.text) or _is_broken_code(block, stance):
-        return False
-    if block.is_unmarked:
-        return is_wordy(block.text)
-    shown = "\n".join(step.shown or "" for step in timeline.candidates())
-    is_a_sentence = "\n" not in block.text and block.text[:1].isalpha()
-    return is_a_sentence and bool(words.DESCRIBES.search(block.text)) > bool(
-        words.DESCRIBES.search(shown)
-    )
-
-
-def _take_output(text: str, above: str, stance: Stance, timeline: Timeline) -> None:
-    output, reading = timeline.files.take(text, above, stance == "expected", timeline.steps)
-    if reading:
-        timeline.add([reading])
-    if output is None:
-        return
-    is_a_file = bool(timeline.steps and timeline.steps[-1].reads)
-    if is_a_file and stance_of(above) == "expected" and re.search(r"contain\w*:\s*$", above):
-        timeline.steps[-1].guess_lines(output, "the report may show only a part of the file")
-    elif stance == "expected" and _ROUGHLY.search(above) and not crash_in(output):
-        for step, part in shared(output, timeline.candidates()):
-            step.guess_lines(part)
-    elif stance == "expected":
-        expect_output(output, timeline)
-    elif release := release_of(above):
-        output_of_a_release(output, release, timeline)
-    else:
-        observe_output(output, timeline)
-
-
-def _is_broken_code(block: Block, stance: Stance) -> bool:
-    """Assertions that were taken for output, because their block does not parse."""
-    is_output = block.kind == "output" and not (stance == "observed" and parse(block.text))
-    return block.kind == "broken" or (is_output and any(unread_in_text(block.text)))
-
-
-def _is_wished_for(block: Block, lead_in: str) -> bool:
-    """Assertions that are said to be wanted are examples, under whatever heading."""
-    asserts = any(map(looks_like_an_assertion, block.text.split("\n")))
-    return asserts and stance_of(lead_in) == "expected"
-
-
-def _last_sentence(text: str) -> tuple[str, str]:
-    """Its words with a `_` for each value, and the sentence as it stands."""
-    text = text[-2000:]
-    *earlier, last = sentences(text) or [[]]
-    words = " ".join(token.text if token.word else "_" for token in last)
-    start = earlier[-1][-1].end + 1 if earlier else 0
-    return words + ("." if text.rstrip().endswith((".", "?", "!")) else ""), text[start:]
-
-
 def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:
     if following and following.kind == "prose" and _PRAISES_THE_ABOVE.match(following.text):
         return "expected"
@@ -220,17 +136,34 @@ def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:
     return section if own == "neutral" else own
 
 
-def _is_aside(block: Block, lead_in: str) -> bool:
-    """A workaround, a proposed fix, or a piece of the project's own source."""
-    if _WORKAROUND.search(lead_in):
-        return True
-    return bool(words.ASIDE.search(lead_in)) and not re.search(
-        r"import |>>>|assert|print", block.text
+def _only_describes(block: Block, stance: Stance, timeline: Timeline) -> bool:
+    """Whether a block that stands in the place of an expected output is only words about it.
+
+    Some issue forms put a fence around whatever is typed.
+    """
+    if block.kind != "output" or timeline.answering:
+        return False
+    if stance != "expected" or _LABELS.fullmatch(block.text):
+        return bool(_LABELS.fullmatch(block.text))
+    if literal(block.text) or crash_in(block.text) or _is_broken_code(block, stance):
+        return False
+    if block.is_unmarked:
+        return is_wordy(block.text)
+    shown = "\n".join(step.shown or "" for step in timeline.candidates())
+    is_a_sentence = "\n" not in block.text and block.text[:1].isalpha()
+    return is_a_sentence and bool(words.DESCRIBES.search(block.text)) > bool(
+        words.DESCRIBES.search(shown)
     )
 
 
+def _is_broken_code(block: Block, stance: Stance) -> bool:
+    """Whether it holds assertions that were taken for output, because the block does not parse."""
+    is_output = block.kind == "output" and not (stance == "observed" and parse(block.text))
+    return block.kind == "broken" or (is_output and any(unread_in_text(block.text)))
+
+
 def _is_a_result(block: Block, timeline: Timeline, stance: Stance) -> bool:
-    """Output can be valid Python too, as `[1, 2]` and `Version('1.0')` are."""
+    """Whether a block of valid Python is really output, as `[1, 2]` and `Version('1.0')` may be."""
     if block.kind != "code" or not timeline.steps or timeline.answering:
         return False
     called = {step.callee for step in timeline.steps if step.expression}
@@ -243,6 +176,41 @@ def _is_a_result(block: Block, timeline: Timeline, stance: Stance) -> bool:
         if isinstance(step.node, ast.Compare) or (step.callee and not constructs):
             return False
     return bool(steps) or expression(block.text) is not None or not block.text.startswith("#")
+
+
+def _take_output(text: str, above: str, stance: Stance, timeline: Timeline) -> None:
+    output, reading = timeline.files.take(text, above, stance == "expected", timeline.steps)
+    if reading:
+        timeline.add([reading])
+    if output is None:
+        return
+    is_a_file = bool(timeline.steps and timeline.steps[-1].reads)
+    if is_a_file and stance_of(above) == "expected" and re.search(r"contain\w*:\s*$", above):
+        timeline.steps[-1].guess_lines(output, "the report may show only a part of the file")
+    elif stance == "expected" and _ROUGHLY.search(above) and not crash_in(output):
+        for step, part in share_output(output, timeline.candidates()):
+            step.guess_lines(part)
+    elif stance == "expected":
+        expect_output(output, timeline)
+    elif release := release_of(above):
+        output_of_a_release(output, release, timeline)
+    else:
+        observe_output(output, timeline)
+
+
+def _is_aside(block: Block, lead_in: str) -> bool:
+    """Whether it is a workaround, a proposed fix, or a piece of the project's own source."""
+    if _WORKAROUND.search(lead_in):
+        return True
+    return bool(words.ASIDE.search(lead_in)) and not re.search(
+        r"import |>>>|assert|print", block.text
+    )
+
+
+def _is_wished_for(block: Block, lead_in: str) -> bool:
+    """Whether it holds assertions that are said to be wanted. They count under any heading."""
+    asserts = any(map(looks_like_an_assertion, block.text.split("\n")))
+    return asserts and stance_of(lead_in) == "expected"
 
 
 def _add(
@@ -262,7 +230,7 @@ def _add(
 
 
 def _as_assert(step: Step, timeline: Timeline) -> Step:
-    """A comparison on a line of its own, with no result shown, is a claim."""
+    """Makes an assertion of a comparison on a line of its own, with no result shown."""
     if step.is_watched or not isinstance(step.node, ast.Compare) or _tells_result(step.comment):
         return step
     claim = claimed_step(step.node, Source(step.expression.strip()).of)
@@ -273,6 +241,43 @@ def _as_assert(step: Step, timeline: Timeline) -> Step:
 
 
 def _tells_result(comment: str) -> bool:
-    """Unlike `# the boundary`, `# False` and `# wrong` say what became of a comparison."""
+    """Whether a comment says what became of a comparison, as `# False` and `# wrong` do."""
     said = (words.COMPLAINT, words.CRASH, words.HANG, _OUTCOME)
     return stance_of(comment) != "neutral" or any(cue.search(comment) for cue in said)
+
+
+def _take_lead_in(steps: list[Step], above: str, stance: Stance, timeline: Timeline) -> None:
+    """Applies the sentence above some code, which may say that it fails or name a release."""
+    results = timeline.candidates() if steps and _FAILS.search(above) else []
+    if len(results) == 1 and results[0] in steps and not results[0].expect:
+        results[0].suspect = True
+    if stance != "expected" and (release := release_of(above)):
+        timeline.other_releases += [(step, step.shown, release) for step in steps if step.shown]
+
+
+def _last_sentence(text: str) -> tuple[str, str]:
+    """The last sentence twice: as words with a `_` for each value, and as it stands."""
+    text = text[-2000:]
+    *earlier, last = sentences(text) or [[]]
+    words = " ".join(token.text if token.word else "_" for token in last)
+    start = earlier[-1][-1].end + 1 if earlier else 0
+    return words + ("." if text.rstrip().endswith((".", "?", "!")) else ""), text[start:]
+
+
+def _examples_only_in(text: str, timeline: Timeline) -> list[Step]:
+    """The exact examples in text that is otherwise not read, unless the report has them too."""
+    alone = Timeline()
+    _follow_blocks(split_blocks(text), alone, Remarks(alone, ""), "neutral")
+    found = []
+    for step in alone.steps:
+        if step.expect and (step.expect.kind == "raises" or literal(step.expect.text)):
+            same = [s for s in timeline.steps if s.callee == step.callee]
+            same = [s for s in same if s.arguments >= step.arguments and s.expect]
+            found += [step] if is_concrete(step.node) and not same else []
+    return found
+
+
+def _answer_blocks(answer: str) -> list[Block]:
+    blocks = split_blocks(answer if "```" in answer else f"```python\n{answer}\n```")
+    is_mixed = "```" not in answer and any(block.kind == "output" for block in blocks)
+    return split_blocks(answer) if is_mixed else blocks

@@ -1,17 +1,16 @@
-"""All of a report's code, in order."""
+"""Holds all of a report's code in order, with what is known so far about each step."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from traceback_bot.domain.ticket import Expectation, Unused
-from traceback_bot.issues.asserts import as_expression
 from traceback_bot.issues.files import Files
+from traceback_bot.issues.scripts import as_expression
 from traceback_bot.issues.snippets import Source, canonical, has_call, literal, operand
-from traceback_bot.issues.steps import Step
+from traceback_bot.issues.steps import MAX_STEPS, Step
 from traceback_bot.issues.targets import from_output
 from traceback_bot.issues.words import Release
 
-MAX_STEPS = 500
 THE_REST = "the rest"  # names all that lies beyond a limit
 
 
@@ -67,6 +66,7 @@ class Timeline:
         return same or [step for step in self.steps if step.key.endswith(f".{key}")]
 
     def expect(self, step: Step, expect: Expectation | None, check: str = "") -> None:
+        """Gives the step an expectation. An answer overrides; two that disagree are both kept."""
         if expect is None:
             return
         overrides = self.turn > step.turn
@@ -81,7 +81,7 @@ class Timeline:
             self.leave_out([Unused(text=claim, why=why, call=step.expression, snippet=snippet)])
 
     def take_as_expected(self, steps: list[Step]) -> None:
-        """The block shows what should happen, often by repeating an earlier one."""
+        """Reads a block that shows what should happen, often by repeating an earlier one."""
         earlier = [step for step in self.steps if step.block < self.blocks]
         known = {canonical(step.statement) for step in earlier}
         plain = [step for step in steps if not step.is_watched and not step.is_import]
@@ -89,14 +89,24 @@ class Timeline:
         for step in reversed(steps):
             expect = step.expect or _as_expected(step)
             step.shown, step.symptom = None, None
-            twins = [other for other in earlier if other.expression and other.key == step.key]
-            if expect and repeats and twins:
-                earlier.remove(twins[-1])
+            same_calls = [other for other in earlier if other.expression and other.key == step.key]
+            if expect and repeats and same_calls:
+                earlier.remove(same_calls[-1])
                 self.steps.remove(step)
-                self.expect(twins[-1], expect, step.check)
-                twins[-1].quotes = [*twins[-1].quotes, *step.quotes]
+                self.expect(same_calls[-1], expect, step.check)
+                same_calls[-1].quotes = [*same_calls[-1].quotes, *step.quotes]
             else:
                 self.expect(step, expect, step.check)
+
+
+def _last_result(steps: list[Step]) -> list[Step]:
+    """The results of a script that prints nothing: its last calls."""
+    if not steps or steps[-1].is_import or not (steps[-1].tree.body or steps[-1].callee):
+        return []
+    last = watch(steps[-1])
+    if not last.expression or not (has_call(last.node) or not last.binds):
+        return []
+    return [step for step in steps if step is last or (step.callee == last.callee != "")]
 
 
 def _as_expected(step: Step) -> Expectation | None:
@@ -113,16 +123,6 @@ def differ(a: Expectation, b: Expectation) -> bool:
     if (value := literal(a.text)) and value == literal(b.text):
         return False
     return canonical(a.text).strip("'") != canonical(b.text).strip("'")
-
-
-def _last_result(steps: list[Step]) -> list[Step]:
-    """In a script that prints nothing, its last calls."""
-    if not steps or steps[-1].is_import or not (steps[-1].tree.body or steps[-1].callee):
-        return []
-    last = watch(steps[-1])
-    if not last.expression or not (has_call(last.node) or not last.binds):
-        return []
-    return [step for step in steps if step is last or (step.callee == last.callee != "")]
 
 
 def watch(step: Step) -> Step:

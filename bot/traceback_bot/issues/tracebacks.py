@@ -1,4 +1,4 @@
-"""Tracebacks, as Python, IPython and pytest print them."""
+"""Reads tracebacks, as Python, IPython and pytest print them."""
 
 import re
 from dataclasses import dataclass
@@ -32,6 +32,23 @@ class Crash:
     printed: str  # the output that came before it
 
 
+def crash_in(text: str) -> Crash | None:
+    """The crash that the text shows. Of chained exceptions, the caller gets the last."""
+    lines = [line.rstrip() for line in text.strip("\n").split("\n")]
+    starts = [number for number, line in enumerate(lines) if START.match(line)]
+    if not starts:
+        bare = [
+            (n, found) for n, line in enumerate(lines) if (found := _BARE_ERROR.fullmatch(line))
+        ]
+        if not bare or bare[-1][1][1].endswith("Warning"):
+            return None
+        return Crash(bare[-1][1][1], frames_in(text), "\n".join(lines[: bare[0][0]]))
+    endings = (_LAST_LINE.fullmatch(line.rstrip()) for line in lines[starts[-1] + 1 :])
+    ending = next(filter(None, endings), None) or _BARE_ERROR.fullmatch(lines[-1].strip())
+    printed = [line for line in lines[: starts[0]] if not re.fullmatch(r"-{20,}", line)]
+    return Crash(ending[1] if ending else "", frames_in(text), "\n".join(printed))
+
+
 def frames_in(text: str) -> tuple[Frame, ...]:
     lines = straighten(text).split("\n")
     frames = []
@@ -47,23 +64,6 @@ def frames_in(text: str) -> tuple[Frame, ...]:
                 )
             )
     return tuple(frames)
-
-
-def crash_in(text: str) -> Crash | None:
-    """Of chained exceptions, the last: it is the one that the caller gets."""
-    lines = [line.rstrip() for line in text.strip("\n").split("\n")]
-    starts = [number for number, line in enumerate(lines) if START.match(line)]
-    if not starts:
-        bare = [
-            (n, found) for n, line in enumerate(lines) if (found := _BARE_ERROR.fullmatch(line))
-        ]
-        if not bare or bare[-1][1][1].endswith("Warning"):
-            return None
-        return Crash(bare[-1][1][1], frames_in(text), "\n".join(lines[: bare[0][0]]))
-    endings = (_LAST_LINE.fullmatch(line.rstrip()) for line in lines[starts[-1] + 1 :])
-    ending = next(filter(None, endings), None) or _BARE_ERROR.fullmatch(lines[-1].strip())
-    printed = [line for line in lines[: starts[0]] if not re.fullmatch(r"-{20,}", line)]
-    return Crash(ending[1] if ending else "", frames_in(text), "\n".join(printed))
 
 
 def ends_traceback(line: str) -> bool:

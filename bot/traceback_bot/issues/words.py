@@ -7,17 +7,15 @@ from typing import Literal
 from traceback_bot.issues.markdown import straighten
 from traceback_bot.issues.snippets import expression, literal
 
-# The words by which a reporter tells what they want from what they got.
-
 Stance = Literal["expected", "observed", "neutral"]
 Release = Literal["works", "older", "some"]
 
 
-def words(text: str) -> frozenset[str]:
+def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-WISHES = words(
+WISHES = _words(
     "expect expects expected expecting expectation should ought must supposed hoping hoped want "
     "wanted desired intended correct"
 )
@@ -72,45 +70,6 @@ _SHOWS_OUTPUT = re.compile(
     r"(?i)\b(outputs?|prints?|gives|returns|results?|produces|shows|yields)\b"
 )
 
-
-def release_of(lead_in: str) -> Release | None:
-    """Whether the last clause speaks of a release that works, an older one, or some other run."""
-    clause = re.split(r"(?i)\b(?:but|however|while|whereas|and now)\b|;", lead_in)[-1]
-    is_older = _OLDER.search(clause)
-    is_a_release, works = is_older or _VERSION.search(clause), _WORKS.search(clause)
-    if not (is_a_release or works) or COMPLAINT.search(clause) or _NO_MORE.search(clause):
-        return None
-    is_unconditional = not re.search(r"(?i)\b(other|another|different|if|without|except)\b", clause)
-    return (
-        "works" if is_a_release and works and is_unconditional else "older" if is_older else "some"
-    )
-
-
-def is_wordy(text: str) -> bool:
-    """With nothing to mark it as a value, it could as well be the reporter's own words."""
-    return bool(re.search(r"(?m)[^\W\d_]{2}[,:]? +[^\W\d_]{2}|^\W*[A-Z]?[a-z]+[.!]?$", text))
-
-
-def stance_of(lead_in: str) -> Stance:
-    """How a heading, or the sentence before a block, presents it. The last cue decides."""
-    stance: Stance = "observed" if _SHOWS_OUTPUT.search(lead_in) else "neutral"
-    cues = list(_CUES.finditer(lead_in.replace("’", "'")))
-    for cue in cues:
-        if cue["wish"]:
-            stance = "expected"
-        elif cue["contrast"]:
-            stance = "observed" if stance == "expected" else "expected"
-        elif not (stance == "expected" and cue[0].lower() in ("instead", "now")):
-            stance = "observed"
-    # "Expected and actual output" does not say which is which.
-    both = re.search(
-        r"(?i)\b(expected|actual)\w* ?(and|vs\.?|versus|/|&) ?(expected|actual)", lead_in
-    )
-    return "observed" if both else stance
-
-
-# Cuts prose into sentences, and sentences into words and pieces of code.
-
 _TOKEN = re.compile(
     r"""(?P<ticks>`{1,3})(?!`)(?P<span>.{1,2000}?)(?<!`)(?P=ticks)(?!`)
     |<code>(?P<html>.{1,2000}?)</code>
@@ -128,6 +87,117 @@ _NUMBERED_ITEM = re.compile(r"(?m)^[ \t]{0,20}(\d{1,3})[.)] +\S")
 _LONGEST_CODE = 500
 _LONGEST_SENTENCE = 200  # tokens
 
+# The words that may stand around a value in a claim about it, from here to the last constant.
+VERBS: dict[str, Literal["value", "raises", "contains"]] = {
+    **dict.fromkeys(
+        _words(
+            "be been is was are it's being return returns returned returning give gives gave given "
+            "giving get gets got getting print prints printed output outputs produce produces "
+            "produced yield yields yielded show shows showed equal equals become becomes became "
+            "come comes came evaluate evaluates see saw say says read reads answer answers result "
+            "results render renders rendered stay remain actual observed ->"
+        ),
+        "value",
+    ),
+    **dict.fromkeys(
+        _words("raise raises raised raising throw throws thrown crashes dies fails"), "raises"
+    ),
+    **dict.fromkeys(_words("contain include"), "contains"),
+}
+BASE_VERBS = _words("be return give get print produce yield show equal become raise throw contain")
+PRODUCING = _words("return give yield produce print raise throw")
+AFFIXES: dict[str, Literal["starts", "ends"]] = {
+    "start with": "starts",
+    "begin with": "starts",
+    "end with": "ends",
+    "end in": "ends",
+}
+TO_VERBS = frozenset(f"to {verb}" for verb in VERBS)
+# A preposition that belongs to the verb or the cue before it.
+PHRASES = frozenset(
+    {"hoping for", "hoped for", "results in", "result in", "fail with", "fails with", "dies with"}
+    | {"crashes with", "should of", "of course", "rejected with", "refused with"}
+)
+WISH_PAIRS = frozenset(
+    {
+        "would like",
+        "i'd like",
+        "needs to",
+        "need to",
+        "has to",
+        "meant to",
+        "used to",
+        "have thought",
+        "i thought",
+        "i assumed",
+    }
+)
+NEGATIONS = _words("not never don't doesn't didn't wouldn't isn't wasn't longer")
+FILLERS = _words(
+    "to a an the it its that this have just simply also still really actually instead only exactly "
+    "always probably surely back out as me us value behaviour behavior here then too "
+    "would will empty plain string list number integer tuple text : clear proper "
+    "rather i we now ("
+)
+BREAKS = _words(
+    "but however although though whereas while when if because since unless where which so ; able "
+    "like until after before currently"
+)
+COMPARISONS = _words(
+    "like same than under above below between about around roughly approximately near inside "
+    "within except accept handle support use call work start end begin match example e.g such"
+)
+AFTER_A_VALUE = _words(
+    ", ; : ( ) — for from but instead not as here there and because since when too back in rather "
+    "like with on at so which if though however again now then respectively while whereas either "
+    "just the i we to is was would got actual"
+)
+NOT_BEFORE_SUBJECT = _words("like as than unlike with without using on in")
+COMPLAINTS = _words("raises crashes fails dies throws hangs error exception traceback")
+WAS_WANTED = re.compile(
+    r"(here )?(, )?(which |and that )?(is|was|would be|would have been) "
+    r"(what (i|i'd|we)( would)? (expect|want)|what the (docs|doc\w+|readme) (say|show|promise)"
+    r"|what (it |this |that )?(should|ought to) (come|be|return|give|print)"
+    r"|(the )?(right|correct|expected))|expected( ?[,;)]|$)|(here )?, and i'd like that back"
+)
+BEFORE_AN_INPUT = _words("for with on in from of by using at passing given into and or not per")
+NOT_ABOUT_A_RESULT = COMPARISONS | _words(
+    "when if unless but because since where which default treat treated ignore skip keep remove "
+    "drop strip escape replace change changed pass allow reject separated followed contain include"
+)
+PASSIVES = frozenset({"is returned", "is printed", "is raised"})
+MODALS = _words("should shouldn't must ought supposed")
+AUXILIARIES = _words("to is was are really probably surely also then not still just")
+NAMED_VALUES = {
+    **dict(zip(["zero", "one", "two", "three", "four", "five"], "012345", strict=True)),
+    "true": "True",
+    "false": "False",
+}
+EMPTY = {
+    "list": "[]",
+    "string": "''",
+    "dict": "{}",
+    "dictionary": "{}",
+    "tuple": "()",
+    "set": "set()",
+}
+TYPES = _words("str bytes int float bool list tuple dict set")
+INPUTS = _words("input argument parameter option flag pattern comparison check")
+# A wish about one of these is not about a result.
+NOT_RESULTS = INPUTS | _words(
+    "default defaults docs documentation docstring signature annotation condition operator regex "
+    "fix constant message threshold limit"
+)
+# A wish about one of these is about the whole result.
+RESULTS = _words(
+    "it this that which they these both all each result results output value answer call calls "
+    "function method code script example line one first second third last latter former so and but"
+)
+PARTS = _words(
+    "item element entry length size key field attribute character char digit row column cell part "
+    "type year month day hour minute index prefix suffix sign word"
+)
+
 
 @dataclass(frozen=True)
 class Token:
@@ -138,11 +208,12 @@ class Token:
 
     @property
     def word(self) -> str:
-        """Empty for a value."""
+        """The text in lower case, or nothing if the token is a value."""
         return self.text.lower() if self.kind in ("word", "mark") else ""
 
 
 def sentences(text: str) -> list[list[Token]]:
+    """Cuts prose into sentences, and each sentence into words and pieces of code."""
     result: list[list[Token]] = [[]]
     position = 0
     numbering = {item.start(1) for item in _NUMBERED_ITEM.finditer(text)}
@@ -154,16 +225,6 @@ def sentences(text: str) -> list[list[Token]]:
         elif token.word not in ("\n", ".") and token.start not in numbering:
             result[-1].append(token)
     return [sentence for sentence in result if sentence]
-
-
-def _ends_sentence(token: Token, text: str, sentence: list[Token]) -> bool:
-    if token.word == "\n":
-        following = text[token.end : token.end + 60]
-        starts_item = re.match(r"\s*([-*+] |\d+[.)] |\W{0,2}[A-Z][\w ]{0,30}\W{0,2}:)", following)
-        starts_call = re.match(r"`?[\w.]+\(", following) and sentence and not sentence[-1].word
-        return bool(starts_item or starts_call)
-    abbreviated = bool(sentence) and sentence[-1].word in ("i.e", "e.g", "vs")
-    return (token.word in (".", "!", "?") and not abbreviated) or len(sentence) > _LONGEST_SENTENCE
 
 
 def _token(found: re.Match[str], text: str) -> Token:
@@ -210,114 +271,47 @@ def _bracketed(code: str) -> bool:
     return code.startswith("(") and "," not in code and code != "()"
 
 
-# The words that may stand around a value in a claim about it.
+def _ends_sentence(token: Token, text: str, sentence: list[Token]) -> bool:
+    if token.word == "\n":
+        following = text[token.end : token.end + 60]
+        starts_item = re.match(r"\s*([-*+] |\d+[.)] |\W{0,2}[A-Z][\w ]{0,30}\W{0,2}:)", following)
+        starts_call = re.match(r"`?[\w.]+\(", following) and sentence and not sentence[-1].word
+        return bool(starts_item or starts_call)
+    abbreviated = bool(sentence) and sentence[-1].word in ("i.e", "e.g", "vs")
+    return (token.word in (".", "!", "?") and not abbreviated) or len(sentence) > _LONGEST_SENTENCE
 
-VERBS: dict[str, Literal["value", "raises", "contains"]] = {
-    **dict.fromkeys(
-        words(
-            "be been is was are it's being return returns returned returning give gives gave given "
-            "giving get gets got getting print prints printed output outputs produce produces "
-            "produced yield yields yielded show shows showed equal equals become becomes became "
-            "come comes came evaluate evaluates see saw say says read reads answer answers result "
-            "results render renders rendered stay remain actual observed ->"
-        ),
-        "value",
-    ),
-    **dict.fromkeys(
-        words("raise raises raised raising throw throws thrown crashes dies fails"), "raises"
-    ),
-    **dict.fromkeys(words("contain include"), "contains"),
-}
-BASE_VERBS = words("be return give get print produce yield show equal become raise throw contain")
-PRODUCING = words("return give yield produce print raise throw")
-AFFIXES: dict[str, Literal["starts", "ends"]] = {
-    "start with": "starts",
-    "begin with": "starts",
-    "end with": "ends",
-    "end in": "ends",
-}
-TO_VERBS = frozenset(f"to {verb}" for verb in VERBS)
-# A preposition that belongs to the verb or the cue before it.
-PHRASES = frozenset(
-    {"hoping for", "hoped for", "results in", "result in", "fail with", "fails with", "dies with"}
-    | {"crashes with", "should of", "of course", "rejected with", "refused with"}
-)
-WISH_PAIRS = frozenset(
-    {
-        "would like",
-        "i'd like",
-        "needs to",
-        "need to",
-        "has to",
-        "meant to",
-        "used to",
-        "have thought",
-        "i thought",
-        "i assumed",
-    }
-)
-NEGATIONS = words("not never don't doesn't didn't wouldn't isn't wasn't longer")
-FILLERS = words(
-    "to a an the it its that this have just simply also still really actually instead only exactly "
-    "always probably surely back out as me us value behaviour behavior here then too "
-    "would will empty plain string list number integer tuple text : clear proper "
-    "rather i we now ("
-)
-BREAKS = words(
-    "but however although though whereas while when if because since unless where which so ; able "
-    "like until after before currently"
-)
-COMPARISONS = words(
-    "like same than under above below between about around roughly approximately near inside "
-    "within except accept handle support use call work start end begin match example e.g such"
-)
-AFTER_A_VALUE = words(
-    ", ; : ( ) — for from but instead not as here there and because since when too back in rather "
-    "like with on at so which if though however again now then respectively while whereas either "
-    "just the i we to is was would got actual"
-)
-NOT_BEFORE_SUBJECT = words("like as than unlike with without using on in")
-COMPLAINTS = words("raises crashes fails dies throws hangs error exception traceback")
-WAS_WANTED = re.compile(
-    r"(here )?(, )?(which |and that )?(is|was|would be|would have been) "
-    r"(what (i|i'd|we)( would)? (expect|want)|what the (docs|doc\w+|readme) (say|show|promise)"
-    r"|what (it |this |that )?(should|ought to) (come|be|return|give|print)"
-    r"|(the )?(right|correct|expected))|expected( ?[,;)]|$)|(here )?, and i'd like that back"
-)
-BEFORE_AN_INPUT = words("for with on in from of by using at passing given into and or not per")
-NOT_ABOUT_A_RESULT = COMPARISONS | words(
-    "when if unless but because since where which default treat treated ignore skip keep remove "
-    "drop strip escape replace change changed pass allow reject separated followed contain include"
-)
-PASSIVES = frozenset({"is returned", "is printed", "is raised"})
-MODALS = words("should shouldn't must ought supposed")
-AUXILIARIES = words("to is was are really probably surely also then not still just")
-NAMED_VALUES = {
-    **dict(zip(["zero", "one", "two", "three", "four", "five"], "012345", strict=True)),
-    "true": "True",
-    "false": "False",
-}
-EMPTY = {
-    "list": "[]",
-    "string": "''",
-    "dict": "{}",
-    "dictionary": "{}",
-    "tuple": "()",
-    "set": "set()",
-}
-TYPES = words("str bytes int float bool list tuple dict set")
-INPUTS = words("input argument parameter option flag pattern comparison check")
-# A wish about one of these is not about a result.
-NOT_RESULTS = INPUTS | words(
-    "default defaults docs documentation docstring signature annotation condition operator regex "
-    "fix constant message threshold limit"
-)
-# A wish about one of these is about the whole result.
-RESULTS = words(
-    "it this that which they these both all each result results output value answer call calls "
-    "function method code script example line one first second third last latter former so and but"
-)
-PARTS = words(
-    "item element entry length size key field attribute character char digit row column cell part "
-    "type year month day hour minute index prefix suffix sign word"
-)
+
+def stance_of(lead_in: str) -> Stance:
+    """How a heading, or the sentence before a block, presents it. The last cue decides."""
+    stance: Stance = "observed" if _SHOWS_OUTPUT.search(lead_in) else "neutral"
+    cues = list(_CUES.finditer(lead_in.replace("’", "'")))
+    for cue in cues:
+        if cue["wish"]:
+            stance = "expected"
+        elif cue["contrast"]:
+            stance = "observed" if stance == "expected" else "expected"
+        elif not (stance == "expected" and cue[0].lower() in ("instead", "now")):
+            stance = "observed"
+    # "Expected and actual output" does not say which is which.
+    both = re.search(
+        r"(?i)\b(expected|actual)\w* ?(and|vs\.?|versus|/|&) ?(expected|actual)", lead_in
+    )
+    return "observed" if both else stance
+
+
+def release_of(lead_in: str) -> Release | None:
+    """Whether the last clause speaks of a release that works, an older one, or some other run."""
+    clause = re.split(r"(?i)\b(?:but|however|while|whereas|and now)\b|;", lead_in)[-1]
+    is_older = _OLDER.search(clause)
+    is_a_release, works = is_older or _VERSION.search(clause), _WORKS.search(clause)
+    if not (is_a_release or works) or COMPLAINT.search(clause) or _NO_MORE.search(clause):
+        return None
+    is_unconditional = not re.search(r"(?i)\b(other|another|different|if|without|except)\b", clause)
+    return (
+        "works" if is_a_release and works and is_unconditional else "older" if is_older else "some"
+    )
+
+
+def is_wordy(text: str) -> bool:
+    """Whether unmarked text could be the reporter's own words, and not a value."""
+    return bool(re.search(r"(?m)[^\W\d_]{2}[,:]? +[^\W\d_]{2}|^\W*[A-Z]?[a-z]+[.!]?$", text))

@@ -14,7 +14,6 @@ from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.candidate import split_repair
 from traceback_bot.verify.held_out.check import check_change, check_rivals, unsure_questions
-from traceback_bot.verify.regression import with_doctests
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
@@ -64,12 +63,7 @@ def against_rivals(
 ) -> HeldOut:
     """Has the search look for rivals, and adds what they show to what has been `found`."""
     source, _ = split_repair(workspace, change)
-    doctests = with_doctests(workspace, brief.test_patch, source.files)
-    rivals = (
-        partial(find_rivals, workspace, brief, source, doctests, with_doubts)
-        if with_rivals
-        else tuple
-    )
+    rivals = partial(find_rivals, workspace, brief, source, with_doubts) if with_rivals else tuple
     return check_rivals(
         workspace,
         _to_check(workspace, brief, change, sealed),

@@ -34,7 +34,7 @@ from traceback_bot.jobs.define_done import Goal
 from traceback_bot.jobs.held_out import hold_out
 from traceback_bot.jobs.proposers import Team
 from traceback_bot.repair.interface import RepairBrief, Repairer
-from traceback_bot.repair.model.suspects import suspects_for
+from traceback_bot.repair.locate import suspects_for
 from traceback_bot.repair.model.task import checkpoint, steer
 from traceback_bot.verify.candidate import (
     Tried,

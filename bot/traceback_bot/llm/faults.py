@@ -1,4 +1,4 @@
-"""What a server's error means, whoever's server it is."""
+"""Works out what a server's error means, whoever's server it is."""
 
 import json
 import re
@@ -52,7 +52,7 @@ class Fault:
 
 
 def classify(status: int, error: Any, retry_after: str = "") -> Fault:
-    """`error` is the decoded body: an object, a list of one (Gemini), or text."""
+    """Names the fault. `error` is the decoded body: an object, a list of one (Gemini), or text."""
     if isinstance(error, list) and error:
         error = error[0]
     if isinstance(error, dict) and error.get("error"):
@@ -70,16 +70,6 @@ def classify(status: int, error: Any, retry_after: str = "") -> Fault:
         _wait(retry_after, text),
         int(context[1]) if context else None,
     )
-
-
-def _wait(header: str, text: str) -> float | None:
-    if re.fullmatch(r"\d{1,9}(\.\d+)?", header):
-        return float(header)
-    delays = [
-        60 * int(minutes or 0) + float(number) / (1000 if unit == "ms" else 1)
-        for minutes, number, unit in re.findall(_DELAY, text)
-    ]
-    return max(delays, default=None)
 
 
 def _kind(status: int, text: str) -> FaultKind:
@@ -120,8 +110,18 @@ def _rejected_parameter(text: str) -> FaultKind | None:
     return "tools" if re.search(r"\btool(s\b|.(use|choice|call))", text) else None
 
 
+def _wait(header: str, text: str) -> float | None:
+    if re.fullmatch(r"\d{1,9}(\.\d+)?", header):
+        return float(header)
+    delays = [
+        60 * int(minutes or 0) + float(number) / (1000 if unit == "ms" else 1)
+        for minutes, number, unit in re.findall(_DELAY, text)
+    ]
+    return max(delays, default=None)
+
+
 def halt_for(fault: Fault, settings: ModelSettings, model: str) -> Halt:
-    """One sentence with the remedy. Servers quote the key in their errors, so it is taken out."""
+    """The error that ends the run, with its remedy. Servers quote the key, so it is taken out."""
     key = settings.api_key.get_secret_value().strip() if settings.api_key else ""
     detail = fault.detail.replace(key, "***") if len(key) > 3 else fault.detail
     detail = " ".join(detail.encode(errors="replace").decode().split())[:200].rstrip(".")

@@ -1,4 +1,4 @@
-"""Writes a request in the form that a model's server has been seen to accept."""
+"""Writes a request in the form that a model's server accepts, and estimates its size in tokens."""
 
 import json
 import math
@@ -10,30 +10,9 @@ from traceback_bot.config.settings import ModelSettings
 from traceback_bot.domain.proposal import Message, ToolCall
 from traceback_bot.llm.faults import Fault
 
-# Token counts before a call, with no tokenizer: each server has its own.
-
 # The low end of what a small tokenizer gives on these prompts, so that they keep to their budget.
 _BYTES_PER_TOKEN = 3.2
 _TOKENS_PER_MESSAGE = 4
-
-
-def estimate_tokens(text: str) -> int:
-    return math.ceil(len(text.encode(errors="replace")) / _BYTES_PER_TOKEN)
-
-
-def estimate_prompt(messages: Iterable[Message]) -> int:
-    return sum(estimate_tokens(message.content) + _TOKENS_PER_MESSAGE for message in messages)
-
-
-def clip(text: str, tokens: int) -> str:
-    """Cuts the middle out of a long text: how a report or a traceback ends matters too."""
-    size = estimate_tokens(text)
-    if size <= tokens:
-        return text
-    keep = max(0, int(len(text) * (tokens - 12) / size))
-    head, tail = text[: keep * 2 // 3], text[len(text) - keep // 3 :]
-    return f"{head}\n[... {len(text) - keep} characters left out ...]\n{tail}"
-
 
 _SMALLEST_CAP = 1024
 _PLAIN_CAP = 8192
@@ -78,7 +57,7 @@ class Dialect:
         return {name: value for name, value in fields.items() if value is not None}
 
     def adapt(self, fault: Fault, sent_tools: bool) -> bool:
-        """Whether the next request will differ in what the server refused."""
+        """Changes what the server refused, and says whether the next request will differ."""
         if fault.kind == "responses_only" and not self._uses_responses:
             self._uses_responses = True
             self.suit_reasoning()
@@ -98,7 +77,7 @@ class Dialect:
         return True
 
     def lower_cap(self, most: int | None = None) -> None:
-        """Halves it at least, and for good."""
+        """Cuts the cap on a reply's tokens to half or less, for good."""
         wanted = min(self._cap // 2, most or self._cap)
         self._cap = self._ceiling = min(self._cap, max(_SMALLEST_CAP, wanted))
 
@@ -160,3 +139,22 @@ def _with_calls_answered(
     """Each message, with the tool call that it is the answer to."""
     calls = [None, *(message.call if has_tools else None for message in messages)]
     return list(zip(messages, calls, strict=False))
+
+
+def estimate_tokens(text: str) -> int:
+    """Counts tokens with no tokenizer, since each server has its own."""
+    return math.ceil(len(text.encode(errors="replace")) / _BYTES_PER_TOKEN)
+
+
+def estimate_prompt(messages: Iterable[Message]) -> int:
+    return sum(estimate_tokens(message.content) + _TOKENS_PER_MESSAGE for message in messages)
+
+
+def clip(text: str, tokens: int) -> str:
+    """Cuts the middle out of a long text: how a report or a traceback ends matters too."""
+    size = estimate_tokens(text)
+    if size <= tokens:
+        return text
+    keep = max(0, int(len(text) * (tokens - 12) / size))
+    head, tail = text[: keep * 2 // 3], text[len(text) - keep // 3 :]
+    return f"{head}\n[... {len(text) - keep} characters left out ...]\n{tail}"

@@ -1,4 +1,4 @@
-"""One HTTP request through the openai client: the only place that imports it."""
+"""Sends one HTTP request through the openai client. This is the only module that imports it."""
 
 import threading
 import time
@@ -41,7 +41,7 @@ class Transport:
         self._client = self._connect()
 
     def post(self, path: str, request: dict[str, Any]) -> str | Fault:
-        """The body as text, since the client's own parsing trusts whatever arrives."""
+        """Returns the body as text, since the client's own parsing trusts whatever arrives."""
         answer: Future[str] = Future()
         client = self._client
 

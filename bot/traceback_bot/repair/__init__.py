@@ -1,1 +1,1 @@
-"""Offer tests and patches. Nothing that they say is evidence."""
+"""The proposers, which offer tests and patches. Nothing that they say is evidence."""

@@ -1,7 +1,7 @@
-"""An outside agent, given as a command, in the repairer's seat.
+"""Runs an outside agent, given as a command, as the repairer.
 
-It edits a disposable copy that holds the bug and the done-test. Only its edits come back, and
-they are judged like any other patch.
+It edits a disposable copy that holds the bug and the done-test. Only its edits come back, and they
+are judged like any other patch.
 """
 
 import os
@@ -25,6 +25,7 @@ from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.disk import read_plain, remove
 from traceback_bot.workspace.git.diff import start_repository
 from traceback_bot.workspace.policies import agent_variables
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Finished, Tree, Workspace
 
 _PLACEHOLDER = re.compile(r"\{(task|report|test|python)\}")
@@ -32,22 +33,7 @@ _LONGEST_ARGUMENT = 120_000  # bytes; Linux allows 128 KiB
 _KEPT_OUTPUT = 50_000  # characters
 _SHORTEST_SECRET = 8
 _CASE_TOKENS = 2000
-_LITTER = re.compile(r"\..+|__pycache__|node_modules|.+\.egg-info")
-
-
-def command_for(settings: Settings, folder: Path) -> list[str]:
-    """The agent's command, with the full path of its program and of each `./file` in it."""
-
-    def located(word: str) -> str:
-        places = (Path(word), folder / word) if word.startswith(("./", "../")) else ()
-        return next((os.path.abspath(place) for place in places if place.is_file()), word)
-
-    program, *arguments = map(located, shlex.split(settings.agent or ""))
-    if program == "{python}":
-        return [program, *arguments]
-    if not (found := shutil.which(os.path.expanduser(program))):
-        raise UsageError(f"The agent `{program}` cannot be run; install it, or give its full path.")
-    return [os.path.abspath(found), *arguments]
+_TOOL_FILES = re.compile(r"\..+|__pycache__|node_modules|.+\.egg-info")
 
 
 class OutsideAgent:
@@ -151,6 +137,15 @@ class OutsideAgent:
         return LimitReached("no_repair", f"The agent changed no file. {said}")
 
 
+def _files_under(top: Path) -> Iterator[str]:
+    for folder, inner, names in os.walk(top):
+        if "pyvenv.cfg" in names:
+            inner.clear()
+            continue
+        inner[:] = [name for name in inner if name != ".git"]
+        yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
+
+
 def _proposal(workspace: Workspace, tree: Tree, on: Patch, given: set[str]) -> Proposal:
     """The agent's edits, without the tests, notes and scripts that agents write along the way.
 
@@ -159,7 +154,7 @@ def _proposal(workspace: Workspace, tree: Tree, on: Patch, given: set[str]) -> P
     own = set(workspace.files(on))
     changed = _edits(workspace, tree, on, given & own)
     fresh = {file for file in _files_under(tree.folder) if file not in given}
-    fresh = {f for f in fresh if not any(map(_LITTER.fullmatch, f.split("/")))}
+    fresh = {f for f in fresh if not any(map(_TOOL_FILES.fullmatch, f.split("/")))}
     # A file is also left empty where the sandbox showed one of the host's.
     added = [
         e for e in _edits(workspace, tree, on, fresh) if e.text or e.file.endswith("__init__.py")
@@ -180,12 +175,8 @@ def _proposal(workspace: Workspace, tree: Tree, on: Patch, given: set[str]) -> P
     return Proposal(patch=Patch.of(*offered), proposer="agent", left_out=left_out)
 
 
-def _text_after(workspace: Workspace, on: Patch, edit: Edit) -> str:
-    return workspace.read(edit.file, on + Patch.of(edit)) or ""
-
-
 def _edits(workspace: Workspace, tree: Tree, on: Patch, files: set[str]) -> list[Edit]:
-    """A link, a pipe or a binary file in a file's place is no edit."""
+    """The edits to these files. A link, a pipe or a binary file in a file's place is no edit."""
     edits = []
     for file in sorted(files):
         data = read_plain(tree.top, os.path.join(workspace.project.subfolder, file))
@@ -197,10 +188,20 @@ def _edits(workspace: Workspace, tree: Tree, on: Patch, files: set[str]) -> list
     return edits
 
 
-def _files_under(top: Path) -> Iterator[str]:
-    for folder, inner, names in os.walk(top):
-        if "pyvenv.cfg" in names:
-            inner.clear()
-            continue
-        inner[:] = [name for name in inner if name != ".git"]
-        yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
+def _text_after(versions: Versions, on: Patch, edit: Edit) -> str:
+    return versions.read(edit.file, on + Patch.of(edit)) or ""
+
+
+def command_for(settings: Settings, folder: Path) -> list[str]:
+    """The agent's command, with the full path of its program and of each `./file` in it."""
+
+    def located(word: str) -> str:
+        places = (Path(word), folder / word) if word.startswith(("./", "../")) else ()
+        return next((os.path.abspath(place) for place in places if place.is_file()), word)
+
+    program, *arguments = map(located, shlex.split(settings.agent or ""))
+    if program == "{python}":
+        return [program, *arguments]
+    if not (found := shutil.which(os.path.expanduser(program))):
+        raise UsageError(f"The agent `{program}` cannot be run; install it, or give its full path.")
+    return [os.path.abspath(found), *arguments]

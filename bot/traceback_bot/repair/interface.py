@@ -47,15 +47,15 @@ class GapBrief:
 
 class Repairer(Protocol):
     def repair(self, brief: RepairBrief) -> Proposal | None:
-        """None when it has nothing more to offer."""
+        """Offers a patch, or None when it has nothing more to offer."""
 
 
 class Proposer(Repairer, Protocol):
     def define_done(self, brief: DoneBrief) -> Plan:
-        """Raises Blocked, with a question, when there is too little to go on."""
+        """Writes the done-test. Raises Blocked, with a question, if too little is known."""
 
     def close_gaps(self, brief: GapBrief) -> tuple["GapOffer | GapSkip", ...]:
-        """Tests that should each pass now and fail on the mutants that it names."""
+        """Offers tests that should each pass now and fail on the mutants that it names."""
 
 
 @dataclass(frozen=True)

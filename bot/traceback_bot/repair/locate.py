@@ -1,4 +1,13 @@
-"""Ranks the places where a bug may be, from coverage, tracebacks and the report's words."""
+"""Ranks the places where a bug may be, from coverage, tracebacks and the report's words.
+
+Coverage comes first, as in spectrum-based fault location: a line is suspect when the failing test
+runs it and few passing tests do. A function then gains for being in a traceback, for being named in
+the report, and for sharing its rarer words. So if the report says "rounding is wrong", a
+`round_price` that two passing tests run ranks above a `load` that two hundred do.
+
+Tables, patterns and limits are set at import, where coverage does not see them. Such a constant
+gets most of the score of the best line that reads it.
+"""
 
 import math
 import re
@@ -15,16 +24,108 @@ from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.text import split_lines
 from traceback_bot.domain.ticket import Reading
 from traceback_bot.domain.trial import Baseline, Failure
+from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.testrun import Engine, open_engine
 from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
-# The project's source in one version, each file read and outlined once.
+FUNCTION_KINDS = ("function", "method")
 
 _MOST_MATCHES = 12  # a name that more files define points at none of them
 
+_TERM = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Za-z][a-z]{2,}")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e|or|er)$")
+_TOO_COMMON = frozenset(
+    {"the", "and", "not", "for", "with", "from", "that", "this", "def", "self", "return"}
+    | {"import", "none", "els", "tru", "fals", "print", "python", "but", "are", "was"}
+)
+_CALLER_SHARE = 0.55  # of the suspicion of the frame that it called
 
-class Files:
+# A dotted path. A keyword argument, or the target of an assignment, is not read.
+_PATH = re.compile(r"\.?\b[^\W\d]\w*+(?:\.\w++)*+(?!\s*=(?!=))")
+_TEXT = re.compile(r"""\b[rR]?[fF][rR]?("[^"]*"|'[^']*')|("[^"]*"|'[^']*'|#.*)""")
+_HEADER = re.compile(r"^[ \t]*class (\w+)\(([^)]*)\)", re.MULTILINE)
+_FEW_SUBCLASSES = 4
+_INHERITED = 0.9  # of the score of the line that reads it
+_STEPS = 3  # a constant may be built from others
+
+_NamesRead = dict[tuple[Definition, str, str], float]  # (reader, what stands before the dot, name)
+
+_Line = tuple[str, int]
+
+# How much each clue weighs in a score.
+_LINE_COVERAGE, _FUNCTION_COVERAGE = 0.35, 0.15
+_TRACEBACK, _RAISING_LINE = 0.3, 0.1
+_NAMED, _FUNCTION_WORDS, _LINE_WORDS = 0.1, 0.2, 0.05
+_PINNED_SUSPECTS = 3
+_NOT_RUN = 0.3  # the share of its score that a function keeps when no failing test was seen in it
+
+
+@dataclass(frozen=True)
+class _Spectrum:
+    passing: dict[_Line, int]  # for each source line that a failing test ran
+    scores: dict[_Line, float]  # from 0 to 1
+
+
+def suspects_for(workspace: Workspace, brief: RepairBrief) -> tuple[Suspect, ...]:
+    return rank_suspects(
+        workspace, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
+    )
+
+
+def rank_suspects(
+    workspace: Workspace,
+    test_patch: Patch,
+    tests: Sequence[str],
+    baseline: Baseline,
+    reading: Reading,
+    failure: Failure | None,
+) -> tuple[Suspect, ...]:
+    """Ranks the functions that the failing tests ran, and the constants that those read."""
+
+    def rank() -> nullcontext[tuple[Suspect, ...]]:
+        ran = _spectrum(workspace, test_patch, tests, baseline)
+        return nullcontext(_rank(_Files(workspace, test_patch), ran, reading, failure))
+
+    return workspace.keep(("suspects", test_patch, tuple(tests), reading, failure), rank)
+
+
+def _spectrum(
+    workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
+) -> _Spectrum:
+    engine = open_engine(workspace, patch, baseline)
+    outcomes = engine.suite.outcomes
+    failing = [test for test in tests if outcomes.get(test) != "passed"] or list(tests)
+    runs = [
+        [(file, line) for file, lines in engine.lines_of(test).items() for line in lines]
+        for test in failing
+    ]
+    return _spectrum_of(workspace, engine, runs)
+
+
+def _spectrum_of(
+    versions: Versions, engine: Engine, failing: Collection[Iterable[_Line]]
+) -> _Spectrum:
+    """Scores each line of the failing runs by how few passing tests run it."""
+    ran = Counter(line for lines in failing for line in lines if versions.kind(line[0]) == "source")
+    passed = set(engine.suite.passed)
+    passing = {
+        (file, line): len(passed.intersection(engine.tests_reaching(file, (line,))))
+        for file, line in sorted(ran)
+    }
+    # On a log scale, since one table of cases can hold thousands of tests that all go one way.
+    most = math.log(2 + max(passing.values(), default=0))
+    scores = {
+        line: ran[line] / len(failing) * (1 - 0.8 * math.log(1 + count) / most)
+        for line, count in passing.items()
+    }
+    return _Spectrum(passing, scores)
+
+
+class _Files:
+    """The project's source in one version, each file read and outlined once."""
+
     def __init__(self, workspace: Workspace, patch: Patch) -> None:
         self._workspace, self._patch = workspace, patch
         self.text = cache(self._text)
@@ -50,235 +151,11 @@ class Files:
         return [file for file in sources if pattern.search(self.text(file))][:_MOST_MATCHES]
 
 
-# What the report and the failure say about a function, apart from coverage.
-
-_TERM = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Za-z][a-z]{2,}")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e|or|er)$")
-_TOO_COMMON = frozenset(
-    {"the", "and", "not", "for", "with", "from", "that", "this", "def", "self", "return"}
-    | {"import", "none", "els", "tru", "fals", "print", "python", "but", "are", "was"}
-)
-_CALLER_SHARE = 0.55  # of the suspicion of the frame that it called
-
-
-def terms(text: str) -> frozenset[str]:
-    """Rough stems, so that `splitting` in prose meets `StatementSplitter` in code."""
-    stems = (_ENDING.sub("", word.lower()) for word in _TERM.findall(text))
-    return frozenset(stems) - _TOO_COMMON
-
-
-class Clues:
-    def __init__(self, reading: Reading, failure: Failure | None, bodies: Iterable[str]) -> None:
-        self._reading = reading
-        self._frames = failure.frames if failure else ()
-        self._names = {part for name in reading.identifiers for part in name.split(".")}
-        documents = [terms(body) for body in bodies]
-        reported = terms(reading.text)
-        seen = Counter(term for document in documents for term in document & reported)
-        # A word that every function uses says nothing about any of them.
-        self._weights = {term: math.log((1 + len(documents)) / n) for term, n in seen.items()}
-
-    def in_failure(self, definition: Definition) -> float:
-        """1 for the innermost frame of the failing test's traceback, and less further out."""
-        frames = enumerate(reversed(self._frames))
-        depths = (
-            depth
-            for depth, (file, line, name) in frames
-            if (file, name) == (definition.file, definition.name) and line in definition.lines
-        )
-        return max((_CALLER_SHARE**depth for depth in depths), default=0.0)
-
-    def raised_on(self, file: str, line: int) -> bool:
-        return any(frame[:2] == (file, line) for frame in self._frames)
-
-    def in_report_traceback(self, definition: Definition) -> float:
-        """By file and function name, as its lines may be those of another version."""
-        name = PurePosixPath(definition.file).name
-        depths = (
-            depth
-            for depth, frame in enumerate(reversed(self._reading.frames))
-            if frame.function == definition.name and re.split(r"[\\/]", frame.path)[-1] == name
-        )
-        return max((_CALLER_SHARE**depth for depth in depths), default=0.0)
-
-    def named(self, definition: Definition) -> float:
-        *owners, name = definition.qualname.split(".")
-        if name in self._names:
-            return 1.0
-        return 0.4 * any(owner in self._names for owner in owners)
-
-    def resemblance(self, code: str) -> float:
-        """How much of the report's vocabulary the code shares, allowing for its length."""
-        own = terms(code)
-        shared = sum(self._weights.get(term, 0.0) for term in sorted(own))
-        return shared / math.pow(4 + len(own), 0.35)
-
-
-# Tables, patterns and limits are set at import, so coverage points only at what reads them.
-
-# A dotted path. A keyword argument, or the target of an assignment, is not read.
-_PATH = re.compile(r"\.?\b[^\W\d]\w*+(?:\.\w++)*+(?!\s*=(?!=))")
-_TEXT = re.compile(r"""\b[rR]?[fF][rR]?("[^"]*"|'[^']*')|("[^"]*"|'[^']*'|#.*)""")
-_HEADER = re.compile(r"^[ \t]*class (\w+)\(([^)]*)\)", re.MULTILINE)
-_FEW_SUBCLASSES = 4
-_INHERITED = 0.9  # of the score of the line that reads it
-_STEPS = 3  # a constant may be built from others
-
-Read = dict[tuple[Definition, str, str], float]  # (reader, what stands before the dot, name)
-
-
-def constants_behind(files: Files, suspects: Sequence[Suspect]) -> list[Suspect]:
-    found: dict[Definition, Suspect] = {}
-    readers = list(suspects)
-    classes = {_owner(suspect.definition) for suspect in suspects}
-    classes |= _kin(files, {suspect.definition.file for suspect in suspects}, classes)
-    defining = cache(partial(_defining, files))
-    for _ in range(_STEPS):
-        fresh = {}
-        for (reader, holder, name), score in _names_read(files, readers).items():
-            for constant in _meant(defining(reader.file, name), reader, holder, classes):
-                if constant not in found and constant not in fresh:
-                    lines = dict.fromkeys(constant.lines, _INHERITED * score)
-                    fresh[constant] = Suspect(
-                        definition=constant,
-                        score=_INHERITED * score,
-                        lines=lines,
-                        why=f"{reader.qualname} reads it",
-                    )
-        found.update(fresh)
-        readers = list(fresh.values())
-    return list(found.values())
-
-
-def _owner(definition: Definition) -> str:
-    return definition.qualname.split(".")[-2] if "." in definition.qualname else ""
-
-
-def _kin(files: Files, where: Iterable[str], classes: set[str]) -> set[str]:
-    """Their bases, and their subclasses if few: those may set what the methods read."""
-    headers = [found for file in where for found in _HEADER.findall(files.text(file))]
-    parents = {name: set(re.findall(r"\w+", bases)) for name, bases in headers}
-    children = {name for name, bases in parents.items() if bases & classes}
-    bases = {base for name in classes for base in parents.get(name, ())}
-    return bases | (children if len(children) <= _FEW_SUBCLASSES else set())
-
-
-def _meant(
-    namesakes: list[Definition], reader: Definition, holder: str, classes: set[str]
-) -> list[Definition]:
-    """`classes` are those whose methods ran, and their kin."""
-    if not holder:  # only a class's own body sees its attributes by a bare name
-        scopes = ("", _owner(reader) if reader.kind == "constant" else "")
-        return [each for each in namesakes if _owner(each) in scopes]
-    attributes = [each for each in namesakes if _owner(each)]
-    return (
-        [each for each in attributes if _owner(each) == holder]
-        or [each for each in attributes if _owner(each) in classes]
-        # Of a module, or of a class whose methods did not run. A lower-case name is too common.
-        or [each for each in namesakes if each.name.isupper()][:1]
-    )
-
-
-def _names_read(files: Files, suspects: Iterable[Suspect]) -> Read:
-    """The best score first."""
-    read: Read = {}
-    lines = [(score, s.definition, n) for s in suspects for n, score in s.lines.items()]
-    for score, reader, number in sorted(lines, key=lambda line: -line[0]):
-        code = _TEXT.sub(lambda text: text[1] or '""', files.line(reader.file, number))
-        # What an error message reads is not why the error was raised.
-        for path in () if code.lstrip().startswith("raise ") else _PATH.findall(code):
-            parts = [part or "?" for part in path.split(".")]
-            for holder, name in zip(["", *parts], parts, strict=False):
-                if holder or name not in reader.parameters:
-                    read.setdefault((reader, holder, name), score)
-    return read
-
-
-def _defining(files: Files, file: str, name: str) -> list[Definition]:
-    own = [each for each in files.outline(file).constants if each.name == name]
-    if own or not name.isupper() or len(name) < 3:
-        return own
-    elsewhere = files.matching(re.compile(rf"^{re.escape(name)}\s*[:=]", re.MULTILINE))
-    return [c for other in elsewhere for c in files.outline(other).constants if c.name == name]
-
-
-# Failing against passing coverage: a line is suspect when few passing tests run it.
-
-Line = tuple[str, int]
-
-
-@dataclass(frozen=True)
-class Spectrum:
-    passing: dict[Line, int]  # for each source line that a failing test ran
-    scores: dict[Line, float]  # from 0 to 1
-
-
-def spectrum(
-    workspace: Workspace, patch: Patch, tests: Sequence[str], baseline: Baseline
-) -> Spectrum:
-    engine = open_engine(workspace, patch, baseline)
-    outcomes = engine.suite.outcomes
-    failing = [test for test in tests if outcomes.get(test) != "passed"] or list(tests)
-    runs = [
-        [(file, line) for file, lines in engine.lines_of(test).items() for line in lines]
-        for test in failing
-    ]
-    return spectrum_of(workspace, engine, runs)
-
-
-def spectrum_of(
-    workspace: Workspace, engine: Engine, failing: Collection[Iterable[Line]]
-) -> Spectrum:
-    """`failing` holds the lines of each run that went wrong."""
-    ran = Counter(
-        line for lines in failing for line in lines if workspace.kind(line[0]) == "source"
-    )
-    passed = set(engine.suite.passed)
-    passing = {
-        (file, line): len(passed.intersection(engine.tests_reaching(file, (line,))))
-        for file, line in sorted(ran)
-    }
-    # On a log scale, since one table of cases can hold thousands of tests that all go one way.
-    most = math.log(2 + max(passing.values(), default=0))
-    scores = {
-        line: ran[line] / len(failing) * (1 - 0.8 * math.log(1 + count) / most)
-        for line, count in passing.items()
-    }
-    return Spectrum(passing, scores)
-
-
-# Weighs coverage, tracebacks and the report's words into one ranking.
-
-_FUNCTIONS = ("function", "method")
-_LINE_COVERAGE, _FUNCTION_COVERAGE = 0.35, 0.15
-_TRACEBACK, _RAISING_LINE = 0.3, 0.1
-_NAMED, _FUNCTION_WORDS, _LINE_WORDS = 0.1, 0.2, 0.05
-_PINNED_SUSPECTS = 3
-_NOT_RUN = 0.3  # the share of its score that a function keeps when no failing test was seen in it
-
-
-def rank_suspects(
-    workspace: Workspace,
-    test_patch: Patch,
-    tests: Sequence[str],
-    baseline: Baseline,
-    reading: Reading,
-    failure: Failure | None,
-) -> tuple[Suspect, ...]:
-    """The likeliest first: functions that the failing tests ran, and constants that those read."""
-
-    def rank() -> nullcontext[tuple[Suspect, ...]]:
-        ran = spectrum(workspace, test_patch, tests, baseline)
-        return nullcontext(_rank(Files(workspace, test_patch), ran, reading, failure))
-
-    return workspace.keep(("suspects", test_patch, tuple(tests), reading, failure), rank)
-
-
 def rank_by_calls(
     workspace: Workspace, outcomes: Sequence[Outcome], baseline: Baseline, reading: Reading
 ) -> tuple[Suspect, ...]:
-    """The same ranking, from calls that went wrong and whose lines were noted."""
-    ran = spectrum_of(
+    """Ranks as `rank_suspects` does, from calls that went wrong and whose lines were noted."""
+    ran = _spectrum_of(
         workspace, open_engine(workspace, NO_CHANGE, baseline), [e.lines for e in outcomes]
     )
     failures = (
@@ -286,7 +163,7 @@ def rank_by_calls(
         for each in outcomes
         if each.exception
     )
-    return _rank(Files(workspace, NO_CHANGE), ran, reading, next(failures, None))
+    return _rank(_Files(workspace, NO_CHANGE), ran, reading, next(failures, None))
 
 
 def tests_pinning(
@@ -305,23 +182,78 @@ def tests_pinning(
 
 
 def _rank(
-    files: Files, ran: Spectrum, reading: Reading, failure: Failure | None
+    files: _Files, ran: _Spectrum, reading: Reading, failure: Failure | None
 ) -> tuple[Suspect, ...]:
     reached: dict[Definition, list[int]] = defaultdict(list)
     for file, line in ran.scores:
         reached[files.outline(file).at(line)].append(line)
-    functions = {each: lines for each, lines in reached.items() if each.kind in _FUNCTIONS}
-    clues = Clues(reading, failure, map(files.code, functions))
+    functions = {each: lines for each, lines in reached.items() if each.kind in FUNCTION_KINDS}
+    clues = _Clues(reading, failure, map(files.code, functions))
     suspects = list(_that_ran(files, functions, ran, clues))
-    suspects += constants_behind(files, suspects)
+    suspects += _constants_behind(files, suspects)
     known = {suspect.definition for suspect in suspects}
     suspects += [s for s in _only_mentioned(files, reading, clues) if s.definition not in known]
     top = max((suspect.score for suspect in suspects), default=1.0)
     return tuple(_scaled(s, top) for s in sorted(suspects, key=lambda suspect: -suspect.score))
 
 
+class _Clues:
+    """What the report and the failure say about a function, apart from coverage."""
+
+    def __init__(self, reading: Reading, failure: Failure | None, bodies: Iterable[str]) -> None:
+        self._reading = reading
+        self._frames = failure.frames if failure else ()
+        self._names = {part for name in reading.identifiers for part in name.split(".")}
+        documents = [_terms(body) for body in bodies]
+        reported = _terms(reading.text)
+        seen = Counter(term for document in documents for term in document & reported)
+        # A word that every function uses says nothing about any of them.
+        self._weights = {term: math.log((1 + len(documents)) / n) for term, n in seen.items()}
+
+    def in_failure(self, definition: Definition) -> float:
+        """1 for the innermost frame of the failing test's traceback, and less further out."""
+        frames = enumerate(reversed(self._frames))
+        depths = (
+            depth
+            for depth, (file, line, name) in frames
+            if (file, name) == (definition.file, definition.name) and line in definition.lines
+        )
+        return max((_CALLER_SHARE**depth for depth in depths), default=0.0)
+
+    def raised_on(self, file: str, line: int) -> bool:
+        return any(frame[:2] == (file, line) for frame in self._frames)
+
+    def in_report_traceback(self, definition: Definition) -> float:
+        """Scores as `in_failure` does, but by names alone: the lines may be another version's."""
+        name = PurePosixPath(definition.file).name
+        depths = (
+            depth
+            for depth, frame in enumerate(reversed(self._reading.frames))
+            if frame.function == definition.name and re.split(r"[\\/]", frame.path)[-1] == name
+        )
+        return max((_CALLER_SHARE**depth for depth in depths), default=0.0)
+
+    def named(self, definition: Definition) -> float:
+        *owners, name = definition.qualname.split(".")
+        if name in self._names:
+            return 1.0
+        return 0.4 * any(owner in self._names for owner in owners)
+
+    def resemblance(self, code: str) -> float:
+        """How much of the report's vocabulary the code shares, allowing for its length."""
+        own = _terms(code)
+        shared = sum(self._weights.get(term, 0.0) for term in sorted(own))
+        return shared / math.pow(4 + len(own), 0.35)
+
+
+def _terms(text: str) -> frozenset[str]:
+    """Rough stems of the words, so that `splitting` in prose meets `StatementSplitter` in code."""
+    stems = (_ENDING.sub("", word.lower()) for word in _TERM.findall(text))
+    return frozenset(stems) - _TOO_COMMON
+
+
 def _that_ran(
-    files: Files, functions: dict[Definition, list[int]], ran: Spectrum, clues: Clues
+    files: _Files, functions: dict[Definition, list[int]], ran: _Spectrum, clues: _Clues
 ) -> Iterator[Suspect]:
     likeness = {each: clues.resemblance(files.code(each)) for each in functions}
     most_alike = max(likeness.values(), default=0.0) or 1.0
@@ -347,15 +279,97 @@ def _that_ran(
         yield Suspect(definition=function, score=max(scores.values()), lines=scores, why=why)
 
 
-def _mentions(function: Definition, clues: Clues) -> Iterator[str]:
+def _mentions(function: Definition, clues: _Clues) -> Iterator[str]:
     if clues.in_failure(function) or clues.in_report_traceback(function):
         yield "it is in the traceback"
     if clues.named(function) == 1:
         yield "the report names it"
 
 
-def _only_mentioned(files: Files, reading: Reading, clues: Clues) -> Iterator[Suspect]:
-    """Code can run unseen, at import or in another process, or be what should have run."""
+def _constants_behind(files: _Files, suspects: Sequence[Suspect]) -> list[Suspect]:
+    """Suspects for the constants that the suspect lines read, directly or indirectly."""
+    found: dict[Definition, Suspect] = {}
+    readers = list(suspects)
+    classes = {_owner(suspect.definition) for suspect in suspects}
+    classes |= _related_classes(files, {suspect.definition.file for suspect in suspects}, classes)
+    defining = cache(partial(_defining, files))
+    for _ in range(_STEPS):
+        fresh = {}
+        for (reader, holder, name), score in _names_read(files, readers).items():
+            for constant in _constants_meant(defining(reader.file, name), reader, holder, classes):
+                if constant not in found and constant not in fresh:
+                    lines = dict.fromkeys(constant.lines, _INHERITED * score)
+                    fresh[constant] = Suspect(
+                        definition=constant,
+                        score=_INHERITED * score,
+                        lines=lines,
+                        why=f"{reader.qualname} reads it",
+                    )
+        found.update(fresh)
+        readers = list(fresh.values())
+    return list(found.values())
+
+
+def _owner(definition: Definition) -> str:
+    return definition.qualname.split(".")[-2] if "." in definition.qualname else ""
+
+
+def _related_classes(files: _Files, where: Iterable[str], classes: set[str]) -> set[str]:
+    """The classes' bases, and their subclasses if few: those may set what the methods read."""
+    headers = [found for file in where for found in _HEADER.findall(files.text(file))]
+    parents = {name: set(re.findall(r"\w+", bases)) for name, bases in headers}
+    children = {name for name, bases in parents.items() if bases & classes}
+    bases = {base for name in classes for base in parents.get(name, ())}
+    return bases | (children if len(children) <= _FEW_SUBCLASSES else set())
+
+
+def _defining(files: _Files, file: str, name: str) -> list[Definition]:
+    own = [each for each in files.outline(file).constants if each.name == name]
+    if own or not name.isupper() or len(name) < 3:
+        return own
+    elsewhere = files.matching(re.compile(rf"^{re.escape(name)}\s*[:=]", re.MULTILINE))
+    return [c for other in elsewhere for c in files.outline(other).constants if c.name == name]
+
+
+def _names_read(files: _Files, suspects: Iterable[Suspect]) -> _NamesRead:
+    """The names that the suspect lines read, each with its line's score, the best first."""
+    read: _NamesRead = {}
+    lines = [(score, s.definition, n) for s in suspects for n, score in s.lines.items()]
+    for score, reader, number in sorted(lines, key=lambda line: -line[0]):
+        code = _TEXT.sub(lambda text: text[1] or '""', files.line(reader.file, number))
+        # What an error message reads is not why the error was raised.
+        for path in () if code.lstrip().startswith("raise ") else _PATH.findall(code):
+            parts = [part or "?" for part in path.split(".")]
+            for holder, name in zip(["", *parts], parts, strict=False):
+                if holder or name not in reader.parameters:
+                    read.setdefault((reader, holder, name), score)
+    return read
+
+
+def _constants_meant(
+    namesakes: list[Definition], reader: Definition, holder: str, classes: set[str]
+) -> list[Definition]:
+    """Which constants of one name a read refers to.
+
+    `classes` are those whose methods ran, with their bases and subclasses.
+    """
+    if not holder:  # only a class's own body sees its attributes by a bare name
+        scopes = ("", _owner(reader) if reader.kind == "constant" else "")
+        return [each for each in namesakes if _owner(each) in scopes]
+    attributes = [each for each in namesakes if _owner(each)]
+    return (
+        [each for each in attributes if _owner(each) == holder]
+        or [each for each in attributes if _owner(each) in classes]
+        # Of a module, or of a class whose methods did not run. A lower-case name is too common.
+        or [each for each in namesakes if each.name.isupper()][:1]
+    )
+
+
+def _only_mentioned(files: _Files, reading: Reading, clues: _Clues) -> Iterator[Suspect]:
+    """Suspects for the functions that the report names.
+
+    Code can run unseen, at import or in another process, or be what should have run.
+    """
     names = {name.rpartition(".")[2] for name in reading.identifiers}
     names.update(frame.function for frame in reading.frames)
     if not names:
@@ -373,8 +387,3 @@ def _only_mentioned(files: Files, reading: Reading, clues: Clues) -> Iterator[Su
 def _scaled(suspect: Suspect, top: float) -> Suspect:
     lines = {line: round(score / top, 4) for line, score in suspect.lines.items()}
     return suspect.model_copy(update={"score": round(suspect.score / top, 4), "lines": lines})
-
-
-# Ranks the places where a bug may be.
-
-__all__ = ["rank_by_calls", "rank_suspects", "tests_pinning"]

@@ -22,23 +22,6 @@ class _Clash(Exception):
     """The two versions cannot both have their way."""
 
 
-class _Module:
-    def __init__(self, data: bytes) -> None:
-        self.encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-        text = data.decode(self.encoding)
-        self.line_end = "\r\n" if "\r\n" in text else "\n"
-        self.lines = lines_of(text + self.line_end if text[-1:] not in "\r\n" else text)
-        self.tree = ast.parse(text)
-
-    def start_of(self, statement: ast.stmt) -> int:
-        """The index of its first line, with the comments and blank lines above it."""
-        decorators = getattr(statement, "decorator_list", [])
-        start: int = min(part.lineno for part in (statement, *decorators)) - 1
-        while start and self.lines[start - 1].strip()[:1] in ("", "#"):
-            start -= 1
-        return start
-
-
 def combined_tests(base: bytes, now: bytes, patched: bytes) -> bytes | None:
     """`now`, with what `patched` adds to `base`. None if it does more, or a name would clash."""
     try:
@@ -57,6 +40,23 @@ def combined_tests(base: bytes, now: bytes, patched: bytes) -> bytes | None:
         return None
 
 
+class _Module:
+    def __init__(self, data: bytes) -> None:
+        self.encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+        text = data.decode(self.encoding)
+        self.line_end = "\r\n" if "\r\n" in text else "\n"
+        self.lines = lines_of(text + self.line_end if text[-1:] not in "\r\n" else text)
+        self.tree = ast.parse(text)
+
+    def start_of(self, statement: ast.stmt) -> int:
+        """The index of its first line, with the comments and blank lines above it."""
+        decorators = getattr(statement, "decorator_list", [])
+        start: int = min(part.lineno for part in (statement, *decorators)) - 1
+        while start and self.lines[start - 1].strip()[:1] in ("", "#"):
+            start -= 1
+        return start
+
+
 def _additions(
     base: list[ast.stmt], ours: _Module, here: _Scope, theirs: _Module, there: _Scope
 ) -> Iterator[tuple[int, list[str]]]:
@@ -69,13 +69,13 @@ def _additions(
     meanings = {name: meaning for each in here.body for name, meaning in _bindings(each)}
     for position, statement in enumerate(there.body):
         key = _key(statement)
-        was, twin = known.get(key), present.get(key)
-        if isinstance(statement, ast.ClassDef) and isinstance(twin, ast.ClassDef):
+        was, existing = known.get(key), present.get(key)
+        if isinstance(statement, ast.ClassDef) and isinstance(existing, ast.ClassDef):
             earlier = was.body if isinstance(was, ast.ClassDef) else []
-            yield from _additions(earlier, ours, twin, theirs, statement)
+            yield from _additions(earlier, ours, existing, theirs, statement)
         elif was and ast.dump(was) != ast.dump(statement):
             raise _Clash  # the patch rewords the docstring, or adds to a class that is gone
-        elif not was and not twin and not _is_there_by_another_name(statement, here):
+        elif not was and not existing and not _is_there_by_another_name(statement, here):
             lines = theirs.lines[theirs.start_of(statement) : statement.end_lineno]
             if any(meanings.get(name, meant) != meant for name, meant in _bindings(statement)):
                 lines = _renamed(statement, lines, {*meanings, *_names(there)})
@@ -89,22 +89,13 @@ def _additions(
 
 
 def _key(statement: ast.stmt) -> str:
-    """Equal for one statement in any layout. A class is known by its name, since it may grow."""
+    """A text that is equal for one statement in any layout. A class may grow, so it is its name."""
     match statement:
         case ast.ClassDef(name=name):
             return name
         case ast.Expr(value=ast.Constant(value=str())):
             return "the docstring"
     return ast.dump(statement)
-
-
-def _top_of(module: _Module, scope: _Scope) -> int:
-    """Where an import goes: below the docstring and `__future__`."""
-    body = scope.body[ast.get_docstring(scope) is not None :]
-    first = next((each for each in body if getattr(each, "module", "") != "__future__"), None)
-    if first is None:
-        return len(module.lines)
-    return first.lineno - 1 if isinstance(first, _Import) else module.start_of(first)
 
 
 def _bindings(statement: ast.stmt) -> Iterator[tuple[str, str]]:
@@ -122,12 +113,8 @@ def _bindings(statement: ast.stmt) -> Iterator[tuple[str, str]]:
                 yield part.id, _key(statement)
 
 
-def _names(scope: _Scope) -> set[str]:
-    return {name for statement in scope.body for name, _ in _bindings(statement)}
-
-
 def _is_there_by_another_name(statement: ast.stmt, scope: _Scope) -> bool:
-    """As after an earlier `_renamed`."""
+    """Whether the scope has this function under a name that `_renamed` gave it."""
     return isinstance(statement, _Function) and any(
         isinstance(other, _Function)
         and re.fullmatch(rf"{statement.name}_\d+", other.name)
@@ -137,9 +124,22 @@ def _is_there_by_another_name(statement: ast.stmt, scope: _Scope) -> bool:
 
 
 def _renamed(statement: ast.stmt, lines: list[str], taken: set[str]) -> list[str]:
-    """A second test of one name would hide the first. Nothing refers to a test, so it can move."""
+    """Gives a test a free name, since a second of one name would hide the first."""
     if not isinstance(statement, _Function) or not statement.name.startswith("test"):
         raise _Clash
     name = next(free for n in count(2) if (free := f"{statement.name}_{n}") not in taken)
     at = len(lines) - 1 - ((statement.end_lineno or 0) - statement.lineno)
     return [*lines[:at], lines[at].replace(statement.name, name, 1), *lines[at + 1 :]]
+
+
+def _names(scope: _Scope) -> set[str]:
+    return {name for statement in scope.body for name, _ in _bindings(statement)}
+
+
+def _top_of(module: _Module, scope: _Scope) -> int:
+    """Where an import goes: below the docstring and `__future__`."""
+    body = scope.body[ast.get_docstring(scope) is not None :]
+    first = next((each for each in body if getattr(each, "module", "") != "__future__"), None)
+    if first is None:
+        return len(module.lines)
+    return first.lineno - 1 if isinstance(first, _Import) else module.start_of(first)

@@ -1,19 +1,22 @@
-"""New test code, taken apart and fitted to the file that will hold it."""
+"""Fits new test code to the file that will hold it.
+
+The code uses what the file already imports and defines, avoids the file's names, and becomes
+methods where the file's tests are in a TestCase.
+"""
 
 import ast
 import re
 import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from itertools import count
+from pathlib import PurePosixPath
 from typing import TypeGuard
 
-from traceback_bot.issues.snippets import Source, names_bound, names_used
-from traceback_bot.writing.host import Conventions
+from traceback_bot.issues.snippets import Source, names_bound, names_used, parse
 from traceback_bot.writing.layout import Import, Layout, import_lines, imports_of
 from traceback_bot.writing.restyle import indent, rename
-
-# Rewrites a pytest function as a method of a TestCase.
 
 _COMPARISONS: dict[type[ast.cmpop], str] = {
     ast.Eq: "assertEqual",
@@ -29,9 +32,146 @@ _COMPARISONS: dict[type[ast.cmpop], str] = {
 }
 _WIDTH = 84  # a line of 88, less the class's indent
 
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
-def as_method(function: str) -> str | None:
-    """None if the function needs something that only pytest gives, such as a fixture."""
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign)
+
+_Respelling = tuple[ast.expr, str]
+
+
+@dataclass
+class Draft:
+    imports: list[Import] = field(default_factory=list)  # for the top of the file
+    blocks: list[str] = field(default_factory=list)  # for the top level
+    methods: list[str] = field(default_factory=list)  # for a TestCase
+    tests: list[str] = field(default_factory=list)  # node ids within the file, for `blocks`
+    method_names: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """Which files and functions the project's pytest collects."""
+
+    testpaths: tuple[str, ...] = ()
+    python_files: tuple[str, ...] = ("test_*.py", "*_test.py")
+    python_functions: tuple[str, ...] = ("test",)
+
+    def collects(self, file: str) -> bool:
+        return any(PurePosixPath(file).match(pattern) for pattern in self.python_files)
+
+    def function_name(self, name: str) -> str:
+        """`name`, or the nearest to it that is collected."""
+        if any(name.startswith(rule) or fnmatch(name, rule) for rule in self.python_functions):
+            return name
+        rule, stem = self.python_functions[0], name.removeprefix("test").lstrip("_")
+        return rule.replace("*", stem, 1) if "*" in rule else f"{rule.rstrip('_')}_{stem}"
+
+
+def fit(code: str, layout: Layout, conventions: Conventions, comment: str = "") -> Draft:
+    """Takes the code apart into what goes where in the file. `comment` goes above each test."""
+    tree = ast.parse(code)
+    tests = [node.name for node in tree.body if _is_test(node)]
+    renames = _renames(tree, layout, conventions)
+    wanted = [item for node in tree.body for item in imports_of(node)]
+    local = [item for item in wanted if _clashes(item, layout)]
+    draft = Draft()
+    for text in _statements(rename(code, renames), local):
+        (node,) = ast.parse(text).body
+        name = getattr(node, "name", "")
+        if name not in [renames.get(test, test) for test in tests]:
+            draft.blocks.append(text)
+        elif layout.unittest and name.startswith("test") and (method := _as_method(text)):
+            draft.methods.append(_comment(comment, 75) + method)
+            draft.method_names.append(name)
+        else:
+            draft.blocks.append(_comment(comment, 79) + text)
+            members = node.body if isinstance(node, ast.ClassDef) else []
+            draft.tests += [f"{name}::{m.name}" for m in members if _is_test(m)] or [name]
+    written = ast.parse("\n".join([*draft.blocks, *draft.methods]))
+    used = names_used(written) | names_bound(written)  # a parameter may name a fixture
+    present = {line.item for line in layout.imports}
+    draft.imports = [
+        item
+        for item in wanted
+        if item not in local and item not in present and item.module != "__future__"
+        if item.binds in used or _may_act_on_import(item, layout)
+        if not _is_provided(item, layout)
+    ]
+    return draft
+
+
+def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
+    if isinstance(node, ast.ClassDef):
+        return any(_is_test(member) for member in node.body)
+    return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
+
+
+def _renames(tree: ast.Module, layout: Layout, conventions: Conventions) -> dict[str, str]:
+    """New names for the definitions that would replace the file's own, or not be collected."""
+    renames = {}
+    for node in tree.body:
+        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+            names = {node.name}
+        else:
+            names = set() if imports_of(node) else names_bound(node)
+        for name in sorted(names):
+            is_function = isinstance(node, _FUNCTIONS) and _is_test(node)
+            wanted = conventions.function_name(name) if is_function else name
+            renames[name] = free_name(wanted, layout.names | layout.methods)
+    return {old: new for old, new in renames.items() if old != new}
+
+
+def _clashes(item: Import, layout: Layout) -> bool:
+    """Whether the import, at the top of the file, would change what a name there means."""
+    if item.name == "*" or _is_provided(item, layout):
+        return False
+    others = [line.item for line in layout.imports if line.item.binds == item.binds]
+    return item.binds in layout.defined or any(other.target != item.target for other in others)
+
+
+def _is_provided(item: Import, layout: Layout) -> bool:
+    """Whether the file has the same object, from the same module or from its package."""
+    return any(
+        bool(item.name)
+        and (line.name, line.alias) == (item.name, item.alias)
+        and (line.module.startswith(f"{item.module}.") or item.module.startswith(f"{line.module}."))
+        and item.name.lower() not in f"{item.module}.{line.module}".split(".")
+        and not item.name.isupper()
+        and item.group == 2
+        for line in layout.imports
+    )
+
+
+def _statements(code: str, local: list[Import]) -> list[str]:
+    """Each statement but imports, with its comments, and `local` imported where it is used."""
+    rows, texts, previous = code.split("\n"), [], 0
+    for node in ast.parse(code).body:
+        start, previous = previous, node.end_lineno or node.lineno
+        if imports_of(node) or (
+            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        ):
+            continue
+        if start == previous or node.col_offset:  # after a semicolon
+            texts.append(ast.unparse(node))
+            continue
+        own = rows[start:previous]
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        for function in reversed([m for m in members if isinstance(m, _FUNCTIONS)]):
+            needed = [item for item in local if item.binds in names_used(function)]
+            first = function.body[1:] if ast.get_docstring(function) else function.body
+            if needed and first and first[0].lineno > function.lineno:
+                lines = indent(import_lines(needed), " " * first[0].col_offset)
+                own.insert(first[0].lineno - 1 - start, f"{lines}\n")
+        text = "\n".join(own).strip("\n")
+        texts.append(text if len(ast.parse(text).body) == 1 else ast.unparse(node))
+    return texts
+
+
+def _as_method(function: str) -> str | None:
+    """Rewrites a pytest function as a TestCase's method.
+
+    None if it needs something that only pytest gives, such as a fixture.
+    """
     (node,) = ast.parse(function).body
     if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.args.args:
         return None
@@ -70,131 +210,91 @@ def _call(node: ast.Assert, source: Source, margin: str) -> str:
     return f"self.{method}(\n" + "".join(f"{margin}    {a},\n" for a in arguments) + f"{margin})"
 
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-
-
-@dataclass
-class Draft:
-    imports: list[Import] = field(default_factory=list)  # for the top of the file
-    blocks: list[str] = field(default_factory=list)  # for the top level
-    methods: list[str] = field(default_factory=list)  # for a TestCase
-    tests: list[str] = field(default_factory=list)  # node ids within the file, for `blocks`
-    method_names: list[str] = field(default_factory=list)
-
-
-def fit(code: str, layout: Layout, conventions: Conventions, comment: str = "") -> Draft:
-    """`comment` goes above each test."""
-    tree = ast.parse(code)
-    tests = [node.name for node in tree.body if _is_test(node)]
-    renames = _renames(tree, layout, conventions)
-    wanted = [item for node in tree.body for item in imports_of(node)]
-    local = [item for item in wanted if _clashes(item, layout)]
-    draft = Draft()
-    for text in _statements(rename(code, renames), local):
-        (node,) = ast.parse(text).body
-        name = getattr(node, "name", "")
-        if name not in [renames.get(test, test) for test in tests]:
-            draft.blocks.append(text)
-        elif layout.unittest and name.startswith("test") and (method := as_method(text)):
-            draft.methods.append(_comment(comment, 75) + method)
-            draft.method_names.append(name)
-        else:
-            draft.blocks.append(_comment(comment, 79) + text)
-            members = node.body if isinstance(node, ast.ClassDef) else []
-            draft.tests += [f"{name}::{m.name}" for m in members if _is_test(m)] or [name]
-    written = ast.parse("\n".join([*draft.blocks, *draft.methods]))
-    used = names_used(written) | names_bound(written)  # a parameter may name a fixture
-    present = {line.item for line in layout.imports}
-    draft.imports = [
-        item
-        for item in wanted
-        if item not in local and item not in present and item.module != "__future__"
-        if item.binds in used or _may_act_on_import(item, layout)
-        if not _is_provided(item, layout)
-    ]
-    return draft
+def _comment(text: str, width: int) -> str:
+    printable = re.sub(r"[^\S\n]+|[\x00-\x08\x0b-\x1f\x7f]", " ", text)
+    rows = [row for part in printable.split("\n") for row in textwrap.wrap(part, width - 2)]
+    return "".join(f"# {row}\n" for row in rows)
 
 
 def _may_act_on_import(item: Import, layout: Layout) -> bool:
-    """`import shop.plugins` may be there for its effect, unless the file loads it anyway."""
+    """Whether an unused import, such as `import shop.plugins`, may be there for its effect."""
     loaded = any(line.module == item.module for line in layout.imports)
     return item.name == "*" or (item.group == 2 and not item.name and not loaded)
 
 
-def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
-    if isinstance(node, ast.ClassDef):
-        return any(_is_test(member) for member in node.body)
-    return isinstance(node, _FUNCTIONS) and node.name.startswith("test")
-
-
-def _renames(tree: ast.Module, layout: Layout, conventions: Conventions) -> dict[str, str]:
-    """New names for the definitions that would replace the file's own, or not be collected."""
-    renames = {}
-    for node in tree.body:
-        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-            names = {node.name}
+def without_copies(code: str, host: str, layout: Layout) -> str:
+    """Drops each helper that the file has word for word, and whose names mean the same there."""
+    body, rows = ast.parse(code).body, code.split("\n")
+    theirs = {ast.dump(node) for node in (parse(host) or ast.Module([], [])).body}
+    present = {line.item for line in layout.imports}
+    own = {item.binds for node in body for item in imports_of(node) if item not in present}
+    copies = []
+    for node in (node for node in body if isinstance(node, _DEFINITIONS)):
+        name = getattr(node, "name", "")
+        is_helper = not name.lower().startswith("test") and not node.col_offset
+        if is_helper and ast.dump(node) in theirs and not names_used(node) & own:
+            copies.append(node)
         else:
-            names = set() if imports_of(node) else names_bound(node)
-        for name in sorted(names):
-            is_function = isinstance(node, _FUNCTIONS) and _is_test(node)
-            wanted = conventions.function_name(name) if is_function else name
-            renames[name] = free_name(wanted, layout.names | layout.methods)
-    return {old: new for old, new in renames.items() if old != new}
+            own |= {name} if name else names_bound(node)
+    for node in reversed(copies):
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
+        del rows[first - 1 : node.end_lineno]
+    return "\n".join(rows)
+
+
+def as_the_file_spells_it(code: str, layout: Layout) -> str:
+    """Writes `shop.total` for `total`, or the other way round, where that saves an import."""
+    tree = ast.parse(code)
+    present = {line.item for line in layout.imports if line.in_header}
+    bound = {name for node in tree.body if not imports_of(node) for name in names_bound(node)}
+    wanted = [item for node in tree.body for item in imports_of(node)]
+    taken = bound | layout.defined | {item.binds for item in wanted if item not in present}
+    usable = {item for item in present if item.binds not in taken}
+    changes = [
+        change
+        for item in set(wanted) - present
+        if item.binds not in bound
+        for change in _respellings(tree, item, usable)
+    ]
+    rows = [row.encode() for row in code.split("\n")]
+    for node, text in sorted(changes, key=lambda change: -change[0].col_offset):
+        row = rows[node.lineno - 1]
+        rows[node.lineno - 1] = row[: node.col_offset] + text.encode() + row[node.end_col_offset :]
+    return b"\n".join(rows).decode()
+
+
+def _respellings(tree: ast.Module, item: Import, usable: set[Import]) -> list[_Respelling]:
+    """A new spelling for every use of the import, or else for none."""
+    nodes = list(ast.walk(tree))
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == item.binds]
+    if any(isinstance(node, ast.JoinedStr) and item.binds in names_used(node) for node in nodes):
+        return []
+    aliases = sorted(other.alias for other in usable if other.alias and other.target == item.target)
+    if aliases:
+        return [(use, aliases[0]) for use in uses]
+    found: list[_Respelling] = []
+    for node in nodes:
+        match node:
+            # What is called is no submodule, so its package has it without a further import.
+            case ast.Call(func=name) if name in uses and item.name and "." not in item.module:
+                found += [(name, f"{item.module}.{item.name}")] * (Import(item.module) in usable)
+            case ast.Attribute(value=name, attr=attr) if name in uses and not item.name:
+                only_read = isinstance(node.ctx, ast.Load) and node.lineno == node.end_lineno
+                is_fixed = (
+                    attr[:1].isupper() and not attr.isupper()
+                )  # a class, which nothing resets
+                known = Import(item.target, attr) in usable
+                found += [(node, attr)] * (
+                    only_read and known and (is_fixed or _is_called(node, nodes))
+                )
+    return found if len(found) == len(uses) else []
+
+
+def _is_called(node: ast.expr, nodes: list[ast.AST]) -> bool:
+    return any(isinstance(other, ast.Call) and other.func is node for other in nodes)
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
     joint = "" if name[0].isupper() and "_" not in name else "_"
     names = (name if n == 1 else f"{name}{joint}{n}" for n in count(1))
     return next(candidate for candidate in names if candidate not in taken)
-
-
-def _is_provided(item: Import, layout: Layout) -> bool:
-    """The file has the same object, from the same module or from its package."""
-    return any(
-        bool(item.name)
-        and (line.name, line.alias) == (item.name, item.alias)
-        and (line.module.startswith(f"{item.module}.") or item.module.startswith(f"{line.module}."))
-        and item.name.lower() not in f"{item.module}.{line.module}".split(".")
-        and not item.name.isupper()
-        and item.group == 2
-        for line in layout.imports
-    )
-
-
-def _clashes(item: Import, layout: Layout) -> bool:
-    """At the top of the file, the import would change what a name there means."""
-    if item.name == "*" or _is_provided(item, layout):
-        return False
-    others = [line.item for line in layout.imports if line.item.binds == item.binds]
-    return item.binds in layout.defined or any(other.target != item.target for other in others)
-
-
-def _statements(code: str, local: list[Import]) -> list[str]:
-    """Each statement but imports, with its comments, and `local` imported where it is used."""
-    rows, texts, previous = code.split("\n"), [], 0
-    for node in ast.parse(code).body:
-        start, previous = previous, node.end_lineno or node.lineno
-        if imports_of(node) or (
-            isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        ):
-            continue
-        if start == previous or node.col_offset:  # after a semicolon
-            texts.append(ast.unparse(node))
-            continue
-        own = rows[start:previous]
-        members = node.body if isinstance(node, ast.ClassDef) else [node]
-        for function in reversed([m for m in members if isinstance(m, _FUNCTIONS)]):
-            needed = [item for item in local if item.binds in names_used(function)]
-            first = function.body[1:] if ast.get_docstring(function) else function.body
-            if needed and first and first[0].lineno > function.lineno:
-                lines = indent(import_lines(needed), " " * first[0].col_offset)
-                own.insert(first[0].lineno - 1 - start, f"{lines}\n")
-        text = "\n".join(own).strip("\n")
-        texts.append(text if len(ast.parse(text).body) == 1 else ast.unparse(node))
-    return texts
-
-
-def _comment(text: str, width: int) -> str:
-    printable = re.sub(r"[^\S\n]+|[\x00-\x08\x0b-\x1f\x7f]", " ", text)
-    rows = [row for part in printable.split("\n") for row in textwrap.wrap(part, width - 2)]
-    return "".join(f"# {row}\n" for row in rows)

@@ -24,8 +24,6 @@ from traceback_bot.scenarios.records import PRINTED, Change, Difference
 from traceback_bot.writing.layout import Import, import_lines, split_imports
 from traceback_bot.writing.restyle import indent, requote
 
-# The lines of a test that check one example.
-
 _WIDTH = 84  # a line of 88, less the function's indent
 
 # Types whose repr is source for an equal value.
@@ -40,11 +38,62 @@ _VALUE_TYPES = {
 }
 _BUILTIN_VALUE_TYPES = {"set", "frozenset", "bytearray", "range"}
 
+_HANG_SECONDS = 2
+_HANG_MESSAGE = "Still running after"
 
-def assertion(
+_LONGEST_NAME = 64
+_LOOSE_ENDS = r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if))+$"
+
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Eq: "equality",
+    ast.NotEq: "inequality",
+    ast.Lt: "less than",
+    ast.LtE: "at most",
+    ast.Gt: "greater than",
+    ast.GtE: "at least",
+    ast.In: "membership",
+}
+_TOPICS = {  # by mutation operator
+    "boundary": "at the boundary",
+    "number": "at the boundary",
+    "condition_removed": "in a special case",
+    "exception_clause": "after an error",
+    "statement_dropped": "effect",
+    "argument_dropped": "passes its arguments on",
+}
+
+
+def example_as_test(name: str, examples: Sequence[Example]) -> str:
+    """Writes the imports, and one pytest function that checks each example in turn."""
+    imports: list[Import] = []
+    body: list[str] = []
+    for example in examples:
+        own, setup = split_imports(example.call.setup)
+        check, needed = _assertion(
+            example, own, names_bound(parse(example.call.setup) or ast.Pass())
+        )
+        imports += [*own, *needed]
+        body += [""] if body and setup else []
+        body += [*setup, check]
+    fixture = "tmp_path" if TEMPORARY_FOLDER in body else ""
+    text = "\n".join(line for line in body if line != TEMPORARY_FOLDER)
+    if fixture:
+        unneeded = {"Path", "mkdtemp"} - names_used(parse(text) or ast.Pass())
+        imports = [item for item in imports if item.binds not in unneeded]
+    if any(example.symptom and example.symptom.kind == "hangs" for example in examples):
+        imports += [Import("signal"), Import("pytest")]
+        text = _bounded(text)
+    code = f"{import_lines(imports)}\n\n\ndef {name}({fixture}):\n{indent(text)}\n"
+    return requote(code.lstrip("\n"), '"')
+
+
+def _assertion(
     example: Example, imports: Sequence[Import], bound: set[str]
 ) -> tuple[str, list[Import]]:
-    """The check and the imports that it adds. `imports` and `bound` come from the setup."""
+    """The check of one example, and the imports that it adds.
+
+    `imports` and `bound` come from the example's setup.
+    """
     call, expect = example.call.expression, example.expect
     if expect.kind == "finishes":
         return ("pass" if call == "None" and not example.call.setup else _run(call)), []
@@ -82,23 +131,6 @@ def _raises(call: str, exception: str, bound: set[str]) -> str:
     )
 
 
-def _imports_for(text: str, imports: Sequence[Import], bound: set[str]) -> list[Import] | None:
-    """What `text` needs to be a value to compare with, or None if it cannot be one."""
-    node = expression(text)
-    if node is None or any(is_ellipsis(part) for part in ast.walk(node)):
-        return None
-    names = names_used(node) - _BUILTIN_VALUE_TYPES
-    if not names <= _VALUE_TYPES.keys() or (not names_used(node) and literal(text) is None):
-        return None
-    needed = [_VALUE_TYPES[name] for name in sorted(names)]
-    if any(item.binds in bound and item not in imports for item in needed):
-        return None
-    called = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
-    if any(isinstance(func, ast.Name) and func.id == "datetime" for func in called):
-        return None
-    return needed
-
-
 def _equals(left: str, right: str, bound: set[str]) -> str:
     line = f"assert {left} == {right}"
     if len(line) <= _WIDTH or "result" in bound:
@@ -126,13 +158,35 @@ def _wrapped(text: str) -> str:
     return f"{text[0]}\n" + indent("\n".join(rows)) + f"\n{text[-1]}"
 
 
-# Turns examples into the text of a test.
+def _imports_for(text: str, imports: Sequence[Import], bound: set[str]) -> list[Import] | None:
+    """What `text` needs to be a value to compare with, or None if it cannot be one."""
+    node = expression(text)
+    if node is None or any(is_ellipsis(part) for part in ast.walk(node)):
+        return None
+    names = names_used(node) - _BUILTIN_VALUE_TYPES
+    if not names <= _VALUE_TYPES.keys() or (not names_used(node) and literal(text) is None):
+        return None
+    needed = [_VALUE_TYPES[name] for name in sorted(names)]
+    if any(item.binds in bound and item not in imports for item in needed):
+        return None
+    called = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    if any(isinstance(func, ast.Name) and func.id == "datetime" for func in called):
+        return None
+    return needed
 
-HANG_SECONDS = 2
-HANG_MESSAGE = "Still running after"
 
-_LONGEST_NAME = 64
-_LOOSE_ENDS = r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if))+$"
+def _bounded(body: str) -> str:
+    """Wraps a test's body in an alarm, so that it fails where it would hang."""
+    return (
+        "def give_up(*_):\n"
+        f'    pytest.fail("{_HANG_MESSAGE} {_HANG_SECONDS} s")\n\n'
+        "previous = signal.signal(signal.SIGALRM, give_up)\n"
+        f"signal.alarm({_HANG_SECONDS})\n"
+        f"try:\n{indent(body)}\n"
+        "finally:\n"
+        "    signal.alarm(0)\n"
+        "    signal.signal(signal.SIGALRM, previous)"
+    )
 
 
 def name_for_test(words: str) -> str:
@@ -147,112 +201,16 @@ def name_for_test(words: str) -> str:
     return name if name != "test" else "test_reported_example"
 
 
-def example_as_test(name: str, examples: Sequence[Example], *, docstring: str = "") -> str:
-    """Imports, then one pytest function that checks each example in turn."""
-    imports: list[Import] = []
-    body: list[str] = []
-    for example in examples:
-        own, setup = split_imports(example.call.setup)
-        check, needed = assertion(
-            example, own, names_bound(parse(example.call.setup) or ast.Pass())
-        )
-        imports += [*own, *needed]
-        body += [""] if body and setup else []
-        body += [*setup, check]
-    fixture = "tmp_path" if TEMPORARY_FOLDER in body else ""
-    text = "\n".join(line for line in body if line != TEMPORARY_FOLDER)
-    if fixture:
-        unneeded = {"Path", "mkdtemp"} - names_used(parse(text) or ast.Pass())
-        imports = [item for item in imports if item.binds not in unneeded]
-    if any(example.symptom and example.symptom.kind == "hangs" for example in examples):
-        imports += [Import("signal"), Import("pytest")]
-        text = _bounded(text)
-    if docstring:
-        text = f'"""{_escaped(docstring)}"""\n{text}'
-    code = f"{import_lines(imports)}\n\n\ndef {name}({fixture}):\n{indent(text)}\n"
-    return requote(code.lstrip("\n"), '"')
-
-
-def _bounded(body: str) -> str:
-    return (
-        "def give_up(*_):\n"
-        f'    pytest.fail("{HANG_MESSAGE} {HANG_SECONDS} s")\n\n'
-        "previous = signal.signal(signal.SIGALRM, give_up)\n"
-        f"signal.alarm({HANG_SECONDS})\n"
-        f"try:\n{indent(body)}\n"
-        "finally:\n"
-        "    signal.alarm(0)\n"
-        "    signal.signal(signal.SIGALRM, previous)"
-    )
-
-
-def _escaped(text: str) -> str:
-    return " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"')
-
-
-# A test's name, from what it calls, with what, and what comes back.
-
-_OPERATORS: dict[type[ast.AST], str] = {
-    ast.Eq: "equality",
-    ast.NotEq: "inequality",
-    ast.Lt: "less than",
-    ast.LtE: "at most",
-    ast.Gt: "greater than",
-    ast.GtE: "at least",
-    ast.In: "membership",
-}
-_TOPICS = {  # by mutation operator
-    "boundary": "at the boundary",
-    "number": "at the boundary",
-    "condition_removed": "in a special case",
-    "exception_clause": "after an error",
-    "statement_dropped": "effect",
-    "argument_dropped": "passes its arguments on",
-}
-
-
 def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
-    """`ending` says what should happen, where the result has no short name."""
+    """Names a test by what it calls, with what, and what comes back.
+
+    `ending` says what should happen, where the result has no short name.
+    """
     tree = parse(code)
     subject, arguments = _subject(tree.body[-1] if tree and tree.body else None)
     given = " and ".join(arguments) if all(arguments) and len(arguments) < 3 else ""
     words = f"{subject} {f'with {given}' if given else ''} {_outcome(expect) or ending}"
     return name_for_test(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words))
-
-
-def name_for_difference(found: Difference, change: Change | None, subject: str) -> str:
-    """For a test that asserts its old side."""
-    if change is None and found.old.error:
-        expect = Expectation(kind="raises", text=found.old.error.name)
-    else:
-        expect = Expectation(kind="value", text=change.old if change else "")
-    if change and change.view == PRINTED:
-        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
-    return name_for_call(subject, expect)
-
-
-def name_for_mutant(name: str, mutant: Mutant) -> str:
-    """Makes a name such as `test_function` say what is tested, and for which kind of fault."""
-    words = name.split("_")[1:]
-    *owners, function = mutant.function.replace(".<locals>", "").split(".")
-    subject = _words(owners[-1] if owners and function.startswith("__") else function)
-    is_telling = not {"is", "raises", "with", "prints", "explains"}.isdisjoint(words)
-    is_named = subject.replace(" ", "") in "".join(words) or function.startswith("_")
-    if name == "test_reported_example" or not (is_named or (is_telling and words[2:])):
-        words = [subject, *(word for word in words if word not in ("reported", "example"))]
-    topic = "" if is_telling else _TOPICS.get(mutant.operator, "result")
-    return name_for_test(" ".join([*words, topic]))
-
-
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()
-
-
-def _outcome(expect: Expectation) -> str:
-    if expect.kind == "raises":
-        return f"raises {expect.text}"
-    (value,) = literal(expect.text) or (expect.text if expect.kind == "prints" else ...,)
-    return f"is {word}" if (word := _word(value)) else ""
 
 
 def _subject(node: ast.AST | None) -> tuple[str, list[str]]:
@@ -288,7 +246,7 @@ def _argument(node: ast.expr) -> str:
 
 
 def _word(value: object) -> str:
-    """Empty for what has no short name."""
+    """A few words for the value, or nothing if it has no short name."""
     if value is None or isinstance(value, bool):
         return str(value)
     if isinstance(value, int | float):
@@ -299,3 +257,38 @@ def _word(value: object) -> str:
     if isinstance(value, str):
         return value if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ]{0,15}", value) else ""
     return ""
+
+
+def _outcome(expect: Expectation) -> str:
+    if expect.kind == "raises":
+        return f"raises {expect.text}"
+    (value,) = literal(expect.text) or (expect.text if expect.kind == "prints" else ...,)
+    return f"is {word}" if (word := _word(value)) else ""
+
+
+def name_for_difference(found: Difference, change: Change | None, subject: str) -> str:
+    """Names a test that asserts the old side of a difference."""
+    if change is None and found.old.error:
+        expect = Expectation(kind="raises", text=found.old.error.name)
+    else:
+        expect = Expectation(kind="value", text=change.old if change else "")
+    if change and change.view == PRINTED:
+        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
+    return name_for_call(subject, expect)
+
+
+def name_for_mutant(name: str, mutant: Mutant) -> str:
+    """Makes a name such as `test_function` say what is tested, and for which kind of fault."""
+    words = name.split("_")[1:]
+    *owners, function = mutant.function.replace(".<locals>", "").split(".")
+    subject = _words(owners[-1] if owners and function.startswith("__") else function)
+    is_telling = not {"is", "raises", "with", "prints", "explains"}.isdisjoint(words)
+    is_named = subject.replace(" ", "") in "".join(words) or function.startswith("_")
+    if name == "test_reported_example" or not (is_named or (is_telling and words[2:])):
+        words = [subject, *(word for word in words if word not in ("reported", "example"))]
+    topic = "" if is_telling else _TOPICS.get(mutant.operator, "result")
+    return name_for_test(" ".join([*words, topic]))
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()

@@ -28,7 +28,7 @@ class _Value(NamedTuple):
 
 
 def shape_of(code: str) -> str | None:
-    """The same for tests that can be joined. None for one that cannot be."""
+    """A text that is the same for tests that can be joined. None for one that cannot be."""
     tree = parse(code)
     function = tree and _function(tree)
     if not tree or not function or function.decorator_list:
@@ -36,6 +36,48 @@ def shape_of(code: str) -> str | None:
     function.name = ""
     _put(function, {each.node: "_" for each in _values(function, {})})
     return ast.dump(tree)
+
+
+def _function(tree: ast.Module) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+    last = tree.body[-1] if tree.body else None
+    return last if isinstance(last, ast.FunctionDef | ast.AsyncFunctionDef) else None
+
+
+def _put(root: ast.AST, names: dict[ast.expr, str]) -> None:
+    class Replacer(ast.NodeTransformer):
+        def visit(self, node: Any) -> Any:
+            return ast.Name(names[node], ast.Load()) if node in names else self.generic_visit(node)
+
+    Replacer().visit(root)
+
+
+def _values(node: ast.AST, parameters: Parameters, name: str = "value") -> Iterator[_Value]:
+    """The outermost literals, in the order of the text."""
+    if isinstance(node, ast.expr) and _is_literal(node):
+        yield _Value(node, name)
+        return
+    for child in () if isinstance(node, ast.JoinedStr) else ast.iter_child_nodes(node):
+        yield from _values(child, parameters, _part(node, child, parameters) or name)
+
+
+def _is_literal(node: ast.expr) -> bool:
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def _part(parent: ast.AST, child: ast.AST, parameters: Parameters) -> str:
+    match parent:
+        case ast.keyword(arg=str(name)) | ast.Assign(targets=[ast.Name(id=name)]):
+            return name
+        case ast.Compare(comparators=[right]) if child is right:
+            return "expected"
+        case ast.Call(args=given) if child in given and callee(parent) not in BUILTINS:
+            known = parameters.get(callee(parent), ())
+            return next(iter(known[given.index(child) :]), "value")
+    return ""
 
 
 def merged(
@@ -70,50 +112,8 @@ def merged(
     return first.name, requote(text, '"')
 
 
-def _function(tree: ast.Module) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-    last = tree.body[-1] if tree.body else None
-    return last if isinstance(last, ast.FunctionDef | ast.AsyncFunctionDef) else None
-
-
-def _values(node: ast.AST, parameters: Parameters, name: str = "value") -> Iterator[_Value]:
-    """The outermost literals, in the order of the text."""
-    if isinstance(node, ast.expr) and _is_literal(node):
-        yield _Value(node, name)
-        return
-    for child in () if isinstance(node, ast.JoinedStr) else ast.iter_child_nodes(node):
-        yield from _values(child, parameters, _part(node, child, parameters) or name)
-
-
-def _part(parent: ast.AST, child: ast.AST, parameters: Parameters) -> str:
-    match parent:
-        case ast.keyword(arg=str(name)) | ast.Assign(targets=[ast.Name(id=name)]):
-            return name
-        case ast.Compare(comparators=[right]) if child is right:
-            return "expected"
-        case ast.Call(args=given) if child in given and callee(parent) not in BUILTINS:
-            known = parameters.get(callee(parent), ())
-            return next(iter(known[given.index(child) :]), "value")
-    return ""
-
-
-def _is_literal(node: ast.expr) -> bool:
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return False
-    return True
-
-
-def _put(root: ast.AST, names: dict[ast.expr, str]) -> None:
-    class Replacer(ast.NodeTransformer):
-        def visit(self, node: Any) -> Any:
-            return ast.Name(names[node], ast.Load()) if node in names else self.generic_visit(node)
-
-    Replacer().visit(root)
-
-
 def _name(tests: Sequence[str], columns: Sequence[str]) -> str:
-    """What their names begin and end with, and else what is varied."""
+    """Names the joined test by what the tests' names begin and end with, or else by what varies."""
     words = [test.split("_")[1:] for test in tests]
     shared = takewhile(lambda same: len(set(same)) == 1, zip(*words, strict=False))
     start = list(

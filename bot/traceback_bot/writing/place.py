@@ -1,101 +1,51 @@
-"""Adds test code to a project, by insertions alone."""
+"""Chooses the file that a new test goes into, and adds the test by insertions alone."""
 
 import ast
 import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import count
 from pathlib import PurePosixPath
 
 from traceback_bot.domain.patch import Edit, Patch, Role
 from traceback_bot.domain.proposal import FLAG
 from traceback_bot.domain.text import lines_of
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.issues.snippets import BUILTINS, callee, names_bound, names_used, parse
+from traceback_bot.issues.snippets import BUILTINS, callee
 from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
-from traceback_bot.writing.draft import Draft, fit, free_name
-from traceback_bot.writing.host import Host, choose_host, newline_of, read_conventions
+from traceback_bot.writing.draft import (
+    Conventions,
+    Draft,
+    as_the_file_spells_it,
+    fit,
+    free_name,
+    without_copies,
+)
 from traceback_bot.writing.layout import Import, Layout, import_lines, imports_of, read_layout
 from traceback_bot.writing.restyle import format_code, indent, reindent, requote
 
-# Has new test code use what its file already imports and defines.
+_Insertion = tuple[int, str]  # after this many lines, this text
 
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign)
-
-Respelling = tuple[ast.expr, str]
-
-
-def without_copies(code: str, host: str, layout: Layout) -> str:
-    """Less each helper that the file has word for word, and whose names mean the same there."""
-    body, rows = ast.parse(code).body, code.split("\n")
-    theirs = {ast.dump(node) for node in (parse(host) or ast.Module([], [])).body}
-    present = {line.item for line in layout.imports}
-    own = {item.binds for node in body for item in imports_of(node) if item not in present}
-    copies = []
-    for node in (node for node in body if isinstance(node, _DEFINITIONS)):
-        name = getattr(node, "name", "")
-        is_helper = not name.lower().startswith("test") and not node.col_offset
-        if is_helper and ast.dump(node) in theirs and not names_used(node) & own:
-            copies.append(node)
-        else:
-            own |= {name} if name else names_bound(node)
-    for node in reversed(copies):
-        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", [])))
-        del rows[first - 1 : node.end_lineno]
-    return "\n".join(rows)
+# Each of these would reach a test that is added to the file, and could skip or repeat it.
+_GOVERNS_WHOLE_FILE = re.compile(
+    r"^pytestmark\b|^(\w+ = )?pytest\.importorskip\(|allow_module_level|^__test__\b"
+    r"|^@pytest\.fixture\((?=.*autouse)(?=.*params)",
+    re.MULTILINE,
+)
+_HAS_TESTS = re.compile(r"^\s*(async )?def \w", re.MULTILINE)
 
 
-def as_the_file_spells_it(code: str, layout: Layout) -> str:
-    """`shop.total` for `total`, or the other way round, where that saves an import."""
-    tree = ast.parse(code)
-    present = {line.item for line in layout.imports if line.in_header}
-    bound = {name for node in tree.body if not imports_of(node) for name in names_bound(node)}
-    wanted = [item for node in tree.body for item in imports_of(node)]
-    taken = bound | layout.defined | {item.binds for item in wanted if item not in present}
-    usable = {item for item in present if item.binds not in taken}
-    changes = [
-        change
-        for item in set(wanted) - present
-        if item.binds not in bound
-        for change in _respellings(tree, item, usable)
-    ]
-    rows = [row.encode() for row in code.split("\n")]
-    for node, text in sorted(changes, key=lambda change: -change[0].col_offset):
-        row = rows[node.lineno - 1]
-        rows[node.lineno - 1] = row[: node.col_offset] + text.encode() + row[node.end_col_offset :]
-    return b"\n".join(rows).decode()
+@dataclass(frozen=True)
+class _HostFile:
+    """The file that gets the new test."""
 
-
-def _respellings(tree: ast.Module, item: Import, usable: set[Import]) -> list[Respelling]:
-    """For every use of the import, or else for none."""
-    nodes = list(ast.walk(tree))
-    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == item.binds]
-    if any(isinstance(node, ast.JoinedStr) and item.binds in names_used(node) for node in nodes):
-        return []
-    aliases = sorted(other.alias for other in usable if other.alias and other.target == item.target)
-    if aliases:
-        return [(use, aliases[0]) for use in uses]
-    found: list[Respelling] = []
-    for node in nodes:
-        match node:
-            # What is called is no submodule, so its package has it without a further import.
-            case ast.Call(func=name) if name in uses and item.name and "." not in item.module:
-                found += [(name, f"{item.module}.{item.name}")] * (Import(item.module) in usable)
-            case ast.Attribute(value=name, attr=attr) if name in uses and not item.name:
-                only_read = isinstance(node.ctx, ast.Load) and node.lineno == node.end_lineno
-                is_fixed = (
-                    attr[:1].isupper() and not attr.isupper()
-                )  # a class, which nothing resets
-                known = Import(item.target, attr) in usable
-                found += [(node, attr)] * (
-                    only_read and known and (is_fixed or _is_called(node, nodes))
-                )
-    return found if len(found) == len(uses) else []
-
-
-def _is_called(node: ast.expr, nodes: list[ast.AST]) -> bool:
-    return any(isinstance(other, ast.Call) and other.func is node for other in nodes)
-
-
-Insertion = tuple[int, str]  # after this many lines, this text
+    file: str
+    text: str  # empty for a new file
+    layout: Layout
+    newline: str
 
 
 def place_tests(
@@ -108,17 +58,17 @@ def place_tests(
     why: str = "",
     baseline: Baseline | None = None,
 ) -> tuple[Patch, tuple[str, ...]]:
-    """The edits, to go on top of `patch`, and the new tests' node ids.
+    """Returns the edits that add the tests, to go on top of `patch`, and their node ids.
 
     `code` holds imports, helpers and tests, and must parse. `near` is the source file under test.
     With a baseline, only a file that has passing tests is added to.
     """
     tree = ast.parse(code)
-    conventions = read_conventions(workspace)
+    conventions = _read_conventions(workspace)
     subject = _subject(tree, near)
     names = {callee(node) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     names -= {"", "raises", "fail", "signal", "alarm", *BUILTINS}
-    host = choose_host(workspace, patch, conventions, subject, names, baseline)
+    host = _choose_host(workspace, patch, conventions, subject, names, baseline)
     comment = f"{FLAG}\n{why}" if role == "flagged" else why
     code = without_copies(code, host.text, host.layout)
     draft = fit(as_the_file_spells_it(code, host.layout), host.layout, conventions, comment)
@@ -127,7 +77,7 @@ def place_tests(
         text = reindent(requote(text + "\n", host.layout.quote), host.layout.indent)
         return format_code(workspace, text, host.file)
 
-    insertions: list[Insertion] = []
+    insertions: list[_Insertion] = []
     if draft.methods:
         words = subject.title().replace("_", "")
         name = f"Test{words}{'PinnedBehaviour' if role == 'flagged' else 'Regressions'}"
@@ -139,10 +89,17 @@ def place_tests(
             name = free_name(name, host.layout.names)
             draft.blocks.append(f"class {name}({_test_case(host.layout, draft)}):\n{body}")
         draft.tests += [f"{name}::{method}" for method in draft.method_names]
-    insertions = place_imports(draft.imports, host) + insertions
+    insertions = _place_imports(draft.imports, host) + insertions
     if draft.blocks:
         insertions.append(_place_code(styled("\n\n\n".join(draft.blocks)), host, bool(insertions)))
-    return as_patch(insertions, host, role), tuple(f"{host.file}::{t}" for t in draft.tests)
+    return _as_patch(insertions, host, role), tuple(f"{host.file}::{t}" for t in draft.tests)
+
+
+def _read_conventions(versions: Versions) -> Conventions:
+    keys = ("testpaths", "python_files", "python_functions")
+    return Conventions(
+        **{key: tuple(words) for key in keys if (words := versions.pytest_config.words(key))}
+    )
 
 
 def _subject(tree: ast.Module, near: str | None) -> str:
@@ -156,6 +113,91 @@ def _subject(tree: ast.Module, near: str | None) -> str:
     return re.sub(r"\W", "_", name).strip("_") or "examples"
 
 
+def _choose_host(
+    workspace: Workspace,
+    patch: Patch,
+    conventions: Conventions,
+    subject: str,
+    names: Collection[str],
+    baseline: Baseline | None,
+) -> _HostFile:
+    """The test file that is most about `subject` and `names`, or else a new one in its style."""
+    texts = {
+        file: workspace.read(file, patch) or ""
+        for file in _test_files(workspace, patch, conventions, baseline)
+    }
+    texts = {file: text for file, text in texts.items() if _HAS_TESTS.search(text)}
+    scores = {file: _relevance(file, text, subject, names) for file, text in texts.items()}
+    ranked = sorted(texts, key=lambda file: (-scores[file], file.count("/"), file))
+    for file in ranked:
+        text = texts[file]
+        alone = len(texts) == 1 and ("/" not in file or file.endswith(("/test.py", "/tests.py")))
+        fits = (scores[file] or alone) and not _GOVERNS_WHOLE_FILE.search(text)
+        if fits and not _declares_encoding(text) and (layout := read_layout(workspace, text)):
+            return _HostFile(file, text, layout, _newline_of(text))
+    sample = texts[ranked[0]] if ranked else ""
+    style = read_layout(workspace, sample) or Layout()
+    layout = Layout(unittest=style.unittest, quote=style.quote, indent=style.indent)
+    file = _new_file(workspace.files(patch), conventions, ranked, subject)
+    return _HostFile(file, "", layout, _newline_of(sample))
+
+
+def _test_files(
+    versions: Versions, patch: Patch, conventions: Conventions, baseline: Baseline | None
+) -> list[str]:
+    files = [file for file in versions.files(patch) if file.endswith(".py")]
+    if baseline is not None:
+        ran = {test.partition("::")[0] for test in baseline.passed} | set(patch.files)
+        return [file for file in files if file in ran and versions.kind(file) == "test"]
+    roots = [root.strip("/") for root in conventions.testpaths if root != "."]
+    named = [file for file in files if conventions.collects(file) or file in roots]
+    return [
+        file
+        for file in named
+        if not roots or any(_is_under(file, root) for root in roots)
+        if not any(part.startswith(".") for part in file.split("/"))
+    ]
+
+
+def _is_under(file: str, root: str) -> bool:
+    path = PurePosixPath("/", file)
+    return any(part.match(f"/{root}") for part in (path, *path.parents))
+
+
+def _relevance(file: str, text: str, subject: str, names: Collection[str]) -> float:
+    stem = re.sub(r"^tests?_|_tests?$", "", PurePosixPath(file).stem).strip("_")
+    uses = [len(re.findall(rf"\b{re.escape(name)}\(", text)) for name in names]
+    about_it = 3 * (stem == subject) + (stem in {name.lower() for name in names})
+    about_it += any(re.search(rf"def test_{re.escape(name)}\(", text) for name in names)
+    return about_it + sum(1 + used / (used + 10) for used in uses if used)
+
+
+def _declares_encoding(text: str) -> bool:
+    """Whether it declares an encoding other than UTF-8, which might not hold the new test."""
+    declared = re.match(r"(?:#.*\n)?#.*coding[:=]\s*([-\w.]+)", text)
+    return bool(declared) and not re.fullmatch(r"(?i)utf[-_]?8", declared[1] if declared else "")
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def _new_file(
+    existing: Collection[str], conventions: Conventions, tests: list[str], subject: str
+) -> str:
+    folders = Counter(str(PurePosixPath(file).parent) for file in tests)
+    roots = [root for root in conventions.testpaths if not re.search(r"\*|\.\w+$", root)]
+    folder = folders.most_common(1)[0][0] if folders else next(iter(roots), "tests")
+    patterns = [rule for rule in conventions.python_files if "*" in rule] or ["test_*.py"]
+    pattern = max(patterns, key=lambda rule: sum(PurePosixPath(f).match(rule) for f in tests))
+    pattern = re.sub(r"^(test|check)\*", r"\1_*", PurePosixPath(pattern).name)
+    # Two test modules of one name clash even when they are in different folders.
+    taken = {PurePosixPath(file).name for file in existing}
+    stems = (subject if n == 0 else f"{subject}_cases{n if n > 1 else ''}" for n in count())
+    names = (pattern.replace("*", stem, 1).replace("*", "") for stem in stems)
+    return str(PurePosixPath(folder, next(name for name in names if name not in taken)))
+
+
 def _test_case(layout: Layout, draft: Draft) -> str:
     if any(line.item == Import("unittest", "TestCase") for line in layout.imports):
         return "TestCase"
@@ -164,8 +206,8 @@ def _test_case(layout: Layout, draft: Draft) -> str:
     return "unittest.TestCase"
 
 
-def place_imports(imports: list[Import], host: Host) -> list[Insertion]:
-    """Each among the file's imports of its own kind, in order."""
+def _place_imports(imports: list[Import], host: _HostFile) -> list[_Insertion]:
+    """Puts each import among the file's imports of its own kind, in order."""
     header = [line for line in host.layout.imports if line.in_header]
     if not header:
         comments = re.match(r"(#.*\n)*", host.text)
@@ -196,8 +238,8 @@ def place_imports(imports: list[Import], host: Host) -> list[Insertion]:
     ]
 
 
-def _place_code(code: str, host: Host, has_imports: bool) -> Insertion:
-    """At the end of the file, or above its `if __name__ == "__main__"`."""
+def _place_code(code: str, host: _HostFile, has_imports: bool) -> _Insertion:
+    """Puts the code at the end of the file, or above its `if __name__ == "__main__"`."""
     rows = lines_of(host.text)
     after = host.layout.main_guard - 1 if host.layout.main_guard else len(rows)
     while after and not rows[after - 1].strip():
@@ -205,7 +247,7 @@ def _place_code(code: str, host: Host, has_imports: bool) -> Insertion:
     return after, ("\n\n" if after or has_imports else "") + code
 
 
-def as_patch(insertions: list[Insertion], host: Host, role: Role) -> Patch:
+def _as_patch(insertions: list[_Insertion], host: _HostFile, role: Role) -> Patch:
     rows = lines_of(host.text)
     texts: dict[int, str] = {}
     for after, text in insertions:
@@ -220,15 +262,13 @@ def as_patch(insertions: list[Insertion], host: Host, role: Role) -> Patch:
     return Patch.of(*edits)
 
 
-# Adds a test right after the one that it was made from, where all that it names is in scope.
-
-
 def place_beside(
     workspace: Workspace, patch: Patch, code: str, *, test: str, why: str
 ) -> tuple[Patch, tuple[str, ...]]:
-    """The edits that add a flagged test, and its node id. `code` is its imports and definition.
+    """Adds a flagged test right after the `test` that it was made from, whose names it may use.
 
-    There are none if the `test` is not written in its own module, as when it is inherited.
+    `code` is its imports and definition. Returns the edits and the node id, or nothing if `test` is
+    not written in its own module, as when it is inherited.
     """
     file, *names = test.partition("[")[0].split("::")
     text = workspace.read(file, patch) or ""
@@ -239,7 +279,7 @@ def place_beside(
     taken = frozenset(each.name for each in outline(workspace, file, patch).functions)
     # It is a method already, if it is to be one.
     as_it_is = layout.model_copy(update={"unittest": False, "methods": taken})
-    draft = fit(code, as_it_is, read_conventions(workspace), f"{FLAG}\n{why}")
+    draft = fit(code, as_it_is, _read_conventions(workspace), f"{FLAG}\n{why}")
     (function,) = draft.blocks
     name = getattr(ast.parse(function).body[0], "name", "")
     if in_class := len(names) > 1:
@@ -250,7 +290,7 @@ def place_beside(
         first = lines_of(text)[found[-1].line - 1]
         margin = first[: len(first) - len(first.lstrip())].removesuffix(layout.indent)
         function = indent(function.partition("\n")[2].lstrip("\n"), margin)
-    host = Host(file, text, layout, newline_of(text))
+    host = _HostFile(file, text, layout, _newline_of(text))
     insertion = found[-1].end_line, ("\n" if in_class else "\n\n") + function
-    edits = as_patch([*place_imports(draft.imports, host), insertion], host, "flagged")
+    edits = _as_patch([*_place_imports(draft.imports, host), insertion], host, "flagged")
     return edits, ("::".join([file, *names[:-1], name]),)

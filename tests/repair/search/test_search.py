@@ -7,7 +7,7 @@ from tests.support.projects import write_project
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.proposal import Attempt
 from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom
-from traceback_bot.repair.search.proposer import SearchRepairer
+from traceback_bot.repair.search.proposer import SearchProposer
 from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.testrun import run_suite
 
@@ -92,7 +92,7 @@ class Kit:
         return brief_for(self.workspace, self.baseline, module, *statements)
 
     def repair(self, brief):
-        return SearchRepairer(self.workspace).repair(brief)
+        return SearchProposer(self.workspace).repair(brief)
 
     def added(self, patch):
         lines = self.workspace.diff(patch).decode().splitlines()

@@ -1,26 +1,30 @@
-"""One role's conversation with its model."""
+"""Holds one role's conversation with its model, in text or through the server's native tools."""
 
-import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
 from traceback_bot.config.settings import SMALLEST_PROMPT
 from traceback_bot.domain.errors import LimitReached
-from traceback_bot.domain.proposal import Message, ModelRole, Reply, ToolCall
+from traceback_bot.domain.proposal import Message, ModelRole, Reply
 from traceback_bot.llm.client import ModelClient
 from traceback_bot.llm.request import Tool, clip, estimate_prompt
-from traceback_bot.repair.model.prompt import fenced, render
+from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.replies import (
     Decision,
     Malformed,
-    decision_from,
+    calls_as_text,
     parse_reply,
-    unfenced,
+    read_calls,
 )
 from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.workspace import Workspace
 
-# The roles' actions as native tools, for servers that have them.
+_NAME = {"type": "string"}
+_EDITS = "File paths, each followed by SEARCH/REPLACE or FUNCTION/END edits."
+
+
+def _record(*required: str, **fields: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": fields, "required": required}
 
 
 def _text(description: str, *choices: str) -> dict[str, Any]:
@@ -31,12 +35,6 @@ def _list(description: str, item: dict[str, Any]) -> dict[str, Any]:
     return {"type": "array", "description": description, "items": item}
 
 
-def _record(*required: str, **fields: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": required}
-
-
-_NAME = {"type": "string"}
-_EDITS = "File paths, each followed by SEARCH/REPLACE or FUNCTION/END edits."
 _CLAIM = _record(
     "name",
     name=_text("The test function's name."),
@@ -47,6 +45,7 @@ _SKIPPED = _list(
     "Each mutant that gets no test.",
     _record("mutant", "why", mutant={"type": "integer"}, why=_text("One sentence on why not.")),
 )
+# The roles' actions as native tools, for servers that have them.
 _TOOLS = (
     Tool(
         "test",
@@ -121,66 +120,13 @@ _TOOLS = (
     Tool("none", "Offer no test.", _record(skipped=_SKIPPED)),
 )
 
-
-def tools_for(actions: Iterable[str]) -> list[Tool]:
-    by_name = {tool.name: tool for tool in _TOOLS}
-    return [by_name[action] for action in actions]
-
-
-def read_calls(calls: Sequence[ToolCall], actions: Collection[str]) -> tuple[Decision, Message]:
-    """The decision that a reply's tool calls make, and the message that stands for them.
-
-    Several calls of one tool count as one, since models split edits and looks in that way.
-    """
-    first = calls[0]
-    if any(call.name != first.name for call in calls):
-        raise Malformed("It calls several different tools; call one at a time.")
-    fields: dict[str, Any] = {}
-    for call in calls:
-        for name, value in _arguments(call).items():
-            fields[name] = _joined(fields.get(name), value)
-    code = fields.get("code") or ""
-    if not isinstance(code, str):
-        raise Malformed('The field "code" is wrong: it must be text.')
-    decision = decision_from({**fields, "action": first.name}, code, actions)
-    call = first.model_copy(update={"arguments": json.dumps(fields)}) if calls[1:] else first
-    stated = {name: value for name, value in fields.items() if name != "code"}
-    text = json.dumps({**stated, "action": decision.action})
-    text += f"\n{fenced(code)}" if code else ""
-    return decision, Message(role="assistant", content=text, call=call)
-
-
-def as_text(calls: Sequence[ToolCall]) -> str:
-    return "\n".join(f"{call.name}({call.arguments})" for call in calls)
-
-
-def _arguments(call: ToolCall) -> dict[str, Any]:
-    try:
-        given = json.loads(call.arguments, strict=False)
-        # An escape can spell half a surrogate pair, which could not be stored.
-        given = json.loads(json.dumps(given, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
-        raise Malformed("The tool's arguments are not a JSON object.")
-    if isinstance(given.get("code"), str):
-        given["code"] = unfenced(given["code"])
-    return given
-
-
-def _joined(earlier: Any, later: Any) -> Any:
-    if isinstance(earlier, list) and isinstance(later, list):
-        return earlier + later
-    if isinstance(earlier, str) and isinstance(later, str) and earlier != later:
-        return f"{earlier}\n{later}"
-    return later if earlier is None else earlier
-
-
 T = TypeVar("T")
 _KEPT_OF_A_BAD_REPLY = 1500  # tokens
 
 
 class NoUsableReply(Exception):
+    """A reply was malformed or cut off, even after its correction."""
+
     def __init__(self, failure: Literal["protocol", "length"], problem: str) -> None:
         super().__init__(problem)
         self.failure = failure
@@ -214,7 +160,7 @@ class Dialogue:
         self.messages = list(messages)
 
     def shrink(self) -> None:
-        """After an overflow, so that the first prompt can be built again, smaller."""
+        """Halves the budget after an overflow, so that the first prompt can be built again."""
         if self.budget <= SMALLEST_PROMPT:
             raise LimitReached(
                 "context_limit",
@@ -236,7 +182,7 @@ class Dialogue:
         whose actions vary names `all_actions`: a changed list of tools would spoil the server's
         prompt cache.
         """
-        tools = tools_for(all_actions or actions)
+        tools = _tools_for(all_actions or actions)
         try:
             return self._decide(actions, tools, use)
         except NoUsableReply as first:
@@ -262,7 +208,7 @@ class Dialogue:
                 raise Overflow from None
             if self.messages[-1].role != "assistant":
                 # As text, since servers refuse a conversation that holds a malformed call.
-                written = f"{reply.text}\n{as_text(reply.calls)}".strip()
+                written = f"{reply.text}\n{calls_as_text(reply.calls)}".strip()
                 kept = clip(written, _KEPT_OF_A_BAD_REPLY) or "(nothing)"
                 self.messages.append(Message(role="assistant", content=kept))
             raise NoUsableReply("length" if reply.cut_off else "protocol", str(problem)) from None
@@ -281,8 +227,16 @@ class Dialogue:
         return reply
 
 
+def _tools_for(actions: Iterable[str]) -> list[Tool]:
+    by_name = {tool.name: tool for tool in _TOOLS}
+    return [by_name[action] for action in actions]
+
+
 def _alternating(messages: Sequence[Message]) -> list[Message]:
-    """Several chat templates refuse two user messages in a row. Joining keeps the prefix."""
+    """Joins neighbouring messages of one role, which several chat templates refuse.
+
+    Joining keeps the prompt's prefix, and so the server's cache.
+    """
     joined: list[Message] = []
     for message in messages:
         text = message.content.encode(errors="replace").decode()

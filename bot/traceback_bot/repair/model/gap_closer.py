@@ -1,6 +1,5 @@
 """Asks for tests that kill the mutants which survived."""
 
-import ast
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -14,22 +13,22 @@ from traceback_bot.llm.request import clip, estimate_prompt
 from traceback_bot.repair.interface import GapBrief, GapOffer, GapSkip
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Listing, SourceFile, Sources
-from traceback_bot.repair.model.look import sample_tests
 from traceback_bot.repair.model.prompt import opening, render
-from traceback_bot.repair.model.replies import Claim, Decision, Malformed
+from traceback_bot.repair.model.relevance import sample_tests
+from traceback_bot.repair.model.replies import Claim, Decision
 from traceback_bot.repair.model.task import python_version
 from traceback_bot.repair.model.written_tests import Written
 from traceback_bot.workspace.workspace import Workspace
 
 _TOKENS_PER_MUTANT = 500  # of the prompt's budget, source included
 _LONGEST_REASON = 200
-_LONGEST_WAY_IN = 120  # lines
+_LONGEST_ENTRY_POINT = 120  # lines
 
 
 def close_gaps(
     workspace: Workspace, dialogue: Dialogue, brief: GapBrief
 ) -> tuple[GapOffer | GapSkip, ...]:
-    """A call for each batch of survivors, for as long as there are calls."""
+    """Asks once for each batch of survivors, for as long as there are calls left."""
     sources = Sources(workspace, brief.patch)
     waiting = sorted(brief.survivors, key=lambda mutant: (mutant.file, mutant.start))
     offers: list[GapOffer | GapSkip] = []
@@ -71,29 +70,11 @@ def _prompt(
             listing.add_around(mutant.file, [mutant.line], 8)
     for holder in holders:
         listing.add_names_used(holder)
-        for function in _ways_in(sources[holder.file], holder, mutants):
+        for function in _entry_points(sources[holder.file], holder, mutants):
             listing.add_header(function)
-            if len(function.lines) <= _LONGEST_WAY_IN:
+            if len(function.lines) <= _LONGEST_ENTRY_POINT:
                 listing.add_whole(function, 4)
     return opening(system, render("gap_task", **variables, source=listing.render()))
-
-
-def _ways_in(source: SourceFile, holder: Definition, mutants: Sequence[Mutant]) -> list[Definition]:
-    """Its callers, its constructor, and the methods that set what the mutated lines read."""
-    lines = "".join(
-        source.text(range(m.line, m.end_line + 1)) for m in mutants if m.line in holder.lines
-    )
-    sets = [f"{read} = " for read in re.findall(r"\bself\.\w+", lines)]
-    owner = holder.qualname.rpartition(".")[0]
-    return [
-        function
-        for function in source.outline.functions
-        if f"{holder.name}(" in (code := source.text(function.lines))
-        or (
-            function.qualname.rpartition(".")[0] == owner
-            and (function.name == "__init__" or any(each in code for each in sets))
-        )
-    ]
 
 
 def _describe(sources: Sources, mutant: Mutant) -> dict[str, str]:
@@ -111,6 +92,26 @@ def _describe(sources: Sources, mutant: Mutant) -> dict[str, str]:
     return {"place": place, "diff": clip("\n".join(diff), 200)}
 
 
+def _entry_points(
+    source: SourceFile, holder: Definition, mutants: Sequence[Mutant]
+) -> list[Definition]:
+    """The function's callers and constructor, and the methods that set what the mutants read."""
+    lines = "".join(
+        source.text(range(m.line, m.end_line + 1)) for m in mutants if m.line in holder.lines
+    )
+    sets = [f"{read} = " for read in re.findall(r"\bself\.\w+", lines)]
+    owner = holder.qualname.rpartition(".")[0]
+    return [
+        function
+        for function in source.outline.functions
+        if f"{holder.name}(" in (code := source.text(function.lines))
+        or (
+            function.qualname.rpartition(".")[0] == owner
+            and (function.name == "__init__" or any(each in code for each in sets))
+        )
+    ]
+
+
 def _answers(mutants: Sequence[Mutant], decision: Decision) -> list[GapOffer | GapSkip]:
     reasons = {skip.mutant: " ".join(skip.why.split()) for skip in decision.skipped}
     skips = [
@@ -125,12 +126,9 @@ def _offers(mutants: Sequence[Mutant], decision: Decision) -> list[GapOffer]:
     if decision.action == "none":
         return []
     written = Written(decision.required_code())
-    tests = [node for node in written.named("test") if not isinstance(node, ast.ClassDef)]
-    if not tests:
-        raise Malformed("The code block holds no top-level `test_` function.")
     claims = {claim.name: claim for claim in decision.tests}
     offers = []
-    for test in tests:
+    for test in written.test_functions():
         claim = claims.get(test.name, Claim(name=test.name))
         aimed = [m for number, m in enumerate(mutants, 1) if number in claim.kills] or mutants
         offers.append(

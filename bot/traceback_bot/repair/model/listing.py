@@ -1,4 +1,4 @@
-"""Source for a prompt, packed into a token budget.
+"""Packs source for a prompt into a token budget.
 
 Every line shown is the file's own, so that a model can quote any of them in an edit.
 """
@@ -14,23 +14,22 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.text import lines_of
 from traceback_bot.llm.request import estimate_tokens
 from traceback_bot.repair.model.prompt import fenced
-from traceback_bot.repair.model.splice import indent_of
 from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
-
-# One file's lines, grouped into the stretches that a prompt shows or leaves out.
 
 DOCSTRING_LINES = 14
 _OPENS_DOCSTRING = re.compile(r"\s*[rRuU]?(\"\"\"|''')")
 _IMPORTS = re.compile(r"\s*(?:from\s+\S+\s+)?import\s")
 
-
-def words_in(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]\w*", text))
+LEFT_OUT = "[...]"
+_LONGEST_CONSTANT = 300  # tokens
+_LONGEST_HELPER = 60  # lines
+_TOKENS_PER_GAP = 4
+_TOKENS_PER_FILE = 8
 
 
 class SourceFile:
-    """Line numbers count from 1."""
+    """One file's lines, from 1, grouped into the stretches that a prompt shows or leaves out."""
 
     def __init__(self, text: str, outline: Outline) -> None:
         self.lines = lines_of(text)
@@ -40,7 +39,7 @@ class SourceFile:
         return "".join(self.lines[numbers.start - 1 : numbers.stop - 1])
 
     def named(self, name: str) -> list[Definition]:
-        """Those whose qualified name is `name` or, failing that, ends in it."""
+        """The definitions whose qualified name is `name` or, failing that, ends in it."""
         name = name.replace(".<locals>", "")
         plain = [(d.qualname.replace(".<locals>", ""), d) for d in self.outline.definitions]
         exact = [found for qualname, found in plain if qualname == name]
@@ -66,13 +65,13 @@ class SourceFile:
         return range(first, first)
 
     def abridged(self, definition: Definition, kept: int = DOCSTRING_LINES) -> list[int]:
-        """All of its lines, but for the middle of a long docstring."""
+        """The definition's lines, but for the middle of a long docstring."""
         docstring = self.docstring(definition)
         left_out = docstring[kept:-1] if len(docstring) > kept + 3 else range(0)
         return [number for number in definition.lines if number not in left_out]
 
     def described(self, definition: Definition, kept: int) -> list[int]:
-        """Its header and docstring."""
+        """The lines of the definition's header and docstring."""
         stop = max(self.docstring(definition).stop, self.header(definition).stop)
         return [number for number in self.abridged(definition, kept) if number < stop]
 
@@ -90,7 +89,10 @@ class SourceFile:
         return {lines: words_in(self.text(lines).partition("import")[2]) for lines in found}
 
     def _continued(self, first: int) -> range:
-        """By layout alone, which is right for formatted code and harmless where it is not."""
+        """The lines of the statement that begins at `first`.
+
+        It goes by layout, which is right for formatted code and harmless where it is not.
+        """
         depth, last = len(indent_of(self.lines[first - 1])), first
         for number in range(first + 1, len(self.lines) + 1):
             line = self.lines[number - 1]
@@ -100,13 +102,6 @@ class SourceFile:
                 break
             last = number
         return range(first, last + 1)
-
-
-LEFT_OUT = "[...]"
-_LONGEST_CONSTANT = 300  # tokens
-_LONGEST_HELPER = 60  # lines
-_TOKENS_PER_GAP = 4
-_TOKENS_PER_FILE = 8
 
 
 @dataclass
@@ -135,7 +130,7 @@ class Sources:
 
 
 class Listing:
-    """Each `add` takes all that it is given or, if that does not fit, nothing."""
+    """The lines chosen for a prompt. Each `add` takes all that it is given, or nothing."""
 
     def __init__(self, sources: Sources, tokens: int) -> None:
         self.sources = sources
@@ -148,7 +143,7 @@ class Listing:
 
     @contextmanager
     def within(self, tokens: int) -> Iterator[None]:
-        """What is added in the block takes at most this much of the room."""
+        """Limits what is added in the block to this much of the room."""
         spare = max(0, self.room - tokens)
         self.room -= spare
         try:
@@ -183,7 +178,7 @@ class Listing:
         return self.add(definition.file, self.sources[definition.file].header(definition))
 
     def add_outline(self, holder: Definition) -> None:
-        """The headers inside a module or a class, outermost and public first."""
+        """Adds the headers inside a module or a class, outermost and public first."""
         inside = [
             each
             for each in self.sources[holder.file].outline.definitions
@@ -197,7 +192,7 @@ class Listing:
             self.add(file, range(max(1, line - reach), line + reach + 1))
 
     def add_names_used(self, definition: Definition, *, all_imports: bool = False) -> None:
-        """The imports and constants that a definition mentions."""
+        """Adds the imports and constants that a definition mentions."""
         source = self.sources[definition.file]
         used = words_in(source.text(definition.lines))
         for lines, names in source.imports.items():
@@ -208,12 +203,12 @@ class Listing:
                 self.add_constant(constant)
 
     def add_constant(self, constant: Definition) -> None:
-        """Of a long table, only the first rows."""
+        """Adds the constant, or only the first rows of a long table."""
         size = estimate_tokens(self.sources[constant.file].text(constant.lines))
         self.add(constant.file, constant.lines if size <= _LONGEST_CONSTANT else constant.lines[:4])
 
     def add_helpers(self, user: Definition) -> None:
-        """What a function needs from its own file: imports, constants, helpers and fixtures."""
+        """Adds the imports, constants, helpers and fixtures that it needs from its own file."""
         source = self.sources[user.file]
         code = set(user.lines).difference(source.docstring(user))
         used = words_in("".join(source.lines[number - 1] for number in code))
@@ -228,7 +223,7 @@ class Listing:
                 self.add_header(helper)
 
     def shows(self, definition: Definition) -> bool:
-        """Whether all of its code is there."""
+        """Whether all of the definition's code is in the listing."""
         source = self.sources[definition.file]
         code = set(definition.lines).difference(source.docstring(definition))
         return code <= self._shown.get(definition.file, set())
@@ -246,3 +241,11 @@ class Listing:
             rows += lines[number - 1 : number]
             previous = number
         return "\n".join(row.rstrip("\r\n") for row in rows)
+
+
+def words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]\w*", text))
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]

@@ -12,19 +12,18 @@ from traceback_bot.domain.proposal import Message, Plan
 from traceback_bot.domain.ticket import Call, Example, Symptom
 from traceback_bot.llm.request import clip, estimate_prompt
 from traceback_bot.repair.interface import DoneBrief
-from traceback_bot.repair.locate import rank_by_calls, rank_suspects, tests_pinning
+from traceback_bot.repair.locate import FUNCTION_KINDS, rank_by_calls, rank_suspects, tests_pinning
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Sources
-from traceback_bot.repair.model.look import (
+from traceback_bot.repair.model.look import look
+from traceback_bot.repair.model.prompt import opening, render
+from traceback_bot.repair.model.relevance import (
     api_listing,
     file_and_function,
-    look,
     sample_tests,
     tests_about,
 )
-from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.replies import Decision, Malformed
-from traceback_bot.repair.model.suspects import FUNCTION_KINDS
 from traceback_bot.repair.model.task import python_version, show_tests
 from traceback_bot.repair.model.written_tests import (
     Written,
@@ -37,55 +36,21 @@ from traceback_bot.repair.search.done.trying import try_examples
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, place_tests
 
-# What a report's own examples execute, which tells where to look before there is any test.
-
 _MOST_CALLS = 4
-
-
-@dataclass(frozen=True)
-class Reported:
-    suspects: tuple[Suspect, ...] = ()
-    tests: tuple[str, ...] = ()  # the project's tests that run the likeliest of them
-    runs: tuple[tuple[Call, Outcome], ...] = ()
-
-
-def run_the_report(workspace: Workspace, brief: DoneBrief) -> Reported:
-    return workspace.keep(
-        ("reported", brief.ticket), lambda: nullcontext(_reported(workspace, brief))
-    )
-
-
-def _reported(workspace: Workspace, brief: DoneBrief) -> Reported:
-    """For prose alone, the tests that are most like the report stand in for its examples."""
-    baseline, reading, given = brief.baseline, brief.reading, brief.ticket.tests
-    if runs := () if given else _runs(workspace, brief):
-        suspects = rank_by_calls(workspace, [ran for _, ran in runs], baseline, reading)
-        return Reported(suspects, tests_pinning(workspace, NO_CHANGE, baseline, suspects), runs)
-    if not given:
-        alike = {(t.file, t.name) for t in tests_about(Sources(workspace, NO_CHANGE), reading.text)}
-        given = tuple(test for test in baseline.passed if file_and_function(test) in alike)
-    return Reported(
-        rank_suspects(workspace, NO_CHANGE, given, baseline, reading, None) if given else ()
-    )
-
-
-def _runs(workspace: Workspace, brief: DoneBrief) -> tuple[tuple[Call, Outcome], ...]:
-    """The examples that fail or, if there are none, every call that the report shows."""
-    names = Names(workspace)
-    tried = try_examples(workspace, brief.reading, names)
-    calls = [each.example.call for each in tried if each.verdict == "fails"] or [
-        *map(names.completed, brief.reading.open_calls),
-        *(each.example.call for each in tried),
-    ]
-    calls = list(dict.fromkeys(calls))[:_MOST_CALLS]
-    outcomes = evaluate(workspace, NO_CHANGE, calls, generated=False, with_lines=True)
-    return tuple((call, ran) for call, ran in zip(calls, outcomes, strict=True) if ran.lines)
-
 
 _MOST_LOOKS = 2
 _CALLS_KEPT = 3  # for the test, the repair and a correction
 _MOST_SEALED = 12
 _MISTAKES = ("NameError", "ImportError", "ModuleNotFoundError", "AttributeError", "SyntaxError")
+
+
+@dataclass(frozen=True)
+class _Reported:
+    """What a report's own examples execute, which tells where to look before there is a test."""
+
+    suspects: tuple[Suspect, ...] = ()
+    tests: tuple[str, ...] = ()  # the project's tests that run the likeliest of them
+    runs: tuple[tuple[Call, Outcome], ...] = ()
 
 
 @dataclass
@@ -120,7 +85,7 @@ class Planner:
         prose = "\n".join([brief.reading.text, *brief.ticket.answers, given])
         modules = {workspace.module_name(file) or file for file in workspace.source_files()}
         shallow_first = sorted(modules, key=lambda name: (name.count("."), name))
-        reported = run_the_report(workspace, brief)
+        reported = _run_the_report(workspace, brief)
         ran = [s.definition for s in reported.suspects if s.definition.kind in FUNCTION_KINDS]
         system = render("planner_system", writes_test=not given)
         variables = {
@@ -203,7 +168,7 @@ class Planner:
         )
 
     def _fit_to_seal(self, cases: Sequence[Example], test: str) -> tuple[Example, ...]:
-        """Not those that the repairer will see anyway, nor those that fail by their own mistake."""
+        """The cases, less those that the repairer sees anyway or that fail by their own mistake."""
         brief = self.brief
         seen = "\n".join([test, brief.reading.text, *brief.ticket.answers, *brief.refusals])
         unseen = [case for case in dict.fromkeys(cases) if not appears_in(case, seen)]
@@ -214,3 +179,36 @@ class Planner:
             for case, ran in zip(unseen, checked, strict=True)
             if ran.met or ran.outcome.exception not in _MISTAKES or ran.outcome.frames
         )
+
+
+def _run_the_report(workspace: Workspace, brief: DoneBrief) -> _Reported:
+    return workspace.keep(
+        ("reported", brief.ticket), lambda: nullcontext(_reported(workspace, brief))
+    )
+
+
+def _reported(workspace: Workspace, brief: DoneBrief) -> _Reported:
+    """Runs the report's examples. For prose alone, the tests most like it stand in for them."""
+    baseline, reading, given = brief.baseline, brief.reading, brief.ticket.tests
+    if runs := () if given else _runs(workspace, brief):
+        suspects = rank_by_calls(workspace, [ran for _, ran in runs], baseline, reading)
+        return _Reported(suspects, tests_pinning(workspace, NO_CHANGE, baseline, suspects), runs)
+    if not given:
+        alike = {(t.file, t.name) for t in tests_about(Sources(workspace, NO_CHANGE), reading.text)}
+        given = tuple(test for test in baseline.passed if file_and_function(test) in alike)
+    return _Reported(
+        rank_suspects(workspace, NO_CHANGE, given, baseline, reading, None) if given else ()
+    )
+
+
+def _runs(workspace: Workspace, brief: DoneBrief) -> tuple[tuple[Call, Outcome], ...]:
+    """The examples that fail or, if there are none, every call that the report shows."""
+    names = Names(workspace)
+    tried = try_examples(workspace, brief.reading, names)
+    calls = [each.example.call for each in tried if each.verdict == "fails"] or [
+        *map(names.completed, brief.reading.open_calls),
+        *(each.example.call for each in tried),
+    ]
+    calls = list(dict.fromkeys(calls))[:_MOST_CALLS]
+    outcomes = evaluate(workspace, NO_CHANGE, calls, generated=False, with_lines=True)
+    return tuple((call, ran) for call, ran in zip(calls, outcomes, strict=True) if ran.lines)

@@ -19,7 +19,7 @@ def opening(system: str, user: str) -> list[Message]:
 
 
 def fenced(text: str, language: str = "") -> str:
-    """In a fence that nothing in the text can close."""
+    """Puts the text in a fence that nothing in it can close."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     body = re.sub(r"\r\n?", "\n", text).strip("\n")
     return f"{fence}{language}\n{body}\n{fence}"

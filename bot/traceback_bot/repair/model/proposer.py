@@ -20,15 +20,45 @@ from traceback_bot.repair.model.task import first_prompt, show_cases
 from traceback_bot.store.budget import Ledger
 from traceback_bot.workspace.workspace import Workspace
 
-# One turn of the repairer: it looks and runs a few times, then edits or asks for a rewind.
-
 _MOST_STEPS = 4  # looks, searches, runs and trials in a turn
 _CALLS_KEPT = 2  # for the edit and its correction
 _NOISY = 2.5  # times the first prompt's budget
 _LONGEST_SUMMARY = 2000
 
 
-class RepairTurn:
+class ModelProposer:
+    """A model, behind the interface that all proposers share.
+
+    Each call starts a dialogue of its own, so nothing of the planner's reaches the repairer.
+    """
+
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._workspace = workspace
+        self._ledger = ledger
+
+    def define_done(self, brief: DoneBrief) -> Plan:
+        return Planner(self._workspace, self._dialogue("planner"), brief).plan()
+
+    def repair(self, brief: RepairBrief) -> Proposal | None:
+        return _RepairTurn(self._workspace, self._dialogue("repairer"), brief).take()
+
+    def close_gaps(self, brief: GapBrief) -> tuple[GapOffer | GapSkip, ...]:
+        return close_gaps(self._workspace, self._dialogue("gap_closer"), brief)
+
+    def write_scenarios(self, brief: ScenarioBrief) -> str:
+        return write_scenarios(self._workspace, self._dialogue("planner"), brief)
+
+    def _dialogue(self, role: ModelRole) -> Dialogue:
+        return Dialogue(self._workspace, self._ledger, self._client, role)
+
+    @cached_property
+    def _client(self) -> ModelClient:
+        return ModelClient(self._workspace.settings, self._workspace.clock)
+
+
+class _RepairTurn:
+    """One turn of the repairer: it looks and runs a few times, then edits or asks for a rewind."""
+
     def __init__(self, workspace: Workspace, dialogue: Dialogue, brief: RepairBrief) -> None:
         self._workspace = workspace
         self._dialogue = dialogue
@@ -62,7 +92,7 @@ class RepairTurn:
                 self._dialogue.shrink()
 
     def _catch_up(self) -> None:
-        """Whatever is new goes after the checkpoint, so that the prompt's prefix stays the same."""
+        """Appends what is new since the checkpoint, so the prompt's prefix stays the same."""
         brief, dialogue = self._brief, self._dialogue
         dialogue.say(brief.steering)
         if brief.attempts:  # a sealed case that has been spent is now among them
@@ -108,7 +138,7 @@ class RepairTurn:
         return [*actions, "rewind"] if may_rewind else actions
 
     def _carry_out(self, decision: Decision) -> str | Proposal:
-        """Text is an answer for the model, and the turn goes on."""
+        """Does what the model asked. Text is an answer for the model, and the turn goes on."""
         evidence, summary = self._evidence, decision.summary
         match decision.action:
             case "look":
@@ -143,33 +173,3 @@ class RepairTurn:
                 **fields,
             }
         )
-
-
-# A model, behind the interface that all proposers share.
-
-
-class ModelProposer:
-    """Each call starts a dialogue of its own, so nothing of the planner's reaches the repairer."""
-
-    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
-        self._workspace = workspace
-        self._ledger = ledger
-
-    def define_done(self, brief: DoneBrief) -> Plan:
-        return Planner(self._workspace, self._dialogue("planner"), brief).plan()
-
-    def repair(self, brief: RepairBrief) -> Proposal | None:
-        return RepairTurn(self._workspace, self._dialogue("repairer"), brief).take()
-
-    def close_gaps(self, brief: GapBrief) -> tuple[GapOffer | GapSkip, ...]:
-        return close_gaps(self._workspace, self._dialogue("gap_closer"), brief)
-
-    def write_scenarios(self, brief: ScenarioBrief) -> str:
-        return write_scenarios(self._workspace, self._dialogue("planner"), brief)
-
-    def _dialogue(self, role: ModelRole) -> Dialogue:
-        return Dialogue(self._workspace, self._ledger, self._client, role)
-
-    @cached_property
-    def _client(self) -> ModelClient:
-        return ModelClient(self._workspace.settings, self._workspace.clock)

@@ -1,4 +1,4 @@
-"""What runs can tell the repairer: a recording of the failure, snippets, and chosen tests."""
+"""Runs code for the repairer: a recording of the failure, snippets, replays and chosen tests."""
 
 import ast
 import re
@@ -16,63 +16,18 @@ from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import unparse
 from traceback_bot.llm.request import clip, estimate_tokens
 from traceback_bot.repair.interface import RepairBrief
+from traceback_bot.repair.locate import FUNCTION_KINDS, suspects_for
 from traceback_bot.repair.model.edits import patch_from
 from traceback_bot.repair.model.listing import Sources
 from traceback_bot.repair.model.prompt import fenced, render
 from traceback_bot.repair.model.replies import Malformed
-from traceback_bot.repair.model.suspects import FUNCTION_KINDS, suspects_for
 from traceback_bot.repair.model.written_tests import parse_code
 from traceback_bot.testrun import run_suite
 from traceback_bot.workspace.workspace import Workspace
 
-# Runs the tests that the repairer chooses, on an edit that is not kept.
-
 _MOST_TESTS = 300
 _MOST_FAILURES = 3
 _SECONDS_IF_IT_HANGS = 20
-
-
-def may_try(workspace: Workspace, mode: Mode) -> bool:
-    return mode != "read" and workspace.may_run_generated
-
-
-def try_tests(
-    workspace: Workspace, brief: RepairBrief, patch: Patch, names: Sequence[str], tokens: int
-) -> str:
-    """The done-test always runs. Only ids from the baseline reach pytest, never a model's words."""
-    chosen = dict.fromkeys(brief.tests)
-    for name in filter(None, map(str.strip, names)):
-        if not (found := [t for t in (*brief.tests, *brief.baseline.passed) if _selects(name, t)]):
-            raise Malformed(f'No test that passes today is named "{name[:200]}".')
-        chosen |= dict.fromkeys(found)
-    tests = list(chosen)[:_MOST_TESTS]
-    timeout = None if brief.failure else _SECONDS_IF_IT_HANGS
-    run = run_suite(workspace, patch, tests, timeout=timeout, offline=True)
-    parts = [f"{len(run.passed)} of {count(len(tests), 'test')} passed."]
-    if len(chosen) > len(tests):
-        parts.append(f"{len(chosen) - len(tests)} more were named, and not run.")
-    if run.crash:
-        parts.append(f"pytest did not finish: {clip(run.crash, tokens // 2)}")
-    shown = run.failed[:_MOST_FAILURES]
-    for test in shown:
-        failure = run.failures.get(test)
-        text = clip(failure.text or failure.message, tokens // len(shown)) if failure else ""
-        parts.append(
-            f"{test} fails:\n{fenced(text, 'text')}" if text else f"{test} never finishes."
-        )
-    if others := run.failed[_MOST_FAILURES:]:
-        parts.append(f"These fail too: {some(others, most=10)}.")
-    return "\n\n".join([*parts, "Nothing was kept; use `edit` to offer a repair."])
-
-
-def _selects(name: str, test: str) -> bool:
-    """A folder, a file, a class, a function or an id; or the end of one."""
-    name = name.rstrip("/")
-    ends = [at for at, mark in enumerate(test) if mark in "/:["] + [len(test)]
-    return any(f"/{test[:end]}".endswith((f"/{name}", f"::{name}")) for end in ends)
-
-
-# What runs can tell the repairer: a recording of the failure, snippets and replays.
 
 _HEADING = "# Evidence from real runs"
 _FUNCTIONS_RECORDED = 5
@@ -80,10 +35,6 @@ _MOST_REPLAYS = 4
 _LONGEST_REPLAY = 80  # tokens
 _NO_SANDBOX = "The model could not run snippets, as there is no sandbox."
 _TEXT_FILES = (".md", ".markdown", ".txt", ".rst")
-
-
-def has_evidence(conversation: Sequence[Message]) -> bool:
-    return any(_HEADING in message.content for message in conversation if message.role == "user")
 
 
 class Evidence:
@@ -183,7 +134,7 @@ class Evidence:
         return tuple(functions[:_FUNCTIONS_RECORDED])
 
     def _reproduces(self, outcome: Outcome) -> bool:
-        """The same exception from the same line: a model cannot claim that, only bring it about."""
+        """Whether the same line raised the same exception. A model cannot just claim that."""
         failure = self._brief.failure
         if not failure or not failure.frames or outcome.exception != failure.exception:
             return False
@@ -197,3 +148,50 @@ def _letters(text: str) -> str:
 
 def _tell(outcome: Outcome, tokens: int) -> str:
     return render("outcome", outcome=outcome, tokens=tokens)
+
+
+def try_tests(
+    workspace: Workspace, brief: RepairBrief, patch: Patch, names: Sequence[str], tokens: int
+) -> str:
+    """Runs the done-test and the named tests on an edit that is not kept, and tells the outcome.
+
+    Only ids from the baseline reach pytest, never a model's words.
+    """
+    chosen = dict.fromkeys(brief.tests)
+    for name in filter(None, map(str.strip, names)):
+        if not (found := [t for t in (*brief.tests, *brief.baseline.passed) if _selects(name, t)]):
+            raise Malformed(f'No test that passes today is named "{name[:200]}".')
+        chosen |= dict.fromkeys(found)
+    tests = list(chosen)[:_MOST_TESTS]
+    timeout = None if brief.failure else _SECONDS_IF_IT_HANGS
+    run = run_suite(workspace, patch, tests, timeout=timeout, offline=True)
+    parts = [f"{len(run.passed)} of {count(len(tests), 'test')} passed."]
+    if len(chosen) > len(tests):
+        parts.append(f"{len(chosen) - len(tests)} more were named, and not run.")
+    if run.crash:
+        parts.append(f"pytest did not finish: {clip(run.crash, tokens // 2)}")
+    shown = run.failed[:_MOST_FAILURES]
+    for test in shown:
+        failure = run.failures.get(test)
+        text = clip(failure.text or failure.message, tokens // len(shown)) if failure else ""
+        parts.append(
+            f"{test} fails:\n{fenced(text, 'text')}" if text else f"{test} never finishes."
+        )
+    if others := run.failed[_MOST_FAILURES:]:
+        parts.append(f"These fail too: {some(others, most=10)}.")
+    return "\n\n".join([*parts, "Nothing was kept; use `edit` to offer a repair."])
+
+
+def _selects(name: str, test: str) -> bool:
+    """Whether the name is the test's folder, file, class, function or id, or the end of one."""
+    name = name.rstrip("/")
+    ends = [at for at, mark in enumerate(test) if mark in "/:["] + [len(test)]
+    return any(f"/{test[:end]}".endswith((f"/{name}", f"::{name}")) for end in ends)
+
+
+def may_try(workspace: Workspace, mode: Mode) -> bool:
+    return mode != "read" and workspace.may_run_generated
+
+
+def has_evidence(conversation: Sequence[Message]) -> bool:
+    return any(_HEADING in message.content for message in conversation if message.role == "user")

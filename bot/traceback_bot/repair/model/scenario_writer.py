@@ -1,6 +1,5 @@
 """Asks for scenarios aimed at a change: uses of the code whose behaviour it may have altered."""
 
-import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ from traceback_bot.domain.trial import Baseline
 from traceback_bot.llm.request import clip, estimate_prompt
 from traceback_bot.repair.model.dialogue import Dialogue, NoUsableReply, Overflow
 from traceback_bot.repair.model.listing import Listing, Sources
-from traceback_bot.repair.model.look import sample_tests
 from traceback_bot.repair.model.prompt import opening, render
-from traceback_bot.repair.model.replies import Decision, Malformed
+from traceback_bot.repair.model.relevance import sample_tests
+from traceback_bot.repair.model.replies import Decision
 from traceback_bot.repair.model.task import python_version
 from traceback_bot.repair.model.written_tests import Written
 from traceback_bot.testrun import open_engine
@@ -30,7 +29,7 @@ class ScenarioBrief:
 
 
 def write_scenarios(workspace: Workspace, dialogue: Dialogue, brief: ScenarioBrief) -> str:
-    """A test module, or nothing."""
+    """Asks for the scenarios, and returns them as a test module, or nothing."""
     while dialogue.calls_left:
         dialogue.begin(_prompt(workspace, brief, dialogue.budget))
         try:
@@ -44,11 +43,8 @@ def write_scenarios(workspace: Workspace, dialogue: Dialogue, brief: ScenarioBri
 
 
 def _prompt(workspace: Workspace, brief: ScenarioBrief, tokens: int) -> Sequence[Message]:
-    before, change, engine = (
-        brief.before,
-        brief.change,
-        open_engine(workspace, NO_CHANGE, brief.baseline),
-    )
+    before, change = brief.before, brief.change
+    engine = open_engine(workspace, NO_CHANGE, brief.baseline)
     sources, system = Sources(workspace, NO_CHANGE), render("scenario_system")
     functions = changed_functions(workspace, before, NO_CHANGE, change.files)
     names = " ".join(f"{function.qualname}()" for function in functions)
@@ -72,7 +68,4 @@ def _module(decision: Decision) -> str:
     if decision.action == "none":
         return ""
     written = Written(decision.required_code())
-    tests = [node for node in written.named("test") if not isinstance(node, ast.ClassDef)]
-    if not tests:
-        raise Malformed("The code block holds no top-level `test_` function.")
-    return written.alone(tests)
+    return written.alone(written.test_functions())

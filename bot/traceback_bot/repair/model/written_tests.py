@@ -8,27 +8,16 @@ import warnings
 from collections.abc import Sequence
 
 from traceback_bot.domain.ticket import Call, Example
-from traceback_bot.issues.asserts import asserted_step
+from traceback_bot.issues.scripts import asserted_step
 from traceback_bot.issues.snippets import Source, alias_name, names_bound, parse
 from traceback_bot.repair.model.replies import Malformed
-
-# Takes apart a block of tests that a model wrote, so that each can stand alone.
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def parse_code(code: str) -> ast.Module:
-    if tree := parse(code):
-        return tree
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(code, "<reply>", "exec", ast.PyCF_ONLY_AST)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise Malformed(f"The code is not valid Python: {error}.") from None
-    raise Malformed("The code is nested too deeply.")
-
-
 class Written:
+    """A block of tests that a model wrote, taken apart so that each can stand alone."""
+
     def __init__(self, code: str) -> None:
         code = textwrap.dedent(code)
         self._body = parse_code(code).body
@@ -44,8 +33,15 @@ class Written:
             if isinstance(node, Function | ast.ClassDef) and node.name.startswith(prefixes)
         ]
 
+    def test_functions(self) -> list[Function]:
+        """The top-level tests. Raises Malformed if there is none."""
+        tests = [node for node in self.named("test") if not isinstance(node, ast.ClassDef)]
+        if not tests:
+            raise Malformed("The code block holds no top-level `test_` function.")
+        return tests
+
     def alone(self, nodes: Sequence[ast.stmt]) -> str:
-        """Their source, after just the imports and helpers that they need."""
+        """The nodes' source, after just the imports and helpers that they need."""
         return self._text([*self._needed_by(nodes), *nodes]) + "\n"
 
     def preamble(self, code: str) -> str:
@@ -68,7 +64,7 @@ class Written:
 
 
 def _used(nodes: Sequence[ast.stmt]) -> set[str]:
-    """Parameters count, since they may name fixtures."""
+    """The names that the nodes use. Parameters count, since they may name fixtures."""
     parts = [part for node in nodes for part in ast.walk(node)]
     names = {part.id for part in parts if isinstance(part, ast.Name)}
     return names | {part.arg for part in parts if isinstance(part, ast.arg)}
@@ -99,11 +95,11 @@ def _narrowed(node: ast.stmt, names: set[str]) -> ast.stmt:
     return ast.ImportFrom(module=node.module, names=kept, level=node.level)
 
 
-# Reads a test function as examples: calls and their expectations, kept apart.
-
-
 def examples_in(written: Written, node: Function | ast.ClassDef) -> list[Example]:
-    """One for each check, or none if the function needs pytest to run or nests its checks."""
+    """Reads a test function as examples, one for each check.
+
+    There are none if the function needs pytest to run, or nests its checks.
+    """
     if _needs_pytest(written, node):
         return []
     text, examples = written.source.of, []
@@ -133,8 +129,20 @@ def examples_in(written: Written, node: Function | ast.ClassDef) -> list[Example
     return examples
 
 
+def _needs_pytest(written: Written, node: Function | ast.ClassDef) -> bool:
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.args.args:
+        return True
+    return "autouse" in written.alone([node])
+
+
+def _only_works_in_a_test(node: ast.AST) -> bool:
+    return isinstance(node, ast.Assert) or (
+        isinstance(node, ast.Attribute) and node.attr in ("raises", "fail", "skip", "xfail")
+    )
+
+
 def example_within_blocks(written: Written, node: Function | ast.ClassDef) -> list[Example]:
-    """For one check at the end of `with` or `try` blocks, as under a frozen clock.
+    """Reads a test whose one check ends a `with` or `try` block, as under a frozen clock.
 
     The call is then the function itself, changed to return what it checked.
     """
@@ -167,13 +175,12 @@ def _squeezed(code: str) -> str:
     return re.sub(r",(?=[)\]}])|,$", "", re.sub(r"\s", "", code)).replace("'", '"')
 
 
-def _needs_pytest(written: Written, node: Function | ast.ClassDef) -> bool:
-    if not isinstance(node, ast.FunctionDef) or node.decorator_list or node.args.args:
-        return True
-    return "autouse" in written.alone([node])
-
-
-def _only_works_in_a_test(node: ast.AST) -> bool:
-    return isinstance(node, ast.Assert) or (
-        isinstance(node, ast.Attribute) and node.attr in ("raises", "fail", "skip", "xfail")
-    )
+def parse_code(code: str) -> ast.Module:
+    if tree := parse(code):
+        return tree
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "<reply>", "exec", ast.PyCF_ONLY_AST)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Malformed(f"The code is not valid Python: {error}.") from None
+    raise Malformed("The code is nested too deeply.")

@@ -1,4 +1,12 @@
-"""Small edits of the suspect lines, alone and in pairs, each priced by how natural it is."""
+"""Lists small edits of the suspect lines, alone and in pairs, each with a cost.
+
+The cost says how unlikely an edit is to be the fix: each unit halves the odds. It is the sum of the
+template's cost, which the probe sets, and the place's. So `>` to `>=` on the most suspect line is
+tried long before a new guard on a line that every test runs.
+
+There are too many pairs to try them all. So an edit gets partners only if it made progress, such as
+by passing one more assertion, or if both are among the very smallest.
+"""
 
 import math
 import re
@@ -15,8 +23,6 @@ from traceback_bot.domain.trial import Trial
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.workspace.workspace import Workspace
 
-# Small edits of the suspect lines, each priced by how natural and how well placed it is.
-
 _MOST_LINES = 600
 # An edit of a constant needs a fresh import, which takes as long as a hundred other edits.
 _AT_IMPORT, _MOST_AT_IMPORT = 0.5, 80
@@ -25,10 +31,38 @@ _COMPARED = re.compile(r"(?:assert )?(.*?) [=!]= (.*)")
 
 Change = tuple[str, int, int, str]  # file, start, end, text
 
+Places = Mapping[Definition, Mapping[int, float]]  # what it costs to change each line
+
+_TOKEN = re.compile(r"\w+|[<>=!]=|[^\s()]")
+_MOST_LEADS = 8
+_MOST_LEADS_A_LINE = 2
+_MOST_PARTNERS = 600
+_MOST_SMALLEST = 40
+_MAX_COST_OF_SMALLEST = 3.0
+# What a pair costs on top of its parts: by how strongly the first edit pointed the way.
+_PASSES_MORE, HALF_OF_A_NEAR_MISS, _STOPS_CRASHING, _NO_SIGN = -1.5, 0.0, 0.5, 2.0
+
+
+def priced(suspects: Sequence[Suspect]) -> Places:
+    """Gives each line a cost.
+
+    A line costs more the less suspect it is, and the more lines rank with it or above it.
+    """
+    scores = sorted(-score for suspect in suspects for score in suspect.lines.values())
+    places: dict[Definition, dict[int, float]] = defaultdict(dict)
+    for suspect in suspects:
+        at_import = _AT_IMPORT * (suspect.definition.kind == "constant")
+        for line, score in suspect.lines.items():
+            ahead, level = bisect_left(scores, -score), bisect_right(scores, -score)
+            if ahead < _MOST_LINES:
+                crowd = 0.6 * math.log2(1 + (ahead + level - 1) / 10)
+                places[suspect.definition][line] = crowd + 1.5 * (1 - score) + at_import
+    return places
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """Each unit of cost halves the odds that this is the fix."""
+    """One edit or a pair, with its cost."""
 
     changes: tuple[Change, ...]  # last first, so that all offsets count the unchanged text
     own_cost: float
@@ -59,27 +93,10 @@ class Candidate:
         )
 
 
-Places = Mapping[Definition, Mapping[int, float]]  # what it costs to change each line
-
-
-def priced(suspects: Sequence[Suspect]) -> Places:
-    """A line costs more the less suspect it is, and the more lines rank with it or above it."""
-    scores = sorted(-score for suspect in suspects for score in suspect.lines.values())
-    places: dict[Definition, dict[int, float]] = defaultdict(dict)
-    for suspect in suspects:
-        at_import = _AT_IMPORT * (suspect.definition.kind == "constant")
-        for line, score in suspect.lines.items():
-            ahead, level = bisect_left(scores, -score), bisect_right(scores, -score)
-            if ahead < _MOST_LINES:
-                crowd = 0.6 * math.log2(1 + (ahead + level - 1) / 10)
-                places[suspect.definition][line] = crowd + 1.5 * (1 - score) + at_import
-    return places
-
-
 def candidates(
     workspace: Workspace, brief: RepairBrief, places: Places, ceiling: float
 ) -> list[Candidate]:
-    """The cheapest first."""
+    """The single edits of these places, the cheapest first."""
     found = sorted(_from_templates(workspace, brief, places, ceiling), key=lambda each: each.order)
     at_import = [each.changes for each in found if each.definition.kind == "constant"]
     too_many = set(at_import[_MOST_AT_IMPORT:])
@@ -135,7 +152,7 @@ def _hints(brief: RepairBrief, file: str) -> dict[str, Any]:
 
 
 def _is_crash(brief: RepairBrief) -> bool:
-    """An `assert` in the source counts; one in the test does not."""
+    """Whether the code raised. An `assert` in the source counts; one in the test does not."""
     assert brief.failure is not None
     frames = brief.failure.frames
     in_test = not frames or any(test.startswith(frames[-1][0]) for test in brief.tests)
@@ -149,28 +166,16 @@ def _wanted_exception(brief: RepairBrief) -> str:
     return next((each.expect.text for each in failing[:1] if each.expect.kind == "raises"), "")
 
 
-# Two edits together, for bugs that no single one mends.
-
-_TOKEN = re.compile(r"\w+|[<>=!]=|[^\s()]")
-_MOST_LEADS = 8
-_MOST_LEADS_A_LINE = 2
-_MOST_SECONDS = 600
-_MOST_SLIPS = 40
-_DEAREST_SLIP = 3.0
-# What a pair costs on top of its parts: by how strongly the first edit pointed the way.
-PASSES_MORE, HALF_OF_A_NEAR_MISS, STOPS_CRASHING, NO_SIGN = -1.5, 0.0, 0.5, 2.0
-
-
 def progress(tests: Sequence[str], before: Trial, after: Trial) -> float | None:
     """The surcharge for building on an edit that still fails, or None if it got no further."""
     if after.outcome != "failed" or not {before.failed_test, after.failed_test} <= set(tests):
         return None
     was, now = (_position(tests, trial) for trial in (before, after))
     if now > was and before.outcome == "failed":
-        return PASSES_MORE
+        return _PASSES_MORE
     fails_check = after.failure.startswith("AssertionError")
     if now >= was and fails_check and not before.failure.startswith(("AssertionError", "Failed")):
-        return STOPS_CRASHING
+        return _STOPS_CRASHING
     return None
 
 
@@ -180,7 +185,7 @@ def _position(tests: Sequence[str], trial: Trial) -> tuple[int, int]:
 
 
 class Leads:
-    """The few promising first edits. They arrive cheapest first."""
+    """Admits the few first edits that are worth building on. They arrive cheapest first."""
 
     def __init__(self) -> None:
         self._taken: Counter[tuple[float, str, int]] = Counter()
@@ -198,21 +203,32 @@ class Leads:
         return True
 
 
-def following(first: Candidate, others: Iterable[Candidate], surcharge: float) -> list[Candidate]:
+def pairs_with(first: Candidate, others: Iterable[Candidate], surcharge: float) -> list[Candidate]:
     pairs = (_both(first, other, surcharge) for other in others if not first.overlaps(other))
-    return sorted(pairs, key=lambda pair: pair.order)[:_MOST_SECONDS]
+    return sorted(pairs, key=lambda pair: pair.order)[:_MOST_PARTNERS]
 
 
-def two_slips(singles: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Two of the smallest edits in one function, such as both ends of a range."""
-    slips = [each for each in singles if each.own_cost <= _DEAREST_SLIP][:_MOST_SLIPS]
-    for one, other in combinations(slips, 2):
+def _both(first: Candidate, second: Candidate, surcharge: float) -> Candidate:
+    cost = second.own_cost + (second.place_cost if second.definition != first.definition else 0)
+    return replace(
+        first,
+        changes=tuple(sorted(first.changes + second.changes, reverse=True)),
+        own_cost=first.own_cost + max(cost / 2, cost + surcharge),
+        templates=first.templates + second.templates,
+        parts=(first, second),
+    )
+
+
+def pairs_of_smallest(singles: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Pairs two of the smallest edits in one function, such as both ends of a range."""
+    smallest = [each for each in singles if each.own_cost <= _MAX_COST_OF_SMALLEST][:_MOST_SMALLEST]
+    for one, other in combinations(smallest, 2):
         if one.definition == other.definition and not one.overlaps(other):
-            yield _both(one, other, NO_SIGN)
+            yield _both(one, other, _NO_SIGN)
 
 
-def carried_on(first: Candidate, others: Iterable[Candidate], text: str) -> list[Candidate]:
-    """With the same edit in one more place of its function. `text` is that function's file."""
+def repeated_elsewhere(first: Candidate, others: Iterable[Candidate], text: str) -> list[Candidate]:
+    """Pairs `first` with the same edit in another place of its function, whose file is `text`."""
 
     def gist(candidate: Candidate) -> set[tuple[frozenset[str], frozenset[str]]]:
         texts = ((text[start:end], new) for _, start, end, new in candidate.changes)
@@ -226,14 +242,3 @@ def carried_on(first: Candidate, others: Iterable[Candidate], text: str) -> list
         if other.definition == first.definition and not first.overlaps(other)
         if len(other.changes) == 1 and other.templates[0] in first.templates and gist(other) <= made
     ]
-
-
-def _both(first: Candidate, second: Candidate, surcharge: float) -> Candidate:
-    cost = second.own_cost + (second.place_cost if second.definition != first.definition else 0)
-    return replace(
-        first,
-        changes=tuple(sorted(first.changes + second.changes, reverse=True)),
-        own_cost=first.own_cost + max(cost / 2, cost + surcharge),
-        templates=first.templates + second.templates,
-        parts=(first, second),
-    )

@@ -1,4 +1,11 @@
-"""Tries candidates cheapest first, and remembers what it found for whoever asks next."""
+"""Tries candidate edits cheapest first, and remembers what it found for whoever asks next.
+
+A candidate goes through two stages. It first runs the done-tests alone, which nearly all fail. One
+that passes then runs the other tests, beginning with those that stopped earlier candidates. Both
+stages run in batches, which grow for as long as they stay cheap.
+
+The repair, its later attempts and the search for rival patches share one exploration.
+"""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,18 +14,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from traceback_bot.calls import check_examples
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.clock import Clock
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.patch import NO_CHANGE, Patch
+from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Trial
 from traceback_bot.repair.interface import RepairBrief
-from traceback_bot.repair.locate import rank_suspects
+from traceback_bot.repair.locate import suspects_for
 from traceback_bot.repair.search import edits
 from traceback_bot.repair.search.edits import Candidate, candidates, priced
-from traceback_bot.testrun import open_engine
+from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.workspace.workspace import Workspace
 
-CEILING = 10.0  # nothing dearer is ever tried
+CEILING = 10.0  # nothing that costs more is ever tried
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
 _BATCH_WORK = 3.0
 _KEPT_FOR_CHECKS = 0.4
@@ -27,9 +36,10 @@ _TESTS_TO_A_FAILURE = 10
 _WEIGHED_TESTS = 9
 _SINGLES_ALONE = 6.0  # up to this cost, no pair is tried without a sign
 _REMEMBERED_KILLERS = 8
-_MOST_STRETCH = 3
-_MOST_CARRIED_ON = 24
+_MOST_REPEATS = 24
 _PASSES = ("passed", "no_tests")
+
+_DOCTEST_SECONDS = 20
 
 
 @dataclass
@@ -44,15 +54,6 @@ class Budget:
         return self.work if self.clock.remaining() >= self.reserve else 0.0
 
 
-def budget_for(workspace: Workspace, work: float) -> Budget:
-    return Budget(work, workspace.clock, workspace.clock.remaining() * _KEPT_FOR_CHECKS)
-
-
-def explore(workspace: Workspace, brief: RepairBrief) -> "Exploration":
-    key = "exploration", brief.test_patch, brief.tests
-    return workspace.keep(key, lambda: nullcontext(Exploration(workspace, brief)))
-
-
 class Exploration:
     def __init__(self, workspace: Workspace, brief: RepairBrief) -> None:
         self.workspace, self.brief = workspace, brief
@@ -60,16 +61,13 @@ class Exploration:
         self.passing: list[tuple[Candidate, Trial]] = []  # the done-tests and all the others
         self.breaking: list[tuple[Candidate, Trial]] = []  # the done-tests only
         self.tried = 0
-        suspects = rank_suspects(
-            workspace, brief.test_patch, brief.tests, brief.baseline, brief.reading, brief.failure
-        )
-        self._places = priced(suspects)
+        self._places = priced(suspects_for(workspace, brief))
         self._singles = candidates(workspace, brief, self._places, CEILING)
         self._queue: list[tuple[object, Candidate]] = []
         self._queued: set[object] = set()
-        self._hopeful: list[Candidate] = []  # they pass the done-tests, and await the others
+        self._pending: list[Candidate] = []  # they pass the done-tests, and await the others
         self._leads = edits.Leads()
-        self._slips_queued = False
+        self._smallest_paired = False
         self._killers: list[str] = []
         self._sizes = {"done": _FIRST_BATCH, "rest": 1}
         self._add(self._singles)
@@ -78,7 +76,10 @@ class Exploration:
     def found(
         self, ceiling: Callable[[], float], budget: Budget
     ) -> Iterator[tuple[Candidate, Trial]]:
-        """Those that pass every test, about cheapest first. The ceiling may fall meanwhile."""
+        """Yields the candidates that pass every test, about cheapest first.
+
+        The ceiling may fall meanwhile.
+        """
         given = 0
         while True:
             fresh, given = self.passing[given:], len(self.passing)
@@ -88,14 +89,14 @@ class Exploration:
             self.workspace.clock.check()
             if budget.left() <= 0:
                 return
-            if self._hopeful and self._hopeful[0].cost <= ceiling():
+            if self._pending and self._pending[0].cost <= ceiling():
                 self._try_the_rest(ceiling(), budget)
             elif self._queue and self._queue[0][1].cost <= ceiling():
                 self._try_done_tests(ceiling(), budget)
             else:
                 return
 
-    def carried_on(self, first: Candidate, budget: Budget) -> list[Candidate]:
+    def repeated_elsewhere(self, first: Candidate, budget: Budget) -> list[Candidate]:
         """`first` with its own edit made once more, wherever the tests still pass."""
         function = first.definition
         everywhere = {function: dict.fromkeys(function.lines, 0.0)}
@@ -103,7 +104,7 @@ class Exploration:
             self.workspace, self.brief, everywhere, min(first.own_cost + 2, CEILING)
         )
         text = self.workspace.read(function.file, self.brief.test_patch) or ""
-        batch = edits.carried_on(first, others, text)[:_MOST_CARRIED_ON]
+        batch = edits.repeated_elsewhere(first, others, text)[:_MOST_REPEATS]
         for stage, tests in (("done", self.brief.tests), ("rest", None)):
             trials = zip(batch, self._run(stage, batch, tests, budget), strict=True)
             batch = [each for each, trial in trials if trial and trial.outcome in _PASSES]
@@ -116,9 +117,9 @@ class Exploration:
                 heapq.heappush(self._queue, (candidate.order, candidate))
 
     def _try_done_tests(self, ceiling: float, budget: Budget) -> None:
-        if self._queue[0][1].cost > _SINGLES_ALONE and not (self.passing or self._slips_queued):
-            self._slips_queued = True
-            self._add(edits.two_slips(self._singles))
+        if self._queue[0][1].cost > _SINGLES_ALONE and not (self.passing or self._smallest_paired):
+            self._smallest_paired = True
+            self._add(edits.pairs_of_smallest(self._singles))
         batch: list[Candidate] = []
         while self._queue and self._queue[0][1].cost <= ceiling:
             batch.append(heapq.heappop(self._queue)[1])
@@ -129,19 +130,19 @@ class Exploration:
             if trial is None:
                 heapq.heappush(self._queue, (candidate.order, candidate))
             elif trial.outcome == "passed":
-                self._hopeful.append(candidate)
+                self._pending.append(candidate)
             elif self._unchanged:
                 self._follow(candidate, edits.progress(self.brief.tests, self._unchanged, trial))
-        self._hopeful.sort(key=lambda candidate: candidate.order)
+        self._pending.sort(key=lambda candidate: candidate.order)
         self.tried += sum(trial is not None for trial in trials)
         self.workspace.progress(self.tried, self.tried + len(self._queue), "Trying small edits")
 
     def _try_the_rest(self, ceiling: float, budget: Budget) -> None:
-        batch = [each for each in self._hopeful[: self._sizes["rest"]] if each.cost <= ceiling]
+        batch = [each for each in self._pending[: self._sizes["rest"]] if each.cost <= ceiling]
         for candidate, trial in zip(batch, self._run("rest", batch, None, budget), strict=True):
             if trial is None:
                 continue
-            self._hopeful.remove(candidate)
+            self._pending.remove(candidate)
             if trial.outcome in _PASSES:
                 self.passing.append((candidate, trial))
             elif trial.failed_test and trial.failed_test not in self.brief.tests:
@@ -152,6 +153,7 @@ class Exploration:
                     self._follow(half, edits.HALF_OF_A_NEAR_MISS)
 
     def _follow(self, first: Candidate, surcharge: float | None) -> None:
+        """Queues the pairs that build on an edit which made progress."""
         if surcharge is None or self.passing or not self._leads.take(first, surcharge):
             return
         # Past the first edit, the test may reach lines of that function that it never ran before.
@@ -162,12 +164,12 @@ class Exploration:
         room = CEILING - first.own_cost - surcharge
         further = candidates(self.workspace, self.brief, {function: unseen}, room)
         cheap = [each for each in self._singles if each.own_cost <= room - first.place_cost]
-        self._add(edits.following(first, [*cheap, *further], surcharge))
+        self._add(edits.pairs_with(first, [*cheap, *further], surcharge))
 
     def _run(
         self, stage: str, batch: list[Candidate], tests: Sequence[str] | None, budget: Budget
     ) -> list[Trial | None]:
-        """None for what the time ran out on. Batches grow for as long as they stay cheap."""
+        """Runs a batch, and sizes the next. A trial is None if the time ran out before it."""
         trials: list[Trial | None] = [None] * len(batch)
         first = () if tests else tuple(self._killers)
         results = self.engine.run_many((each.patch for each in batch), tests, first=first)
@@ -199,3 +201,43 @@ class Exploration:
     def _usual_cost(self) -> float:
         costs = self.engine.costs.of(spread(self.brief.baseline.passed, _WEIGHED_TESTS))
         return median(costs.values() or [0.0])
+
+
+def explore(workspace: Workspace, brief: RepairBrief) -> "Exploration":
+    key = "exploration", brief.test_patch, brief.tests
+    return workspace.keep(key, lambda: nullcontext(Exploration(workspace, brief)))
+
+
+def budget_for(workspace: Workspace, work: float) -> Budget:
+    return Budget(work, workspace.clock, workspace.clock.remaining() * _KEPT_FOR_CHECKS)
+
+
+def is_sound(search: Exploration, candidate: Candidate, examples: Sequence[Example]) -> bool:
+    """Whether it meets the visible examples, and breaks no doctest of a module that it changes."""
+    return _meets(search, candidate.patch, examples) and _keeps_doctests(search, candidate.patch)
+
+
+def _meets(search: Exploration, patch: Patch, examples: Sequence[Example]) -> bool:
+    test_patch = search.brief.test_patch
+    written = "".join(edit.text for edit in test_patch.edits)
+    if len(examples) == 1 and examples[0].call.expression in written:
+        return True  # it is the done-test, which has just passed
+    return all(each.met for each in check_examples(search.workspace, test_patch + patch, examples))
+
+
+def _keeps_doctests(search: Exploration, patch: Patch) -> bool:
+    workspace, before = search.workspace, search.brief.test_patch
+    files = tuple(file for file in patch.files if ">>>" in (workspace.read(file, before) or ""))
+    if not files:
+        return True
+
+    def passing(version: Patch) -> frozenset[str]:
+        def run() -> nullcontext[frozenset[str]]:
+            ran = run_suite(workspace, version, tests=(), doctests=files, timeout=_DOCTEST_SECONDS)
+            return nullcontext(frozenset(t for t, end in ran.outcomes.items() if end == "passed"))
+
+        return workspace.keep(("passing doctests", version, files), run)
+
+    # Those that the suite collects have run already.
+    wanted = passing(before).difference(search.brief.baseline.passed)
+    return not wanted or wanted <= passing(before + patch)

@@ -19,14 +19,16 @@ from traceback_bot.issues.snippets import literal, parse
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, name_for_call
 
-# Whether a person could have written a test's values. No test is better than a junk test.
-
 _SMALL = 1000
 _MOST_DIGITS = 3
 _PLAIN_TEXT = re.compile(r"([A-Za-z0-9]{1,10}( [A-Za-z0-9]{1,10}){0,3})?|[ -~]")
 _MOST_ITEMS = 12
 _MOST_STATEMENTS = 12
 _LONGEST = 600  # characters, but for texts that the project has
+
+_LONGEST_RESULT = 200
+_LONGEST_CALL = 1200
+_HOLDS = Expectation(kind="holds")
 
 
 class Vocabulary:
@@ -49,9 +51,10 @@ class Vocabulary:
         self._shapes = set(map(_shape, self._texts))
 
     def could_be_meant(self, code: str, is_refused: bool = False, known: str = "") -> bool:
-        """`is_refused` says that the code raises on purpose, so its input may be broken.
+        """Whether a person could have written these values. No test is better than a junk test.
 
-        `known` is the test that it was made from, whose values and length are the author's own.
+        `is_refused` says that the code raises on purpose, so its input may be broken. `known` is
+        the test that it was made from, whose values and length are the author's own.
         """
         tree, given = parse(code), parse(known)
         if tree is None:
@@ -80,7 +83,7 @@ class Vocabulary:
         return True
 
     def _is_a_plain_number(self, number: float) -> bool:
-        """Small, round, or next to one of the project's."""
+        """Whether it is small, round, or next to one of the project's numbers."""
         if any(number + step in self._numbers for step in (0, 1, -1)):
             return True
         digits = re.sub(r"e.*|\D", "", repr(number)).strip("0")
@@ -103,19 +106,14 @@ def _literals(workspace: Workspace, text: str) -> Any:
 
 
 def _shape(text: str) -> str:
-    """Its punctuation, and where words and numbers stand."""
+    """The text's punctuation, and where words and numbers stand."""
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text))
-
-
-# One assertion that holds on the real code and fails on a mutant.
-
-_LONGEST_RESULT = 200
-_LONGEST_CALL = 1200
-_HOLDS = Expectation(kind="holds")
 
 
 @dataclass(frozen=True)
 class Pin:
+    """One assertion that holds on the real code and fails on a mutant."""
+
     input: Input
     expect: Expectation  # a literal value, or an exception
     message: str = ""  # the exception's, if that is what differs
@@ -131,7 +129,7 @@ class Pin:
         return seen.via == RESULT and value is not None and value == expected
 
     def fails_on(self, seen: Outcome) -> bool:
-        """An object that is no literal might still equal one, so it does not count."""
+        """Whether it surely fails. An object that is no literal might still equal one."""
         opaque = seen.kind == "returned" and RESULT not in seen.views and seen.via == RESULT
         unsure = seen.kind == "unmeasured" or (opaque and self.expect.kind == "value")
         return not unsure and not self.holds_on(seen)
@@ -158,7 +156,10 @@ class Pin:
 
 
 def pin_for(pair: Pair, found: Witness) -> Pin | None:
-    """Runs the assertion's own expression, since looking at an object can change it."""
+    """Makes an assertion of a difference.
+
+    It runs the assertion's own expression, since looking at an object can change it.
+    """
     if found.a.kind == "hung" or found.a.in_setup or found.input.size > _LONGEST_CALL:
         return None
     for given in _forms(found):
@@ -173,7 +174,10 @@ def pin_for(pair: Pair, found: Witness) -> Pin | None:
 
 
 def _forms(found: Witness) -> list[Input]:
-    """Where only the mutant raises, any look at the result will do. `repr` tells 1 from 1.0."""
+    """The expressions to try asserting on. `repr` comes last, to tell 1 from 1.0.
+
+    Where only the mutant raises, any look at the result will do.
+    """
     looks = [view for view, seen in found.a.views.items() if seen != "None"]
     views = [found.view] if found.view else [*looks[:3], ""]
     calls = [Witness(found.input, found.a, found.b, view).call for view in views]

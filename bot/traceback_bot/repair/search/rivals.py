@@ -1,19 +1,20 @@
-"""Other small patches that pass the same tests. Where one disagrees, the tests settle nothing."""
+"""Finds other small patches that pass the same tests.
+
+Where one disagrees with ours, the tests settle nothing.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.repair.interface import RepairBrief
-from traceback_bot.repair.search.exploration import CEILING, budget_for, explore
-from traceback_bot.repair.search.vetting import is_sound
+from traceback_bot.repair.search.exploration import CEILING, budget_for, explore, is_sound
 from traceback_bot.workspace.workspace import Workspace
 
 # In nominal seconds. A patch that an author chose is seldom a lucky edit, so it gets less.
 _WORK, _WORK_FOR_AN_AUTHOR = 15.0, 2.0
 _A_STEP_LARGER = 4.0
 _MOST_RIVALS, _MOST_FURTHER = 16, 8
-_MOST_ALIKE = 3  # from one template on one line, so that near twins do not crowd out the rest
+_MOST_ALIKE = 3  # from one template on one line, so that near copies do not crowd out the rest
 _CUT_SHORT = "The search for rival patches ended before it had tried the larger edits."
 
 
@@ -21,10 +22,9 @@ def find_rivals(
     workspace: Workspace,
     brief: RepairBrief,
     ours: Patch,
-    doctests: Sequence[str] = (),
     is_a_repair: bool = True,
 ) -> tuple[Patch, ...]:
-    """The likeliest first. Each goes on top of the brief's test patch, as `ours` does."""
+    """Finds rivals of `ours`, the likeliest first. Each goes on top of the brief's test patch."""
     search, budget = (
         explore(workspace, brief),
         budget_for(workspace, _WORK if is_a_repair else _WORK_FOR_AN_AUTHOR),
@@ -44,7 +44,7 @@ def find_rivals(
         return min(reference + (_A_STEP_LARGER if is_a_repair else 0), CEILING)
 
     # An edit can mend the example and leave a case of the same kind one step further on.
-    further = search.carried_on(own, budget)[:_MOST_FURTHER] if own else []
+    further = search.repeated_elsewhere(own, budget)[:_MOST_FURTHER] if own else []
     for candidate, _ in search.found(ceiling, budget):
         texts = candidate.patch.texts(read)
         kind = candidate.definition, candidate.line, candidate.templates

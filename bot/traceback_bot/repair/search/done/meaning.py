@@ -1,9 +1,9 @@
-"""Works out what a reporter meant by an expected result, from what the call really returns.
+r"""Works out what a reporter meant by an expected result, from what the call really returns.
 
-`2**10`, `a\nb` and `sorted list` could each be the very text of the result. The first could also
-be code, the second could hold a line break, and the third could be words about the result. A test
-made from the wrong reading is one that no right patch passes. So a reading is taken only where the
-real result rules the others out. Otherwise the likeliest comes with a doubt, to be asked about.
+`2**10`, `a\nb` and `sorted list` could each be the very text of the result. The first could also be
+code, the second could hold a line break, and the third could be words about the result. A test made
+from the wrong reading is one that no right patch passes. So a reading is taken only where the real
+result rules the others out. Otherwise the likeliest comes with a doubt, to be asked about.
 """
 
 import ast
@@ -30,65 +30,6 @@ from traceback_bot.repair.search.done.names import Names
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.restyle import indent
 
-# What a reporter meant by an expected result, where only a real result can tell.
-
-
-def in_its_own_type(example: Example, like: Outcome | None) -> Example:
-    """Printed text does not say whether `5` is a number or a string. A result like it does."""
-    text, actual = example.expect.text, literal(like.text) if like else None
-    if example.expect.kind != "prints" or actual is None or actual[0] is None:
-        return example
-    if isinstance(actual[0], str):
-        # A pasted output does not show the white space at the ends of its lines.
-        body = actual[0].rstrip("\n")
-        has_loose_ends = body.startswith("\n") or ("\n" in text and body != actual[0])
-        if has_loose_ends or any(row != row.rstrip() for row in body.split("\n")):
-            return example
-        return changed(example, example.call, "value", repr(text + actual[0][len(body) :]))
-    wanted = literal(text)
-    # `2` against `2.0` is a complaint about the type, which equality would not see.
-    only_in_type = like is not None and wanted == actual and text != like.shown
-    if wanted and not isinstance(wanted[0], str) and not only_in_type:
-        return changed(example, example.call, "value", text)
-    return example
-
-
-def has_another_type(example: Example, outcome: Outcome) -> bool:
-    """The result is reported as wrong although it equals the right one, as 2.0 equals 2."""
-    wanted, actual = literal(example.expect.text), literal(outcome.text)
-    if example.expect.kind != "value" or not (example.symptom and wanted and actual):
-        return False
-    spelled_otherwise = repr(wanted[0]) != repr(actual[0]) and not isinstance(actual[0], set)
-    return spelled_otherwise and example.symptom.shown == canonical(outcome.text)
-
-
-def by_its_repr(example: Example) -> Example:
-    call = Call(setup=example.call.setup, expression=f"repr({example.call.expression})")
-    return changed(example, call, "value", repr(canonical(example.expect.text)))
-
-
-def only_prints(example: Example, outcome: Outcome) -> bool:
-    wants_text = example.expect.kind in ("value", "prints") and example.expect.text != "None"
-    return wants_text and outcome.text == "None" and bool(outcome.printed)
-
-
-def captured(example: Example) -> Example:
-    """The result to look at is what the call prints."""
-    block = f"with redirect_stdout(StringIO()) as output:\n{indent(example.call.expression)}"
-    setup = f"from contextlib import redirect_stdout\nfrom io import StringIO\n{example.call.setup}"
-    call = Call(setup=f"{setup.strip()}\n{block}", expression='output.getvalue().rstrip("\\n")')
-    (wanted,) = literal(example.expect.text) or (None,)
-    is_string = example.expect.kind == "value" and isinstance(wanted, str)
-    return changed(example, call, "value", repr(wanted if is_string else example.expect.text))
-
-
-def changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
-    expect = Expectation.model_validate({**dict(example.expect), "kind": kind, "text": text})
-    return example.model_copy(update={"call": call, "expect": expect})
-
-
-# Reads an expected result that is not written as Python, by what the call really gives.
-
 _ESCAPE = re.compile(r"\\(?:[ntr]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})|[·␣⏎↵]")
 _VISIBLE = {"·": " ", "␣": " ", "⏎": "\n", "↵": "\n"}
 _DATE_OR_RANGE = re.compile(r"\d+(-\d+)+")
@@ -99,25 +40,27 @@ _MAY_BE_WORDS = "{} may be words about the result, and not its text"
 _ALIKE = 0.6
 
 
-class Meant(NamedTuple):
+class Interpretation(NamedTuple):
     example: Example  # the likeliest reading
     doubt: str = ""  # why it may be the wrong one, as a clause
 
 
 def read_bare(
     workspace: Workspace, patch: Patch, example: Example, real: Outcome | None, names: Names
-) -> Meant:
-    """For an example that the code does not meet as it stands.
+) -> Interpretation:
+    """Interprets an expected result that is not written as Python, and that the code does not meet.
 
     `real` is what the call returns or, if it crashes, what another call of its function does.
     """
     text = example.expect.text
     if example.expect.kind == "raises":
         is_known = names.is_an_exception(text) or re.search(rf"\b{text}\b", example.call.setup)
-        return Meant(example, "" if is_known else f"`{text}` may be a word, and not an exception")
+        return Interpretation(
+            example, "" if is_known else f"`{text}` may be a word, and not an exception"
+        )
     if _GAP.search(text) and not (literal(text) or _GAP.search(_text_of(real))):
         is_blank = has_blank(expression(text) or ast.Pass())
-        return Meant(
+        return Interpretation(
             _unknown(example) if is_blank else example, f"{quoted(text)} may leave a part out"
         )
     return (
@@ -127,30 +70,26 @@ def read_bare(
     )
 
 
-def read_lines(example: Example, real: Outcome | None) -> Meant | None:
-    """For the unfenced lines under "Expected". None if they are only prose.
+def _text_of(real: Outcome | None) -> str:
+    if real is None:
+        return ""
+    return real.printed if real.text == "None" and real.printed else real.shown
 
-    They end with the paragraph that makes them most like the real result.
-    """
-    paragraphs, actual = example.expect.text.split("\n\n"), _text_of(real)
-    starts = ["\n\n".join(paragraphs[: end + 1]) for end in range(len(paragraphs))]
-    text = max(starts, key=lambda start: likeness(start, actual))
-    example = changed(example, example.call, "prints", text)
-    if _corrects(text, example, real):
-        return Meant(example)
-    has_no_text = real is not None and not real.printed and _type_of(real) in ("NoneType", "number")
-    is_prose = (
-        _GRAMMAR.search(text) or text.endswith(".") or has_no_text or not _is_text(real, text)
-    )
-    if is_prose and not literal(text) and likeness(text, actual) < _ALIKE:
-        return None
-    return Meant(example, _MAY_BE_WORDS.format(quoted(text)))
+
+def _unknown(example: Example) -> Example:
+    """Leaves the result blank for a person to fill in, since no reading is likely."""
+    return _changed(example, example.call, "value", "...")
+
+
+def _changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
+    expect = Expectation.model_validate({**dict(example.expect), "kind": kind, "text": text})
+    return example.model_copy(update={"call": call, "expect": expect})
 
 
 def _as_code(
     workspace: Workspace, patch: Patch, example: Example, real: Outcome | None, names: Names
-) -> Meant | None:
-    """None unless the text can be code."""
+) -> Interpretation | None:
+    """Reads the text as code. None if it cannot be, or is clearly the result's own text."""
     call, text = example.call, example.expect.text
     code = _right_side(text)
     node = expression(code)
@@ -162,7 +101,7 @@ def _as_code(
     )
     spelled = value.text if example.expect.kind == "value" else value.shown
     if value.kind == "returned" and canonical(spelled) == canonical(text):
-        return Meant(example)  # as `Decimal('1.5')`, it is the same either way
+        return Interpretation(example)  # as `Decimal('1.5')`, it is the same either way
     gives_text = real is not None and (_type_of(real) == "str" or bool(real.printed))
     looks_like_it = gives_text and _corrects(text, example, real)
     if looks_like_it and _type_of(value) != "str":
@@ -171,27 +110,33 @@ def _as_code(
     if value.kind != "returned":
         is_a_repr = example.expect.kind == "value" and not (real and literal(real.text))
         computes = isinstance(node, ast.Call | ast.Compare | ast.Subscript) or code != text
-        return Meant(example, doubt) if computes and not is_a_repr else None
+        return Interpretation(example, doubt) if computes and not is_a_repr else None
     equal = Call(setup=whole.setup, expression=f"{operand(call.expression)} == {operand(code)}")
     as_code = (
-        changed(example, call, "value", code) if literal(code) else changed(example, equal, "holds")
+        _changed(example, call, "value", code)
+        if literal(code)
+        else _changed(example, equal, "holds")
     )
     is_built = isinstance(node, ast.Call | ast.List | ast.Tuple | ast.Dict | ast.Attribute)
     if code != text:
-        return Meant(as_code, doubt)
+        return Interpretation(as_code, doubt)
     if real is None or real.text == "None":
         is_code = bool(names_used(node)) or "**" in code or " " in code
-        return Meant(as_code) if is_built else Meant(as_code if is_code else example, doubt)
+        return (
+            Interpretation(as_code)
+            if is_built
+            else Interpretation(as_code if is_code else example, doubt)
+        )
     if _type_of(value) == _type_of(real):
         may_be_text = looks_like_it or (gives_text and isinstance(node, ast.Name))
-        return Meant(as_code, doubt if may_be_text else "")
+        return Interpretation(as_code, doubt if may_be_text else "")
     if is_built and gives_text:  # `os.path` is likelier a name than a module
-        return Meant(example if isinstance(node, ast.Attribute) else as_code, doubt)
-    return Meant(as_code) if is_built else None
+        return Interpretation(example if isinstance(node, ast.Attribute) else as_code, doubt)
+    return Interpretation(as_code) if is_built else None
 
 
 def _right_side(text: str) -> str:
-    """Of `result == [1]` or `result = [1]`; any other text as it is."""
+    """The right side of `result == [1]` or `result = [1]`; any other text as it is."""
     match parse(text.strip()):
         case ast.Module(body=[ast.Assign(targets=[ast.Name()], value=value)]):
             return unparse(value)
@@ -200,54 +145,12 @@ def _right_side(text: str) -> str:
     return text
 
 
-def _as_a_string(example: Example, real: Outcome | None) -> Meant | None:
-    """None unless the text is in quotes or holds escapes, so that it may spell another string."""
-    text, actual = example.expect.text, _text_of(real)
-    spelled = _spelled(text)
-    if spelled == text or example.expect.kind != "prints":
-        return None
-    marks = set(_ESCAPE.findall(text)) | ({text[0]} if literal(text) else set())
-    if all(actual.startswith(mark) if mark in "'\"" else mark in actual for mark in marks):
-        return None  # the result has them too
-    shown = _reported(example)
-    if spelled == actual:  # the complaint is that they are missing
-        as_meant, is_sure = example, shown.rstrip() == actual.rstrip()
-    else:
-        is_printed = not (real and literal(real.text)) or not spelled.endswith("\n")
-        kind, value = ("prints", spelled.rstrip("\n")) if is_printed else ("value", repr(spelled))
-        as_meant = changed(example, example.call, kind, value)
-        # The report spells the real result in the same way.
-        is_sure = _spelled(shown) == actual != shown and bool(literal(shown)) == bool(literal(text))
-    what = "quotes" if literal(text) else "backslashes" if "\\" in text else "marks"
-    doubt = f"the {what} in {quoted(text)} may be part of the result or not"
-    return Meant(as_meant, "" if is_sure else doubt)
-
-
-def _spelled(text: str) -> str:
-    """The string that the text stands for. A line may end in `\\n` as well as in a line break."""
-    (value,) = literal(text) or (None,)
-    if isinstance(value, str):
-        return value
-    joined = re.sub(r"(\\n|[⏎↵])\n", r"\1", text)
-    return _ESCAPE.sub(
-        lambda mark: _VISIBLE.get(mark[0]) or ast.literal_eval(f'"{mark[0]}"'), joined
-    )
-
-
-def _as_words(example: Example, real: Outcome | None) -> Meant:
-    text, actual = example.expect.text, _text_of(real)
-    if literal(text) or example.expect.kind != "prints" or likeness(text, actual) >= _ALIKE:
-        return Meant(example)
-    is_a_sentence = is_wordy(text) and _GRAMMAR.search(text) and not _GRAMMAR.search(actual)
-    doubt = _MAY_BE_WORDS.format(quoted(text))
-    if not _is_text(real, text):
-        return Meant(_unknown(example), doubt)
-    return Meant(example, doubt if is_a_sentence and "\n" not in text else "")
-
-
-def _unknown(example: Example) -> Example:
-    """No reading is likely, so a person must fill the result in."""
-    return changed(example, example.call, "value", "...")
+def _type_of(outcome: Outcome) -> str:
+    """The result's type: for what is no literal, the name that its repr begins with."""
+    if boxed := literal(outcome.text):
+        kind = type(boxed[0])
+        return "number" if kind in (int, float, complex) else kind.__name__
+    return re.split(r"[(.: ]", outcome.text)[0]
 
 
 def _corrects(text: str, example: Example, real: Outcome | None) -> bool:
@@ -271,10 +174,50 @@ def _reported(example: Example) -> str:
     return (example.symptom and example.symptom.shown) or ""
 
 
-def _text_of(real: Outcome | None) -> str:
-    if real is None:
-        return ""
-    return real.printed if real.text == "None" and real.printed else real.shown
+def _as_a_string(example: Example, real: Outcome | None) -> Interpretation | None:
+    """Reads the text as the spelling of another string. None unless it has quotes or escapes."""
+    text, actual = example.expect.text, _text_of(real)
+    spelled = _spelled(text)
+    if spelled == text or example.expect.kind != "prints":
+        return None
+    marks = set(_ESCAPE.findall(text)) | ({text[0]} if literal(text) else set())
+    if all(actual.startswith(mark) if mark in "'\"" else mark in actual for mark in marks):
+        return None  # the result has them too
+    shown = _reported(example)
+    if spelled == actual:  # the complaint is that they are missing
+        as_meant, is_sure = example, shown.rstrip() == actual.rstrip()
+    else:
+        is_printed = not (real and literal(real.text)) or not spelled.endswith("\n")
+        kind, value = ("prints", spelled.rstrip("\n")) if is_printed else ("value", repr(spelled))
+        as_meant = _changed(example, example.call, kind, value)
+        # The report spells the real result in the same way.
+        is_sure = _spelled(shown) == actual != shown and bool(literal(shown)) == bool(literal(text))
+    what = "quotes" if literal(text) else "backslashes" if "\\" in text else "marks"
+    doubt = f"the {what} in {quoted(text)} may be part of the result or not"
+    return Interpretation(as_meant, "" if is_sure else doubt)
+
+
+def _spelled(text: str) -> str:
+    """The string that the text stands for. A line may end in `\\n` as well as in a line break."""
+    (value,) = literal(text) or (None,)
+    if isinstance(value, str):
+        return value
+    joined = re.sub(r"(\\n|[⏎↵])\n", r"\1", text)
+    return _ESCAPE.sub(
+        lambda mark: _VISIBLE.get(mark[0]) or ast.literal_eval(f'"{mark[0]}"'), joined
+    )
+
+
+def _as_words(example: Example, real: Outcome | None) -> Interpretation:
+    """Reads the text as the result itself, with a doubt if it may only describe it."""
+    text, actual = example.expect.text, _text_of(real)
+    if literal(text) or example.expect.kind != "prints" or likeness(text, actual) >= _ALIKE:
+        return Interpretation(example)
+    is_a_sentence = is_wordy(text) and _GRAMMAR.search(text) and not _GRAMMAR.search(actual)
+    doubt = _MAY_BE_WORDS.format(quoted(text))
+    if not _is_text(real, text):
+        return Interpretation(_unknown(example), doubt)
+    return Interpretation(example, doubt if is_a_sentence and "\n" not in text else "")
 
 
 def _is_text(real: Outcome | None, text: str) -> bool:
@@ -287,9 +230,70 @@ def _is_text(real: Outcome | None, text: str) -> bool:
     )
 
 
-def _type_of(outcome: Outcome) -> str:
-    """Of what is no literal, the name that its repr begins with."""
-    if boxed := literal(outcome.text):
-        kind = type(boxed[0])
-        return "number" if kind in (int, float, complex) else kind.__name__
-    return re.split(r"[(.: ]", outcome.text)[0]
+def read_lines(example: Example, real: Outcome | None) -> Interpretation | None:
+    """Interprets the unfenced lines under "Expected". None if they are only prose.
+
+    They end with the paragraph that makes them most like the real result.
+    """
+    paragraphs, actual = example.expect.text.split("\n\n"), _text_of(real)
+    starts = ["\n\n".join(paragraphs[: end + 1]) for end in range(len(paragraphs))]
+    text = max(starts, key=lambda start: likeness(start, actual))
+    example = _changed(example, example.call, "prints", text)
+    if _corrects(text, example, real):
+        return Interpretation(example)
+    has_no_text = real is not None and not real.printed and _type_of(real) in ("NoneType", "number")
+    is_prose = (
+        _GRAMMAR.search(text) or text.endswith(".") or has_no_text or not _is_text(real, text)
+    )
+    if is_prose and not literal(text) and likeness(text, actual) < _ALIKE:
+        return None
+    return Interpretation(example, _MAY_BE_WORDS.format(quoted(text)))
+
+
+def in_its_own_type(example: Example, like: Outcome | None) -> Example:
+    """Gives printed text the type of a real result: `5` may be a number or a string."""
+    text, actual = example.expect.text, literal(like.text) if like else None
+    if example.expect.kind != "prints" or actual is None or actual[0] is None:
+        return example
+    if isinstance(actual[0], str):
+        # A pasted output does not show the white space at the ends of its lines.
+        body = actual[0].rstrip("\n")
+        has_loose_ends = body.startswith("\n") or ("\n" in text and body != actual[0])
+        if has_loose_ends or any(row != row.rstrip() for row in body.split("\n")):
+            return example
+        return _changed(example, example.call, "value", repr(text + actual[0][len(body) :]))
+    wanted = literal(text)
+    # `2` against `2.0` is a complaint about the type, which equality would not see.
+    only_in_type = like is not None and wanted == actual and text != like.shown
+    if wanted and not isinstance(wanted[0], str) and not only_in_type:
+        return _changed(example, example.call, "value", text)
+    return example
+
+
+def has_another_type(example: Example, outcome: Outcome) -> bool:
+    """Whether the result is reported as wrong although it equals the right one, as 2.0 equals 2."""
+    wanted, actual = literal(example.expect.text), literal(outcome.text)
+    if example.expect.kind != "value" or not (example.symptom and wanted and actual):
+        return False
+    spelled_otherwise = repr(wanted[0]) != repr(actual[0]) and not isinstance(actual[0], set)
+    return spelled_otherwise and example.symptom.shown == canonical(outcome.text)
+
+
+def by_its_repr(example: Example) -> Example:
+    call = Call(setup=example.call.setup, expression=f"repr({example.call.expression})")
+    return _changed(example, call, "value", repr(canonical(example.expect.text)))
+
+
+def only_prints(example: Example, outcome: Outcome) -> bool:
+    wants_text = example.expect.kind in ("value", "prints") and example.expect.text != "None"
+    return wants_text and outcome.text == "None" and bool(outcome.printed)
+
+
+def captured(example: Example) -> Example:
+    """Changes the example to look at what the call prints."""
+    block = f"with redirect_stdout(StringIO()) as output:\n{indent(example.call.expression)}"
+    setup = f"from contextlib import redirect_stdout\nfrom io import StringIO\n{example.call.setup}"
+    call = Call(setup=f"{setup.strip()}\n{block}", expression='output.getvalue().rstrip("\\n")')
+    (wanted,) = literal(example.expect.text) or (None,)
+    is_string = example.expect.kind == "value" and isinstance(wanted, str)
+    return _changed(example, call, "value", repr(wanted if is_string else example.expect.text))

@@ -31,13 +31,15 @@ _ALIKE = 0.75
 
 
 class Names:
+    """Looks names up in the project, its tests and the standard library."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._found: dict[str, list[Import]] = {}
-        self.rivals: dict[str, list[Import]] = {}  # names that could mean several things
+        self.ambiguous: dict[str, list[Import]] = {}  # names that could mean several things
 
     def completed(self, call: Call, also: str = "") -> Call:
-        """With the imports that it lacks, and those that the expression `also` needs."""
+        """The call with the imports that it lacks, and those that the expression `also` needs."""
         tree = parse(f"{call.setup}\n({call.expression})\n({also or 0})")
         if tree is None:
             return call
@@ -76,7 +78,7 @@ class Names:
         found = self._found[name]
         usual = self._as_tests_do(name) if found else None
         if len(found) > 1:
-            self.rivals[name] = found
+            self.ambiguous[name] = found
             return None
         if (
             usual
@@ -97,7 +99,7 @@ class Names:
         return all(item.group < 2 and item.module.partition(".")[0] not in own for item in imports)
 
     def is_an_exception(self, name: str) -> bool:
-        """As against an ordinary capitalised word: it is named like one, or the project has it."""
+        """Whether it is named like an exception, or the project has it, unlike an ordinary word."""
         if name != "Error" and (name in BUILTINS or re.fullmatch(EXCEPTION_NAME, name)):
             return True
         used = re.compile(rf"\b(class |(raise|except) [\w.]*|import .*)\b{re.escape(name)}\b")
@@ -132,7 +134,7 @@ class Names:
         return exported if len(exported) == 1 else found
 
     def _exported(self, item: Import) -> Import:
-        """From the highest package that passes the name on."""
+        """The import from the highest package that passes the name on."""
         files = {module: file for file, module in self._modules.items()}
         best, parts = item, item.module.split(".")
         for depth in range(len(parts) - 1, 0, -1):

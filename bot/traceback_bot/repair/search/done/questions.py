@@ -13,10 +13,10 @@ from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.text import quoted
 from traceback_bot.domain.ticket import Call, Example, Reading, Ticket, Unused
 from traceback_bot.issues import read_ticket
-from traceback_bot.issues.examples import as_unused, unsettled
 from traceback_bot.issues.files import file_read_by
 from traceback_bot.issues.snippets import as_text, callee, literal, operand, parse
 from traceback_bot.issues.timeline import THE_REST
+from traceback_bot.issues.unused import as_unused, unsettled
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
 from traceback_bot.workspace.syntax import outline
@@ -31,7 +31,7 @@ _LONGEST_READING = 200
 _ANY = "", Call(expression="...(...)")
 
 
-class Lack(NamedTuple):
+class _Lack(NamedTuple):
     why: str  # a clause
     question: str
     snippet: str
@@ -40,6 +40,7 @@ class Lack(NamedTuple):
 def what_is_missing(
     workspace: Workspace, reading: Reading, tried: Sequence[Tried], names: Names
 ) -> Blocked:
+    """Says why no example makes a done-test, and asks the question most likely to mend that."""
     stated = [each for each in tried if not each.example.observed and each.verdict != "foreign"]
     broken = {as_unused(each.given, ""): each for each in stated if each.verdict == "cannot_run"}
     unsure = [as_left_out(each, names) for each in stated if each.verdict == "unsure"]
@@ -57,7 +58,7 @@ def what_is_missing(
     stated = [each for each in stated if each.verdict not in ("cannot_run", "unsure")]
     calls = _into_the_project(reading.open_calls, names)
     if calls and not any(each.example.expect.kind == "finishes" for each in stated):
-        question, snippet = ask_for_result(workspace, calls[0])
+        question, snippet = _ask_for_result(workspace, calls[0])
         return Blocked(
             "no_expected_result",
             "The report shows a call, but not the exact result that it should give.",
@@ -70,82 +71,35 @@ def what_is_missing(
         return Blocked(
             "not_reproduced",
             f"The report's examples already work here: {quoted(first.example.call.expression)} "
-            f"{does(first.outcome)}.",
+            f"{_describe(first.outcome)}.",
             question="Which call still goes wrong on this version, and what should it give?",
             snippet=_snippet(first.example.call),
         )
     return _no_example(workspace, reading, names)
 
 
-def ask_for_result(workspace: Workspace, call: Call) -> tuple[str, str]:
-    """The question, and the snippet to fill in."""
-    question = f"What exactly should {quoted(call.expression)} return, or raise?"
-    if file := file_read_by(call):
-        question = f"What exactly should `{file}` hold afterwards?"
-    return question, _snippet(Names(workspace).completed(call))
-
-
-def ask_what_a_test_should_assert(
-    workspace: Workspace, patch: Patch, test: DoneTest, reading: Reading
-) -> tuple[str, str]:
-    """For a test that asserts no exact result: about the report's call, or else the test's own."""
-    names, file = Names(workspace), test.id.partition("::")[0]
-    imports = import_lines(split_imports(workspace.read(file, patch) or "")[0])
-    code = f"```python\n{imports}\n{textwrap.dedent(test.source)}\n```"
-    own = read_ticket(Ticket(title="", body=code))
-    if calls := _into_the_project([*reading.open_calls, *own.open_calls], names):
-        return ask_for_result(workspace, calls[0])
-    _, call = (
-        _likeliest_call(workspace, own.model_copy(update={"identifiers": called_by(test)})) or _ANY
-    )
-    question = (
-        f"{test.id} asserts no exact result. Which call does it make, and what should that give?"
-    )
-    return question, _snippet(names.completed(call))
-
-
-def called_by(test: DoneTest) -> tuple[str, ...]:
-    """The names of the functions and methods that it calls, the last one first."""
-    tree = parse(textwrap.dedent(test.source)) or ast.Pass()
-    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    return tuple(filter(None, map(callee, sorted(calls, key=lambda call: -call.lineno))))
-
-
-def _into_the_project(calls: Sequence[Call], names: Names) -> list[Call]:
-    completed = map(names.completed, calls)
-    return [call for call in completed if not names.is_foreign(call)]
-
-
-def as_left_out(tried: Tried, names: Names) -> Unused:
-    """With why no check holds the code to it, and the likeliest answer."""
-    if tried.verdict == "unsure":
-        unused = as_unused(tried.given, tried.doubt, restated(tried.example, tried.example.call))
-        reading = "" if tried.example.expect.text == "..." else as_unused(tried.example, "").text
-        return unused.model_copy(update={"reading": reading})
-    if tried.verdict == "foreign":
-        return as_unused(tried.given, "it calls nothing in this project")
-    lack = what_it_lacks(tried, names)
-    return as_unused(tried.given, lack.why, lack.snippet)
-
-
-def _quotes_of_faults(examples: Sequence[Example]) -> set[str]:
-    return {example.quote for example in examples if example.symptom}
-
-
 def _cannot_run(tried: Tried, names: Names) -> Blocked:
-    message = f"The report's example fails for another reason: here it {does(tried.outcome)}."
-    lack = what_it_lacks(tried, names)
+    message = f"The report's example fails for another reason: here it {_describe(tried.outcome)}."
+    lack = _what_it_lacks(tried, names)
     return Blocked("example_does_not_run", message, question=lack.question, snippet=lack.snippet)
 
 
-def what_it_lacks(tried: Tried, names: Names) -> Lack:
+def _describe(outcome: Outcome) -> str:
+    if outcome.kind == "returned":
+        return f"gives {quoted(outcome.text)}"
+    if outcome.kind == "raised":
+        return f"raises {quoted(f'{outcome.exception}: {outcome.message}'.rstrip(': '))}"
+    return "does not finish" if outcome.kind == "hung" else "cannot be run to its end"
+
+
+def _what_it_lacks(tried: Tried, names: Names) -> _Lack:
     """Why an example cannot run, and the likeliest way to make it."""
     call, outcome = tried.example.call, tried.outcome
-    why, example = f"it {does(outcome)}", quoted(call.expression)
+    why, example = f"it {_describe(outcome)}", quoted(call.expression)
     question = f"What else does {example} need in order to show the bug?"
     missing = found[1] if (found := _MISSING_NAME.search(outcome.message)) else ""
-    if missing in names.rivals:
-        choices = " or ".join(f"`{item.target}`" for item in names.rivals[missing][:4])
+    if missing in names.ambiguous:
+        choices = " or ".join(f"`{item.target}`" for item in names.ambiguous[missing][:4])
         why, question = f"`{missing}` could be {choices}", f"Which `{missing}` is meant: {choices}?"
         call = Call(setup=f"from ... import {missing}\n{call.setup}", expression=call.expression)
     elif missing and (near := names.nearest(missing)):
@@ -154,16 +108,16 @@ def what_it_lacks(tried: Tried, names: Names) -> Lack:
         slip = re.compile(rf"(?<![\w'\"]){re.escape(missing)}\b")
         given = tried.given.call  # with no added imports, it often fits on one line
         call = Call(setup=slip.sub(near, given.setup), expression=slip.sub(near, given.expression))
-        return Lack(why, question, restated(tried.given, call))
+        return _Lack(why, question, _restated(tried.given, call))
     elif missing and outcome.exception == "NameError":
         question = f"What is `{missing}` in {example}?"
         call = Call(setup=f"{call.setup}\n{missing} = ...", expression=call.expression)
     elif missing and outcome.exception == "ModuleNotFoundError":
         question = f"Can the example do without `{missing}`, which is not installed here?"
-    return Lack(why, question, restated(tried.example, call))
+    return _Lack(why, question, _restated(tried.example, call))
 
 
-def restated(example: Example, call: Call) -> str:
+def _restated(example: Example, call: Call) -> str:
     """An answer that expects of `call` what the example expects."""
     expect = example.expect
     if expect.kind == "raises":
@@ -176,38 +130,30 @@ def restated(example: Example, call: Call) -> str:
     return _snippet(call, "..." if expect.kind == "finishes" else expect.text)
 
 
-def ask_to_settle(unused: Sequence[Unused]) -> tuple[str, str]:
-    """The question about unused examples, and a snippet with a correction for each."""
-    asked = unused[:_MOST_ASKED]
-    if all(each.reading for each in unused):
-        return _ask_to_confirm(asked), "\n".join(each.snippet for each in asked)
-    sentences = [each.sentence for each in asked]
-    if more := len(unused) - len(asked):
-        sentences.append(f"There {'is' if more == 1 else 'are'} {more:,} more.")
-    which = "it" if len(unused) == 1 else "each"
-    sentences.append(f"What should {which} be? Give it corrected, or answer `{_drop(asked[0])}`.")
-    return " ".join(sentences), "\n".join(map(_correction, asked))
+def _below_setup(call: Call, assertion: str) -> str:
+    imports, setup = split_imports(call.setup)
+    return "\n".join(filter(None, [import_lines(imports), *setup, assertion]))
 
 
-def _ask_to_confirm(unsure: Sequence[Unused]) -> str:
-    doubts = " ".join(f"{each.why[0].upper()}{each.why[1:]}." for each in unsure)
-    reading = unsure[0].reading  # not `quoted`, since its white space may be the whole point
-    is_short = (
-        len(unsure) == 1 and len(reading) <= _LONGEST_READING and not {"\n", "`"} & {*reading}
-    )
-    meant = f"`{reading}`" if is_short else "the code below"
-    return f"{doubts} Is {meant} what is meant? Answer `yes`, or give the right result."
+def _snippet(call: Call, wanted: str = "...") -> str:
+    return _below_setup(call, f"assert {operand(call.expression)} == {wanted}")
 
 
-def _correction(unused: Unused) -> str:
-    """Where no answer could be matched with it, it is dropped and given anew in one answer."""
-    if unused.snippet:
-        return unused.snippet
-    return _drop(unused) + ("" if unused.text == THE_REST else "\nassert ...(...) == ...")
+def _into_the_project(calls: Sequence[Call], names: Names) -> list[Call]:
+    completed = map(names.completed, calls)
+    return [call for call in completed if not names.is_foreign(call)]
 
 
-def _drop(unused: Unused) -> str:
-    return f"drop {quoted(unused.call or unused.text)[1:-1]}"
+def _ask_for_result(workspace: Workspace, call: Call) -> tuple[str, str]:
+    """A question about the call's result, and the snippet to fill in."""
+    question = f"What exactly should {quoted(call.expression)} return, or raise?"
+    if file := file_read_by(call):
+        question = f"What exactly should `{file}` hold afterwards?"
+    return question, _snippet(Names(workspace).completed(call))
+
+
+def _quotes_of_faults(examples: Sequence[Example]) -> set[str]:
+    return {example.quote for example in examples if example.symptom}
 
 
 def _no_example(workspace: Workspace, reading: Reading, names: Names) -> Blocked:
@@ -246,18 +192,73 @@ def _likeliest_call(workspace: Workspace, reading: Reading) -> tuple[str, Call] 
     return None
 
 
-def _snippet(call: Call, wanted: str = "...") -> str:
-    return _below_setup(call, f"assert {operand(call.expression)} == {wanted}")
+def ask_what_a_test_should_assert(
+    workspace: Workspace, patch: Patch, test: DoneTest, reading: Reading
+) -> tuple[str, str]:
+    """Asks for the result that a test leaves open: of the report's call, or else the test's own."""
+    names, file = Names(workspace), test.id.partition("::")[0]
+    imports = import_lines(split_imports(workspace.read(file, patch) or "")[0])
+    code = f"```python\n{imports}\n{textwrap.dedent(test.source)}\n```"
+    own = read_ticket(Ticket(title="", body=code))
+    if calls := _into_the_project([*reading.open_calls, *own.open_calls], names):
+        return _ask_for_result(workspace, calls[0])
+    _, call = (
+        _likeliest_call(workspace, own.model_copy(update={"identifiers": called_by(test)})) or _ANY
+    )
+    question = (
+        f"{test.id} asserts no exact result. Which call does it make, and what should that give?"
+    )
+    return question, _snippet(names.completed(call))
 
 
-def _below_setup(call: Call, assertion: str) -> str:
-    imports, setup = split_imports(call.setup)
-    return "\n".join(filter(None, [import_lines(imports), *setup, assertion]))
+def ask_to_settle(unused: Sequence[Unused]) -> tuple[str, str]:
+    """The question about unused examples, and a snippet with a correction for each."""
+    asked = unused[:_MOST_ASKED]
+    if all(each.reading for each in unused):
+        return _ask_to_confirm(asked), "\n".join(each.snippet for each in asked)
+    sentences = [each.sentence for each in asked]
+    if more := len(unused) - len(asked):
+        sentences.append(f"There {'is' if more == 1 else 'are'} {more:,} more.")
+    which = "it" if len(unused) == 1 else "each"
+    sentences.append(f"What should {which} be? Give it corrected, or answer `{_drop(asked[0])}`.")
+    return " ".join(sentences), "\n".join(map(_correction, asked))
 
 
-def does(outcome: Outcome) -> str:
-    if outcome.kind == "returned":
-        return f"gives {quoted(outcome.text)}"
-    if outcome.kind == "raised":
-        return f"raises {quoted(f'{outcome.exception}: {outcome.message}'.rstrip(': '))}"
-    return "does not finish" if outcome.kind == "hung" else "cannot be run to its end"
+def _ask_to_confirm(unsure: Sequence[Unused]) -> str:
+    doubts = " ".join(f"{each.why[0].upper()}{each.why[1:]}." for each in unsure)
+    reading = unsure[0].reading  # not `quoted`, since its white space may be the whole point
+    is_short = (
+        len(unsure) == 1 and len(reading) <= _LONGEST_READING and not {"\n", "`"} & {*reading}
+    )
+    meant = f"`{reading}`" if is_short else "the code below"
+    return f"{doubts} Is {meant} what is meant? Answer `yes`, or give the right result."
+
+
+def _drop(unused: Unused) -> str:
+    return f"drop {quoted(unused.call or unused.text)[1:-1]}"
+
+
+def _correction(unused: Unused) -> str:
+    """A snippet that corrects the example, or else drops it and gives it anew."""
+    if unused.snippet:
+        return unused.snippet
+    return _drop(unused) + ("" if unused.text == THE_REST else "\nassert ...(...) == ...")
+
+
+def as_left_out(tried: Tried, names: Names) -> Unused:
+    """Makes it an unused example, with the reason and the likeliest answer."""
+    if tried.verdict == "unsure":
+        unused = as_unused(tried.given, tried.doubt, _restated(tried.example, tried.example.call))
+        reading = "" if tried.example.expect.text == "..." else as_unused(tried.example, "").text
+        return unused.model_copy(update={"reading": reading})
+    if tried.verdict == "foreign":
+        return as_unused(tried.given, "it calls nothing in this project")
+    lack = _what_it_lacks(tried, names)
+    return as_unused(tried.given, lack.why, lack.snippet)
+
+
+def called_by(test: DoneTest) -> tuple[str, ...]:
+    """The names of the functions and methods that the test calls, the last one first."""
+    tree = parse(textwrap.dedent(test.source)) or ast.Pass()
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return tuple(filter(None, map(callee, sorted(calls, key=lambda call: -call.lineno))))

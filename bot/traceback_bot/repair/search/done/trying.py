@@ -10,7 +10,7 @@ from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.domain.ticket import Example, Reading, Symptom
 from traceback_bot.issues.snippets import callee, expression
 from traceback_bot.repair.search.done import meaning
-from traceback_bot.repair.search.done.meaning import Meant, read_bare, read_lines
+from traceback_bot.repair.search.done.meaning import Interpretation, read_bare, read_lines
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.workspace.workspace import Workspace
 
@@ -33,23 +33,17 @@ class Tried:
 
     @property
     def lacks_something(self) -> bool:
-        """It cannot run for want of a name, a module or a file, and so says nothing of the code."""
+        """Whether it cannot run for want of a name, a module or a file, and so says nothing."""
         outcome = self.outcome
         is_missing = not _MISSING.isdisjoint({outcome.exception, *outcome.bases})
         stops_early = outcome.kind != "hung" and (is_missing or not outcome.frames)
         return self.verdict == "cannot_run" and stops_early
 
 
-def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
-    return tuple(
-        example.model_copy(update={"call": names.completed(example.call)}) for example in examples
-    )
-
-
 def try_examples(
     workspace: Workspace, reading: Reading, names: Names, patch: Patch = NO_CHANGE
 ) -> list[Tried]:
-    """An entry for each of the reading's examples, and for each guess that may be one."""
+    """Runs each of the reading's examples, and each guess that may be one."""
     read = (*reading.examples, *reading.guesses)
     examples = _resolved(read, names)
     checked = list(check_examples(workspace, patch, examples)) if examples else []
@@ -79,6 +73,16 @@ def try_examples(
     return tried
 
 
+def _resolved(examples: Sequence[Example], names: Names) -> tuple[Example, ...]:
+    return tuple(
+        example.model_copy(update={"call": names.completed(example.call)}) for example in examples
+    )
+
+
+def _callee(example: Example) -> str:
+    return callee(expression(example.call.expression) or ast.Pass())
+
+
 def _meant(
     workspace: Workspace,
     patch: Patch,
@@ -87,19 +91,21 @@ def _meant(
     like: Outcome | None,
     names: Names,
     is_a_guess: bool,
-) -> Meant | None:
-    """None for a guess that is only prose."""
+) -> Interpretation | None:
+    """Interprets the expected result of an example that is not met. None for mere prose."""
     if check.met or not example.is_stated:
-        return Meant(example)
+        return Interpretation(example)
     doubt = example.doubt
     if is_a_guess and not doubt:
         if (lines := read_lines(example, like)) is None:
             return None
         example, doubt = lines
     meant = (
-        read_bare(workspace, patch, example, like, names) if example.expect.bare else Meant(example)
+        read_bare(workspace, patch, example, like, names)
+        if example.expect.bare
+        else Interpretation(example)
     )
-    return Meant(meant.example, doubt or meant.doubt)
+    return Interpretation(meant.example, doubt or meant.doubt)
 
 
 def _exact(example: Example, check: Checked, like: Outcome | None) -> Example:
@@ -108,10 +114,6 @@ def _exact(example: Example, check: Checked, like: Outcome | None) -> Example:
     if check.met and meaning.has_another_type(example, check.outcome):
         return meaning.by_its_repr(example)
     return meaning.in_its_own_type(example, like)
-
-
-def _callee(example: Example) -> str:
-    return callee(expression(example.call.expression) or ast.Pass())
 
 
 def _judged(given: Example, example: Example, met: bool, outcome: Outcome, names: Names) -> Tried:
@@ -129,7 +131,7 @@ def _judged(given: Example, example: Example, met: bool, outcome: Outcome, names
 
 
 def _symptom(example: Example, outcome: Outcome, names: Names) -> Symptom | None:
-    """None if it fails for some other reason than the reported one."""
+    """How the example fails. None if that is for some other reason than the reported one."""
     reported = example.symptom
     if outcome.kind == "returned":
         return Symptom()
