@@ -31,8 +31,7 @@ from traceback_bot.repair.model.written_tests import (
     example_within_blocks,
     examples_in,
 )
-from traceback_bot.repair.search.done.names import Names
-from traceback_bot.repair.search.done.trying import try_examples
+from traceback_bot.repair.search.done.trying import try_on_the_original
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, place_tests
 
@@ -203,8 +202,7 @@ def _reported(workspace: Workspace, brief: DoneBrief) -> _Reported:
 
 def _runs(workspace: Workspace, brief: DoneBrief) -> tuple[tuple[Call, Outcome], ...]:
     """The examples that fail or, if there are none, every call that the report shows."""
-    names = Names(workspace)
-    tried = try_examples(workspace, brief.reading, names)
+    tried, names = try_on_the_original(workspace, brief.reading)
     calls = [each.example.call for each in tried if each.verdict == "fails"] or [
         *map(names.completed, brief.reading.open_calls),
         *(each.example.call for each in tried),

@@ -23,7 +23,7 @@ from traceback_bot.issues.words import WISHES
 from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.questions import as_left_out, what_is_missing
-from traceback_bot.repair.search.done.trying import Tried, try_examples
+from traceback_bot.repair.search.done.trying import Tried, try_examples, try_on_the_original
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test, name_for_call, name_for_test, place_tests
@@ -41,8 +41,7 @@ def define_done(workspace: Workspace, brief: DoneBrief) -> Plan:
 
     Raises Blocked, with a question, unless an example fails as the report says.
     """
-    names = Names(workspace)
-    tried = try_examples(workspace, brief.reading, names)
+    tried, names = try_on_the_original(workspace, brief.reading)
     # Output that is shown without comment is no wish if the code gives it already.
     tried = [each for each in tried if not (each.example.tentative and each.verdict == "works")]
     usable = [each for each in tried if each.verdict in ("fails", "works")]

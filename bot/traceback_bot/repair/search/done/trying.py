@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -40,9 +41,17 @@ class Tried:
         return self.verdict == "cannot_run" and stops_early
 
 
-def try_examples(
-    workspace: Workspace, reading: Reading, names: Names, patch: Patch = NO_CHANGE
-) -> list[Tried]:
+def try_on_the_original(workspace: Workspace, reading: Reading) -> tuple[Sequence[Tried], Names]:
+    """Tries the examples on the unchanged code, once for both the search and the planner."""
+
+    def run() -> nullcontext[tuple[Sequence[Tried], Names]]:
+        names = Names(workspace)
+        return nullcontext((try_examples(workspace, reading, names, NO_CHANGE), names))
+
+    return workspace.keep(("tried examples", reading), run)
+
+
+def try_examples(workspace: Workspace, reading: Reading, names: Names, patch: Patch) -> list[Tried]:
     """Runs each of the reading's examples, and each guess that may be one."""
     read = (*reading.examples, *reading.guesses)
     examples = _resolved(read, names)
