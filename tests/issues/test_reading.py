@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tests.support.properties import for_a_parser
 from traceback_bot.domain.errors import UsageError
 from traceback_bot.domain.ticket import Ticket
-from traceback_bot.issues import check_answer, read_ticket, without_examples
+from traceback_bot.issues import check_answer, read_ticket, ticket_from_goal, without_examples
+from traceback_bot.issues.reading import is_a_copy
 from traceback_bot.issues.steps import MAX_STEPS
 from traceback_bot.writing import example_as_test
 
@@ -164,3 +165,15 @@ def test_what_follows_more_code_than_is_read_is_tied_to_none_of_it():
     assert read(body).examples == ()
     (answered,) = read(body, "f(-3) == 4").examples
     assert answered.call.expression == "f(-3)"
+
+
+@pytest.mark.parametrize("title", ["", "# Café totals are off\n\n"])
+@pytest.mark.parametrize("file", ["bug.md", "reports/7"])
+def test_a_saved_copy_of_a_report_is_known_by_what_is_left_of_it(title, file):
+    saved = f"{title}```python\nassert total(1) == 2\nassert total(25) == 50\n```\n"
+    whole = read_ticket(ticket_from_goal(saved))
+    shown = without_examples(whole, whole.examples[1:])
+    assert "25" not in shown.text
+    assert is_a_copy(file, saved, shown)
+    assert is_a_copy(file, saved.encode("utf-16").decode("latin-1"), shown)
+    assert not is_a_copy(file, "# Totals\n\nReported bugs go to the tracker.", shown)

@@ -44,6 +44,7 @@ _FRONT_MATTER = re.compile(r"---\n((?:\w[\w-]*:.*\n)+)---\n")
 _NOT_A_TITLE = re.compile(r"\s|```|~~~|>>>|In \[|Traceback |(from \S+ )?import |.*[(=`]|.{120}")
 
 _CUT = "[…]"
+DOCUMENTS = (".md", ".markdown", ".txt", ".rst")
 
 
 def read_ticket(ticket: Ticket) -> Reading:
@@ -212,6 +213,35 @@ def _blanked(line: str, example: Example, cut: set[str], secrets: set[str]) -> s
         if arguments and set(arguments) <= set(re.findall(r"\w+", line)):
             return re.sub(rf"(?<![\w.]){re.escape(result)}(?!\.?\w)", _CUT, line)
     return line
+
+
+def has_cuts(reading: Reading) -> bool:
+    """Whether sealed cases were cut out of it."""
+    return _CUT in reading.text
+
+
+def is_a_copy(file: str, text: str, reading: Reading) -> bool:
+    """Whether a file of the project is the report, saved with its sealed cases still in it.
+
+    A document counts if it begins with the report's title. Any file counts if it holds all that is
+    left of a report that was cut. Only letters and digits are compared, since the reading has been
+    normalised and the file has not.
+    """
+    heading, _, body = reading.text.strip().partition("\n")
+    title = "" if heading == f"# {NO_TITLE}" else heading
+    start = _letters(title)
+    if start and file.lower().endswith(DOCUMENTS) and start in _letters(text[:2000]):
+        return True
+    if not has_cuts(reading):
+        return False
+    pieces = {*map(_letters, f"{title}\n{body}".replace(_CUT, "\n").split("\n"))} - {""}
+    letters = _letters(text)
+    return bool(pieces) and all(piece in letters for piece in pieces)
+
+
+def _letters(text: str) -> str:
+    """What is left of a text in any encoding and with any punctuation."""
+    return re.sub(r"[^a-zA-Z0-9]+", "", text)
 
 
 def became(example: Example, sealed: Example) -> bool:

@@ -49,7 +49,7 @@ class Team:
         if context.settings.agent and not context.outside_proposer:
             from traceback_bot.repair.agent import OutsideAgent
 
-            return OutsideAgent(context.workspace, context.ledger, context.ticket)
+            return OutsideAgent(context.workspace, context.ledger)
         return self.lead("repairer")
 
     def traits(self, role: ModelRole) -> Traits:

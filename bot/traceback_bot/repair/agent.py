@@ -16,8 +16,7 @@ from traceback_bot.domain.errors import Blocked, LimitReached, UsageError
 from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.proposal import Message, Proposal, Reply
 from traceback_bot.domain.text import some
-from traceback_bot.domain.ticket import Ticket
-from traceback_bot.issues import read_ticket
+from traceback_bot.issues.reading import has_cuts
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.repair.model.prompt import render
 from traceback_bot.repair.model.task import show_cases
@@ -37,10 +36,10 @@ _TOOL_FILES = re.compile(r"\..+|__pycache__|node_modules|.+\.egg-info")
 
 
 class OutsideAgent:
-    """Each run of the command counts as one call. `ticket` is the report as it was given."""
+    """Each run of the command counts as one call."""
 
-    def __init__(self, workspace: Workspace, ledger: Ledger, ticket: Ticket) -> None:
-        self._workspace, self._ledger, self._ticket = workspace, ledger, ticket
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._workspace, self._ledger = workspace, ledger
         self._command = command_for(workspace.settings, workspace.project.folder)
         if workspace.settings.agent_sandbox and not workspace.may_run_generated:
             raise Blocked(
@@ -85,7 +84,8 @@ class OutsideAgent:
     def _attempt(self, brief: RepairBrief, task: str) -> tuple[Finished, Proposal]:
         workspace = self._workspace
         with workspace.tree(brief.test_patch) as tree:
-            self._withhold_the_report(tree, brief)
+            for file in brief.saved_reports(workspace) if has_cuts(brief.reading) else ():
+                remove(tree.folder / file)
             given = set(_files_under(tree.folder))
             start_repository(tree.top)  # git never runs here again, as the agent may plant a hook
             report = tree.scratch / "report.md"
@@ -101,16 +101,6 @@ class OutsideAgent:
             named = [Path(word) for word in self._command if os.path.isabs(word)]
             ended = workspace.run_agent(tree, words, report, named)
             return ended, _proposal(workspace, tree, brief.test_patch, given)
-
-    def _withhold_the_report(self, tree: Tree, brief: RepairBrief) -> None:
-        """A report that is kept in the project still holds the lines with the sealed cases."""
-        workspace = self._workspace
-        whole, shown = read_ticket(self._ticket).text, brief.reading.text
-        cut = {line.strip() for line in set(whole.splitlines()) - set(shown.splitlines())}
-        for file in workspace.files() if any(cut) else ():
-            text = workspace.read(file) if workspace.kind(file) == "other" else None
-            if text and all(line in text for line in cut):
-                remove(tree.folder / file)
 
     def _without_secrets(self, output: str) -> str:
         for value in agent_variables(self._workspace.settings).values():

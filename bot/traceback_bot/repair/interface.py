@@ -12,6 +12,8 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.proposal import Attempt, GapTest, Message, Plan, Proposal
 from traceback_bot.domain.ticket import Example, Reading, Ticket
 from traceback_bot.domain.trial import Baseline, Failure
+from traceback_bot.issues.reading import DOCUMENTS, is_a_copy
+from traceback_bot.workspace.versions import Versions
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class RepairBrief:
     attempts: tuple[Attempt, ...] = ()
     conversation: tuple[Message, ...] = ()  # to go on from
     steering: str = ""
+
+    def saved_reports(self, versions: Versions) -> list[str]:
+        """The project's copies of the report, which no repairer may see."""
+        return [
+            file
+            for file in versions.files()
+            if versions.kind(file) == "other" or file.lower().endswith(DOCUMENTS)
+            if is_a_copy(file, versions.read(file) or "", self.reading)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Runs code for the repairer: a recording of the failure, snippets, replays and chosen tests."""
 
 import ast
-import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
@@ -34,7 +33,6 @@ _FUNCTIONS_RECORDED = 5
 _MOST_REPLAYS = 4
 _LONGEST_REPLAY = 80  # tokens
 _NO_SANDBOX = "The model could not run snippets, as there is no sandbox."
-_TEXT_FILES = (".md", ".markdown", ".txt", ".rst")
 
 
 class Evidence:
@@ -46,16 +44,10 @@ class Evidence:
 
     @cached_property
     def sources(self) -> Sources:
-        """Without any saved copy of the report, which would still hold the sealed cases."""
-        workspace, patch = self._workspace, self._brief.test_patch
-        title = _letters(self._brief.reading.text.strip().partition("\n")[0])
-        copies = [
-            Edit(file=file, start=0, end=0, text="", deletes_file=True)
-            for file in workspace.files(patch)
-            if title and file.lower().endswith(_TEXT_FILES)
-            if title in _letters((workspace.read(file) or "")[:2000])
-        ]
-        return Sources(workspace, patch + Patch.of(*copies))
+        """The code that the repairer may read and run, which has no saved copy of the report."""
+        copies = self._brief.saved_reports(self._workspace)
+        deletions = (Edit(file=file, start=0, end=0, text="", deletes_file=True) for file in copies)
+        return Sources(self._workspace, self._brief.test_patch + Patch.of(*deletions))
 
     @property
     def actions(self) -> list[str]:
@@ -139,11 +131,6 @@ class Evidence:
         if not failure or not failure.frames or outcome.exception != failure.exception:
             return False
         return outcome.frames[-1:] == failure.frames[-1:]
-
-
-def _letters(text: str) -> str:
-    """What is left of a text in any encoding and with any punctuation."""
-    return re.sub(r"[^a-zA-Z0-9]", "", text)
 
 
 def _tell(outcome: Outcome, tokens: int) -> str:
