@@ -13,7 +13,7 @@ from traceback_bot.issues.markdown import as_python, fences, left_open, straight
 from traceback_bot.issues.sessions import PROMPT, STATEMENT, only_output, without_trailing_prompts
 from traceback_bot.issues.snippets import parse
 from traceback_bot.issues.unused import looks_like_an_assertion
-from traceback_bot.issues.words import stance_of
+from traceback_bot.issues.words import release_of, stance_of
 
 _RULE = re.compile(r"[\s|:-]+")
 
@@ -28,6 +28,7 @@ _SENTENCE = re.compile(r"(?i)`|[.?:]$|\b(the|it|i|we|is|to|should|no|not|a|an|th
 _INTRODUCES_OUTPUT = re.compile(
     r"(?i)\b(output|prints?|results?|gives|get|got|expected|actual)\W*$"
 )
+_NAMES_OUTPUT = re.compile(r"(?i)\b(output|result|printed|gave)\b")
 _NAMES_A_RESULT = re.compile(r"(?i)\b(expected|actual) (output|result|value)")
 # One piece of text that is neither a word nor a form's placeholder.
 _BARE_VALUE = re.compile(r"(?!(?i:n/a)$)(?=.*\w)(?=.*[^A-Za-z.!])[^\s`_*!<][^\s`]*(?<!\.)")
@@ -143,8 +144,15 @@ def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: boo
     if kind == "heading" and _NAMES_A_RESULT.search(rows[-1]):
         return bool(_BARE_VALUE.fullmatch(line.strip()))
     introduced = kind != "code" and rows[-1].rstrip("* ").endswith(":")
-    introduced = introduced and bool(_INTRODUCES_OUTPUT.search(rows[-1][-40:]))
+    introduced = introduced and _introduces_output(rows[-1])
     return (introduced or (kind == "output" and not after_blank)) and not _SENTENCE.search(line)
+
+
+def _introduces_output(line: str) -> bool:
+    """Whether it ends in a word such as "prints", or names the output of some release."""
+    line = line[-200:]
+    of_a_release = _NAMES_OUTPUT.search(line) and release_of(line)
+    return bool(of_a_release or _INTRODUCES_OUTPUT.search(line[-40:]))
 
 
 def _was_printed(piece: tuple[Kind, list[str]]) -> bool:

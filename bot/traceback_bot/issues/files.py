@@ -19,8 +19,9 @@ from traceback_bot.issues.tracebacks import crash_in
 TEMPORARY_FOLDER = "tmp_path = Path(mkdtemp())"  # a test takes pytest's fixture in its place
 
 # A pattern, because the call may stand in prose or in a session.
-_PASSED = re.compile(r"""[(,=] *["']((?:[\w./~-]{0,200})\.[A-Za-z]\w{0,9})["']""")
+_PASSED = re.compile(r"""[(,=] *["']([\w./~-]{0,200}\.[A-Za-z]\w{0,9}|[A-Z][a-z]+file)["']""")
 _CAT = re.compile(r"(?:\S*[$%>#] ?)?(?:cat|type) +(\S+) *(?:\n|$)")
+_NAME_COMMENT = re.compile(r"# *(\S+) *\n")
 _OF_A_FILE = re.compile(r"(?i)\b(file(?! ?name| ?path)|contents?)\b|^\W*(before|after)\W*$")
 _BEFORE = re.compile(
     r"(?i)\b(before(?! the up)|original\w*|initial\w*|input|where|given|start\w*)\b"
@@ -36,6 +37,7 @@ _CHANGES = re.compile(
 _LEADS_TO_OUTPUT = re.compile(
     r"(?i)\b(get|got|output|prints?|returns?|result|gives)\b(?!.*(\w\.\w|\bfile\b|\s\W?\.\w))"
 )
+_READ = '.read_text().rstrip("\\n")'
 _ALIKE = 0.5
 _MOST_FILES = 20
 
@@ -63,6 +65,8 @@ class Files:
         if not self.named or crash_in(text):
             return text, None
         cat = _CAT.match(text)
+        if (comment := _NAME_COMMENT.match(text)) and self._named_in(comment[1]):
+            cat = comment
         name = self._named_in(cat[1] if cat else lead_in)
         if cat and name:
             text = text[cat.end() :]
@@ -84,8 +88,7 @@ class Files:
         self.contents.setdefault(path, None)
         if path in steps[-1].reads:
             return text, None
-        reading = f'Path({path!r}).read_text().rstrip("\\n")'
-        return text, Step("", reading, "str", reads=(path,))
+        return text, Step("", f"Path({path!r}){_READ}", "str", reads=(path,))
 
     def _named_in(self, text: str) -> str:
         """The last of the files that the text names."""
@@ -154,6 +157,14 @@ class _Moved(ast.NodeTransformer):
         if isinstance(node.value, str) and node.value in self._variables:
             return ast.Call(ast.Name("str"), [ast.Name(self._variables[node.value])], [])
         return node
+
+
+def reading_its_file(call: Call) -> Call | None:
+    """Makes the call set-up, and its temporary file the result. None unless it has just one."""
+    variables = re.findall(r"(?m)^(\w+) = tmp_path / ", call.setup)
+    if len(variables) != 1:
+        return None
+    return Call(setup=f"{call.setup}\n{call.expression}", expression=variables[0] + _READ)
 
 
 def file_read_by(call: Call) -> str:

@@ -25,6 +25,8 @@ _LONGEST_VERSION = 20
 _LABEL = re.compile(
     r"[-*_ ]{0,4}(?P<label>[A-Za-z][\w ',/]{0,60}?)[*_]{0,2}:[*_]{0,2}(?P<rest> .*)?"
 )
+_LONE_LABEL = re.compile(r"(Expected|Actual)( (?i:results?|output|behaviou?r))?")
+_UNDERLINE = re.compile(r"\A\n*(-{3,}|={3,})\n")
 _MOST_LINES = 200
 _MOST_SECTIONS = 100
 
@@ -148,7 +150,8 @@ def expected_sections(body: str) -> list[Section]:
             rows.append(line.rstrip())
             continue
         if stance_of(opened) == "expected":
-            text = "\n".join(rows[:_MOST_LINES]).strip("\n")
+            text = "\n".join(rows[:_MOST_LINES])
+            text = (_UNDERLINE.sub("", text) if _LONE_LABEL.fullmatch(opened) else text).strip("\n")
             is_prose = "`" in text or DESCRIBES.search(text.partition("\n\n")[0])
             sections.append(Section(opened, "" if is_prose else text))
         opened, rows = label, [rest]
@@ -159,6 +162,8 @@ def _label(line: str) -> tuple[str, str]:
     """The label that the line begins with, and what follows it. `name: Ada` is no label."""
     if heading := HEADING.fullmatch(line.strip()):
         return heading[heading.lastindex or 0], ""
+    if _LONE_LABEL.fullmatch(line.strip()):
+        return line.strip(), ""
     found = _LABEL.fullmatch(line.rstrip())
     if found and (
         stance_of(found["label"]) != "neutral" or (line[0].isupper() and not found["rest"])

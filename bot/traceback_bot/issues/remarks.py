@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -108,19 +109,24 @@ class Remarks:
                 continue
             self._take_code(tokens, quote)
             tokens = self._take_comparisons(tokens, quote, wishful)
-            claims = self._own(claims_in(tokens, wishful))
+            claims = self._about_results(claims_in(tokens, wishful), tokens)
             self._read_sentence(claims, tokens, quote, position)
             if self._timeline.answering:
                 self._timeline.leave_out(unanswered(tokens, quote, claims, self._timeline))
 
     def _is_pythons(self, code: str) -> bool:
         """Whether the code calls only Python, as an `int("n/a")` that explains a crash does."""
-        names = names_used(expression(code) or ast.Pass())
+        node = expression(code) or ast.Pass()
+        owners = (part.value for part in ast.walk(node) if isinstance(part, ast.Attribute))
+        modules = {getattr(owner, "id", "") for owner in owners} & sys.stdlib_module_names
         own = {name for step in self._timeline.steps for name in step.binds}
-        return is_call(code) and names <= BUILTINS - own
+        pythons = (BUILTINS - own) | (modules - self._timeline.variables)
+        return is_call(code) and names_used(node) <= pythons
 
-    def _own(self, claims: list[Claim]) -> list[Claim]:
-        """The claims, less those that only explain a crash by one of Python's own."""
+    def _about_results(self, claims: list[Claim], tokens: list[Token]) -> list[Claim]:
+        """The claims, less any about a crash of Python's own or a release: "1.2 is correct"."""
+        if tokens and tokens[0].kind == "number" and tokens[0].text in self._timeline.versions:
+            claims = [claim for claim in claims if claim.position]
         crashes = (c for c in claims if (c.mood, c.form) == ("seen", "raises"))
         explaining = [claim for claim in crashes if self._is_pythons(claim.subject)]
         return [claim for claim in claims if claim not in explaining]

@@ -318,10 +318,10 @@ def claimed_step(test: ast.expr, text: Text) -> Step:
                     expect = Expectation(kind="value", text=text(value))
                     return Step(text(call), text(call), expect=expect)
     whole = text(test)
-    return Step(whole, whole, expect=Expectation(kind="holds", partial=_is_loose(test)))
+    return Step(whole, whole, expect=Expectation(kind="holds", partial=is_loose(test)))
 
 
-def _is_loose(test: ast.expr) -> bool:
+def is_loose(test: ast.expr) -> bool:
     """Whether many different results would meet the test."""
     match test:
         case ast.Compare(ops=[ast.NotEq() | ast.IsNot()]):

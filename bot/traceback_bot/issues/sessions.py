@@ -101,7 +101,8 @@ def _entries(text: str) -> list[_Entry]:
 
 def _marks_output(typed: str, following: str, script: _Entry) -> bool:
     """Whether a prompt below a script only points at what the script gave."""
-    if following.strip() and not PROMPT.match(following) and as_python(typed):
+    is_answered = following.strip() and not (PROMPT.match(following) or _is_a_print(following))
+    if is_answered and as_python(typed):
         return False
     is_repr = script.ends_in_print and bool(re.match(r"[A-Z]\w*\(", typed))
     return is_repr or not _is_code(typed)
@@ -109,6 +110,10 @@ def _marks_output(typed: str, following: str, script: _Entry) -> bool:
 
 def _is_code(typed: str) -> bool:
     return bool(STATEMENT.match(typed) or re.match(r"\s|[#%!]|\w+\.\w+ ?==", typed))
+
+
+def _is_a_print(line: str) -> bool:
+    return line.startswith("print(")
 
 
 def _goes_on(line: str, script: _Entry) -> bool:
@@ -124,6 +129,8 @@ def _is_unfinished(typed: list[str]) -> bool:
 
 def _starts_a_script(line: str, last: _Entry | None) -> bool:
     """Whether a line with no prompt is code, as it is at the top or below an import."""
+    if last and last.is_script and PROMPT.match(last.raw[-1]) and _is_a_print(line):
+        return True  # the script goes on, below a prompt that only marked its output
     if not STATEMENT.match(line) or (last and (last.has_output or _is_unfinished(last.typed))):
         return False
     if last is None:

@@ -125,7 +125,8 @@ def _stance(lead_in: str, section: Stance, following: Block | None) -> Stance:
     # "It should be 5:" and "It should not round." lead to a demonstration of the fault.
     points_at_block = not lead_in.endswith(".") and re.search(
         r"(?i)(expect\w*|want\w*|desired|like|be|this|these|following|pass|hold|instead|fails|test"
-        r"|output|result|behaviou?r|print|give|return|get|see|for|is|was|says?|shows?|of|than|same)"
+        r"|output|result|behaviou?r|print|give|return|get|see|for|is|was|says?|shows?|of|than|same"
+        r"|expected (file|(file )?contents?))"
         r"( (here|too|back|again))*\W*$",
         lead_in,
     )
@@ -193,6 +194,7 @@ def _take_output(text: str, above: str, stance: Stance, timeline: Timeline) -> N
     elif stance == "expected":
         expect_output(output, timeline)
     elif release := release_of(above):
+        timeline.versions.update(re.findall(r"\d+(?:\.\d+)+", above))
         output_of_a_release(output, release, timeline)
     else:
         observe_output(output, timeline)

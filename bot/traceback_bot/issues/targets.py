@@ -180,7 +180,7 @@ def from_output(text: str, step: Step) -> Expectation | None:
     if step.display == "lines":
         rows = text.split("\n")
         if step.expression.startswith("[str("):
-            return Expectation(kind="value", text=repr(rows))
+            return Expectation(kind="value", text=repr(rows), bare="\\" in text)
         return Expectation(kind="value", text=repr([canonical(row) for row in rows]))
     if step.display == "str":
         elided = re.search(r"(?m)^\s*(\.\.\.|…)\s*$| at 0x[0-9a-f]+", text)

@@ -25,6 +25,7 @@ class Timeline:
     unused: list[Unused] = field(default_factory=list)
     files: Files = field(default_factory=Files)
     other_releases: list[tuple[Step, str, Release]] = field(default_factory=list)  # their outputs
+    versions: set[str] = field(default_factory=set)  # the numbers by which it names them
 
     @property
     def answering(self) -> bool:
@@ -113,7 +114,10 @@ def _as_expected(step: Step) -> Expectation | None:
     if step.symptom and step.symptom.exception:
         return Expectation(kind="raises", text=step.symptom.exception)
     expect = None if step.shown is None else from_output(step.shown, step)
-    return expect and expect.model_copy(update={"bare": False})  # a session shows output exactly
+    # A session shows output exactly. But this one was edited by hand, so `\n` may be a line break.
+    if expect and not step.turn and step.display != "repr" and "\\" in expect.text:
+        return expect
+    return expect and expect.model_copy(update={"bare": False})
 
 
 def differ(a: Expectation, b: Expectation) -> bool:

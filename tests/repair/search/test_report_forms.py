@@ -6,7 +6,8 @@ from tests.support.projects import write_project
 from tests.support.workspaces import workspace_on
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
-from traceback_bot.issues import check_answer, read_ticket, ticket_from_goal
+from traceback_bot.issues import read_ticket, ticket_from_goal
+from traceback_bot.jobs.answers import read_answer
 from traceback_bot.repair.interface import DoneBrief
 from traceback_bot.repair.search.done import account_for, define_done
 from traceback_bot.testrun import run_suite
@@ -154,6 +155,26 @@ READ = {
     "a file that the script writes": fenced(
         'with open("n.txt", "w") as out:\n    out.write("1 2")\nassert total("n.txt") == 3'
     ),
+    "a comparison that holds the call": fenced('print(slug("a!"))')
+    + '**Expected behavior**\n`slug("a!") == slug("a")`',
+    "a label with no colon": LIST + "Expected\n1. tea\n2. jam\n\nActual\n0. tea\n1. jam",
+    "an underlined label": LIST + "Expected\n---\n1. tea\n2. jam\n\nActual\n---\n0. tea\n1. jam",
+    "an older release, unfenced": PLURAL + "Output:\n1 eggs\n\nOutput in 1.2, which works:\n1 egg",
+    "a script that goes on below a prompt": fenced(
+        "print(odds(4))\n>>> [1, 3]\nprint(odds(5))\n>>> [1, 3]"
+    )
+    + "The second should be `[1, 3, 5]`.",
+    "a file that is named in a comment": fenced("# pets.txt\ncat\ndog")
+    + RENAME
+    + "Expected file:"
+    + fenced("cow\ndog"),
+    "a file with no extension": "My `Petfile`:"
+    + fenced("cat\ndog")
+    + RENAME.replace("pets.txt", "Petfile")
+    + "Afterwards the file should be:"
+    + fenced("cow\ndog"),
+    "the library's crash as the reason": '`price("n/a")` crashes, because `json.loads("n/a")` '
+    "raises ValueError. It should return None.",
     "Python's own crash as the reason": '`price("n/a")` crashes, because `int("n/a")` raises '
     "ValueError. It should return None.",
 }
@@ -169,6 +190,26 @@ CONFIRMED = {
     "escapes": LIST + "I expect this:" + fenced("1. tea\\n2. jam"),
     "escapes that end real lines": LIST + "Expected:" + fenced("1. tea\\n\n2. jam"),
     "a repr for printed text": LIST + "Expected:" + fenced("'1. tea\\n2. jam'"),
+    "escapes in an edited session": fenced('>>> print(numbered(["tea", "jam"]))\n0. tea\n1. jam')
+    + "Expected:"
+    + fenced('>>> print(numbered(["tea", "jam"]))\n1. tea\\n2. jam'),
+    "escapes that a loop prints": fenced(
+        'for text in map(numbered, [["tea", "jam"]]):\n  print(text)'
+    )
+    + "Expected:"
+    + fenced("1. tea\\n2. jam"),
+    "a quotation": LIST + "Expected:\n> 1. tea\n> 2. jam",
+    "a condition on the result": fenced('print(slug("a!"))') + "### Expected\n`len(result) == 1`",
+    "a file that is not called one": PETS
+    + RENAME.replace("cow", "hippopotamus")
+    + "Expected:"
+    + fenced("hippopotamus\ndog"),
+    "a release that is called correct": PLURAL
+    + "v1.2:"
+    + fenced("1 egg")
+    + "v1.3:"
+    + fenced("1 eggs")
+    + "1.2 is correct.",
     "an older release, not called right": PLURAL
     + fenced("1 eggs")
     + "Before the upgrade it printed:"
@@ -223,8 +264,8 @@ def test_a_result_with_two_readings_is_asked_about_with_the_right_one_filled_in(
         assert (asked.reason, "Answer `yes`" in asked.question) == ("no_expected_result", True), (
             name
         )
-        check_answer(asked.snippet)
-        plans[name] = plan_for(workspace, report, asked.snippet)
+        answer = read_answer("yes", asked.snippet, ticket_from_goal(report))
+        plans[name] = plan_for(workspace, report, answer)
     assert_each_shows_the_bug(workspace, plans)
 
 
@@ -240,6 +281,7 @@ def test_a_result_with_two_readings_is_asked_about_with_the_right_one_filled_in(
         (PLURAL + "I expected something like:" + fenced("some food"), "may be words"),
         (PLURAL + fenced("1 eggs") + "With 1.2 other counts work:" + fenced("2 eggs"), "wrong too"),
         (LIST + "Expected result:\n1. tea", "may be words"),
+        (fenced('print(slug("a!"))') + '### Expected\n`slug("b!") < slug("c")`', "may be code"),
         (PLURAL + "The old version did not work either:" + fenced("1 eggz"), "What exactly"),
         (PLURAL + "This worked in the old version." + fenced("1 eggs"), "What exactly"),
         (fenced('s = "a!"\nout = slug(s)\n\n>>> a-'), "What exactly should `slug(s)`"),

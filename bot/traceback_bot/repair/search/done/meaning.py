@@ -14,12 +14,16 @@ from traceback_bot.calls import Outcome, evaluate
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.text import quoted
 from traceback_bot.domain.ticket import Call, Example, Expectation
+from traceback_bot.issues.files import file_read_by, reading_its_file
+from traceback_bot.issues.scripts import is_loose
 from traceback_bot.issues.snippets import (
+    BUILTINS,
     canonical,
     expression,
     has_blank,
     likeness,
     literal,
+    names_bound,
     names_used,
     operand,
     parse,
@@ -28,7 +32,7 @@ from traceback_bot.issues.snippets import (
 from traceback_bot.issues.words import is_wordy
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.workspace.workspace import Workspace
-from traceback_bot.writing.restyle import indent
+from traceback_bot.writing.restyle import indent, rename
 
 _ESCAPE = re.compile(r"\\(?:[ntr]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})|[·␣⏎↵]")
 _VISIBLE = {"·": " ", "␣": " ", "⏎": "\n", "↵": "\n"}
@@ -37,6 +41,8 @@ _GAP = re.compile(r"\.\.\.|…")
 _WORD = re.compile(r"[^\W\d_]+")
 _GRAMMAR = re.compile(r"(?i)(?<!\S)(the|is|are|be|not|no|with|without|that|same|it)(?= \S)")
 _MAY_BE_WORDS = "{} may be words about the result, and not its text"
+_MAY_BE_CODE = "{} may be code, or the result's text"
+_NAMES_FOR_A_RESULT = {"result", "res", "output", "out", "value", "actual", "got"}
 _ALIKE = 0.6
 
 
@@ -64,7 +70,11 @@ def read_bare(
             _unknown(example) if is_blank else example, f"{quoted(text)} may leave a part out"
         )
     return (
-        _as_code(workspace, patch, example, real, names)
+        _as_a_claim(example, real, names)
+        or _as_a_files_contents(example, real)
+        or _as_code(workspace, patch, example, real, names)
+        or _as_a_quotation(example, real)
+        or _as_printed_lines(example, real)
         or _as_a_string(example, real)
         or _as_words(example, real)
     )
@@ -84,6 +94,70 @@ def _unknown(example: Example) -> Example:
 def _changed(example: Example, call: Call, kind: str, text: str = "") -> Example:
     expect = Expectation.model_validate({**dict(example.expect), "kind": kind, "text": text})
     return example.model_copy(update={"call": call, "expect": expect})
+
+
+def _as_a_claim(example: Example, real: Outcome | None, names: Names) -> Interpretation | None:
+    """Reads the text as a condition on the result. None if it is none.
+
+    `f(1) == f(2)` holds the call itself, so it is sure. In `"-" not in result`, the one name that
+    nothing defines is taken for the result, with a doubt.
+    """
+    call, text = example.call, example.expect.text
+    node = expression(text)
+    if not isinstance(node, ast.Compare | ast.Call) or _right_side(text) != text:
+        return None
+    doubt = ""
+    if isinstance(node, ast.Call) or canonical(call.expression) not in _operands(node):
+        defined = names_bound(parse(names.completed(call, also=text).setup) or ast.Pass())
+        unknown = names_used(node) - names_bound(node) - defined - BUILTINS
+        if (
+            len(unknown) != 1
+            or not unknown <= _NAMES_FOR_A_RESULT
+            or _corrects(text, example, real)
+        ):
+            return None
+        doubt = _MAY_BE_CODE.format(quoted(text))
+        text = rename(text, dict.fromkeys(unknown, operand(call.expression)))
+    claim = Call(setup=names.completed(call, also=text).setup, expression=text)
+    expect = Expectation(kind="holds", partial=is_loose(expression(text) or node))
+    return Interpretation(example.model_copy(update={"call": claim, "expect": expect}), doubt)
+
+
+def _operands(comparison: ast.Compare) -> set[str]:
+    return {unparse(side) for side in (comparison.left, *comparison.comparators)}
+
+
+def _as_a_files_contents(example: Example, real: Outcome | None) -> Interpretation | None:
+    """Reads the text as what the call leaves in its file, if it returns and prints nothing."""
+    text, is_silent = example.expect.text, real and real.text == "None" and not real.printed
+    if not is_silent or literal(text) or not (call := reading_its_file(example.call)):
+        return None
+    doubt = f"{quoted(text)} may be what `{file_read_by(call)}` should hold, or the call's result"
+    return Interpretation(_changed(example, call, "value", repr(_spelled(text))), doubt)
+
+
+def _as_a_quotation(example: Example, real: Outcome | None) -> Interpretation | None:
+    """Reads a `>` before each line as Markdown's, unless the real result has one too."""
+    rows = example.expect.text.split("\n")
+    if _text_of(real).startswith(">") or not all(row[:2] in ("> ", ">") for row in rows):
+        return None
+    text = "\n".join(row[2:] for row in rows)
+    doubt = f"each `>` in {quoted(example.expect.text)} may be part of the result or not"
+    return Interpretation(_changed(example, example.call, "prints", text), doubt)
+
+
+def _as_printed_lines(example: Example, real: Outcome | None) -> Interpretation | None:
+    """Reads the escapes in the lines that a loop should print, unless the real ones have some."""
+    (rows,) = literal(example.expect.text) or (None,)
+    if example.expect.kind != "value" or not isinstance(rows, list):
+        return None
+    (actual,) = (real and literal(real.text)) or ("",)
+    printed = "\n".join(map(str, actual)) if isinstance(actual, list) else ""
+    if all(mark in printed for row in rows for mark in _ESCAPE.findall(str(row))):
+        return None
+    spelled = repr([_spelled(str(row)) for row in rows])
+    doubt = "the backslashes in the expected lines may be part of the result or not"
+    return Interpretation(_changed(example, example.call, "value", spelled), doubt)
 
 
 def _as_code(
@@ -106,7 +180,7 @@ def _as_code(
     looks_like_it = gives_text and _corrects(text, example, real)
     if looks_like_it and _type_of(value) != "str":
         return None  # the project writes code, or what looks like it
-    doubt = f"{quoted(text)} may be code, or the result's text"
+    doubt = _MAY_BE_CODE.format(quoted(text))
     if value.kind != "returned":
         is_a_repr = example.expect.kind == "value" and not (real and literal(real.text))
         computes = isinstance(node, ast.Call | ast.Compare | ast.Subscript) or code != text
@@ -132,6 +206,8 @@ def _as_code(
         return Interpretation(as_code, doubt if may_be_text else "")
     if is_built and gives_text:  # `os.path` is likelier a name than a module
         return Interpretation(example if isinstance(node, ast.Attribute) else as_code, doubt)
+    if isinstance(node, ast.Compare):  # it says something, though not of this call's result
+        return Interpretation(example, doubt)
     return Interpretation(as_code) if is_built else None
 
 
