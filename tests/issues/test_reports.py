@@ -24,6 +24,10 @@ def describe(example):
     return f"{call} => {example.expect.kind} {text}".strip() + marks
 
 
+def test_the_reports_are_there():
+    assert len(list(load_reports())) > 100
+
+
 @pytest.mark.parametrize(("report", "examples"), list(load_reports()))
 def test_report(report, examples):
     reading = read_ticket(ticket_from_goal(report))

@@ -28,6 +28,7 @@ def place(make_project):
                     workspace, patch, code, near="calc/sums.py", role=role, why=why
                 )
                 patch, ids = patch + more, ids + new
+            assert ids and patch.edits
             assert all(edit.start == edit.end for edit in patch.edits)
             assert workspace.forbidden(patch) == []
             (repo / ".git/new.diff").write_bytes(workspace.diff(patch))

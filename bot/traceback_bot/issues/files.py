@@ -28,7 +28,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r"(?i)\b(contains?|contents?|holds?|looks?|ends? up|becomes?|written"
-    r"|after\w*|now|file (is|to))\b"
+    r"|after\w*|now|file (is|to)|expected file)\b"
 )
 _CHANGES = re.compile(
     r"(?i)\b(writ|wrote|overwrit|rewrit|updat|chang|sav|ends? up|damag|corrupt|modif|append|after)"

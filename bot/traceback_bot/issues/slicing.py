@@ -14,6 +14,7 @@ import ast
 from collections.abc import Collection, Sequence
 
 from traceback_bot.domain.ticket import Call
+from traceback_bot.issues.files import TEMPORARY_FOLDER
 from traceback_bot.issues.snippets import (
     Source,
     alias_name,
@@ -34,6 +35,9 @@ def call_for(step: Step, steps: Sequence[Step], files: Collection[str] = ()) -> 
     expression = step.check or step.expression
     own = names_used(parse(f"{step.prelude}\n({expression})") or ast.Pass())
     before = steps[: steps.index(step)]
+    if any(each.statement == TEMPORARY_FOLDER and each.turn == step.turn for each in before):
+        # The answer makes its own files, so the report's calls would not find theirs.
+        before = [each for each in before if each.turn == step.turn]
     objects = _objects(before)
     if step.expect and step.expect.bare:  # it may be code, about the report's variables
         own |= names_used(parse(step.expect.text) or ast.Pass()) & _variables(before)

@@ -211,6 +211,8 @@ def _bare(text: str) -> str:
 def _agreement(answer: Example, unused: Unused) -> int:
     """In how many of function, arguments and result they agree; 0 unless it is a correction."""
     call, result = _call_and_result(answer)
+    if _bare(unused.reading).startswith(f"{_bare(call)}=="):
+        return 4  # it is about the very call that the question showed
     (name, arguments), (old_name, old_arguments) = _parts(call), _parts(unused.call)
     same_name, same_arguments = name == old_name, arguments == old_arguments
     same_result = _bare(result) == _bare(unused.result) != ""

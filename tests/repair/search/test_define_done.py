@@ -111,7 +111,8 @@ def test_every_kind_of_done_test_fails_on_the_bug_and_passes_without_it(workspac
         assert run_suite(workspace, plan.patch + repair, plan.tests).outcomes == {test: "passed"}, (
             report
         )
-        assert all(each.met for each in check_examples(workspace, repair, plan.shown)), report
+        checked = check_examples(workspace, repair, plan.shown)
+        assert checked and all(each.met for each in checked), report
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.projects import write_project
 from tests.support.workspaces import workspace_on
+from traceback_bot.calls import check_examples
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.issues import read_ticket, ticket_from_goal
@@ -319,6 +320,18 @@ def test_a_file_test_uses_pytests_own_folder(workspace):
     text = workspace.read("test_kit.py", plan_for(workspace, READ["a file"]).patch)
     assert "def test_rename_writes_the_file_right(tmp_path):" in text
     assert "mkdtemp" not in text
+
+
+@pytest.mark.parametrize("after", ["After:" + fenced("cowdog"), "Expected:" + fenced("a\nzoo")])
+def test_an_answer_about_a_file_makes_a_test_and_settles_the_question(workspace, after):
+    report = PETS + RENAME + after
+    ticket = ticket_from_goal(report)
+    answer = read_answer('"cow\\ndog"', question_for(workspace, report).snippet, ticket)
+    (shown,) = plan_for(workspace, report, answer).shown
+    repair = Patch.of(Edit.between("kit.py", BUGGY, FIXED))
+    assert check_examples(workspace, repair, [shown])[0].met
+    reading = read_ticket(ticket.model_copy(update={"answers": (answer,)}))
+    assert account_for(workspace, reading, repair, [shown]).unused == ()
 
 
 def test_a_doubtful_example_beside_a_sure_one_is_named_and_is_no_evidence(workspace):
