@@ -161,14 +161,16 @@ class ValueEdits:
 def zero_values(function: Function, weights: list[float]) -> Iterator[Edit]:
     """Makes each number zero, each text empty, and each truth its opposite.
 
-    So many faults lie there that these are not left to chance.
+    So many faults lie there that these are not left to chance. A number that is written as text,
+    as on a command line, counts as a number.
     """
     for slot in slots(function):
         kind = type(slot.value)
         if kind is bool or (kind in (int, float, str) and slot.value):
             value = not slot.value if kind is bool else kind()
+            value = "0" if kind is str and slot.value.isdecimal() and slot.value != "0" else value
             apply = partial(steps.replace_at, slot.number, repr(value))
-            yield Edit(weights[slot.step], apply, "garbled" if kind is str else "")
+            yield Edit(weights[slot.step], apply, "garbled" if value == "" else "")
 
 
 def swaps(function: Function, weights: list[float]) -> Iterator[Edit]:
