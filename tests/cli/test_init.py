@@ -47,6 +47,9 @@ def test_the_configs_commented_lines_are_valid_settings(make_project):
     ("files", "ending"),
     [
         ({"m.py": ""}, f"{PIP} pytest"),
+        ({"manage.py": "import click"}, f"{PIP} pytest"),
+        ({"site/manage.py": "import django"}, f"{PIP} pytest\n{PIP} pytest-django"),
+        ({"runtests.py": "import django", "uv.lock": ""}, "\nuv pip install pytest-django"),
         ({"pyproject.toml": PROJECT + EXTRA}, f"{PIP} --editable '.[test]' pytest"),
         ({"pyproject.toml": PROJECT + "[dependency-groups]\ndev = []"}, ". --group dev pytest"),
         ({"setup.py": "setup(extras_require={'tests': []})"}, "--editable '.[tests]' pytest"),

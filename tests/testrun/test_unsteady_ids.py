@@ -6,7 +6,7 @@ from tests.support.workspaces import workspace_on
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.testrun import open_engine
 from traceback_bot.testrun.forks import CAREFUL, Forks, Unavailable
-from traceback_bot.testrun.workers import stations_of
+from traceback_bot.testrun.workers import worker_pool
 
 TESTS = """
     import time, pytest
@@ -25,7 +25,7 @@ def test_a_second_worker_still_serves_the_steady_ones(make_project):
         trace = open_engine(workspace).trace
         unsteady, steady = trace.tests
         forks = Forks(trace)
-        with stations_of(workspace).borrow(NO_CHANGE, trace.name):  # the first worker is busy
+        with worker_pool(workspace).borrow(NO_CHANGE, trace.name):  # the first worker is busy
             with pytest.raises(Unavailable):
                 forks.warm(None, [unsteady], CAREFUL)
             assert forks.warm(None, [steady], CAREFUL)["outcome"] == "passed"

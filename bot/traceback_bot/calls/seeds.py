@@ -20,8 +20,8 @@ from traceback_bot.domain.text import split_lines
 from traceback_bot.domain.ticket import Call
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.testrun import open_engine
-from traceback_bot.testrun.suite import tidying
-from traceback_bot.testrun.workers import stations_of
+from traceback_bot.testrun.suite import cleaning_up
+from traceback_bot.testrun.workers import worker_pool
 from traceback_bot.workspace.probe import ProbeDied
 from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
@@ -342,12 +342,12 @@ def _watch(
     wanted = [(each.file, each.name, each.line, each.end_line) for each in functions]
     with (
         suppress(ProbeDied),
-        stations_of(workspace).borrow(patch) as station,
-        tidying(workspace, station.tree, project_too=True),
+        worker_pool(workspace).borrow(patch) as worker,
+        cleaning_up(workspace, worker.tree, project_too=True),
     ):
         return list(
-            station.probe.stream(
-                op, setup=station.setup(), tests=tests, functions=wanted, **arguments
+            worker.probe.stream(
+                op, setup=worker.setup(), tests=tests, functions=wanted, **arguments
             )
         )
     return []

@@ -15,6 +15,7 @@ from traceback_bot.domain.text import decode_text
 from traceback_bot.github import workflow
 from traceback_bot.github.workflow import INSTALL, Installer
 from traceback_bot.workspace.checkout import writing
+from traceback_bot.workspace.django import find_runners
 from traceback_bot.workspace.git import history
 from traceback_bot.workspace.interpreter import survey
 from traceback_bot.workspace.project import find_project
@@ -27,6 +28,11 @@ _REQUIREMENTS = (
     "requirements/{}.txt",
     "{}/requirements.txt",
 )
+_ADD_A_PACKAGE = {
+    "pip": "python -m pip install",
+    "uv": "uv pip install",
+    "poetry": "poetry run python -m pip install",
+}
 _CONFIG = """\
 # Traceback's settings. Flags and TRACEBACK_* variables override them.
 time-limit: 30m
@@ -109,6 +115,13 @@ class _Installation:
             self.installer = "uv"
 
     def commands(self) -> str:
+        scripts = (path for pattern in ("*.py", "*/*.py") for path in self._folder.glob(pattern))
+        files = (path.relative_to(self._folder).as_posix() for path in scripts)
+        if find_runners(files, lambda file: _read(self._folder / file)):
+            return f"{self._own_commands()}\n{_ADD_A_PACKAGE[self.installer]} pytest-django"
+        return self._own_commands()
+
+    def _own_commands(self) -> str:
         if self.installer == "pip":
             return self._with_pip()
         # Both install the `dev` group unasked.

@@ -24,9 +24,9 @@ from traceback_bot.scenarios.records import (
     unsteady_views,
 )
 from traceback_bot.scenarios.scope import Scope, adding_file
-from traceback_bot.testrun.suite import Message, tidying, time_limits
+from traceback_bot.testrun.suite import Message, cleaning_up, time_limits
 from traceback_bot.testrun.tasks import side_by_side
-from traceback_bot.testrun.workers import Station, stations_of
+from traceback_bot.testrun.workers import Worker, worker_pool
 from traceback_bot.workspace.probe import ProbeFailure
 from traceback_bot.workspace.workspace import Workspace
 
@@ -59,8 +59,8 @@ class Session:
     Where pytest does not start, or cannot fork, `problem` says so and nothing runs.
     """
 
-    def __init__(self, workspace: Workspace, station: Station, setup: Message) -> None:
-        self._workspace, self._station, self._setup = workspace, station, setup
+    def __init__(self, workspace: Workspace, worker: Worker, setup: Message) -> None:
+        self._workspace, self._worker, self._setup = workspace, worker, setup
         self._name = f"scenarios-{next(_numbers)}"
         self.problem = ""
         self.hangs = 0
@@ -69,7 +69,7 @@ class Session:
 
     def start(self) -> None:
         limit = time_limits(self._workspace, None)["start_limit"]
-        answer = self._station.start_parent(self._name, self._station.setup() | self._setup, limit)
+        answer = self._worker.start_parent(self._name, self._worker.setup() | self._setup, limit)
         self.tests = set(answer.get("tests", ()))
         if "crash" in answer:
             last = (answer["crash"] or "").strip().rpartition("\n")[2]
@@ -79,8 +79,8 @@ class Session:
 
     def stop(self) -> None:
         with suppress(ProbeFailure):
-            if self._station.has_parent(self._name):
-                self._station.stop_parent(self._name)
+            if self._worker.has_parent(self._name):
+                self._worker.stop_parent(self._name)
 
     def seeds(self) -> dict[str, Message]:
         """What the probe knows of each test that can be varied."""
@@ -97,7 +97,7 @@ class Session:
         jobs = [{**job, "weigh": True} if n in weighed else job for n, job in enumerate(jobs)]
         for start in range(0, len(order), _BATCH):
             numbers = order[start : start + _BATCH]
-            with tidying(self._workspace, self._station.tree, project_too=True):
+            with cleaning_up(self._workspace, self._worker.tree, project_too=True):
                 answer = self._ask({"do": "run", "jobs": [jobs[number] for number in numbers]})
             found.update(zip(numbers, answer.get("records", ()), strict=False))
         self.calls += [calls for n in weighed for calls in found.get(n, {}).get("calls", ())]
@@ -108,7 +108,7 @@ class Session:
         if self.problem:
             return {}
         try:
-            answer = dict(self._station.probe.ask("testrun.ask", name=self._name, request=request))
+            answer = dict(self._worker.probe.ask("testrun.ask", name=self._name, request=request))
         except ProbeFailure as failure:
             answer = {"crash": failure.message}
         if "crash" in answer:
@@ -281,7 +281,7 @@ def _session(
     for file, text in added.items():
         ours += adding_file(file, text)
     setup = scope.setup(tests, theirs)
-    with stations_of(scope.workspace, offline=True).borrow(ours) as station:
-        session = Session(scope.workspace, station, setup)
+    with worker_pool(scope.workspace, offline=True).borrow(ours) as worker:
+        session = Session(scope.workspace, worker, setup)
         yield session
         session.stop()

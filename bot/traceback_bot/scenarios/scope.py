@@ -180,7 +180,7 @@ class Scope:
     def indirect_tests(self) -> list[str]:
         """Tests that may see the change where no mark shows it: in a process, file or class."""
         trace = self.engine.trace
-        found = {test for file in self.sources for test in trace.onlookers(file)}
+        found = {test for file in self.sources for test in trace.indirect_tests(file)}
         found.update(test for file in self.data for test in trace.data_readers.get(file, ()))
         modules = {test.partition("::")[0] for test in self.baseline.passed}
         naming = {m for m in modules if any(name in self._text(m) for name in self._names)}

@@ -43,7 +43,7 @@ class CandidateRunner:
         self._hanging = {t: "timeout" for t in tests if trace.suite.outcomes.get(t) == "timeout"}
         self._ending = [test for test in tests if test not in self._hanging]
         self._can_fork = trace.can_fork and set(trace.tests).issuperset(tests)
-        self._can_screen = self._can_fork and trace.litterers.isdisjoint(tests)
+        self._can_screen = self._can_fork and trace.file_writers.isdisjoint(tests)
 
     def begin(self, batch: list[Candidate]) -> Progress:
         decided: list[Numbered] = []

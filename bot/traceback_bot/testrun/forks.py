@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from traceback_bot.testrun.suite import PATIENT_SECONDS, SLOWDOWN, Message, tidying, time_limits
+from traceback_bot.testrun.suite import PATIENT_SECONDS, SLOWDOWN, Message, cleaning_up, time_limits
 from traceback_bot.testrun.trace import Trace
-from traceback_bot.testrun.workers import Station, stations_of
+from traceback_bot.testrun.workers import Worker, worker_pool
 from traceback_bot.workspace.probe import ProbeDied, ProbeError
 
 _LEAST_MEMORY = 2 * 2**30
@@ -45,8 +45,8 @@ class Forks:
         self.logs_functions = False  # in cold children too, which slows them a little
         self.unreliable: set[str] = set()  # tests that fail on the original code in a shared child
         self._doubted: set[str] = set()
-        self._taught: WeakSet[Station] = WeakSet()
-        self._lacking: WeakKeyDictionary[Station, set[str]] = WeakKeyDictionary()
+        self._taught: WeakSet[Worker] = WeakSet()
+        self._lacking: WeakKeyDictionary[Worker, set[str]] = WeakKeyDictionary()
         self._hopeless: set[str] = set()
         run = trace.suite
         self.durations = {t: s for t, s in run.durations.items() if run.outcomes[t] != "timeout"}
@@ -102,10 +102,10 @@ class Forks:
             "start_cpu": limits.cpu + limits.factor * starting,
             "start_limit": limits.wall + limits.factor * starting,
         }
-        with self._station(name) as station:
-            if not station.has_parent(name):
-                self._start_cold(station, name, file)
-            return self._ask(station, name, job, job["tests"], limits)
+        with self._worker(name) as worker:
+            if not worker.has_parent(name):
+                self._start_cold(worker, name, file)
+            return self._ask(worker, name, job, job["tests"], limits)
 
     def _job(self, edit: Message | None, tests: Sequence[str]) -> Message:
         trace = self._trace
@@ -118,29 +118,29 @@ class Forks:
 
     def _ask_warm(self, request: Message, tests: Sequence[str], limits: Limits) -> Message:
         answer = self._try_warm(request, tests, limits)
-        if answer is None:  # raised out here, since a station is closed if an error passes it
+        if answer is None:  # raised out here, since a worker is closed if an error passes it
             raise Unavailable
         return answer
 
     def _try_warm(self, request: Message, tests: Sequence[str], limits: Limits) -> Message | None:
         name = self._trace.name
-        with self._station(name) as station:
-            if not station.has_parent(name):
-                self._taught.discard(station)
-                collection = self._start(station, name, {})
+        with self._worker(name) as worker:
+            if not worker.has_parent(name):
+                self._taught.discard(worker)
+                collection = self._start(worker, name, {})
                 # An id that holds a time or an address differs from one collection to the next.
-                self._lacking[station] = set(self._trace.tests).difference(collection["tests"])
-            if not self._lacking.get(station, set()).isdisjoint(tests):
+                self._lacking[worker] = set(self._trace.tests).difference(collection["tests"])
+            if not self._lacking.get(worker, set()).isdisjoint(tests):
                 return None
-            if station not in self._taught:
+            if worker not in self._taught:
                 lesson = {"durations": self.durations, "late_imports": self._trace.late_imports}
                 self._ask(
-                    station, name, {"do": "learn", "memory": self.memory, **lesson}, (), limits
+                    worker, name, {"do": "learn", "memory": self.memory, **lesson}, (), limits
                 )
-                self._taught.add(station)
-            return self._ask(station, name, request, tests, limits)
+                self._taught.add(worker)
+            return self._ask(worker, name, request, tests, limits)
 
-    def _start_cold(self, station: Station, name: str, file: str) -> None:
+    def _start_cold(self, worker: Worker, name: str, file: str) -> None:
         trace = self._trace
         setup = {
             "file": file,
@@ -152,13 +152,11 @@ class Forks:
             "logs_functions": self.logs_functions and bool(file),
             "skip": [*trace.skipped, *trace.suite.failed],
         }
-        self._start(station, name, setup)
+        self._start(worker, name, setup)
 
-    def _start(self, station: Station, name: str, more: Message) -> Message:
-        setup = station.setup() | {"sources": self._trace.coverage.first_marks} | more
-        answer = station.start_parent(
-            name, setup, time_limits(self._workspace, None)["start_limit"]
-        )
+    def _start(self, worker: Worker, name: str, more: Message) -> Message:
+        setup = worker.setup() | {"sources": self._trace.coverage.first_marks} | more
+        answer = worker.start_parent(name, setup, time_limits(self._workspace, None)["start_limit"])
         if not answer.get("can_fork"):
             self._give_up(name)
         return answer
@@ -168,26 +166,26 @@ class Forks:
         raise Unavailable
 
     def _ask(
-        self, station: Station, name: str, request: Message, tests: Sequence[str], limits: Limits
+        self, worker: Worker, name: str, request: Message, tests: Sequence[str], limits: Limits
     ) -> Message:
         full = list(self.needs_protocol.intersection(tests)) if self.needs_protocol else []
         whole: dict[str, Any] = {**request, **asdict(limits), "full": full}
-        with tidying(self._workspace, station.tree, project_too=self._litters(tests)):
-            answer = dict(station.probe.ask("testrun.ask", name=name, request=whole))
+        with cleaning_up(self._workspace, worker.tree, project_too=self._writes_files(tests)):
+            answer = dict(worker.probe.ask("testrun.ask", name=name, request=whole))
         if answer.keys() == {"crash"}:  # of the parent itself, so the slow way has to serve
-            station.stop_parent(name)
+            worker.stop_parent(name)
             self._give_up(name)
         return answer
 
-    def _litters(self, tests: Sequence[str]) -> bool:
-        return bool(self._trace.litterers) and not self._trace.litterers.isdisjoint(tests)
+    def _writes_files(self, tests: Sequence[str]) -> bool:
+        return bool(self._trace.file_writers) and not self._trace.file_writers.isdisjoint(tests)
 
     @contextmanager
-    def _station(self, name: str) -> Iterator[Station]:
+    def _worker(self, name: str) -> Iterator[Worker]:
         if name in self._hopeless:
             raise Unavailable
         try:
-            with stations_of(self._workspace).borrow(self._trace.patch, name) as station:
-                yield station
+            with worker_pool(self._workspace).borrow(self._trace.patch, name) as worker:
+                yield worker
         except (ProbeDied, ProbeError) as failure:
             raise Unavailable from failure

@@ -47,7 +47,7 @@ class Chooser:
     ) -> tuple[str, ...]:
         """Those that reach the statements, and those that look at the file from outside."""
         tests = self.reaching(marks)
-        others = {*more, *self._trace.onlookers(file)}
+        others = {*more, *self._trace.indirect_tests(file)}
         return self.ordered(chain(tests, others)) if others else tests
 
     def in_modules(self, modules: Collection[str]) -> list[str]:
@@ -61,7 +61,7 @@ class Chooser:
 
     def quick(self, tests: Iterable[str]) -> list[str]:
         """The first few of the tests that are cheap enough to try in a shared child."""
-        outside = self._trace.litterers
+        outside = self._trace.file_writers
         cheap = [t for t in tests if self.seconds([t]) < _QUICK_SECONDS and t not in outside]
         spent = accumulate(self.seconds([test]) for test in cheap)
         return cheap[: len(list(takewhile(_SCREENED_SECONDS.__gt__, spent)))]

@@ -9,7 +9,7 @@ from typing import Any
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.trial import SuiteRun
-from traceback_bot.testrun.workers import Stations, stations_of
+from traceback_bot.testrun.workers import WorkerPool, worker_pool
 from traceback_bot.workspace.disk import remove, replace_file
 from traceback_bot.workspace.probe import ProbeDied
 from traceback_bot.workspace.workspace import Tree, Workspace
@@ -56,21 +56,21 @@ def run_suite(
     return record(
         workspace,
         run_fresh(
-            workspace, patch, plan, {"memory": memory}, stations_of(workspace, offline, hash_seed)
+            workspace, patch, plan, {"memory": memory}, worker_pool(workspace, offline, hash_seed)
         ),
     )
 
 
 def run_fresh(
-    workspace: Workspace, patch: Patch, plan: Message, more_setup: Message, stations: Stations
+    workspace: Workspace, patch: Patch, plan: Message, more_setup: Message, pool: WorkerPool
 ) -> Iterator[Message]:
     try:
         with (
-            stations.borrow(patch) as station,
-            tidying(workspace, station.tree, project_too=True),
+            pool.borrow(patch) as worker,
+            cleaning_up(workspace, worker.tree, project_too=True),
         ):
-            setup = station.setup() | more_setup
-            for batch in station.probe.stream("testrun.suite", setup=setup, plan=plan):
+            setup = worker.setup() | more_setup
+            for batch in worker.probe.stream("testrun.suite", setup=setup, plan=plan):
                 yield from batch
     except ProbeDied as death:
         yield {"crash": death.message}
@@ -80,7 +80,7 @@ def time_limits(
     workspace: Workspace, timeout: float | None, new_tests: float | None = None
 ) -> Message:
     """The seconds that pytest may take to start, and that each test may take."""
-    durations = dict(stations_of(workspace).durations)
+    durations = dict(worker_pool(workspace).durations)
     starting = durations.pop("", None)
     if timeout is not None:
         durations = {}
@@ -113,7 +113,7 @@ def record(workspace: Workspace, messages: Iterable[Message], announce: bool = F
         if announce and len(run["outcomes"]) % (total // 100 + 1) == 0:
             workspace.progress(min(len(run["outcomes"]), total), total, "tests")
     suite = SuiteRun(**run, seconds=time.monotonic() - started)
-    known = stations_of(workspace).durations
+    known = worker_pool(workspace).durations
     for test, seconds in suite.durations.items():
         if suite.outcomes[test] == "passed":
             known.setdefault(test, seconds)
@@ -121,7 +121,7 @@ def record(workspace: Workspace, messages: Iterable[Message], announce: bool = F
 
 
 @contextmanager
-def tidying(workspace: Workspace, tree: Tree, *, project_too: bool) -> Iterator[None]:
+def cleaning_up(workspace: Workspace, tree: Tree, *, project_too: bool) -> Iterator[None]:
     """Undoes what tests write inside the block, so that no run sees the files of an earlier one.
 
     Listing the project takes time, so it is left out when the tests are known not to write there.

@@ -15,12 +15,12 @@ from traceback_bot.domain.trial import SuiteRun
 from traceback_bot.testrun.suite import (
     PATIENT_SECONDS,
     Message,
+    cleaning_up,
     record,
     run_fresh,
-    tidying,
     time_limits,
 )
-from traceback_bot.testrun.workers import may_fork, stations_of
+from traceback_bot.testrun.workers import may_fork, worker_pool
 from traceback_bot.workspace.probe import ProbeFailure
 from traceback_bot.workspace.workspace import Workspace
 
@@ -183,7 +183,7 @@ class Trace:
         self.spawners: set[str] = set()  # tests that start a process
         self.opened_outside: set[str] = set()  # source files that a spawner's processes opened
         self.other_reads: set[str] = set()  # files that tests opened, but for Python
-        self.litterers: set[str] = set()  # tests that may leave files in the project
+        self.file_writers: set[str] = set()  # tests that may leave files in the project
         self.readers: defaultdict[str, set[str]] = defaultdict(set)  # of each source file's text
         self.data_readers: defaultdict[str, set[str]] = defaultdict(set)  # EVERYWHERE: on import
         self.data_of_source: set[str] = set()  # watched files that more than test code opened
@@ -191,33 +191,33 @@ class Trace:
         warm = self._trace_warm(earlier) if may_fork(workspace) else None
         self.suite = warm or self._trace_fresh()
         if not self.suite.crash:
-            stations_of(workspace).durations.setdefault("", self.start_seconds)
+            worker_pool(workspace).durations.setdefault("", self.start_seconds)
 
-    def onlookers(self, file: str) -> set[str]:
+    def indirect_tests(self, file: str) -> set[str]:
         """The tests that may see a file's text. A process can leave bytecode for the next."""
         spawners = self.spawners if file in self.opened_outside else ()
         return self.readers.get(file, set()).union(spawners)
 
     def _trace_warm(self, earlier: "Trace | None") -> SuiteRun | None:
         try:
-            with stations_of(self.workspace).borrow(self.patch) as station:
+            with worker_pool(self.workspace).borrow(self.patch) as worker:
                 limits = time_limits(self.workspace, None, PATIENT_SECONDS if earlier else None)
-                setup = station.setup() | {"sources": self.coverage.first_marks}
+                setup = worker.setup() | {"sources": self.coverage.first_marks}
                 started = time.monotonic()
-                collection = station.start_parent(self.name, setup, limits["start_limit"])
+                collection = worker.start_parent(self.name, setup, limits["start_limit"])
                 self.start_seconds = time.monotonic() - started
                 if collection.get("hung"):
                     return SuiteRun(crash=collection["crash"])
                 if not collection.get("can_fork"):
-                    if station.has_parent(self.name):
-                        station.stop_parent(self.name)
+                    if worker.has_parent(self.name):
+                        worker.stop_parent(self.name)
                     return None
                 self.tests = collection["tests"]
                 known = self._inherit(earlier) if earlier else []
                 done = self.skipped | {message["test"] for message in known}
                 plan = limits | {"tests": [test for test in self.tests if test not in done]}
-                with tidying(self.workspace, station.tree, project_too=True):
-                    ran = station.probe.stream("testrun.trace", name=self.name, plan=plan)
+                with cleaning_up(self.workspace, worker.tree, project_too=True):
+                    ran = worker.probe.stream("testrun.trace", name=self.name, plan=plan)
                     uncollected = [m for m in collection["uncollected"] if m["test"] not in done]
                     messages = chain([collection], uncollected, known, chain.from_iterable(ran))
                     suite = record(self.workspace, self._noting(messages), announce=True)
@@ -236,7 +236,7 @@ class Trace:
             self.patch,
             plan,
             {"sources": self.coverage.first_marks},
-            stations_of(self.workspace),
+            worker_pool(self.workspace),
         )
         suite = record(self.workspace, self._noting(messages), announce=True)
         self.tests = list(suite.outcomes)
@@ -251,7 +251,7 @@ class Trace:
         self.imported |= earlier.imported
         self.spawners |= earlier.spawners
         self.opened_outside |= earlier.opened_outside
-        self.litterers |= earlier.litterers
+        self.file_writers |= earlier.file_writers
         self.readers.update({file: set(tests) for file, tests in earlier.readers.items()})
         self.data_readers.update({file: set(tests) for file, tests in earlier.data_readers.items()})
         self.data_of_source |= earlier.data_of_source
@@ -275,8 +275,8 @@ class Trace:
             if message.get("spawns"):
                 self.spawners.add(message["test"])
                 self.opened_outside.update(message["opened"])
-            if message.get("spawns") or message.get("litters"):
-                self.litterers.add(message["test"])
+            if message.get("spawns") or message.get("writes_files"):
+                self.file_writers.add(message["test"])
             for file in message.get("reads", ()):
                 self.readers[file].add(message["test"])
             for file in set(message.get("opened", ())).intersection(self.workspace.watched):

@@ -13,7 +13,7 @@ _PARENTS_KEPT = 4
 _PYTEST_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py", "conftest.py")
 
 
-class Station:
+class Worker:
     def __init__(self, workspace: Workspace, patch: Patch, offline: bool, hash_seed: int) -> None:
         self.workspace = workspace
         with ExitStack() as stack:
@@ -71,24 +71,24 @@ class Station:
         self.probe.ask("testrun.stop", name=name)
 
 
-class Stations:
+class WorkerPool:
     """One pool serves every engine and every fresh run of a workspace."""
 
     def __init__(self, workspace: Workspace, offline: bool, hash_seed: int) -> None:
         self._workspace, self._kind = workspace, (offline, hash_seed)
-        self._idle: list[Station] = []
+        self._idle: list[Worker] = []
         self._lock = threading.Lock()
         self._starting: list[threading.Thread] = []
         self.durations: dict[str, float] = {}  # of each test, when it first ran to its end
 
     def start_ahead(self) -> None:
-        """Opens a station in the background, since importing pytest takes a while."""
+        """Opens a worker in the background, since importing pytest takes a while."""
 
         def start() -> None:
-            with suppress(Exception):  # whoever needs a station will meet the error again
-                station = Station(self._workspace, NO_CHANGE, *self._kind)
+            with suppress(Exception):  # whoever needs a worker will meet the error again
+                worker = Worker(self._workspace, NO_CHANGE, *self._kind)
                 with self._lock:
-                    self._idle.append(station)
+                    self._idle.append(worker)
 
         thread = threading.Thread(target=start, daemon=True)
         thread.start()
@@ -96,27 +96,27 @@ class Stations:
             self._starting.append(thread)
 
     @contextmanager
-    def borrow(self, patch: Patch, parent: str = "") -> Iterator[Station]:
+    def borrow(self, patch: Patch, parent: str = "") -> Iterator[Worker]:
         """Lends a worker, one that has `parent` if possible. A worker that fails is closed."""
         with self._lock:
             coming = self._starting.pop(0) if self._starting and not self._idle else None
         if coming:
             coming.join()
         with self._lock:
-            self._idle.sort(key=lambda station: parent in station.parents)
+            self._idle.sort(key=lambda worker: parent in worker.parents)
             idle = self._idle.pop() if self._idle else None
         if idle and not idle.can_run(patch):
             idle.close()
             idle = None
-        station = idle or Station(self._workspace, patch, *self._kind)
+        worker = idle or Worker(self._workspace, patch, *self._kind)
         try:
-            station.set(patch)
-            yield station
+            worker.set(patch)
+            yield worker
         except BaseException:
-            station.close()
+            worker.close()
             raise
         with self._lock:
-            self._idle.append(station)
+            self._idle.append(worker)
 
     def close(self) -> None:
         for thread in self._starting:
@@ -131,15 +131,15 @@ def may_fork(workspace: Workspace) -> bool:
     return chosen == "fork" or (chosen == "auto" and sys.platform != "darwin")
 
 
-def warm_up(workspace: Workspace, stations: int = 1) -> None:
+def warm_up(workspace: Workspace, count: int = 1) -> None:
     """Starts workers in the background, so that they import pytest while the job goes on."""
-    for _ in range(min(stations, workspace.workers)):
-        stations_of(workspace).start_ahead()
+    for _ in range(min(count, workspace.workers)):
+        worker_pool(workspace).start_ahead()
 
 
-def stations_of(workspace: Workspace, offline: bool = False, hash_seed: int = 0) -> Stations:
+def worker_pool(workspace: Workspace, offline: bool = False, hash_seed: int = 0) -> WorkerPool:
     """The pool of workers. Where tests may use the network, `offline` gives one that may not."""
     offline = offline and workspace.settings.network
     return workspace.keep(
-        ("stations", offline, hash_seed), lambda: closing(Stations(workspace, offline, hash_seed))
+        ("workers", offline, hash_seed), lambda: closing(WorkerPool(workspace, offline, hash_seed))
     )

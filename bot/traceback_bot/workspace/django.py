@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -52,12 +52,9 @@ def find_django(
 
     Returns None if there is none, or if pytest has been told about Django in any way.
     """
-    near = [file for file in project.files() if file.count("/") < 2]
-    runners = [file for name in _RUNNERS for file in near if PurePosixPath(file).name == name]
-    runners = [file for file in runners if "django" in (project.read(file) or "").lower()]
+    runners = find_runners(project.files(), project.read)
     if not runners or _is_set_up(project, settings):
         return None
-    runners.sort(key=lambda file: file.count("/"))
     texts = {file: project.read(file) or "" for file in runners}
     modules = {
         f: ask("syntax.variable_set", text=text, name=_VARIABLE) for f, text in texts.items()
@@ -68,6 +65,14 @@ def find_django(
     return Django(
         runner, modules[runner], has_plugin, bool(project.pytest_config.words("python_files"))
     )
+
+
+def find_runners(files: Iterable[str], read: Callable[[str], str | None]) -> list[str]:
+    """The scripts that run a Django project's tests, the likeliest first."""
+    near = [file for file in files if file.count("/") < 2]
+    named = (file for name in _RUNNERS for file in near if PurePosixPath(file).name == name)
+    runners = (file for file in named if "django" in (read(file) or "").lower())
+    return sorted(runners, key=lambda file: file.count("/"))
 
 
 def _is_set_up(project: Versions, settings: Settings) -> bool:

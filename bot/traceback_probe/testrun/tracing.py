@@ -125,7 +125,7 @@ class Effects:
     def __init__(self, sources: ProjectFiles, watched: list[str]) -> None:
         self._opens: Opens | None = None
         self._sources, self._watched = sources, watched
-        self._spawns = self._litters = False
+        self._spawns = self._writes_files = False
         self._reads: set[str] = set()
         self._other_reads: set[str] = set()  # paths, of any file that is not Python
         self._has_forked = self._in_fork = False
@@ -144,11 +144,11 @@ class Effects:
                 message["spawns"] = True
                 message["opened"] = self._opens.take() if self._opens else []
             self._spawns = self._has_forked = lives_on
-        if self._litters:
-            message["litters"] = True
+        if self._writes_files:
+            message["writes_files"] = True
         if self._reads:
             message["reads"] = sorted(self._reads)
-        self._litters = False
+        self._writes_files = False
         self._reads.clear()
 
     def other_reads(self) -> list[str]:
@@ -205,7 +205,7 @@ class Effects:
         except OSError:  # the test has removed its working folder
             return
         if path.startswith(self._sources.root + os.sep) and ".pyc" not in path:
-            self._litters = self._litters or "__pycache__" not in path
+            self._writes_files = self._writes_files or "__pycache__" not in path
 
     def _note_read(self, path: str) -> None:
         file = self._sources.find(path)

@@ -207,7 +207,7 @@ def _unreached(comparison: Comparison) -> tuple[str, ...]:
     """The changed functions and data files that no scenario reached, as far as marks can tell."""
     scope, trace = comparison.scope, comparison.scope.engine.trace
     ran = {scenario.test for scenario in comparison.results}
-    hidden = {file for file in scope.sources if trace.onlookers(file) & ran}
+    hidden = {file for file in scope.sources if trace.indirect_tests(file) & ran}
     functions = [
         each.qualname
         for each in scope.to_compare
