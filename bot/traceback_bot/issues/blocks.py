@@ -130,8 +130,17 @@ def _statement_end(lines: list[str], start: int) -> int | None:
         if not (
             is_compound and (deeper or re.match(r"\s*(else|elif|except|finally)\b", following))
         ):
-            return end if as_python("\n".join(lines[start:end])) else None
+            code = as_python("\n".join(lines[start:end]))
+            return end if code and not _is_english(code) else None
     return None
+
+
+def _is_english(code: str) -> bool:
+    """Whether it only happens to parse, as "total(3) is wrong" does."""
+    match getattr(parse(code), "body", None):
+        case [ast.Expr(ast.Compare(ops=[ast.Is() | ast.IsNot()], comparators=[ast.Name(word)]))]:
+            return word.isalpha() and word.islower()
+    return False
 
 
 def _is_output(line: str, pieces: list[tuple[Kind, list[str]]], after_blank: bool) -> bool:
