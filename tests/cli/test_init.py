@@ -53,6 +53,12 @@ def test_the_configs_commented_lines_are_valid_settings(make_project):
         ({"pyproject.toml": PROJECT + EXTRA}, f"{PIP} --editable '.[test]' pytest"),
         ({"pyproject.toml": PROJECT + "[dependency-groups]\ndev = []"}, ". --group dev pytest"),
         ({"setup.py": "setup(extras_require={'tests': []})"}, "--editable '.[tests]' pytest"),
+        ({"setup.py": "X = dict(dev=[])\nsetup(extras_require=X)"}, "--editable '.[dev]' pytest"),
+        ({"setup.py": "setup(extras_require={})  # 'test': one day"}, "--editable . pytest"),
+        (
+            {"setup.py": "setup(", "setup.cfg": "[options.extras_require]\ntesting =\n  pytest"},
+            "--editable '.[testing]' pytest",
+        ),
         (
             {"requirements.txt": "", "requirements-dev.txt": ""},
             f"{PIP} --requirement requirements.txt --requirement requirements-dev.txt pytest",

@@ -1,5 +1,7 @@
 """What `traceback init` writes, and what it leaves to a person."""
 
+import ast
+import configparser
 import re
 import shlex
 import tomllib
@@ -151,10 +153,21 @@ class _Installation:
         return f"{pip} {shlex.join([*words, 'pytest'])}"
 
     def _setuptools_extra(self) -> str | None:
-        """Looks for a test extra in the text, since setup.py is project code and must not run."""
-        text = "".join(_read(self._folder / name) for name in ("setup.cfg", "setup.py"))
-        after = text.partition("extras_require")[2].partition("\n[")[0]
-        return _for_tests(re.findall(r"(?m)(?:^|['\"])(\w+)(?: *=|['\"] *:)", after))
+        """A test extra that setup.cfg or setup.py names. setup.py is parsed, and never run."""
+        config = configparser.RawConfigParser(strict=False)
+        with suppress(configparser.Error):
+            config.read_string(_read(self._folder / "setup.cfg"))
+        section = "options.extras_require"
+        names = config.options(section) if config.has_section(section) else []
+        with suppress(SyntaxError, ValueError, RecursionError):
+            for node in ast.walk(ast.parse(_read(self._folder / "setup.py"))):
+                # The table is often built under another name, or by `dict(test=...)`.
+                keys = node.keys if isinstance(node, ast.Dict) else [getattr(node, "slice", None)]
+                names += [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+                if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "dict":
+                    names += [keyword.arg or "" for keyword in node.keywords]
+        text = _read(self._folder / "setup.cfg") + _read(self._folder / "setup.py")
+        return _for_tests(names) if "extras_require" in text else None
 
     def _has(self, name: str) -> bool:
         return (self._folder / name).is_file()

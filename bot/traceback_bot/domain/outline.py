@@ -33,12 +33,33 @@ class Definition(Frozen):
         return range(self.line, self.end_line + 1)
 
 
+class ImportStatement(Frozen):
+    line: int
+    end_line: int
+    names: tuple[str, ...]  # what it imports, and any other name that it gives to that
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end_line + 1)
+
+
+class Read(Frozen):
+    """A use of a name or an attribute."""
+
+    name: str
+    holder: str  # the name before the dot, "?" for any other expression, or "" with no dot
+    is_called: bool
+    is_raised: bool  # it is part of a `raise` statement
+
+
 class Outline(Frozen):
     file: str
     module: Definition
     definitions: tuple[Definition, ...] = ()  # in the order of the text, nested ones included
     constants: tuple[Definition, ...] = ()  # assignments at module or class level
-    imports: tuple[str, ...] = ()  # the statements outside functions
+    imports: tuple[ImportStatement, ...] = ()  # outside functions
+    docstrings: dict[int, int] = {}  # of functions and classes: the first line, with the last
+    bases: dict[str, tuple[str, ...]] = {}  # of each class, by name
     error: str | None = None  # why the file does not parse; it then defines nothing
 
     @property

@@ -4,7 +4,6 @@ When the wrong inputs enter a branch, a change inside it can cope with them, and
 the branch was there for.
 """
 
-import re
 from collections.abc import Sequence
 
 from traceback_bot.domain.patch import Edit, Patch
@@ -33,17 +32,9 @@ def suspect_condition(
     always, never = forced.get("True"), forced.get("False")
     if not (always and never) or always.end > change.start:
         return None
-    skips = tests and _only_converts(text, change)
+    skips = tests and workspace.ask("syntax.only_converts", old=text, text=repaired)
     if skips and engine.run(Patch.of(never), tests).outcome == "passed":
         return line
     [(_, alone)] = engine.run_mutants([(Patch.of(always), ())])
     is_needed = alone.outcome == "failed"
     return line if is_needed and engine.run(Patch.of(change, always)).outcome == "passed" else None
-
-
-def _only_converts(text: str, change: Edit) -> bool:
-    """Whether the change only wraps a name in a call, as from `items` to `list(items)`."""
-    start, end = text.rfind("\n", 0, change.start) + 1, (text + "\n").find("\n", change.end)
-    old, new = text[start:end], text[start : change.start] + change.text + text[change.end : end]
-    calls = re.finditer(r"\b\w+\(([\w.]+)\)", new)
-    return any(new[: call.start()] + call[1] + new[call.end() :] == old for call in calls)

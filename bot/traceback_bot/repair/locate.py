@@ -26,7 +26,7 @@ from traceback_bot.domain.ticket import Reading
 from traceback_bot.domain.trial import Baseline, Failure
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.testrun import Engine, open_engine
-from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.syntax import files_defining, outline, reads
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
@@ -42,10 +42,6 @@ _TOO_COMMON = frozenset(
 )
 _CALLER_SHARE = 0.55  # of the suspicion of the frame that it called
 
-# A dotted path. A keyword argument, or the target of an assignment, is not read.
-_PATH = re.compile(r"\.?\b[^\W\d]\w*+(?:\.\w++)*+(?!\s*=(?!=))")
-_TEXT = re.compile(r"""\b[rR]?[fF][rR]?("[^"]*"|'[^']*')|("[^"]*"|'[^']*'|#.*)""")
-_HEADER = re.compile(r"^[ \t]*class (\w+)\(([^)]*)\)", re.MULTILINE)
 _FEW_SUBCLASSES = 4
 _INHERITED = 0.9  # of the score of the line that reads it
 _STEPS = 3  # a constant may be built from others
@@ -130,6 +126,7 @@ class _Files:
         self._workspace, self._patch = workspace, patch
         self.text = cache(self._text)
         self.outline = cache(self._outline)
+        self.reads = cache(lambda file: reads(workspace, file, patch))
         self._lines = cache(lambda file: split_lines(self.text(file)))
 
     def _text(self, file: str) -> str:
@@ -144,11 +141,8 @@ class _Files:
     def code(self, definition: Definition) -> str:
         return self.text(definition.file)[definition.start : definition.end]
 
-    def matching(self, pattern: re.Pattern[str]) -> list[str]:
-        sources = (
-            file for file in self._workspace.source_files(self._patch) if file.endswith(".py")
-        )
-        return [file for file in sources if pattern.search(self.text(file))][:_MOST_MATCHES]
+    def defining(self, *names: str) -> list[str]:
+        return files_defining(self._workspace, names, self._patch)[:_MOST_MATCHES]
 
 
 def rank_by_calls(
@@ -316,8 +310,9 @@ def _owner(definition: Definition) -> str:
 
 def _related_classes(files: _Files, where: Iterable[str], classes: set[str]) -> set[str]:
     """The classes' bases, and their subclasses if few: those may set what the methods read."""
-    headers = [found for file in where for found in _HEADER.findall(files.text(file))]
-    parents = {name: set(re.findall(r"\w+", bases)) for name, bases in headers}
+    parents = {
+        name: set(bases) for file in where for name, bases in files.outline(file).bases.items()
+    }
     children = {name for name, bases in parents.items() if bases & classes}
     bases = {base for name in classes for base in parents.get(name, ())}
     return bases | (children if len(children) <= _FEW_SUBCLASSES else set())
@@ -327,8 +322,8 @@ def _defining(files: _Files, file: str, name: str) -> list[Definition]:
     own = [each for each in files.outline(file).constants if each.name == name]
     if own or not name.isupper() or len(name) < 3:
         return own
-    elsewhere = files.matching(re.compile(rf"^{re.escape(name)}\s*[:=]", re.MULTILINE))
-    return [c for other in elsewhere for c in files.outline(other).constants if c.name == name]
+    elsewhere = (files.outline(other).constants for other in files.defining(name))
+    return [each for constants in elsewhere for each in constants if each.qualname == name]
 
 
 def _names_read(files: _Files, suspects: Iterable[Suspect]) -> _NamesRead:
@@ -336,13 +331,10 @@ def _names_read(files: _Files, suspects: Iterable[Suspect]) -> _NamesRead:
     read: _NamesRead = {}
     lines = [(score, s.definition, n) for s in suspects for n, score in s.lines.items()]
     for score, reader, number in sorted(lines, key=lambda line: -line[0]):
-        code = _TEXT.sub(lambda text: text[1] or '""', files.line(reader.file, number))
-        # What an error message reads is not why the error was raised.
-        for path in () if code.lstrip().startswith("raise ") else _PATH.findall(code):
-            parts = [part or "?" for part in path.split(".")]
-            for holder, name in zip(["", *parts], parts, strict=False):
-                if holder or name not in reader.parameters:
-                    read.setdefault((reader, holder, name), score)
+        for each in files.reads(reader.file).get(number, ()):
+            # What an error message reads is not why the error was raised.
+            if not each.is_raised and (each.holder or each.name not in reader.parameters):
+                read.setdefault((reader, each.holder, each.name), score)
     return read
 
 
@@ -372,10 +364,7 @@ def _only_mentioned(files: _Files, reading: Reading, clues: _Clues) -> Iterator[
     """
     names = {name.rpartition(".")[2] for name in reading.identifiers}
     names.update(frame.function for frame in reading.frames)
-    if not names:
-        return
-    defines = re.compile(rf"def\s+(?:{'|'.join(map(re.escape, sorted(names)))})\b")
-    for file in files.matching(defines):
+    for file in files.defining(*names):
         for function in files.outline(file).functions:
             score = _TRACEBACK * clues.in_report_traceback(function)
             score += _NAMED * (clues.named(function) == 1)

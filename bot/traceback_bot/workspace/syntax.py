@@ -9,7 +9,7 @@ from typing import Any
 
 from traceback_bot.domain.errors import Blocked
 from traceback_bot.domain.mutant import Aside, Mutant
-from traceback_bot.domain.outline import Definition, Outline
+from traceback_bot.domain.outline import Definition, Outline, Read
 from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.workspace.limits import oversize
 from traceback_bot.workspace.workspace import Workspace
@@ -72,6 +72,25 @@ def mutants_of_change(
 def outline(workspace: Workspace, file: str, patch: Patch = NO_CHANGE) -> Outline:
     reply = workspace.ask("syntax.outline", file=file, text=workspace.read(file, patch) or "")
     return Outline.model_validate(reply)
+
+
+def reads(workspace: Workspace, file: str, patch: Patch = NO_CHANGE) -> dict[int, list[Read]]:
+    """The names that each line of a file reads."""
+    reply = workspace.ask("syntax.reads", text=workspace.read(file, patch) or "")
+    return {int(line): list(map(Read.model_validate, found)) for line, found in reply.items()}
+
+
+def files_defining(
+    workspace: Workspace, names: Collection[str], patch: Patch = NO_CHANGE
+) -> list[str]:
+    """The source files that have a function, class or constant with one of these names."""
+    found = []
+    for file in _python(workspace.source_files(patch)):
+        text = workspace.read(file, patch) or ""
+        if any(name in text for name in names):
+            defined = workspace.ask("syntax.defined_names", text=text)
+            found += [file] * any(name in names for name in defined)
+    return found
 
 
 def changed_functions(

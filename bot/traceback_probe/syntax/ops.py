@@ -17,7 +17,7 @@ from traceback_probe.syntax.mutation.mutants import (
     of_change,
     rewords,
 )
-from traceback_probe.syntax.source import Source, compile_error, describe
+from traceback_probe.syntax.source import Source, compile_error, describe, parse_or_empty
 
 Record = dict[str, Any]
 
@@ -87,6 +87,19 @@ def enclosing_if(text: str, start: int, end: int) -> Record | None:
     return {"line": found.lineno, "condition_line": found.test.lineno} if found else None
 
 
+def only_converts(old: str, text: str) -> bool:
+    """Whether a change only wraps a name in a call, as from `items` to `list(items)`."""
+    before, source = _read(old)[0], _read(text)[0]
+    for changed in Difference(before.tree, source.tree).changed:
+        for call in ast.walk(changed):
+            arguments = [*call.args, *call.keywords] if isinstance(call, ast.Call) else []
+            if len(arguments) == 1 and isinstance(arguments[0], (ast.Name, ast.Attribute)):
+                start, end = source.span(call)
+                if text[:start] + source.code(arguments[0]) + text[end:] == old:
+                    return True
+    return False
+
+
 def _blocks(source: Source) -> Iterator[tuple[ast.AST, list[Any]]]:
     """Each block that has lines of its own, with the node that it belongs to, outermost first."""
     for node in ast.walk(source.tree):
@@ -114,8 +127,19 @@ def outline(file: str, text: str) -> Record:
         "definitions": outlines.definitions(file, source),
         "constants": outlines.constants(file, source),
         "imports": outlines.imports(source),
+        "docstrings": outlines.docstrings(source),
+        "bases": outlines.bases(source),
         "error": problem,
     }
+
+
+@lru_cache(maxsize=2048)
+def defined_names(text: str) -> list[str]:
+    return outlines.defined_names(parse_or_empty(text))
+
+
+def reads(text: str) -> dict[int, list[Record]]:
+    return outlines.reads(_read(text)[0])
 
 
 def changed_functions(file: str, old: str, text: str) -> list[Record]:

@@ -1,13 +1,21 @@
-"""The functions, classes and imports of a file, and what a test module reads early."""
+"""What a file defines, imports and reads, and where."""
 
 from __future__ import annotations
 
 import ast
 import re
+from collections import defaultdict
 from typing import Any
 
 from traceback_probe.syntax.changes import Difference
-from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, IMPORTS, first_line
+from traceback_probe.syntax.nodes import (
+    BLOCKS,
+    DEFINITIONS,
+    FUNCTIONS,
+    IMPORTS,
+    first_line,
+    last_name,
+)
 from traceback_probe.syntax.source import Source
 
 Record = dict[str, Any]
@@ -32,15 +40,91 @@ def constants(file: str, source: Source) -> list[Record]:
     return sorted(found, key=lambda record: record["line"])
 
 
-def imports(source: Source) -> list[str]:
+def defined_names(tree: ast.Module) -> list[str]:
+    """The names of all functions and classes, and of the module's constants.
+
+    It looks at statements alone, so it is quick enough for every file of a project.
+    """
+    names = [
+        last_name(target)
+        for node in tree.body
+        if isinstance(node, (ast.Assign, ast.AnnAssign))
+        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+    ]
+    waiting: list[Any] = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, DEFINITIONS):
+            names.append(node.name)
+        for field in (*BLOCKS, "handlers", "cases"):
+            waiting += getattr(node, field, ())
+    return sorted(set(filter(None, names)))
+
+
+def imports(source: Source) -> list[Record]:
     """The import statements outside functions."""
-    nodes = [
+    nodes: list[Any] = [
         node
         for node in source.parent
         if isinstance(node, IMPORTS)
         and not any(isinstance(above, FUNCTIONS) for above in source.ancestors(node))
     ]
-    return [ast.unparse(node) for node in sorted(nodes, key=source.span)]
+    return [
+        {
+            "line": node.lineno,
+            "end_line": node.end_lineno,
+            "names": [
+                part
+                for alias in node.names
+                for part in (*alias.name.split("."), alias.asname)
+                if part
+            ],
+        }
+        for node in sorted(nodes, key=source.span)
+    ]
+
+
+def docstrings(source: Source) -> dict[int, int]:
+    """The first line of each function's and class's docstring, with its last."""
+    holders: list[Any] = [node for node in source.parent if isinstance(node, DEFINITIONS)]
+    firsts = (node.body[0] for node in holders if ast.get_docstring(node) is not None)
+    return {first.lineno: first.end_lineno for first in firsts}
+
+
+def bases(source: Source) -> dict[str, list[str]]:
+    """The names of each class's bases."""
+    classes = (node for node in source.parent if isinstance(node, ast.ClassDef))
+    return {
+        node.name: [
+            last_name(base.value if isinstance(base, ast.Subscript) else base)
+            for base in node.bases
+        ]
+        for node in classes
+    }
+
+
+def reads(source: Source) -> dict[int, list[Record]]:
+    """The names and attributes that each line reads, from left to right."""
+    nodes: list[Any] = [
+        node
+        for node, parent in source.parent.items()
+        if isinstance(node, (ast.Name, ast.Attribute))
+        and (isinstance(node.ctx, ast.Load) or isinstance(parent, ast.AugAssign))
+    ]
+    found = defaultdict(list)
+    for node in sorted(nodes, key=lambda node: (node.end_lineno, node.end_col_offset)):
+        placed = node if source.is_located(node) else source.fstring[node]
+        holder = getattr(node, "value", None)
+        is_named = isinstance(holder, (ast.Name, ast.Attribute))
+        found[source.line_of(source.span(placed)[1] - 1)].append(
+            {
+                "name": last_name(node),
+                "holder": last_name(holder) if is_named else "?" if holder else "",
+                "is_called": getattr(source.parent[node], "func", None) is node,
+                "is_raised": any(isinstance(each, ast.Raise) for each in source.ancestors(node)),
+            }
+        )
+    return found
 
 
 def whole_module(file: str, source: Source) -> Record:

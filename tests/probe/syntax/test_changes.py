@@ -113,7 +113,10 @@ def test_the_workspace_reads_each_version_through_the_probe(make_project):
         assert OLD[price.start : price.end].startswith("    @cached\n")
         assert price.signature == "def price(self, amount: int, member)"
         assert price.summary == "What it costs."
-        assert (outline.imports, outline.constants[0].name) == (("import os",), "RATE")
+        assert ([each.names for each in outline.imports], outline.constants[0].name) == (
+            [("os",)],
+            "RATE",
+        )
         assert syntax.changed_functions(workspace, NO_CHANGE, patch, patch.files) == (price,)
         assert len(syntax.mutants_of_change(workspace, NO_CHANGE, patch, patch.files)) == 2
 

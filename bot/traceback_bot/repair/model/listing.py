@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from traceback_bot.domain.outline import Definition, Outline
 from traceback_bot.domain.patch import Patch
@@ -18,8 +17,6 @@ from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
 
 DOCSTRING_LINES = 14
-_OPENS_DOCSTRING = re.compile(r"\s*[rRuU]?(\"\"\"|''')")
-_IMPORTS = re.compile(r"\s*(?:from\s+\S+\s+)?import\s")
 
 LEFT_OUT = "[...]"
 _LONGEST_CONSTANT = 300  # tokens
@@ -57,12 +54,7 @@ class SourceFile:
 
     def docstring(self, definition: Definition) -> range:
         first = definition.body_line
-        opened = _OPENS_DOCSTRING.match(self.text(range(first, first + 1)))
-        if opened:
-            for last in range(first, definition.end_line + 1):
-                if opened[1] in self.lines[last - 1][opened.end() if last == first else 0 :]:
-                    return range(first, last + 1)
-        return range(first, first)
+        return range(first, self.outline.docstrings.get(first, first - 1) + 1)
 
     def abridged(self, definition: Definition, kept: int = DOCSTRING_LINES) -> list[int]:
         """The definition's lines, but for the middle of a long docstring."""
@@ -74,34 +66,6 @@ class SourceFile:
         """The lines of the definition's header and docstring."""
         stop = max(self.docstring(definition).stop, self.header(definition).stop)
         return [number for number in self.abridged(definition, kept) if number < stop]
-
-    @cached_property
-    def imports(self) -> dict[range, set[str]]:
-        """The lines of each import outside functions, with the names that it binds."""
-        taken = {number for function in self.outline.functions for number in function.lines}
-        for holder in (self.outline.module, *self.outline.definitions):
-            taken.update(self.docstring(holder))
-        found = [
-            self._continued(number)
-            for number, line in enumerate(self.lines, 1)
-            if number not in taken and _IMPORTS.match(line)
-        ]
-        return {lines: words_in(self.text(lines).partition("import")[2]) for lines in found}
-
-    def _continued(self, first: int) -> range:
-        """The lines of the statement that begins at `first`.
-
-        It goes by layout, which is right for formatted code and harmless where it is not.
-        """
-        depth, last = len(indent_of(self.lines[first - 1])), first
-        for number in range(first + 1, len(self.lines) + 1):
-            line = self.lines[number - 1]
-            if not line.strip():
-                continue
-            if len(indent_of(line)) <= depth and line.lstrip()[0] != ")":
-                break
-            last = number
-        return range(first, last + 1)
 
 
 @dataclass
@@ -195,9 +159,9 @@ class Listing:
         """Adds the imports and constants that a definition mentions."""
         source = self.sources[definition.file]
         used = words_in(source.text(definition.lines))
-        for lines, names in source.imports.items():
-            if all_imports or names & used:
-                self.add(definition.file, lines)
+        for statement in source.outline.imports:
+            if all_imports or used.intersection(statement.names):
+                self.add(definition.file, statement.lines)
         for constant in source.outline.constants:
             if constant.name in used and definition.line in source.outline.at(constant.line).lines:
                 self.add_constant(constant)

@@ -45,9 +45,9 @@ def api_listing(sources: Sources, prose: str, tokens: int, ran: Sequence[Definit
     listing.room += tokens // 4
     shown = {part for each in (*ranked[:_DESCRIBED], *ran) for part in each.qualname.split(".")}
     for package in _packages(files, listing.files):
-        for lines, names in sources[package].imports.items():
-            if names & shown:
-                listing.add(package, lines)
+        for statement in sources[package].outline.imports:
+            if shown.intersection(statement.names):
+                listing.add(package, statement.lines)
     listing.room = min(listing.room, tokens // 12)  # a budget is a cap, not a target
     for file in listing.files:
         for each in sources[file].outline.definitions:

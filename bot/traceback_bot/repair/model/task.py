@@ -22,6 +22,7 @@ from traceback_bot.repair.model.prompt import opening, render
 from traceback_bot.repair.model.relevance import api_listing, sample_tests
 from traceback_bot.repair.model.runs import Evidence, may_try
 from traceback_bot.repair.model.written_tests import appears_in
+from traceback_bot.workspace.syntax import reads
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing import example_as_test
@@ -183,14 +184,13 @@ def _add_callers(listing: Listing, callee: Definition, tokens: int) -> None:
     sources = listing.sources
     owner, _, name = callee.qualname.rpartition(".")
     name = owner.rpartition(".")[2] if name == "__init__" else name
-    call = re.compile(rf"(?<!def )(?<!class )\b{re.escape(name)}\(")
     sites = (
         (file, number)
         for file in sorted(sources.source_files(), key=lambda file: file != callee.file)
-        if call.search(sources.read(file))
-        for number, line in enumerate(sources[file].lines, 1)
-        if call.search(line) and (holder := sources[file].outline.at(number)) != callee
-        if number not in sources[file].docstring(holder)
+        if f"{name}(" in sources.read(file)
+        for number, found in sorted(reads(sources.workspace, file, sources.patch).items())
+        if any(each.is_called and each.name == name for each in found)
+        if sources[file].outline.at(number) != callee
     )
     with listing.within(tokens):
         for file, number in islice(sites, _MOST_CALL_SITES):

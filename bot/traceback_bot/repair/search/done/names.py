@@ -10,6 +10,7 @@ from functools import cached_property
 from traceback_bot.domain.ticket import Call
 from traceback_bot.issues.snippets import BUILTINS, names_bound, names_used, parse
 from traceback_bot.issues.tracebacks import EXCEPTION_NAME
+from traceback_bot.workspace.syntax import files_defining, outline, reads
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.layout import Import, import_lines, imports_of, read_layout
 
@@ -26,7 +27,6 @@ _FAMILIAR = {
     "approx": "pytest",
 }
 _MOST_FILES = 20  # that are parsed for one name
-_DEFINED = re.compile(r"(?m)^[ \t]*(?:def|async def|class) (\w+)")  # enough for a suggestion
 _ALIKE = 0.75
 
 
@@ -44,7 +44,7 @@ class Names:
         if tree is None:
             return call
         free = names_used(tree) - names_bound(tree)
-        if re.search(r"import \*", call.setup):
+        if any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree)):
             free &= set(sys.stdlib_module_names)
         imports = [self._import(name, tree) for name in sorted(free - BUILTINS)]
         if not call.setup and not any(item and item.group == 2 for item in imports):
@@ -102,13 +102,22 @@ class Names:
         """Whether it is named like an exception, or the project has it, unlike an ordinary word."""
         if name != "Error" and (name in BUILTINS or re.fullmatch(EXCEPTION_NAME, name)):
             return True
-        used = re.compile(rf"\b(class |(raise|except) [\w.]*|import .*)\b{re.escape(name)}\b")
-        return any(used.search(self._workspace.read(file) or "") for file in self._modules)
+        files = [file for file in self._modules if name in (self._workspace.read(file) or "")]
+        found = (outline(self._workspace, file) for file in files[:_MOST_FILES])
+        return any(name in each.bases or self._is_used(name, each.file) for each in found)
+
+    def _is_used(self, name: str, file: str) -> bool:
+        lines = reads(self._workspace, file).values()
+        return any(each.name == name for line in lines for each in line)
 
     def nearest(self, name: str) -> str | None:
         """The project's function, class or module that `name` may be a slip for."""
         texts = (self._workspace.read(file) or "" for file in self._modules)
-        defined = {found for text in texts for found in _DEFINED.findall(text)}
+        defined = {
+            found
+            for text in texts
+            for found in self._workspace.ask("syntax.defined_names", text=text)
+        }
         known = {*defined, *self._modules.values()} - {name}
         return next(iter(get_close_matches(name, sorted(known), n=1, cutoff=_ALIKE)), None)
 
@@ -120,10 +129,7 @@ class Names:
         return {file: module for file, module in named if module}
 
     def _definitions(self, name: str) -> list[Import]:
-        defines = re.compile(
-            rf"(?m)^\s{{0,4}}((async )?def {name}\b|class {name}\b)|^{name}\s*[:=]"
-        )
-        files = [file for file in self._modules if defines.search(self._workspace.read(file) or "")]
+        files = [file for file in files_defining(self._workspace, [name]) if file in self._modules]
         found = [
             Import(self._modules[file], name)
             for file in files[:_MOST_FILES]

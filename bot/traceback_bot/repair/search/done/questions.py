@@ -19,7 +19,7 @@ from traceback_bot.issues.timeline import THE_REST
 from traceback_bot.issues.unused import as_unused, unsettled
 from traceback_bot.repair.search.done.names import Names
 from traceback_bot.repair.search.done.trying import Tried
-from traceback_bot.workspace.syntax import outline
+from traceback_bot.workspace.syntax import files_defining, outline
 from traceback_bot.workspace.workspace import Workspace
 from traceback_bot.writing.layout import import_lines, split_imports
 from traceback_bot.writing.restyle import indent
@@ -178,13 +178,9 @@ def _likeliest_call(workspace: Workspace, reading: Reading) -> tuple[str, Call] 
     """The first of the project's public functions that the report names."""
     title = reading.text.partition("\n")[0]
     words = dict.fromkeys([*reading.identifiers, *re.findall(r"[A-Za-z]\w{3,}", title)])
-    texts = {file: workspace.read(file) or "" for file in workspace.source_files()}
-    defined: dict[str, str] = {}
-    for file, text in texts.items():
-        for name in re.findall(r"(?m)^\s*(?:async )?def ([A-Za-z]\w*)", text):
-            defined.setdefault(name, file)
-    for name in (word for word in list(words)[:_WORDS_TO_TRY] if word in defined):
-        for function in outline(workspace, defined[name]).functions:
+    for name in (word for word in list(words)[:_WORDS_TO_TRY] if word.isidentifier()):
+        files = [] if name.startswith("_") else files_defining(workspace, [name])
+        for function in (each for file in files for each in outline(workspace, file).functions):
             owner = function.qualname.rpartition(".")[0]
             if function.name == name and "<" not in owner:
                 receiver = f"{owner}(...)." if owner else ""
