@@ -45,19 +45,28 @@ def oracle_verdicts(project: Installed, mutants: list[Mutant], workers: int) -> 
     """By mutant id. They are kept beside the release, which never changes, and paid for once."""
     path = project.folder / "oracle.json"
     known = json.loads(path.read_text()) if path.exists() else {}
-    if unknown := [mutant for mutant in mutants if mutant.id not in known]:
-        found = find_project(project.repo, str(project.python))
-        settings = Settings(engine="fresh", workers=workers)
-        with tempfile.TemporaryDirectory() as name:
-            snapshot = take_snapshot(found, Path(name))
-            with open_workspace(found, snapshot, Path(name), settings, Clock()) as workspace:
-                baseline = take_baseline(workspace)
-                for start in range(0, len(unknown), _SAVE_EVERY):
-                    some = unknown[start : start + _SAVE_EVERY]
-                    audit = audit_mutants(workspace, NO_CHANGE, some, baseline, confirm=False)
-                    known |= {mutant.id: mutant.verdict for mutant in audit.mutants}
-                    path.write_text(json.dumps(known))
+    unknown = [mutant for mutant in mutants if mutant.id not in known]
+    for mutant_id, verdict in slow_verdicts(project.repo, project.python, unknown, workers=workers):
+        known[mutant_id] = verdict
+        path.write_text(json.dumps(known))
     return known
+
+
+def slow_verdicts(
+    repo: Path, python: Path | str, mutants: list[Mutant], **settings: object
+) -> Iterator[tuple[str, str]]:
+    """Each mutant's id, and its verdict from a fresh run of the whole suite."""
+    if not mutants:
+        return
+    found, chosen = find_project(repo, str(python)), Settings(engine="fresh", **settings)
+    with tempfile.TemporaryDirectory() as name:
+        snapshot = take_snapshot(found, Path(name))
+        with open_workspace(found, snapshot, Path(name), chosen, Clock()) as workspace:
+            baseline = take_baseline(workspace)
+            for start in range(0, len(mutants), _SAVE_EVERY):
+                some = mutants[start : start + _SAVE_EVERY]
+                audit = audit_mutants(workspace, NO_CHANGE, some, baseline, confirm=False)
+                yield from ((mutant.id, mutant.verdict) for mutant in audit.mutants)
 
 
 def disagreements(mutants: list[Mutant], oracle: dict[str, str]) -> list[Mutant]:

@@ -1,0 +1,84 @@
+"""Audits a whole project, and then its next commit, with and without the cache.
+
+    python -m benchmarks.mutation.whole WORK PROJECT COMMIT PYTHON [PYTEST_ARG]...
+
+PROJECT is a git repository, and PYTHON an interpreter that can run its tests from a checkout. The
+first audit is of COMMIT's parent. A sample of its verdicts is held against the slow engine.
+"""
+
+import argparse
+import json
+import os
+import random
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.mutation.measure import Measured, measure
+from benchmarks.mutation.oracle import disagreements, slow_verdicts
+from traceback_bot.domain.mutant import Mutant
+
+SAMPLE = 100
+
+
+def audit(options: argparse.Namespace, *flags: str) -> tuple[list[Mutant], int, Measured]:
+    """The mutants, how many of their verdicts came from the cache, and the cost."""
+    command = [sys.executable, "-m", "traceback_bot", "audit", "--json", "--workers=2", *flags]
+    command += ["--python", options.python, f"--pytest-args={shlex.join(options.pytest_args)}"]
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    cost = measure(command, options.work / "repo", env | {"TRACEBACK_HOME": options.work / "state"})
+    if cost.code not in (0, 1):
+        raise SystemExit(f"The audit failed:\n{cost.errors[-2000:]}")
+    found = json.loads(cost.output)["audit"]
+    return list(map(Mutant.model_validate, found["mutants"])), found["cached"], cost
+
+
+def check_out(repo: Path, commit: str) -> None:
+    subprocess.run(["git", "checkout", "--quiet", commit], cwd=repo, check=True)
+
+
+def report(title: str, mutants: list[Mutant], cached: int, cost: Measured) -> None:
+    print(
+        f"{title}: {len(mutants)} mutants, {cached} from the cache, {cost.wall:.0f} s,"
+        f" {cost.cpu:.0f} CPU s, {cost.tree_memory >> 20} MB",
+        flush=True,
+    )
+
+
+def report_disagreements(title: str, mutants: list[Mutant], others: dict[str, str]) -> None:
+    wrong = [mutant.id for mutant in disagreements(mutants, others)]
+    print(f"{title}: {len(wrong)} of {len(mutants)} verdicts differ", *wrong, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("work", type=lambda text: Path(text).resolve())
+    parser.add_argument("project")
+    parser.add_argument("commit")
+    parser.add_argument("python", type=os.path.abspath)
+    parser.add_argument("pytest_args", nargs=argparse.REMAINDER)
+    parser.add_argument("--first-only", action="store_true", help="leave out the next commit")
+    options = parser.parse_args()
+    repo = options.work / "repo"
+    for folder in (repo, options.work / "state"):
+        shutil.rmtree(folder, ignore_errors=True)
+    subprocess.run(["git", "clone", "--quiet", options.project, repo], check=True)
+
+    check_out(repo, f"{options.commit}^")
+    report("First audit", *(first := audit(options)))
+    sample = random.Random(1).sample(first[0], min(SAMPLE, len(first[0])))
+    slow = slow_verdicts(repo, options.python, sample, pytest_args=options.pytest_args)
+    report_disagreements("Against the slow engine", sample, dict(slow))
+    if options.first_only:
+        return
+
+    check_out(repo, options.commit)
+    report("After the commit", *(cached := audit(options)))
+    report("The same with no cache", *(afresh := audit(options, "--no-cache")))
+    report_disagreements("With the cache", cached[0], {m.id: m.verdict for m in afresh[0]})
+
+
+if __name__ == "__main__":
+    main()
