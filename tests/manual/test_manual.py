@@ -200,3 +200,29 @@ def test_links_and_quoted_commands_are_real(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     for command, rest in re.findall(r"(?:^|`)traceback ([a-z][a-z-]*)([^`\n\"#]*)", text, re.M):
         assert set(re.findall(r"(?<!\S)--[a-z-]+", rest)) <= flags_of(command), (command, rest)
+
+
+def test_the_files_that_the_source_sends_a_reader_to_are_there():
+    sources = [*(ROOT / "bot").rglob("*.py"), *(ROOT / "benchmarks").rglob("*.py")]
+    pointer = re.compile(r"\bdocs/[\w-]+\.md|\btests/(?:probe|verify|github)/[\w/]+\.py")
+    named = {found for path in sources for found in pointer.findall(path.read_text())}
+    assert "docs/audit.md" in named
+    assert {name for name in named if not (ROOT / name).exists()} == set()
+
+
+def test_the_reference_has_exactly_the_real_mutation_operators():
+    text = (ROOT / "bot/traceback_probe/syntax/mutation/operators.py").read_text()
+    firsts = (
+        call.args[:1]
+        for call in ast.walk(ast.parse(text))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "Fault"
+    )
+    real = {
+        node.value
+        for [first] in firsts
+        for node in ast.walk(first)
+        if isinstance(node, ast.Constant)
+    }
+    listed = {names(row[0])[0] for row in table("docs/audit.md", "`operator`")}
+    assert real <= listed
+    assert {name for name in listed if f'"{name}"' not in text} == set()

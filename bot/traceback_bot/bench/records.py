@@ -42,6 +42,7 @@ class Traits(Frozen):
 
     @property
     def distance(self) -> int | None:
+        """How many steps lie between the faulty function and the one that shows the symptom."""
         return len(self.path) - 1 if self.path else None
 
 

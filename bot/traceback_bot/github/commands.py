@@ -7,6 +7,7 @@ To add a command:
    in `_reply`. What makes it invalid goes in `_problem`.
 3. Put the words of its replies in `report/markdown/templates/notices.md.j2`, and list it in
    `docs/github.md`.
+4. If `/traceback retry` should repeat it, add it to `_REPEATABLE`. Its tests go in tests/github/.
 
 A runner keeps nothing, so the conversation is the only memory. Each job reads it again for the
 jobs that were asked for, the answers to the bot's questions, and the reporter's replies.

@@ -38,7 +38,7 @@ _VALUE_TYPES = {
 }
 _BUILTIN_VALUE_TYPES = {"set", "frozenset", "bytearray", "range"}
 
-_HANG_SECONDS = 2
+_HANG_SECONDS = 2  # far more than a reported call takes once it no longer hangs
 _HANG_MESSAGE = "Still running after"
 
 _LONGEST_NAME = 64

@@ -16,10 +16,15 @@ To add a kind of observation:
 - State that no variable holds, such as the environment, goes in the `state` of `Watcher._record`.
   `_module_state` is an example. Put the view's imports on the lines before its expression, and
   pass its text through `Viewer.tidy`. Give it at every step, also while it is empty: the bot passes
-  over a view that one side lacks, unless its `_when_absent` has a value for it.
+  over a view that one side lacks, unless its `_when_absent` has a value for it. A view that holds
+  a temporary path is compared, but cannot be asserted. If the state outlives a test, compare it in
+  `start` and `finish` too, or it leaks into the next scenario.
 - An event during a step, such as printing, goes in the `views` of `_record` and `Sweeper.ended`,
   under a name like `<printed>`. That is no expression, so `writing._assert_in` must learn how a
   test catches it, and the bot's `_when_absent` what it is for a step without one.
+
+The bot's `shapes.effect_of` sorts views into kinds of effect. Add a case to
+tests/verify/test_behaviour.py, and list the observation in docs/review.md.
 
 Looking must not change what the test sees next. It also runs after every step, so keep it cheap.
 """

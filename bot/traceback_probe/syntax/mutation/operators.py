@@ -9,12 +9,16 @@ of the text, and what to put there. To add one:
 
 2. List it under its class of node in `OPERATORS`, at the end of this file.
 3. Add a case to `test_operators` in tests/probe/syntax/test_mutants.py, and a row to the table in
-   docs/mutants.md.
+   docs/audit.md.
 
 Mutants are not compiled when they are made, so the new text must be valid in its place.
 `syntax/writing.py` helps with brackets, and tests/probe/syntax/test_properties.py compiles every
 mutant of some awkward code. `mutants.py` does the rest: it leaves out excluded code and duplicates,
 and gives the ids. An operator's name is part of those, so a released one must not change.
+
+Four lists go by that name, and a new operator may be left out of each: `_REWORDS` in `mutants.py`,
+and in the bot `_MOST_TELLING` (which mutants run first), `_OFF_BY_ONE` and `_TOPICS` (how a gap
+and its test are worded).
 """
 
 from __future__ import annotations
@@ -54,7 +58,7 @@ from traceback_probe.syntax.writing import (
 
 
 class Fault(NamedTuple):
-    operator: str  # its name in reports, and in docs/mutants.md
+    operator: str  # its name in reports, and in docs/audit.md
     span: Span
     text: str
     removes: Span | None = None  # the condition that no longer counts
