@@ -45,7 +45,7 @@ def audit_mutants(
     `confirm_kills` repeats each kill, also one that a mutant comes with. Both use a fresh process.
     When time runs out, mutants that were not reached are `not_run`.
     """
-    found = {m.id: m if m.caught and confirm_kills else _unjudged(m) for m in mutants}
+    found = {m.id: m if m.caught and confirm_kills else unjudged(m) for m in mutants}
     accepted = accepted_in(workspace, patch)
     memory: Memory | None = None
     recalled: dict[str, Mutant] = {}
@@ -91,7 +91,7 @@ def _first_verdicts(
         engine.log_functions()
     edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in mutants)
     for number, trial in engine.run_mutants(edits):
-        mutant = _judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
+        mutant = judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
         if memory:
             memory.note(mutant, trial)
         yield mutant
@@ -132,7 +132,8 @@ def _with_progress(
         yield mutant
 
 
-def _judged(mutant: Mutant, trial: Trial, *, confirmed: bool = False) -> Mutant:
+def judged(mutant: Mutant, trial: Trial, *, confirmed: bool = False) -> Mutant:
+    """The mutant with the verdict that a trial gives it."""
     missed = trial.tests_run if trial.outcome == "passed" else ()
     return mutant.model_copy(
         update={
@@ -145,7 +146,8 @@ def _judged(mutant: Mutant, trial: Trial, *, confirmed: bool = False) -> Mutant:
     )
 
 
-def _unjudged(mutant: Mutant) -> Mutant:
+def unjudged(mutant: Mutant) -> Mutant:
+    """The mutant with nothing left of an earlier verdict."""
     if mutant.verdict == "not_run":
         return mutant
     blank = {"killed_by": None, "tests_run": (), "tests_run_count": 0, "confirmed": False}
@@ -177,7 +179,7 @@ def _confirmed_misses(
             if group[1:]:
                 waiting += [group[::2], group[1::2]]
             else:
-                yield _judged(group[0], trial, confirmed=True)
+                yield judged(group[0], trial, confirmed=True)
             waiting, later = waiting + later, []
 
 
@@ -217,11 +219,11 @@ def _confirmed_catches(engine: Engine, mutants: Sequence[Mutant]) -> Iterator[Mu
     alone = ((Patch.of(m.edit), [m.killed_by] if m.killed_by else None) for m in mutants)
     for number, trial in engine.run_mutants_fresh(alone):
         if trial.outcome in ("failed", "timeout"):
-            yield _judged(mutants[number], trial, confirmed=True)
+            yield judged(mutants[number], trial, confirmed=True)
         else:
             doubtful.append(mutants[number])
     for number, trial in engine.run_mutants_fresh((Patch.of(m.edit), None) for m in doubtful):
-        yield _judged(doubtful[number], trial, confirmed=True)
+        yield judged(doubtful[number], trial, confirmed=True)
 
 
 def confirm_kills(

@@ -173,6 +173,24 @@ def zero_values(function: Function, weights: list[float]) -> Iterator[Edit]:
             yield Edit(weights[slot.step], apply, "garbled" if value == "" else "")
 
 
+def at_limits(
+    function: Function, weights: list[float], limits: list[tuple[Any, bool]]
+) -> Iterator[Edit]:
+    """Puts each number, and each length, exactly at a limit that a changed line sets.
+
+    Only that one value tells `>` from `>=`, so it is not left to chance either.
+    """
+    for slot in slots(function):
+        value = slot.value
+        for limit, is_length in limits:
+            if is_length and value and isinstance(value, (str, bytes, list)):
+                if type(limit) is int and 0 < limit <= _LONGEST and value != steps.FAULT:
+                    apply = partial(steps.replace_at, slot.number, repr((value * limit)[:limit]))
+                    yield Edit(weights[slot.step], apply, "" if type(value) is list else "garbled")
+            elif not is_length and is_number(value):
+                yield Edit(weights[slot.step], partial(steps.replace_at, slot.number, repr(limit)))
+
+
 def swaps(function: Function, weights: list[float]) -> Iterator[Edit]:
     """Lets two literals of one type, in one step, change places."""
     found = [slot for slot in slots(function) if type(slot.value) in (str, int, float)]

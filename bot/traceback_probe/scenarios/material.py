@@ -23,6 +23,7 @@ from traceback_probe.syntax.nodes import (
     last_name,
 )
 from traceback_probe.syntax.source import parse
+from traceback_probe.values import is_number
 
 # Their strings name code, and are not data.
 _NAMES_CODE = {"patch", "object", "setattr", "delattr", "getattr", "hasattr", "importorskip"}
@@ -50,6 +51,7 @@ class Material:
     def __init__(self, changed: list[Any], tests: dict[str, str], subclasses: list[Any]) -> None:
         self.near: list[Any] = []  # the literals on the changed lines
         self.around: list[Any] = []  # and in the functions around them
+        self.limits: list[tuple[Any, bool]] = []  # each with whether it limits a length
         self.errors: list[tuple[str, str]] = []  # that changed code catches, each with its import
         self.optional_keys: set[str] = set()
         self.subclasses = subclasses
@@ -92,6 +94,8 @@ class Material:
                     self._read_node(module, node, getattr(node, "lineno", 0) in lines)
 
     def _read_node(self, module: str, node: Any, is_changed: bool) -> None:
+        if isinstance(node, ast.Compare) and is_changed:
+            self.limits += [each for each in _limits_in(node) if each not in self.limits]
         if isinstance(node, ast.Constant) and is_changed and isinstance(node.value, bool):
             self.near.append(node.value)
         elif isinstance(node, ast.Compare) and is_changed and is_none(node.comparators[0]):
@@ -140,6 +144,15 @@ class Material:
                 elif steps.names_in(node) <= shared - own and len(text := ast.unparse(node)) < 120:
                     for key in (name, keyword_slot(name)):
                         self._code[key, file][text] = None
+
+
+def _limits_in(node: ast.Compare) -> Iterator[tuple[Any, bool]]:
+    """The numbers that something is held to be above or below, and whether that is a length."""
+    for left, operator, right in zip([node.left, *node.comparators], node.ops, node.comparators):
+        if isinstance(operator, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
+            for one, other in ((left, right), (right, left)):
+                if is_literal(one) and is_number(limit := ast.literal_eval(one)):
+                    yield limit, isinstance(other, ast.Call) and last_name(other) == "len"
 
 
 def _resemble(one: str, other: str) -> bool:

@@ -32,7 +32,13 @@ from typing import Any
 
 from traceback_probe.scenarios import sequences, steps
 from traceback_probe.scenarios.arguments import CallEdits, whole_results
-from traceback_probe.scenarios.literals import ValueEdits, list_shapes, swaps, zero_values
+from traceback_probe.scenarios.literals import (
+    ValueEdits,
+    at_limits,
+    list_shapes,
+    swaps,
+    zero_values,
+)
 from traceback_probe.scenarios.material import Material
 from traceback_probe.scenarios.steps import REACHING_WEIGHT, Edit, Scenario, identity
 from traceback_probe.syntax.nodes import Function
@@ -89,6 +95,8 @@ class Varier:
             (2.0, sequences.borrowed(function, reaching, self._donors(seed), rng)),
             (3.0 if errors else 1.0, faults),
         ]
+        if is_unvaried and self._material.limits:
+            families.append((8.0, at_limits(function, weights, self._material.limits)))
         for edit, child in self._edited(parent, families):
             is_to_be_followed = edit.step is not None and rng.random() < _SHARE_WITH_TWO_EDITS
             if not is_to_be_followed or rng.random() < 0.5:
