@@ -11,16 +11,10 @@ import random
 import subprocess
 from pathlib import Path
 
-from benchmarks.mutation.releases import RELEASES, Installed, Release, install
+from benchmarks.mutation.releases import Installed, install, named
 from traceback_bot import api
 
 SEED = 1
-HELD_OUT = (
-    Release("inflection", "0.5.1", "inflection/__init__.py", "test_inflection.py"),
-    Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
-    Release("isodate", "0.7.2", "src/isodate/duration.py", "tests"),
-    Release("boltons", "25.0.0", "boltons/strutils.py", "tests"),
-)
 
 
 def without_most_tests(project: Installed) -> list[str]:
@@ -55,10 +49,9 @@ def main() -> None:
     parser.add_argument("work", type=lambda text: Path(text).resolve())
     parser.add_argument("names", nargs="*", help="by default, the held-out releases")
     options = parser.parse_args()
-    chosen = [each for each in (*RELEASES, *HELD_OUT) if each.name in options.names] or HELD_OUT
     print("| Module | Mutants | Left after gap closing | Excused | Of those, killed |")
     print("|---" * 5 + "|")
-    for release in chosen:
+    for release in named(options.names):
         name = f"{release.name} {release.version} `{Path(release.module).name}`"
         row = counts(install(release, options.work))
         print("|", " | ".join(map(str, (name, *row))), "|", flush=True)

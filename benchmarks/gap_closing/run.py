@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.mutation.releases import RELEASES, Installed, install
+from benchmarks.mutation.releases import Installed, install, named
 
 SEED = 1
 SHUFFLES = 5
@@ -82,20 +82,19 @@ def counts(result: dict) -> list[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=lambda text: Path(text).resolve())
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("names", nargs="*", help="by default, the held-out releases")
     parser.add_argument("--installed", type=Path, help="holds NAME/repo and NAME/venv already")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     print("|", " | ".join((*COLUMNS, "Failing runs")), "|\n" + "|---" * (len(COLUMNS) + 1) + "|")
     rows = []
-    for release in RELEASES:
-        if release.name in (options.names or [release.name]):
-            ready = options.installed and Installed(release, options.installed / release.name)
-            project = ready or install(release, options.work)
-            result = audit(project, options.work)
-            rows.append([*counts(result), failing_runs(project, result)])
-            name = f"{release.name} {release.version} `{Path(release.module).name}`"
-            print("|", " | ".join(map(str, (name, *rows[-1]))), "|", flush=True)
+    for release in named(options.names):
+        ready = options.installed and Installed(release, options.installed / release.name)
+        project = ready or install(release, options.work)
+        result = audit(project, options.work)
+        rows.append([*counts(result), failing_runs(project, result)])
+        name = f"{release.name} {release.version} `{Path(release.module).name}`"
+        print("|", " | ".join(map(str, (name, *rows[-1]))), "|", flush=True)
     totals = [sum(column) for column in zip(*rows, strict=True)]
     print("|", " | ".join(map(str, ("All", *totals))), "|")
     print(f"\nKilled {totals[2] / max(1, totals[1]):.0%} of the survivors.")

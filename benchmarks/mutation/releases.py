@@ -1,4 +1,4 @@
-"""The four releases and the two other tools, each in an environment of its own."""
+"""The releases and the two other tools, each in an environment of its own."""
 
 import shutil
 import subprocess
@@ -46,6 +46,22 @@ RELEASES = (
     ),
     Release("toolz", "1.2.0", "toolz/itertoolz.py", "toolz/tests", mutmut='also_copy = ["tlz"]'),
 )
+# Gap closing and equivalence were not developed on these.
+HELD_OUT = (
+    Release("inflection", "0.5.1", "inflection/__init__.py", "test_inflection.py"),
+    Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
+    Release("isodate", "0.7.2", "src/isodate/duration.py", "tests"),
+    Release("boltons", "25.0.0", "boltons/strutils.py", "tests"),
+    Release("uritemplate", "4.1.1", "uritemplate/variable.py", "tests"),
+)
+
+
+def named(names: list[str]) -> tuple[Release, ...]:
+    """The releases of those names, or with none, those that are held out."""
+    known = {each.name: each for each in (*RELEASES, *HELD_OUT)}
+    if unknown := set(names) - set(known):
+        raise SystemExit(f"There is no release {min(unknown)}. Choose from {', '.join(known)}.")
+    return tuple(known[name] for name in names) or HELD_OUT
 
 
 @dataclass(frozen=True)
