@@ -11,6 +11,7 @@ import ast
 import inspect
 import io
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple, Union
 
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, IMPORTS, Function, last_name
@@ -155,7 +156,10 @@ class _Project:
 
     def __init__(self, modules: dict[str, list[str]], trees: dict[str, ast.Module]) -> None:
         self.modules, self._trees = modules, trees
-        self._names: dict[str, dict[str, list[Any]]] = {}
+        # Each of these walks a whole module or class, and is asked for at every use of a name.
+        self._bindings, self._stored = cache(_bindings), cache(_stored_names)
+        self._classes = cache(_classes)
+        self.only_class_with = cache(self._only_class_with)
 
     def tree(self, module: str) -> ast.Module:
         text = self.modules[module][1]
@@ -179,9 +183,7 @@ class _Project:
         return None
 
     def _in_module(self, module: str, name: str, depth: int) -> _Meaning:
-        if module in self.modules and module not in self._names:
-            self._names[module] = _bindings(self.tree(module))
-        names = self._names.get(module, {})
+        names = self._bindings(self.tree(module)) if module in self.modules else {}
         if name in names:
             return self.bound_by(module, names[name], depth)
         if isinstance(inner := self.module(f"{module}.{name}"), _Module):
@@ -194,7 +196,7 @@ class _Project:
 
     def _in_class(self, owner: _Class | _Instance, name: str, depth: int) -> _Meaning:
         cls = owner.of if isinstance(owner, _Instance) else owner
-        names = _bindings(cls.node)
+        names = self._bindings(cls.node)
         if name in names:
             node = names[name][-1][0]
             if not isinstance(node, FUNCTIONS) or len(_without_overloads(names[name])) > 1:
@@ -202,8 +204,7 @@ class _Project:
             kinds = set(map(last_name, node.decorator_list))
             is_bound = isinstance(owner, _Instance) or "classmethod" in kinds
             return _Callable(node, is_bound and "staticmethod" not in kinds)
-        stored = (n for n in ast.walk(cls.node) if isinstance(getattr(n, "ctx", 0), ast.Store))
-        if "__getattr__" in names or cls.node.keywords or name in map(last_name, stored):
+        if "__getattr__" in names or cls.node.keywords or name in self._stored(cls.node):
             return None
         for base in cls.node.bases:
             parent = self.meaning(cls.module, base, {}, depth)
@@ -257,14 +258,14 @@ class _Project:
             return _Instance(made) if isinstance(made, _Class) else None
         return None
 
-    def only_class_with(self, method: str) -> _Class | None:
+    def _only_class_with(self, method: str) -> _Class | None:
         """The one class that has a method, to stand in for an object of unknown class."""
         holders = [
             _Class(module, node)
             for module, (_, text) in self.modules.items()
             if f"def {method}(" in text
-            for node in ast.walk(self.tree(module))
-            if isinstance(node, ast.ClassDef) and method in _bindings(node)
+            for node in self._classes(self.tree(module))
+            if method in self._bindings(node)
         ]
         return holders[0] if len(holders) == 1 and method not in _BUILT_IN_METHODS else None
 
@@ -300,6 +301,14 @@ def _bindings(scope: Any) -> dict[str, list[Any]]:
         else:
             waiting += ast.iter_child_nodes(node)
     return found
+
+
+def _classes(module: ast.Module) -> list[ast.ClassDef]:
+    return [node for node in ast.walk(module) if isinstance(node, ast.ClassDef)]
+
+
+def _stored_names(cls: ast.ClassDef) -> set[str]:
+    return {last_name(n) for n in ast.walk(cls) if isinstance(getattr(n, "ctx", 0), ast.Store)}
 
 
 def _without_overloads(bindings: list[Any]) -> list[Any]:
