@@ -121,3 +121,41 @@ def test_a_split_test_is_not_weakened(make_project):
         "        assert fee(3", "\n    def test_heavy():\n        assert fee(3"
     )
     assert verify(repo, {"test_m.py": split}).status is api.Status.VERIFIED
+
+
+def answered_for(old, new):
+    found = ops.mutants_of_change("m.py", old, new)
+    is_own = lambda id: found["likenesses"][id] not in found["old_likenesses"]  # noqa: E731
+    return [m for m in found["mutants"] if is_own(m["id"]) and m["id"] not in found["rewording"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a=a, b=b, c=c", "a=a, new=new, b=b, c=c"),
+        ("a=a, b=b, c=c", "new=new, a=a, b=b, c=c"),
+        ("a=a, b=b, c=c", "a=a, b=b, c=c, new=new"),
+        ("a=a, new=b, c=c", "a=a, new=new, c=c"),
+        ("a=a, gone=b, c=c", "a=a, new=new, c=c"),
+        ("a, b, c=c", "a, b, new=new, c=c"),
+    ],
+)
+def test_an_argument_does_not_answer_for_its_neighbours(old, new):
+    function = "def f(a, b, c, new):\n    return g({})\n".format
+    (mutant,) = answered_for(function(old), function(new))
+    assert "new=new" in mutant["original"] and "new" not in mutant["replacement"]
+
+
+@pytest.mark.parametrize(
+    ("use", "is_a_gap"),
+    [
+        ("warn(text)\n    raise Refused(text)", False),
+        ("error = click.UsageError(text)\n    raise error", False),
+        ("warn(text)\n    return text", True),
+        ("db.execute(text)", True),
+        ("return locals()", True),
+    ],
+)
+def test_a_text_that_goes_only_into_errors_is_a_message(use, is_a_gap):
+    function = f"def f():\n    text = '{{}}'\n    {use}\n".format
+    assert bool(answered_for(function("no way"), function("no such way"))) == is_a_gap

@@ -23,6 +23,7 @@ from traceback_probe.syntax.source import Source, Span, parse
 _ARITHMETIC = (ast.BinOp, ast.UnaryOp)
 
 _SAYS = {"warn", "warn_explicit", "fail", "error", "abort"}
+_ERRORS = ("Error", "Exception", "Warning")
 _MESSAGES = {"msg", "message", "help", "help_text", "description", "hint", "stacklevel"}
 _GIVES_MEANING = (ast.Compare, ast.BinOp, ast.Slice, ast.Subscript, ast.keyword, ast.UnaryOp)
 _LAYOUT = str.maketrans("'", '"', " \t\r\n,()")
@@ -183,7 +184,7 @@ def _nearest(
         if above is not node and isinstance(above, FUNCTIONS) and is_last is _is_a_statement:
             break  # a default or a decorator
         span = [source.span(above)]
-        inside = [found.id for found in mutants if _within_any(found.fault.span, span)]
+        inside = [m.id for m in mutants if _within_any(m.fault.drops or m.fault.span, span)]
         if inside or is_last(above):
             return inside
     return []
@@ -228,6 +229,8 @@ def likeness(source: Source, found: Found) -> str:
     parts = [code, source.text[start:end], found.fault.text]
     if isinstance(node, ast.BoolOp) and found.fault.removes:
         parts = [source.text[slice(*found.fault.removes)]]
+    elif found.fault.drops and isinstance(node, ast.Call):
+        parts = [ast.dump(node.func), source.text[slice(*found.fault.drops)]]
     elif found.fault.operator in ("argument_none", "call") and isinstance(node, ast.Call):
         parts[0] = ast.dump(node.func)
     text = "\0".join([found.fault.operator, *parts]).translate(_LAYOUT)
@@ -258,10 +261,28 @@ def _is_a_message(source: Source, node: ast.AST) -> bool:
     if isinstance(parent, ast.keyword):
         return parent.arg in _MESSAGES
     if isinstance(parent, ast.Assign):
-        return last_name(parent.targets[0]) in _MESSAGES
-    if not isinstance(parent, ast.Call) or node not in parent.args:
+        target = parent.targets[0]
+        return last_name(target) in _MESSAGES or _is_only_said(source, target)
+    return _is_said(source, node)
+
+
+def _is_said(source: Source, node: ast.AST) -> bool:
+    """Whether it is an argument of an error or a warning."""
+    call = source.parent[node]
+    if not isinstance(call, ast.Call) or node not in call.args:
         return False
-    return isinstance(source.parent[parent], ast.Raise) or last_name(parent) in _SAYS
+    is_an_error = isinstance(source.parent[call], ast.Raise) or last_name(call).endswith(_ERRORS)
+    return is_an_error or last_name(call) in _SAYS
+
+
+def _is_only_said(source: Source, target: ast.AST) -> bool:
+    """Whether it is a local variable that goes into errors and warnings, and nowhere else."""
+    function = _function_of(source, target)
+    if function is None or not isinstance(target, ast.Name):
+        return False
+    names = (each for each in ast.walk(function) if isinstance(each, ast.Name))
+    reads = [each for each in names if each.id == target.id and isinstance(each.ctx, ast.Load)]
+    return bool(reads) and all(_is_said(source, each) for each in reads)
 
 
 def _is_worded(node: ast.AST) -> bool:

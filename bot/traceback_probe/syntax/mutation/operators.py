@@ -62,6 +62,7 @@ class Fault(NamedTuple):
     span: Span
     text: str
     removes: Span | None = None  # the condition that no longer counts
+    drops: Span | None = None  # the argument that is left out, where `span` has its neighbours too
 
 
 Operator = Callable[[Source, Site], Iterator[Fault]]
@@ -280,9 +281,9 @@ def _arguments(source: Source, node: ast.Call, import_time: bool) -> Iterator[Fa
         optional = isinstance(argument, (ast.keyword, ast.Starred))
         if len(spans) > 1 and (optional or argument is node.args[-1]):
             whole = spans[max(index - 1, 0)][0], spans[min(index + 1, len(spans) - 1)][1]
-            yield Fault("argument_dropped", whole, source.without(whole, spans, index))
+            yield Fault("argument_dropped", whole, source.without(whole, spans, index), drops=span)
         elif optional:
-            yield Fault("argument_dropped", (span[0], source.span(node)[1] - 1), "")
+            yield Fault("argument_dropped", (span[0], source.span(node)[1] - 1), "", drops=span)
         if not (optional or import_time or is_scalar(argument)):
             shares_brackets = source.span(argument)[1] == source.span(node)[1]
             if not shares_brackets:
