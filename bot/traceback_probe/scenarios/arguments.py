@@ -181,25 +181,31 @@ def _value_of(text: str | None) -> Any:
 
 
 def whole_results(function: Function, weights: list[float]) -> Iterator[Edit]:
-    """Names a result of which the test reads one part, as in `run(path).output`, to see it all."""
+    """Names a result of which the test reads one part, as in `run(path).rows[0]`, to see it all."""
     found = enumerate(steps.steps_of(function.body))
-    parts = [n for n, (node, _) in found if weights[n] and _reads_a_part(node)]
+    parts = [n for n, (node, _) in found if weights[n] and _partly_read(node)]
     if parts:
         yield Edit(1.0, partial(_name_result, parts[-1]))
 
 
-def _reads_a_part(node: ast.stmt) -> bool:
-    value = node.value if isinstance(node, ast.Expr) else None
-    return isinstance(value, ast.Attribute) and isinstance(value.value, (ast.Call, ast.Await))
+def _partly_read(node: ast.stmt) -> ast.expr | None:
+    """The call of whose result a step takes only an attribute, an item or the length."""
+    whole = part = node.value if isinstance(node, (ast.Expr, ast.Assign)) else None
+    if isinstance(part, ast.Call) and getattr(part.func, "id", "") == "len" and part.args:
+        part = part.args[0]
+    while isinstance(part, (ast.Attribute, ast.Subscript)):
+        part = part.value
+    return part if isinstance(part, (ast.Call, ast.Await)) and part is not whole else None
 
 
 def _name_result(step: int, function: Function) -> None:
-    node: Any
     node, block = steps.steps_of(function.body)[step]
     taken = steps.names_in(function) | steps.names_in(function, ast.Store)
     name = next(each for n in range(len(taken) + 1) if (each := "result" + "_" * n) not in taken)
-    block.insert(block.index(node), steps.statement(f"{name} = {steps.text_of(node.value.value)}"))
-    node.value.value = steps.expression(name)
+    call = _partly_read(node)
+    assert call
+    steps.replace(function, call, steps.expression(name))
+    block.insert(block.index(node), steps.statement(f"{name} = {steps.text_of(call)}"))
 
 
 def takes_an_iterator(parameters: Sequence[Any], place: object) -> bool:

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from traceback_probe.scenarios import steps
+from traceback_probe.scenarios.arguments import whole_results
 
 
 def body_of(source):
@@ -69,3 +70,25 @@ def test_a_helper_that_asserts_is_written_out():
             check("a", 1)
     """
     assert body_of(source) == ["strict = True", "text = 'a'", "expected = 1", "parse(text, strict)"]
+
+
+@pytest.mark.parametrize(
+    ("step", "then"),
+    [
+        ("run(1).output", "result.output"),
+        ("run(1)['size']", "result['size']"),
+        ("first = run(1).rows[0].name", "first = result.rows[0].name"),
+        ("len(run(1))", "len(result)"),
+        ("len(run(1).rows)", "len(result.rows)"),
+        ("run(1)", None),
+        ("rows[0].name", None),
+        ("len(rows)", None),
+    ],
+)
+def test_a_result_of_which_a_test_reads_a_part_is_seen_whole(step, then):
+    function = steps.function_in(f"def test():\n    {step}")
+    for edit in list(whole_results(function, [1.0])):
+        edit.apply(function)
+    assert list(map(steps.text_of, function.body)) == (
+        ["result = run(1)", then] if then else [step]
+    )
