@@ -259,6 +259,30 @@ def test_time_chance_addresses_and_order_are_no_findings(make_project):
     ] == []
 
 
+SERVER = """
+    import hashlib, html, os, traceback
+
+    def serve(size):
+        tag = hashlib.sha1(str(os.stat(__file__).st_ino).encode()).hexdigest()
+        try:
+            raise ValueError(size)
+        except ValueError:
+            page = html.escape(traceback.format_exc())
+        return {"tag": tag, "page": page, "size": size + 1, "unit": "kB"}
+"""
+
+
+@pytest.mark.parametrize(("unit", "is_the_same"), [("kB", True), ("KiB", False)])
+def test_where_the_code_lies_is_no_finding_and_hides_none(make_project, unit, is_the_same):
+    test = "from site_ import serve\ndef test_it():\n    assert serve(2)['size'] == 3\n"
+    repo = make_project({"site_.py": SERVER, "test_site.py": test})
+    change = SERVER.replace("size + 1", "1 + size").replace("kB", unit)
+    result = verify(repo, {"site_.py": change.replace("    def ", "    # Serves.\n    def ")})
+    said = [each.message for each in result.findings if each.kind != "test_gap"]
+    found = "After `result = serve(2)`, `result['unit']` was 'kB', and is now 'KiB'."
+    assert said == ([] if is_the_same else [found])
+
+
 def test_the_same_change_gets_the_same_findings(make_project):
     case = pair("tidy-up-refuses-last-units")
     first, second = (verify(make_project(case["base"]), case["wrong"]) for _ in range(2))

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, Protocol
 
-from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.patch import NO_CHANGE, Patch
 from traceback_bot.scenarios.records import (
     Difference,
     Run,
@@ -67,8 +67,10 @@ class Session:
         self.calls: list[int] = []  # that a sample of the scenarios made
         self.tests: set[str] = set()
 
-    def start(self) -> None:
-        limit = time_limits(self._workspace, None)["start_limit"]
+    def start(self, may_hang: bool = False) -> None:
+        """Starts pytest. Only code that `may_hang` on import is held to the usual start-up time."""
+        limit = self._workspace.settings.test_timeout
+        limit = time_limits(self._workspace, None)["start_limit"] if may_hang else limit
         answer = self._worker.start_parent(self._name, self._worker.setup() | self._setup, limit)
         self.tests = set(answer.get("tests", ()))
         if "crash" in answer:
@@ -137,6 +139,7 @@ class Comparison:
         new: Session,
         added: Mapping[str, str],
         tests: Sequence[str],
+        stack: ExitStack,
     ) -> None:
         self.scope, self.old, self.new, self.added = scope, old, new, added
         self.runners: tuple[Runner, Runner] = old, new
@@ -153,6 +156,7 @@ class Comparison:
         self.unsteady: defaultdict[str, set[str]] = defaultdict(set)  # views, by test
         self.arguments: defaultdict[str, list[str]] = defaultdict(list)  # by parameter name
         self._tests, self._indirect_tests = tests, set(scope.indirect_tests)
+        self._stack = stack  # ends with the two sessions
 
     @property
     def problem(self) -> str:
@@ -221,8 +225,13 @@ class Comparison:
         """Another session, for an edit of the new code that needs a fresh import."""
         scope = self.scope
         with _session(scope, scope.after + edit, scope.before, self._tests, self.added) as session:
-            session.start()
+            session.start(may_hang=bool(edit))
             yield session
+
+    @cached_property
+    def control(self) -> Session:
+        """A second session for the new code, in a copy of its own. It starts when first needed."""
+        return self._stack.enter_context(self.session_for(NO_CHANGE))
 
     def _compared(self, scenario: Scenario, old: Run, new: Run) -> Compared:
         pairs = list(zip(*aligned(old, new), strict=True))
@@ -270,7 +279,7 @@ def open_comparison(
     with ExitStack() as stack:
         sessions = [stack.enter_context(_session(scope, *side, tests, added)) for side in sides]
         side_by_side(scope.workspace, *(session.start for session in sessions))
-        yield Comparison(scope, sessions[0], sessions[-1], added, tests)
+        yield Comparison(scope, sessions[0], sessions[-1], added, tests, stack)
 
 
 @contextmanager

@@ -293,6 +293,7 @@ def _least_telling(change: Change) -> tuple[object, ...]:
         not view.endswith(_CODES),
         change.old.startswith("<"),
         "{}" not in view,
+        change.new.startswith("<"),
         view.startswith(("len(", "set(")) or view.endswith((".shape", ".in_transaction")),
         len(view) + len(change.old) // 4,
     )

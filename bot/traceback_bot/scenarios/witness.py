@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from traceback_bot.domain.patch import Patch
-from traceback_bot.scenarios.comparison import Comparison
+from traceback_bot.scenarios.comparison import Comparison, run_in
 from traceback_bot.scenarios.records import (
     SETUP,
     WARNED,
@@ -54,6 +54,21 @@ def repeats(comparison: Comparison, found: Difference) -> Difference | None:
     if found.changes and not changes and not found.errors_differ:
         return None
     return replace(found, changes=changes)
+
+
+def in_any_copy(comparison: Comparison, found: Difference) -> Difference | None:
+    """Keeps the views that another copy of the new code gives alike. None if none is left.
+
+    The versions lie in two copies, whose files have their own inodes and times. What is made from
+    those, such as an ETag, differs every time, and would with no change at all.
+    """
+    if found.errors_differ or not found.changes:
+        return found
+    (record,) = comparison.control.records([comparison.job(found.scenario)])
+    others = differences(found.scenario, found.new_run, run_in(record))
+    own = {c.view for each in others if each.old.step == found.new.step for c in each.changes}
+    changes = tuple(each for each in found.changes if each.view not in own)
+    return replace(found, changes=changes) if changes else None
 
 
 def _errors(found: Difference) -> list[tuple[str, str] | None]:

@@ -34,7 +34,7 @@ _PLAIN_MODULES = ("decimal", "datetime", "fractions", "uuid", "ipaddress", "re",
 _UNSTEADY_HEADERS = ("date", "content-length", "etag", "last-modified", "expires", "set-cookie")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
 _QUIETLY = contextlib.suppress(Exception)
-_LINE = re.compile(r"\.py:\d+")
+_LINE = re.compile(r"(\.py(?::|\S{0,8}, line ))\d+")  # a traceback's quotes may be escaped
 
 
 class Viewer:
@@ -73,7 +73,7 @@ class Viewer:
 
     def tidy(self, text: str) -> str:
         """Replaces what differs between runs: addresses, folders, line numbers and times."""
-        text = self._places.sub("<folder>", _LINE.sub(".py:<line>", _ADDRESS.sub("", text)))
+        text = self._places.sub("<folder>", _LINE.sub(r"\1<line>", _ADDRESS.sub("", text)))
         text = self._now.sub("<now>", text)
         return bounded(text.encode(errors="backslashreplace").decode(), _LONGEST)
 

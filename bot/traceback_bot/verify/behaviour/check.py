@@ -342,7 +342,7 @@ def _confirmed(
     It does not if it fails to repeat, only follows from an earlier one, or gives the old code an
     iterator that it could not take.
     """
-    if witness.repeats(comparison, found) is None:
+    if not _steady(comparison, found):
         return None
     if "iterator" in found.scenario.tags and not witness.took_its_iterators(comparison, found):
         return None
@@ -362,8 +362,14 @@ def _confirmed(
         small.follows_another and accounts.asks_for_something and cause.rule != LATER
     ):
         return None
-    steady = witness.repeats(comparison, small)
+    steady = _steady(comparison, small)
     return steady if steady and accounts.cause(steady) else None
+
+
+def _steady(comparison: Comparison, found: Difference) -> Difference | None:
+    """What is left of a difference when it is repeated, and run in another copy."""
+    again = witness.repeats(comparison, found)
+    return again and witness.in_any_copy(comparison, again)
 
 
 def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None:
@@ -390,7 +396,7 @@ def _beyond(comparison: Comparison, asked: Sequence[Difference]) -> Drift | None
         return needs_its_test, len(scenario.tags), *is_familiar, len(each.old_run)
 
     for each in sorted(found, key=best_first)[:_MOST_CAUSES]:
-        steady = witness.repeats(comparison, each)
+        steady = _steady(comparison, each)
         if steady and (row := show(comparison, steady).drift).call not in known:
             sides = (steady, comparison.scope.before), (steady.reversed(), comparison.scope.after)
             is_wordy = any(len(text) > _TOO_SHORT_FOR_A_HASH for text in (row.before, row.after))
