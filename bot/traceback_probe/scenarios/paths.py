@@ -25,7 +25,7 @@ from typing import Any
 from traceback_probe.scenarios.steps import statement
 from traceback_probe.syntax.nodes import DEFINITIONS, FUNCTIONS, is_not
 from traceback_probe.syntax.sites import is_prose
-from traceback_probe.syntax.source import parse
+from traceback_probe.syntax.source import parse_or_empty
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.values import try_literal
 
@@ -42,39 +42,47 @@ def compile_with_marks(
     `other_text` is the file in the other version.
     """
     tree = ast.parse(source, path)
-    try:
-        others = dict(_functions(parse(other_text).body, ""))
-    except (SyntaxError, ValueError):
-        others = {}
-    for name, function in list(_functions(tree.body, "")):
+    others = _by_name(parse_or_empty(other_text))
+    for name, namesakes in _by_name(tree).items():
         if name in functions:
-            in_other = _Marker("", set()).mark(others[name]) if name in others else set()
-            _Marker(f"{file}|{name}", in_other).mark(function)
+            in_other = _marks_in(others.get(name, []))
+            for function in namesakes:
+                _Marker(f"{file}|{name}", in_other).mark(function)
     return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
 
 
 def rewritten(old: ast.Module, new: ast.Module) -> list[str]:
     """The functions with a mark that only one version has. Rewrites both trees."""
-    before = dict(_functions(old.body, ""))
-    changed = [
-        (name, node)
-        for name, node in _functions(new.body, "")
-        if name not in before or ast.dump(node) != ast.dump(before[name])
-    ]
+    before = _by_name(old)
+    changed = {
+        name: nodes
+        for name, nodes in _by_name(new).items()
+        if list(map(ast.dump, nodes)) != list(map(ast.dump, before.get(name, [])))
+    }
     return [
         name
-        for name, node in changed
-        if name not in before
-        or _Marker("", set()).mark(node) != _Marker("", set()).mark(before[name])
+        for name, nodes in changed.items()
+        if name not in before or _marks_in(nodes) != _marks_in(before[name])
     ]
 
 
 def own_marks(tree: ast.Module, other: ast.Module, name: str) -> list[str]:
     """The texts of a function's marks that the other version lacks. Rewrites both trees."""
-    ours, theirs = (dict(_functions(each.body, "")).get(name) for each in (tree, other))
-    if not ours or not theirs:
-        return []
-    return sorted(_Marker("", set()).mark(ours) - _Marker("", set()).mark(theirs))
+    ours, theirs = (_by_name(each).get(name) for each in (tree, other))
+    return sorted(_marks_in(ours) - _marks_in(theirs)) if ours and theirs else []
+
+
+def _by_name(tree: ast.Module) -> dict[str, list[Any]]:
+    """A module's functions. Several may have one name, as a property's getter and setter do."""
+    found: dict[str, list[Any]] = {}
+    for name, node in _functions(tree.body, ""):
+        found.setdefault(name, []).append(node)
+    return found
+
+
+def _marks_in(functions: list[Any]) -> set[str]:
+    """The texts of the functions' marks. This rewrites them, so it must be asked only once."""
+    return {text for function in functions for text in _Marker("", set()).mark(function)}
 
 
 class PathRecorder:
