@@ -21,6 +21,7 @@ class Release:
     without: tuple[str, ...] = ()  # files of the release that need more than pytest
     mutmut: str = ""  # the settings that mutmut needs, beyond what to mutate
     pytest_args: tuple[str, ...] = ()  # for the other tools, and for the plain run
+    pytest: str = PYTEST
 
 
 RELEASES = (
@@ -51,7 +52,7 @@ HELD_OUT = (
     Release("inflection", "0.5.1", "inflection/__init__.py", "test_inflection.py"),
     Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
     Release("isodate", "0.7.2", "src/isodate/duration.py", "tests"),
-    Release("boltons", "25.0.0", "boltons/strutils.py", "tests"),
+    Release("boltons", "25.0.0", "boltons/strutils.py", "tests", pytest="pytest==8.4.2"),
     Release("uritemplate", "4.1.1", "uritemplate/variable.py", "tests"),
 )
 
@@ -104,7 +105,7 @@ def install(release: Release, work: Path, peers: bool = False) -> Installed:
     for file in release.without:
         (made.repo / file).unlink()
     _run(sys.executable, "-m", "venv", "--without-pip", made.folder / "venv")
-    packages = (PYTEST, *release.needs, *(PEERS if peers else ()))
+    packages = (release.pytest, *release.needs, *(PEERS if peers else ()))
     _run(*pip, "--python", made.python, "install", *packages, "--editable", made.repo)
     made.git("init", "--quiet", "--initial-branch=main")
     made.git("add", "--all", "--force")
