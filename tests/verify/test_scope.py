@@ -26,13 +26,13 @@ def workspace(tmp_path_factory):
         yield opened
 
 
-def own(workspace, **new):
+def own(workspace, old=OLD, **new):
     """The originals of the mutants that the change answers for."""
 
     def version(files):
         return Patch.of(*(Edit(file=f"{f}.py", start=0, end=0, text=t) for f, t in files.items()))
 
-    found = mutants_of_change(workspace, version({"m": OLD}), version(new), ["m.py", "other.py"])
+    found = mutants_of_change(workspace, version({"m": old}), version(new), ["m.py", "other.py"])
     return {(each.original, each.replacement) for each in found if not each.aside}
 
 
@@ -123,12 +123,6 @@ def test_a_split_test_is_not_weakened(make_project):
     assert verify(repo, {"test_m.py": split}).status is api.Status.VERIFIED
 
 
-def answered_for(old, new):
-    found = ops.mutants_of_change("m.py", old, new)
-    is_own = lambda id: found["likenesses"][id] not in found["old_likenesses"]  # noqa: E731
-    return [m for m in found["mutants"] if is_own(m["id"]) and m["id"] not in found["rewording"]]
-
-
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -140,10 +134,10 @@ def answered_for(old, new):
         ("a, b, c=c", "a, b, new=new, c=c"),
     ],
 )
-def test_an_argument_does_not_answer_for_its_neighbours(old, new):
+def test_an_argument_does_not_answer_for_its_neighbours(workspace, old, new):
     function = "def f(a, b, c, new):\n    return g({})\n".format
-    (mutant,) = answered_for(function(old), function(new))
-    assert "new=new" in mutant["original"] and "new" not in mutant["replacement"]
+    ((original, replacement),) = own(workspace, function(old), m=function(new))
+    assert "new=new" in original and "new" not in replacement
 
 
 @pytest.mark.parametrize(
@@ -156,6 +150,6 @@ def test_an_argument_does_not_answer_for_its_neighbours(old, new):
         ("return locals()", True),
     ],
 )
-def test_a_text_that_goes_only_into_errors_is_a_message(use, is_a_gap):
+def test_a_text_that_goes_only_into_errors_is_a_message(workspace, use, is_a_gap):
     function = f"def f():\n    text = '{{}}'\n    {use}\n".format
-    assert bool(answered_for(function("no way"), function("no such way"))) == is_a_gap
+    assert bool(own(workspace, function("no way"), m=function("no such way"))) == is_a_gap

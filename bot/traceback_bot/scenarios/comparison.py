@@ -69,8 +69,10 @@ class Session:
 
     def start(self, may_hang: bool = False) -> None:
         """Starts pytest. Only code that `may_hang` on import is held to the usual start-up time."""
-        limit = self._workspace.settings.test_timeout
-        limit = time_limits(self._workspace, None)["start_limit"] if may_hang else limit
+        if may_hang:
+            limit = time_limits(self._workspace, None)["start_limit"]
+        else:
+            limit = self._workspace.settings.test_timeout
         answer = self._worker.start_parent(self._name, self._worker.setup() | self._setup, limit)
         self.tests = set(answer.get("tests", ()))
         if "crash" in answer:

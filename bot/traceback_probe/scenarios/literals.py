@@ -182,13 +182,15 @@ def at_limits(
     """
     for slot in slots(function):
         value = slot.value
+        can_stretch = isinstance(value, (str, bytes, list)) and value and value != steps.FAULT
         for limit, is_length in limits:
-            if is_length and value and isinstance(value, (str, bytes, list)):
-                if type(limit) is int and 0 < limit <= _LONGEST and value != steps.FAULT:
-                    apply = partial(steps.replace_at, slot.number, repr((value * limit)[:limit]))
-                    yield Edit(weights[slot.step], apply, "" if type(value) is list else "garbled")
+            if is_length and can_stretch and type(limit) is int and 0 < limit <= _LONGEST:
+                new, tag = _at_length(value, limit)
             elif not is_length and is_number(value):
-                yield Edit(weights[slot.step], partial(steps.replace_at, slot.number, repr(limit)))
+                new, tag = limit, ""
+            else:
+                continue
+            yield Edit(weights[slot.step], partial(steps.replace_at, slot.number, repr(new)), tag)
 
 
 def swaps(function: Function, weights: list[float]) -> Iterator[Edit]:
@@ -306,9 +308,13 @@ def _containers(value: Any, optional: set[str], beside: list[Any]) -> Iterator[N
 
 def _lengths(value: Any, limits: list[int]) -> Iterator[Neighbour]:
     """The value at and beside each length, since a number on a changed line may be a limit."""
-    tag = "" if isinstance(value, list) else "garbled"
     for limit in (each for each in limits if 1 < each <= _LONGEST):
-        yield from (((value * n)[:n], tag, 1.5) for n in (limit - 1, limit, limit + 1))
+        yield from ((*_at_length(value, n), 1.5) for n in (limit - 1, limit, limit + 1))
+
+
+def _at_length(value: Any, length: int) -> tuple[Any, str]:
+    """A text or a list, repeated or cut to that length, with its tag."""
+    return (value * length)[:length], "" if isinstance(value, list) else "garbled"
 
 
 def _crossed(value: Any, known: list[Any]) -> Iterator[Neighbour]:
