@@ -47,19 +47,26 @@ RELEASES = (
     ),
     Release("toolz", "1.2.0", "toolz/itertoolz.py", "toolz/tests", mutmut='also_copy = ["tlz"]'),
 )
-# Gap closing and equivalence were not developed on these.
-HELD_OUT = (
+# Gap closing was developed on these too.
+SEEN = (
     Release("inflection", "0.5.1", "inflection/__init__.py", "test_inflection.py"),
     Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
     Release("isodate", "0.7.2", "src/isodate/duration.py", "tests"),
-    Release("boltons", "25.0.0", "boltons/strutils.py", "tests", pytest="pytest==8.4.2"),
     Release("uritemplate", "4.1.1", "uritemplate/variable.py", "tests"),
+)
+# Gap closing and equivalence were not developed on these.
+HELD_OUT = (
+    Release("shortuuid", "1.0.13", "shortuuid/main.py", "shortuuid/test_shortuuid.py"),
+    Release("itsdangerous", "2.2.0", "src/itsdangerous/signer.py", "tests", needs=("freezegun",)),
+    Release("rfc3986", "2.0.0", "src/rfc3986/normalizers.py", "tests"),
+    Release("pathspec", "0.12.1", "pathspec/patterns/gitwildmatch.py", "tests"),
+    Release("hashids", "1.3.1", "hashids.py", "test"),
 )
 
 
 def named(names: list[str]) -> tuple[Release, ...]:
     """The releases of those names, or with none, those that are held out."""
-    known = {each.name: each for each in (*RELEASES, *HELD_OUT)}
+    known = {each.name: each for each in (*RELEASES, *SEEN, *HELD_OUT)}
     if unknown := set(names) - set(known):
         raise SystemExit(f"There is no release {min(unknown)}. Choose from {', '.join(known)}.")
     return tuple(known[name] for name in names) or HELD_OUT

@@ -9,10 +9,11 @@ from tests.support.projects import write_project
 from tests.support.results import mutant
 from tests.support.workspaces import workspace_on
 from traceback_bot import api
+from traceback_bot.calls.running import Input
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.repair.search.gap_values import Vocabulary
-from traceback_bot.writing import name_for_mutant
-from traceback_bot.writing.merging import merged, shape_of
+from traceback_bot.repair.search.gap_values import Usage, Vocabulary
+from traceback_bot.writing.merging import as_table, shape_of, stacked
+from traceback_bot.writing.naming import describe, name_for_checks
 
 PROJECT = {
     "fees.py": """
@@ -53,7 +54,10 @@ def vocabulary(tmp_path_factory):
         ("parse('size = [30, 4]')", True),
         ("parse('a = [1,, 2')", False),
         ("f('\\x00\\udc80')", False),
+        ("f('XXaXX')", False),
+        ("f('[^a-z]+')", False),
         ("Cache()._evict()", False),
+        ("Cache().__setstate__({})", False),
         ("from fees import _rate", False),
     ],
 )
@@ -65,25 +69,102 @@ def test_broken_input_may_be_pinned_as_refused(vocabulary):
     assert vocabulary.could_be_meant("parse('a = [1,, 2')", is_refused=True)
 
 
+WRITTEN = [
+    Input("from shop import Order, order, ship", "order(12, 'tea', sort=Order.NEWEST)"),
+    Input("from shop import ship\nimport datetime", "ship(start=datetime.date(2020, 5, 1))"),
+]
+USAGE = Usage(WRITTEN, {"order": ["count", "item"]}, {"tea"})
+
+
+def test_a_value_costs_more_the_less_it_is_like_what_the_tests_pass():
+    calls = ["order(12, 'tea')", "order(1, 'tea')", "order(1, 'tqz')", "order(-1.25, 'tqz')"]
+    costs = [USAGE.cost(Input("", call)) for call in calls]
+    assert costs == sorted(set(costs))
+
+
 @pytest.mark.parametrize(
-    ("name", "function", "wanted"),
+    ("call", "is_foreign"),
+    [("order(3, 'a')", False), ("order([], 'a')", True), ("order(3, 'a', sort=40)", True)],
+)
+def test_a_kind_of_value_that_no_test_passes_is_foreign(call, is_foreign):
+    assert USAGE.is_foreign(Input("", call)) is is_foreign
+
+
+def test_a_parameter_that_no_test_passes_borrows_its_neighbours_value():
+    (form,) = USAGE.plainer_forms(Input("from shop import ship", "ship(end=0)"))
+    assert form[:2] == (
+        "import datetime\nfrom shop import ship",
+        "ship(end=datetime.date(2020, 5, 1))",
+    )
+
+
+@pytest.mark.parametrize(
+    ("setup", "subject", "raised", "wanted"),
     [
-        ("test_function", "memoize.<locals>.wrap", "test_wrap_function_at_the_boundary"),
-        ("test_fee", "fee", "test_fee_at_the_boundary"),
-        ("test_fee_with_2_is_5", "_rate", "test_fee_with_2_is_5"),
+        ("", "fee(2)", (), "test_fee_with_weight_2"),
+        ("", "fee(0)", (), "test_fee_with_zero_weight"),
+        ("", "fee(3, 4, express=True)", (), "test_fee_with_express"),
+        ("", "fee(3, 4)", (), "test_fee_rate"),
+        ("", "Span(days=2) + date(2000, 1, 1)", (), "test_span_plus_date_with_days"),
+        ("s = Stack()\ns.drop()", "len(s)", (), "test_stack_len_after_drop"),
+        ("", "fee(-1)", ("ValueError", "'-1' is too light"), "test_fee_raises_too_light"),
+        ("", "Cache(2)[0]", ("KeyError", "0"), "test_cache_item_raises_key_error"),
     ],
 )
-def test_a_name_says_what_is_checked(name, function, wanted):
-    assert name_for_mutant(name, mutant("100", "99", function=function)) == wanted
+def test_a_name_says_what_is_checked(setup, subject, raised, wanted):
+    check = describe(setup, subject, {"fee": ["weight"]}, *raised)
+    assert name_for_checks([check], [mutant("100", "99", function="_rate")], [], ()) == wanted
 
 
-def test_tests_are_joined_only_if_they_differ_in_values_alone():
-    one, two = (f"def test_fee_with_{n}():\n    assert fee({n}) == {n + 5}\n" for n in (0, 2))
+def test_a_name_that_is_taken_gets_more_words_and_no_number():
+    check, missed = describe("", "fee(0)", {"fee": ["weight"]}), mutant("1", "2", function="_rate")
+    name = name_for_checks([check], [missed], [], {"test_fee_with_zero_weight"})
+    assert name == "test_fee_with_zero_weight_rate"
+
+
+def test_a_table_is_only_for_values_that_each_have_a_name():
+    one, two = (f"def test():\n    assert fee({n}) == {n + 5}\n" for n in (0, 2))
     assert shape_of(one) == shape_of(two) != shape_of(two.replace("fee(2)", "fee(2, True)"))
-    assert merged([one, two], {}, has_tables=False) == (
-        "test_fee_by_value",
-        "def test_fee_by_value():\n    assert fee(0) == 5\n    assert fee(2) == 7\n",
-    )
+    assert as_table([one, two], {"fee": ["weight"]})[1] == ["weight", "expected"]
+    dates = [f"def test():\n    assert due(date(2000, {n}, {n}))\n" for n in (1, 2)]
+    assert as_table(dates, {}) is None
+    assert stacked([one, two]) == "def test():\n    assert fee(0) == 5\n    assert fee(2) == 7\n"
+
+
+DUE = {
+    "due.py": """
+        import datetime
+
+
+        def due(sent, days):
+            if days < 0:
+                raise ValueError("days must not be negative. Count from the day it was sent.")
+            return sent + datetime.timedelta(days=days + 1)
+    """,
+    "tests/test_due.py": """
+        from datetime import date
+
+        from due import due
+
+
+        def test_is_later():
+            assert due(date(2021, 3, 4), 14) > date(2021, 3, 4)
+    """,
+}
+
+
+def test_objects_are_compared_by_value_in_the_files_own_spelling(make_project):
+    repo = make_project(DUE)
+    settings = {"python": sys.executable, "allow_unsandboxed": True, "workers": 1}
+    result = api.audit("due.py", repo=repo, close_gaps=True, **settings)
+    assert result.audit.gaps == ()
+    api.apply(result.run, force=True)
+    text = (repo / "tests/test_due.py").read_text()
+    assert "assert due(date(2021, 3, 4), 0) == date(2021, 3, 5)" in text
+    assert text.count("pytest.raises") == 1
+    assert "def test_due_raises_days_must_not_be_negative():" in text
+    assert 'pytest.raises(ValueError, match="^days must not be negative"):' in text
+    assert not any(junk in text for junk in ("repr(", "import datetime", "XX"))
 
 
 def test_gaps_of_one_function_get_one_table_beside_its_tests(make_project):

@@ -84,6 +84,11 @@ class InputSearch:
         is_tested = any(f"{callee}(" in form for form in self._usual_forms)
         return given.out_of_domain and is_tested and _form_of(given) not in self._usual_forms
 
+    @property
+    def written(self) -> list[Input]:
+        """The calls that people wrote, in tests, doctests and examples."""
+        return self._explorer.seeds.written
+
     @cached_property
     def _explorer(self) -> Explorer:
         seeds = gather_seeds(self._targets, self._calls, self._baseline)

@@ -77,24 +77,36 @@ class Pair:
         both_slow = len(finished) == 1 and finished[0] > _HANG_SECONDS / 30
         return None if by_chance or both_slow else self.witness(given, a, b)
 
-    def shrink(self, found: Witness, keep: Callable[[Witness], bool] | None = None) -> Witness:
-        """The simplest input that differs in the same way. `keep` may ask more of it."""
+    def shrink(
+        self,
+        found: Witness,
+        keep: Callable[[Witness], bool] | None = None,
+        forms: Callable[[Input], list[Input]] | None = None,
+    ) -> Witness:
+        """The simplest input that differs in the same way. `keep` may ask more of it.
+
+        `forms` gives the inputs to try in one's place, the best first; by default, `simpler` ones.
+        """
         best = found
         for _ in range(_SHRINK_ROUNDS // (4 if found.hangs else 1)):
             self.a.workspace.clock.check()
-            smaller = self._simpler(best, keep)
+            smaller = self._first_alike(best, (forms or self.simpler)(best.input), keep)
             if smaller is None:
                 break
             best = smaller
         confirmed = None if best is found else self.confirm(best.input)
         return confirmed if confirmed and _shape(confirmed) == _shape(found) else found
 
-    def _simpler(self, found: Witness, keep: Callable[[Witness], bool] | None) -> Witness | None:
-        setup, expression, out_of_domain = found.input
+    def simpler(self, given: Input) -> list[Input]:
+        setup, expression, out_of_domain = given
         forms = self.a.workspace.ask(
             "calls.simpler", setup=setup, expression=expression, count=_SHRINK_WIDTH
         )
-        inputs = [Input(setup, expression, out_of_domain) for setup, expression in forms]
+        return [Input(setup, expression, out_of_domain) for setup, expression in forms]
+
+    def _first_alike(
+        self, found: Witness, inputs: list[Input], keep: Callable[[Witness], bool] | None
+    ) -> Witness | None:
         ours = self.a.run(inputs, max_hangs=1)
         fitting = [
             (each, outcome)

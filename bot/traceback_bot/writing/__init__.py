@@ -4,7 +4,6 @@ from traceback_bot.writing.examples import (
     example_as_test,
     name_for_call,
     name_for_difference,
-    name_for_mutant,
     name_for_test,
 )
 from traceback_bot.writing.place import place_beside, place_tests
@@ -15,7 +14,6 @@ __all__ = [
     "format_patch",
     "name_for_call",
     "name_for_difference",
-    "name_for_mutant",
     "name_for_test",
     "place_beside",
     "place_tests",

@@ -30,13 +30,18 @@ _COMPARISONS: dict[type[ast.cmpop], str] = {
     ast.Gt: "assertGreater",
     ast.GtE: "assertGreaterEqual",
 }
+_IN_UNITTEST = (
+    (r"^( +with )pytest\.raises(\([\w.]+\):)", r"\1self.assertRaises\2"),
+    (r"^( +with )pytest\.raises(\([\w.]+, )match=(.*\):)$", r"\1self.assertRaisesRegex\2\3"),
+    (r"^( +)pytest\.fail\(", r"\1self.fail("),
+)
 _WIDTH = 84  # a line of 88, less the class's indent
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign)
 
-_Respelling = tuple[ast.expr, str]
+_Respelling = tuple[ast.expr | ast.stmt, str]
 
 
 @dataclass
@@ -188,8 +193,8 @@ def _as_method(function: str) -> str | None:
             return None
         rows[part.lineno - 1 : last] = [margin + _call(part, source, margin) + after]
     method = "\n".join(rows).replace(f"def {node.name}()", f"def {node.name}(self)", 1)
-    method = re.sub(r"(?m)^( +with )pytest\.raises(\([\w.]+\):)", r"\1self.assertRaises\2", method)
-    method = re.sub(r"(?m)^( +)pytest\.fail\(", r"\1self.fail(", method)
+    for ours, theirs in _IN_UNITTEST:
+        method = re.sub(ours, theirs, method, flags=re.MULTILINE)
     return None if "pytest" in names_used(ast.parse(method)) else method
 
 
@@ -250,17 +255,32 @@ def as_the_file_spells_it(code: str, layout: Layout) -> str:
     wanted = [item for node in tree.body for item in imports_of(node)]
     taken = bound | layout.defined | {item.binds for item in wanted if item not in present}
     usable = {item for item in present if item.binds not in taken}
-    changes = [
-        change
-        for item in set(wanted) - present
-        if item.binds not in bound
-        for change in _respellings(tree, item, usable)
-    ]
+    changes: list[_Respelling] = []
+    added: list[Import] = []
+    for item in dict.fromkeys(e for e in wanted if e not in present and e.binds not in bound):
+        others = (taken | layout.names) - {item.binds}
+        members = {e for e in _members(tree, item, present, others) if e.binds not in bound}
+        found = _respellings(tree, item, usable | members)
+        changes += found
+        if found and members:  # its own name may be one of them, as with `datetime.datetime`
+            statement = next(node for node in tree.body if item in imports_of(node))
+            changes.append((statement, ""))
+            added += [*members, *(other for other in imports_of(statement) if other != item)]
     rows = [row.encode() for row in code.split("\n")]
     for node, text in sorted(changes, key=lambda change: -change[0].col_offset):
         row = rows[node.lineno - 1]
         rows[node.lineno - 1] = row[: node.col_offset] + text.encode() + row[node.end_col_offset :]
-    return b"\n".join(rows).decode()
+    return f"{import_lines(added)}\n".lstrip() + b"\n".join(rows).decode()
+
+
+def _members(tree: ast.Module, item: Import, present: set[Import], taken: set[str]) -> set[Import]:
+    """What the code uses of a standard module, if the file imports that one's members by name."""
+    if item.name or item.group or all(other.module != item.module for other in present):
+        return set()
+    parts = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+    names = {node.attr for node in parts if getattr(node.value, "id", "") == item.binds}
+    members = {Import(item.module, name) for name in names}
+    return {each for each in members if each in present or each.binds not in taken}
 
 
 def _respellings(tree: ast.Module, item: Import, usable: set[Import]) -> list[_Respelling]:

@@ -4,9 +4,8 @@ import ast
 import pprint
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.ticket import Example, Expectation
 from traceback_bot.issues.files import TEMPORARY_FOLDER
 from traceback_bot.issues.snippets import (
@@ -42,7 +41,9 @@ _HANG_SECONDS = 2  # far more than a reported call takes once it no longer hangs
 _HANG_MESSAGE = "Still running after"
 
 _LONGEST_NAME = 64
-_LOOSE_ENDS = r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if))+$"
+_LOOSE_ENDS = re.compile(
+    r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if|but|not|must|be|than))+$"
+)
 
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Eq: "equality",
@@ -52,14 +53,6 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Gt: "greater than",
     ast.GtE: "at least",
     ast.In: "membership",
-}
-_TOPICS = {  # by mutation operator
-    "boundary": "at the boundary",
-    "number": "at the boundary",
-    "condition_removed": "in a special case",
-    "exception_clause": "after an error",
-    "statement_dropped": "effect",
-    "argument_dropped": "passes its arguments on",
 }
 
 
@@ -109,7 +102,7 @@ def _assertion(
         return _equals(printed, repr(rows), bound), []
     if expect.text in ("None", "True", "False"):
         return f"assert {operand(call)} is {expect.text}", []
-    needed = _imports_for(expect.text, imports, bound)
+    needed = imports_for(expect.text, imports, bound)
     if needed is None:
         return _equals(f"repr({call})", repr(expect.text), bound), []
     return _equals(operand(call), operand(expect.text), bound), needed
@@ -158,12 +151,17 @@ def _wrapped(text: str) -> str:
     return f"{text[0]}\n" + indent("\n".join(rows)) + f"\n{text[-1]}"
 
 
-def _imports_for(text: str, imports: Sequence[Import], bound: set[str]) -> list[Import] | None:
-    """What `text` needs to be a value to compare with, or None if it cannot be one."""
+def imports_for(
+    text: str, imports: Sequence[Import], bound: set[str], also: Set[str] = frozenset()
+) -> list[Import] | None:
+    """What `text` needs to be a value to compare with, or None if it cannot be one.
+
+    It may `also` use those names, which need no import.
+    """
     node = expression(text)
     if node is None or any(is_ellipsis(part) for part in ast.walk(node)):
         return None
-    names = names_used(node) - _BUILTIN_VALUE_TYPES
+    names = names_used(node) - _BUILTIN_VALUE_TYPES - also
     if not names <= _VALUE_TYPES.keys() or (not names_used(node) and literal(text) is None):
         return None
     needed = [_VALUE_TYPES[name] for name in sorted(names)]
@@ -195,10 +193,15 @@ def name_for_test(words: str) -> str:
     name = "test"
     for word in re.findall(r"[a-z0-9]+", plain.replace("'", "")):
         if len(name) + len(word) >= _LONGEST_NAME:
-            name = re.sub(_LOOSE_ENDS, "", name)
+            name = without_loose_ends(name)
             break
         name += f"_{word}"
     return name if name != "test" else "test_reported_example"
+
+
+def without_loose_ends(name: str) -> str:
+    """A name that was cut short, without the small words that are left hanging."""
+    return _LOOSE_ENDS.sub("", name)
 
 
 def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
@@ -275,20 +278,3 @@ def name_for_difference(found: Difference, change: Change | None, subject: str) 
     if change and change.view == PRINTED:
         return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
     return name_for_call(subject, expect)
-
-
-def name_for_mutant(name: str, mutant: Mutant) -> str:
-    """Makes a name such as `test_function` say what is tested, and for which kind of fault."""
-    words = name.split("_")[1:]
-    *owners, function = mutant.function.replace(".<locals>", "").split(".")
-    subject = _words(owners[-1] if owners and function.startswith("__") else function)
-    is_telling = not {"is", "raises", "with", "prints", "explains"}.isdisjoint(words)
-    is_named = subject.replace(" ", "") in "".join(words) or function.startswith("_")
-    if name == "test_reported_example" or not (is_named or (is_telling and words[2:])):
-        words = [subject, *(word for word in words if word not in ("reported", "example"))]
-    topic = "" if is_telling else _TOPICS.get(mutant.operator, "result")
-    return name_for_test(" ".join([*words, topic]))
-
-
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower().strip()

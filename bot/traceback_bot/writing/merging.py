@@ -1,25 +1,24 @@
-"""Joins tests that differ only in their values into one parametrized test.
+"""Joins similar tests into one: a table where only values differ, and else a list of checks.
 
-def test_fee_with_0_is_0():                 @pytest.mark.parametrize(
-    assert fee(0) == 0                          ("weight", "expected"), [(0, 0), (2, 5)]
-                                  become    )
-def test_fee_with_2_is_5():                 def test_fee_by_weight(weight, expected):
-    assert fee(2) == 5                          assert fee(weight) == expected
+def test():                             @pytest.mark.parametrize(
+    assert fee(0) == 0                      ("weight", "expected"), [(0, 0), (2, 5)]
+                              become    )
+def test():                             def test(weight, expected):
+    assert fee(2) == 5                      assert fee(weight) == expected
 """
 
 import ast
 import keyword
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from traceback_bot.issues.snippets import BUILTINS, callee, names_used, parse
-from traceback_bot.writing.draft import free_name
-from traceback_bot.writing.examples import name_for_test
+from traceback_bot.writing.layout import import_lines, split_imports
+from traceback_bot.writing.naming import Parameters, arguments_of
 from traceback_bot.writing.restyle import indent, requote
 
-Parameters = Mapping[str, Sequence[str]]  # the names of a function's parameters, by its own
 _WIDTH = 88
+_MOST_COLUMNS = 4
 
 
 class _Value(NamedTuple):
@@ -75,17 +74,15 @@ def _part(parent: ast.AST, child: ast.AST, parameters: Parameters) -> str:
         case ast.Compare(comparators=[right]) if child is right:
             return "expected"
         case ast.Call(args=given) if child in given and callee(parent) not in BUILTINS:
-            known = parameters.get(callee(parent), ())
-            return next(iter(known[given.index(child) :]), "value")
+            name = next(name for _, name, node in arguments_of(parent, parameters) if node is child)
+            return "value" if name.isdigit() else name
     return ""
 
 
-def merged(
-    codes: Sequence[str], parameters: Parameters, has_tables: bool
-) -> tuple[str, str] | None:
-    """The name and the code of one test for all, which have one shape.
+def as_table(codes: Sequence[str], parameters: Parameters) -> tuple[str, list[str]] | None:
+    """One parametrized test for all, and its columns.
 
-    Without `has_tables`, as under unittest, tests of one statement are put one below the other.
+    The tests have one shape. None unless each column has a name of its own.
     """
     trees = [ast.parse(code) for code in codes]
     functions = [function for tree in trees if (function := _function(tree))]
@@ -93,37 +90,24 @@ def merged(
     rows = [list(_values(function, parameters)) for function in functions]
     columns = [c for c in zip(*rows, strict=True) if len({ast.dump(each.node) for each in c}) > 1]
     taken = names_used(first) | {each.arg for each in first.args.args} | set(keyword.kwlist)
-    names: list[str] = []
-    for column in columns:
-        names.append(free_name(column[0].name, {*taken, *names}))
-    first.name = _name([function.name for function in functions], names)
-    if not has_tables:
-        if any(function.body[1:] for function in functions):
-            return None
-        first.body = [function.body[0] for function in functions]
-        return first.name, requote(ast.unparse(trees[0]) + "\n", '"')
-    if not columns:
+    names = [column[0].name for column in columns]
+    if not 0 < len(set(names) - taken) == len(names) <= _MOST_COLUMNS:
         return None
     cells = [[ast.unparse(each.node) for each in row] for row in zip(*columns, strict=True)]
     _put(first, {column[0].node: name for column, name in zip(columns, names, strict=True)})
     first.args.args += map(ast.arg, names)
     imports = dict.fromkeys(["import pytest", *map(ast.unparse, trees[0].body[:-1])])
     text = "\n".join([*imports, "", "", _table(names, cells), ast.unparse(first), ""])
-    return first.name, requote(text, '"')
+    return requote(text, '"'), names
 
 
-def _name(tests: Sequence[str], columns: Sequence[str]) -> str:
-    """Names the joined test by what the tests' names begin and end with, or else by what varies."""
-    words = [test.split("_")[1:] for test in tests]
-    shared = takewhile(lambda same: len(set(same)) == 1, zip(*words, strict=False))
-    start = list(
-        takewhile(lambda word: word not in ("with", "is", "raises"), (s[0] for s in shared))
-    )
-    endings = {test.partition("_raises_")[2] for test in tests}
-    varied = " and ".join([name for name in columns if name != "expected"][:2])
-    if len(endings) == 1 and (error := endings.pop()):
-        return name_for_test(f"{' '.join(start)} raises {error}")
-    return name_for_test(f"{' '.join(start)} {f'by {varied}' if varied else 'results'}")
+def stacked(codes: Sequence[str]) -> str:
+    """One test with the bodies of all, one below the other. They take no fixtures."""
+    imports = [item for code in codes for item in split_imports(code)[0]]
+    bodies = list(dict.fromkeys(code.partition("def test():\n")[2] for code in codes))
+    bodies.sort(key=lambda body: body.count("\n") > 1)
+    text = "".join(("\n" if body.count("\n") > 1 else "") + body for body in bodies)
+    return f"{import_lines(imports)}\n\n\ndef test():\n{text.lstrip(chr(10))}".lstrip("\n")
 
 
 def _table(names: Sequence[str], cells: Sequence[Sequence[str]]) -> str:

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
@@ -127,7 +127,7 @@ def _choose_host(
         for file in _test_files(workspace, patch, conventions, baseline)
     }
     texts = {file: text for file, text in texts.items() if _HAS_TESTS.search(text)}
-    scores = {file: _relevance(file, text, subject, names) for file, text in texts.items()}
+    scores = _relevance(texts, subject, names)
     ranked = sorted(texts, key=lambda file: (-scores[file], file.count("/"), file))
     for file in ranked:
         text = texts[file]
@@ -164,12 +164,22 @@ def _is_under(file: str, root: str) -> bool:
     return any(part.match(f"/{root}") for part in (path, *path.parents))
 
 
-def _relevance(file: str, text: str, subject: str, names: Collection[str]) -> float:
-    stem = re.sub(r"^tests?_|_tests?$", "", PurePosixPath(file).stem).strip("_")
-    uses = [len(re.findall(rf"\b{re.escape(name)}\(", text)) for name in names]
-    about_it = 3 * (stem == subject) + (stem in {name.lower() for name in names})
-    about_it += any(re.search(rf"def test_{re.escape(name)}\(", text) for name in names)
-    return about_it + sum(1 + used / (used + 10) for used in uses if used)
+def _relevance(texts: Mapping[str, str], subject: str, names: Collection[str]) -> dict[str, float]:
+    """How much each test file is about the module `subject`, and the `names` that a test calls.
+
+    A name counts for more the fewer files use it, and most in a file that is called after it.
+    """
+    stems = {f: re.sub(r"^tests?_|_tests?$", "", PurePosixPath(f).stem).strip("_") for f in texts}
+    scores = {file: float(stem == subject) for file, stem in stems.items()}
+    for name in names:
+        uses = {f: len(re.findall(rf"\b{re.escape(name)}\b", text)) for f, text in texts.items()}
+        users = [file for file, count in uses.items() if count]
+        for file in users:
+            stem = stems[file].replace("_", "")
+            is_named = len(stem) > 2 and stem in name.lower().replace("_", "")
+            about_it = 2 * is_named + (stems[file] == subject) + (f"def test_{name}" in texts[file])
+            scores[file] += (about_it + 1 + 2 * uses[file] / (uses[file] + 10)) / len(users) ** 0.5
+    return scores
 
 
 def _declares_encoding(text: str) -> bool:

@@ -205,4 +205,7 @@ def spell_call(receiver: str, method: str, arguments: list[str]) -> str:
     form = _FORMS.get(method) or _STATEMENTS.get(method)
     if not form or form.count("{") != 1 + len(arguments):
         return f"{receiver}.{method}({', '.join(arguments)})"
-    return form.format(receiver, *(f"({each})" for each in arguments))
+    given = [f"({each})" for each in arguments]
+    if "[" in form and re.fullmatch(r"slice\(((-?\d+|None)(, )?){3}\)", arguments[0]):
+        given[0] = arguments[0][6:-1].replace("None", "").replace(", ", ":").removesuffix(":")
+    return form.format(receiver, *given)

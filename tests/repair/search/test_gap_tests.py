@@ -186,7 +186,7 @@ def found(tmp_path_factory):
 def test_a_boundary_gets_a_short_test_through_the_public_function(found):
     offer = found[0][0]
     assert offer.code == (
-        "from kit import price\n\n\ndef test_price_with_99_is_99():\n    assert price(99) == 99\n"
+        "from kit import price\n\n\ndef test_price_with_amount_99():\n    assert price(99) == 99\n"
     )
     assert offer.mutants == ("boundary", "same_input")
     assert offer.why.startswith("Pins present behaviour")

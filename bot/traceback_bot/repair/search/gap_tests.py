@@ -5,6 +5,7 @@ the plainest tests. Varied tests get the survivors that are left, such as those 
 a file or an earlier step.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -13,52 +14,48 @@ from itertools import islice
 from traceback_bot.calls import check_examples
 from traceback_bot.calls.running import Version
 from traceback_bot.calls.survivors import InputSearch
-from traceback_bot.calls.witness import Witness
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
 from traceback_bot.repair.interface import GapBrief, GapOffer
-from traceback_bot.repair.search.gap_values import Pin, Vocabulary, pin_for
+from traceback_bot.repair.search.gap_pins import Pin, PinFinder
+from traceback_bot.repair.search.gap_values import Vocabulary
 from traceback_bot.scenarios import witness
 from traceback_bot.scenarios.comparison import Comparison
 from traceback_bot.scenarios.records import Change, Difference
 from traceback_bot.scenarios.survivors import scenario_searches
 from traceback_bot.workspace.workspace import Workspace
-from traceback_bot.writing import (
-    example_as_test,
-    name_for_call,
-    name_for_difference,
-    name_for_mutant,
-)
-from traceback_bot.writing.merging import merged, shape_of
+from traceback_bot.writing import example_as_test
+from traceback_bot.writing.merging import as_table, shape_of, stacked
+from traceback_bot.writing.naming import Check, describe, name_for_checks
 
 _VARIED_TRIES = 3
 _MOST_TRIED_AGAIN = 8  # earlier tests, on each later mutant
-_LONGEST_VALUE = 200
+_LONGEST_VALUE = 100
+_LONGEST_QUOTED = 40
 _UNMEANT = frozenset({"odd", "huge", "iterator", "slow"})
+_LOOKS_INSIDE = re.compile(r"assert (type\(.*\)\.__name__|repr\()|\bvars\(|\busual\b")
 
-_TRIES = 6
 _MOST_FOR_EXAMPLES = 40  # survivors
-_MOST_ROWS = 12
+_FEWEST_ROWS, _MOST_ROWS, _MOST_STACKED = 3, 16, 6
 _OTHER_HASH_SEEDS = (1, 2, 3)
 _SHARE_OF_TIME = 0.7  # the rest is for proving the tests
+
+
+@dataclass
+class _Draft:
+    """A function called `test`, with one check."""
+
+    code: str
+    check: Check
+    mutants: list[Mutant]
+    beside: str = ""  # the test that it was made from; empty for one that stands alone
 
 
 @dataclass
 class _VariedTest:
     found: Difference
     change: Change | None  # what it asserts, unless that is an error
-    name: str
-    code: str
-    beside: str  # the test that it was made from; empty for a direct call, which stands alone
-    mutants: list[Mutant] = field(default_factory=list)
-
-
-@dataclass
-class _Draft:
-    name: str
-    code: str
-    mutants: list[Mutant]
-    beside: str = ""
+    draft: _Draft
 
 
 @dataclass
@@ -73,9 +70,10 @@ def close_gaps(workspace: Workspace, brief: GapBrief) -> tuple[GapOffer, ...]:
         workspace.not_checked.append("Gaps were left open: generated inputs run only in a sandbox.")
         return ()
     vocabulary = Vocabulary(workspace, brief.patch, {mutant.file for mutant in brief.survivors})
-    drafts = list(_from_examples(workspace, brief))
+    drafts = list(_from_examples(workspace, brief, vocabulary))
     survivors = _left(brief.survivors, drafts)
     input_search = InputSearch(workspace, brief.patch, survivors, brief.baseline, brief.examples)
+    finder = PinFinder(input_search, vocabulary)
     reserve = workspace.clock.remaining() * (1 - _SHARE_OF_TIME)
     tests: list[_Test] = []
     missed: list[tuple[Mutant, int]] = []  # each with how many tests there were then
@@ -89,25 +87,29 @@ def close_gaps(workspace: Workspace, brief: GapBrief) -> tuple[GapOffer, ...]:
         workspace.progress(done, len(survivors), mutant.function)
         pair = input_search.pair(mutant)
         if not _joins_a_test(tests, pair.b, mutant):
-            if pin := _pin(input_search, mutant, vocabulary):
+            if pin := finder.find(mutant):
                 tests.append(_Test(pin, [mutant]))
             else:
                 missed.append((mutant, len(tests)))
     for mutant, tried in missed:
         _joins_a_test(tests[tried:], input_search.pair(mutant).b, mutant)
     for test in _repeatable(Version(workspace, brief.patch), tests):
-        name = name_for_mutant(test.pin.name, test.mutants[0])
-        drafts.append(_Draft(name, test.pin.as_test(name), test.mutants))
+        pin, code = test.pin, test.pin.as_test()
+        error = pin.expect.text if pin.expect.kind == "raises" else ""
+        check = describe(code, pin.subject, vocabulary.parameters, error, pin.message)
+        drafts.append(_Draft(code, check, test.mutants))
     left = _left(survivors, drafts)
     varied = _varied_tests(
         workspace, brief, left, vocabulary, lambda: workspace.clock.remaining() >= reserve
     )
-    drafts += [_Draft(each.name, each.code, each.mutants, each.beside) for each in list(varied)]
+    drafts += [each.draft for each in varied]
     uses_pytest = any("pytest" in (workspace.read(file) or "") for file in _test_modules(brief))
-    return tuple(map(_offer, _joined(drafts, vocabulary, uses_pytest)))
+    return tuple(_offers(drafts, vocabulary, uses_pytest))
 
 
-def _from_examples(workspace: Workspace, brief: GapBrief) -> Iterator[_Draft]:
+def _from_examples(
+    workspace: Workspace, brief: GapBrief, vocabulary: Vocabulary
+) -> Iterator[_Draft]:
     """The report's and the planner's examples that the code meets and a survivor does not."""
     exact = [example for example in brief.examples if example.expect.asserts_result]
     checked = zip(exact, check_examples(workspace, brief.patch, exact), strict=True)
@@ -120,9 +122,10 @@ def _from_examples(workspace: Workspace, brief: GapBrief) -> Iterator[_Draft]:
             kills.setdefault(number, []).append(mutant)
     for number, mutants in kills.items():
         example = examples[number]
-        name = name_for_call(example.call.expression, example.expect)
-        name = name_for_mutant(name, mutants[0])
-        yield _Draft(name, example_as_test(name, [example]), mutants)
+        code = example_as_test("test", [example])
+        error = example.expect.text if example.expect.kind == "raises" else ""
+        check = describe(code, example.call.expression, vocabulary.parameters, error)
+        yield _Draft(code, check, mutants)
 
 
 def _left(survivors: Sequence[Mutant], drafts: Sequence[_Draft]) -> list[Mutant]:
@@ -136,49 +139,12 @@ def _joins_a_test(tests: list[_Test], mutated: Version, mutant: Mutant) -> bool:
     near = sorted(near, key=lambda test: abs(test.mutants[0].line - mutant.line))[:25]
     outcomes = mutated.run([test.pin.input for test in near], max_hangs=1)
     for test, seen in zip(near, outcomes, strict=True):
-        pin = test.pin
-        if pin.fails_on(seen) and pin.fails_on(mutated.run([pin.input], seconds=1)[0]):
+        pin = test.pin.to_fail_on(seen)
+        if pin and pin.fails_on(mutated.run([pin.input], seconds=1)[0]):
+            test.pin = pin
             test.mutants.append(mutant)
             return True
     return False
-
-
-def _pin(input_search: InputSearch, mutant: Mutant, vocabulary: Vocabulary) -> Pin | None:
-    """Finds an assertion that kills the mutant.
-
-    It tries inputs that could be meant first, and different kinds before more of one kind.
-    """
-    pair, differences = input_search.pair(mutant), input_search.search(mutant).differences
-
-    def is_pure(found: Witness) -> bool:
-        return not pair.a.run([found.input], purity=True)[0].impure
-
-    def is_meant(found: Witness) -> bool:
-        code = f"{found.input.setup}\n{found.input.expression}"
-        return vocabulary.could_be_meant(code, is_refused=found.a.deliberate)
-
-    kinds: dict[object, list[Witness]] = {}
-    for each in sorted(differences, key=lambda each: not is_meant(each)):
-        # An accident of the real code is nothing to pin, and nor is a value of another kind.
-        if not each.a.crashed and (
-            not input_search.is_out_of_domain(each.input) or each.a.deliberate
-        ):
-            kinds.setdefault((each.a.path, each.view), []).append(each)
-    order = [group[place] for place in range(3) for group in kinds.values() if place < len(group)]
-    for each in sorted(order, key=lambda each: not is_meant(each))[:_TRIES]:
-        found = pair.confirm(each.input)
-        if found is None or found.a.warnings:
-            continue
-        small = pair.shrink(found, is_meant if is_meant(found) else None)
-        if not is_meant(small):
-            continue
-        pin = pin_for(pair, small)
-        if pin is None and not found.a.impure:  # shrinking may have dropped a fake clock
-            small = pair.shrink(found, is_pure)
-            pin = pin_for(pair, small) if is_meant(small) else None
-        if pin:
-            return pin
-    return None
 
 
 def _repeatable(version: Version, tests: list[_Test]) -> list[_Test]:
@@ -202,7 +168,7 @@ def _varied_tests(
 ) -> Iterator[_VariedTest]:
     """Makes tests by varying the project's own, which reach what a direct call cannot.
 
-    A test's `mutants` may still grow until the last test is taken.
+    A draft's `mutants` may still grow until the last test is taken.
     """
     if not mutants or not has_time():
         return
@@ -217,9 +183,8 @@ def _varied_tests(
                 workspace.progress(mutants.index(mutant), len(mutants), mutant.function)
                 with search.of(mutant) as (mutated, differences):
                     if earlier := _one_that_fails(mutated, tests[-_MOST_TRIED_AGAIN:]):
-                        earlier.mutants.append(mutant)
+                        earlier.draft.mutants.append(mutant)
                     elif test := _new_test(mutated, differences, mutant, vocabulary):
-                        test.mutants.append(mutant)
                         tests.append(test)
                         yield test
 
@@ -252,14 +217,13 @@ def _new_test(
         if not found or not is_fit(found) or _may_be_flaky(mutated, found):
             continue
         change = witness.shown_change(found)
-        draft = witness.as_test(mutated, found, change, "test")
-        name = name_for_difference(found, change, draft.subject) if draft else "test"
-        name = name_for_mutant(name, mutant)
-        if draft and (test := witness.as_test(mutated, found, change, name)) and test.alone:
-            origin = found.scenario.test
-            return _VariedTest(
-                found, change, name, test.alone, "" if origin == mutated.blank else origin
-            )
+        test, origin = witness.as_test(mutated, found, change, "test"), found.scenario.test
+        if test and test.alone and not _LOOKS_INSIDE.search(test.alone):
+            error = None if change else found.old.error
+            said = (error.name, error.message) if error else ()
+            check = describe(test.alone, test.subject, vocabulary.parameters, *said)
+            beside = "" if origin == mutated.blank else origin
+            return _VariedTest(found, change, _Draft(test.alone, check, [mutant], beside))
     return None
 
 
@@ -284,38 +248,66 @@ def _test_modules(brief: GapBrief) -> set[str]:
     return {test.partition("::")[0] for test in brief.baseline.passed}
 
 
-def _offer(draft: _Draft) -> GapOffer:
-    ids, file = tuple(mutant.id for mutant in draft.mutants), draft.mutants[0].file
-    return GapOffer(draft.name, draft.code, _why(draft.mutants), file, ids, beside=draft.beside)
+def _offers(
+    drafts: Sequence[_Draft], vocabulary: Vocabulary, has_tables: bool
+) -> Iterator[GapOffer]:
+    """Joins the drafts of one topic, and names each test."""
+    taken = set(vocabulary.parameters)  # has the names of the project's tests
+    for group, code, columns in _joined(drafts, vocabulary, has_tables):
+        mutants = [mutant for draft in group for mutant in draft.mutants]
+        name = name_for_checks([draft.check for draft in group], mutants, columns, taken)
+        taken.add(name)
+        code, ids = code.replace("def test(", f"def {name}(", 1), tuple(m.id for m in mutants)
+        yield GapOffer(name, code, _why(mutants), mutants[0].file, ids, beside=group[0].beside)
 
 
-def _why(mutants: list[Mutant]) -> str:
-    first = mutants[0]
-    old, new = (_shortened(text) for text in (first.original, first.replacement))
+def _joined(
+    drafts: Sequence[_Draft], vocabulary: Vocabulary, has_tables: bool
+) -> Iterator[tuple[list[_Draft], str, list[str]]]:
+    """Groups of drafts, each with the code of its one test and the columns of its table."""
+    topics: dict[object, list[_Draft]] = {}
+    for draft in drafts:
+        stands_alone = not draft.beside and "def test():" in draft.code
+        home = draft.mutants[0].file, stands_alone, draft.beside.rpartition("::")[0]
+        topics.setdefault((home, draft.check.topic), []).append(draft)
+    for alike in topics.values():
+        first, shapes = alike[0], dict[object, list[_Draft]]()
+        can_stack = not first.beside and "def test():" in first.code
+        # A method may be a TestCase's, which takes no parameters.
+        takes_table = has_tables and first.beside.count("::") < 2
+        for draft in sorted(alike, key=lambda draft: draft.mutants[0].line):
+            shapes.setdefault(shape_of(draft.code) or id(draft), []).append(draft)
+        rest = []
+        for group in (part for same in shapes.values() for part in _parts(same, _MOST_ROWS)):
+            is_enough = takes_table and len(group) >= (_FEWEST_ROWS if can_stack else 2)
+            if is_enough and (table := as_table([d.code for d in group], vocabulary.parameters)):
+                yield group, *table
+            else:
+                rest += group
+        for group in _parts(rest, _MOST_STACKED if can_stack else 1):
+            yield group, stacked([d.code for d in group]) if group[1:] else group[0].code, []
+
+
+def _parts(drafts: list[_Draft], most: int) -> list[list[_Draft]]:
+    """The drafts in the fewest parts, of about equal size."""
+    count = -(-len(drafts) // most)
+    return [drafts[n * len(drafts) // count : (n + 1) * len(drafts) // count] for n in range(count)]
+
+
+def _why(mutants: Sequence[Mutant]) -> str:
+    """Says what the test is for, by a mutant that is short enough to quote."""
+
+    def is_short(*texts: str) -> bool:
+        return all(len(text) <= _LONGEST_QUOTED and "\n" not in text for text in texts)
+
+    def is_quotable(mutant: Mutant) -> bool:
+        return is_short(mutant.original, mutant.replacement) and "XX" not in mutant.replacement
+
+    first = next(filter(is_quotable, mutants), mutants[0])
+    what = f"a change to `{first.original}`" if is_short(first.original) else "a change"
+    if is_quotable(first):
+        what = f"`{first.original}` becoming `{first.replacement}`"
     others = len(mutants) - 1
     more = f", or {others} other change{'s' if others > 1 else ''}" if others else ""
     where = first.function.replace(".<locals>", "") or first.file
-    return f"Pins present behaviour: no test noticed `{old}` becoming `{new}` in {where}{more}."
-
-
-def _shortened(code: str) -> str:
-    line = " ".join(code.split())
-    return line if len(line) <= 40 else f"{line[:37]}..."
-
-
-def _joined(drafts: Sequence[_Draft], vocabulary: Vocabulary, has_tables: bool) -> list[_Draft]:
-    """Joins the drafts that differ only in their values."""
-    groups: dict[object, list[_Draft]] = {}
-    for draft in drafts:
-        home = draft.mutants[0].file, draft.beside.rpartition("::")[0]
-        groups.setdefault((home, shape_of(draft.code) or id(draft)), []).append(draft)
-    found = []
-    for alike in groups.values():
-        for group in (alike[n : n + _MOST_ROWS] for n in range(0, len(alike), _MOST_ROWS)):
-            first, codes = group[0], [draft.code for draft in group]
-            # A method may be a TestCase's, which takes no parameters.
-            in_a_table = has_tables and first.beside.count("::") < 2
-            if group[1:] and (one := merged(codes, vocabulary.parameters, in_a_table)):
-                group = [_Draft(*one, [m for draft in group for m in draft.mutants], first.beside)]
-            found += group
-    return found
+    return f"Pins present behaviour: no test noticed {what} in {where}{more}."
