@@ -153,3 +153,11 @@ TABLE = "@pytest.mark.parametrize('a, b', [{}])\ndef test_all(a, b):\n    assert
 )
 def test_a_split_or_a_merge_weakens_only_what_it_loses(workspace, old, new, found):
     assert kinds(workspace, holding(old), holding(new)) == found
+
+
+@pytest.mark.parametrize(
+    ("call", "found"), [("load('a', strict=False)", []), ("dump('a')", ["deleted"])]
+)
+def test_a_test_with_no_assertion_is_known_by_its_calls_once_renamed(workspace, call, found):
+    old, new = "def test_old():\n    load('a')\n", f"def test_new():\n    {call}\n"
+    assert kinds(workspace, holding(old), holding(new)) == found

@@ -176,3 +176,15 @@ def test_gaps_of_one_function_get_one_table_beside_its_tests(make_project):
     api.apply(result.run, force=True)
     assert '("weight", "expected")' in (repo / "test_fees.py").read_text()
     assert outcome_of(repo, "test_fees.py::test_fee_by_weight") == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("min=1, max=f(2, 3)", "max=f(2, 3)", "the argument `min=1` being left out"),
+        ("min=1,\n  max=f(2, 3)", "min=1", "the argument `max=f(2, 3)` being left out"),
+        ("strict=True,", "", "the argument `strict=True` being left out"),
+    ],
+)
+def test_a_dropped_argument_is_named_alone(old, new, words):
+    assert mutant(old, new, source=old, operator="argument_dropped").as_a_change(60) == words

@@ -142,9 +142,8 @@ def _gaps(audit: Audit) -> Iterator[Finding]:
     for mutant in most_useful_first(audit.gaps):
         lines.setdefault((mutant.file, mutant.line), []).append(mutant)
     for (file, line), (first, *others) in lines.items():
-        old, new = first.abridged(60)
         more = f", or {count(len(others), 'other fault')} on this line" if others else ""
-        message = f"No test notices `{old}` becoming `{new}`{more}."
+        message = f"No test notices {first.as_a_change(60)}{more}."
         if all(mutant.verdict == "no_coverage" for mutant in (first, *others)):
             message = "No test runs this line."
         found = finding("test_gap", message, about=first.id, file=file, line=line)

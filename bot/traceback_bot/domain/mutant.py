@@ -1,5 +1,6 @@
 """Mutants and their verdicts."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
@@ -62,6 +63,18 @@ class Mutant(Frozen):
             for code in (old, new)
         )
         return old, new
+
+    def as_a_change(self, longest: int) -> str:
+        """What it does, in words that can follow "no test notices"."""
+        if self.operator == "argument_dropped":
+            given, kept = (
+                Counter(" ".join(code.split()).rstrip(",").split(", "))
+                for code in (self.original, self.replacement)
+            )
+            dropped = ", ".join((given - kept).elements())
+            if 0 < len(dropped) <= longest:
+                return f"the argument `{dropped}` being left out"
+        return "`{}` becoming `{}`".format(*self.abridged(longest))
 
     @property
     def caught(self) -> bool:

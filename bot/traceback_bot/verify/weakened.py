@@ -57,6 +57,8 @@ class SuiteVersions:
             lambda other, new: new.fingerprint == old.fingerprint,
             lambda other, new: other.rpartition("::")[2] == name,
             lambda other, new: bool(old.assertions) and _claims(old) <= _claims(new),
+            # One with no assertion checks only that its calls go through.
+            lambda other, new: not old.assertions and _makes_the_calls_of(old, new),
         )
         for alike in likenesses:
             for other, new in self._arrivals.items():
@@ -120,6 +122,10 @@ def _by_id(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str
             update = {"assertions": with_helpers(entry, listing)} if entry.is_test else {}
             found[f"{file}::{name}" if name else file] = entry.model_copy(update=update)
     return found
+
+
+def _makes_the_calls_of(old: Listed, new: Listed) -> bool:
+    return bool(old.calls) and {*old.calls} <= {*new.calls} and {*old.values} <= {*new.values}
 
 
 def _claim(each: Assertion) -> _Claim:
@@ -335,5 +341,5 @@ def _mutants_reached(
 
 
 def _detail(mutant: Mutant) -> str:
-    old, new = mutant.abridged(60)
-    return f"It noticed `{old}` becoming `{new}` at {mutant.file}:{mutant.line}; now no test does."
+    where = f"{mutant.file}:{mutant.line}"
+    return f"It noticed {mutant.as_a_change(60)} at {where}; now no test does."

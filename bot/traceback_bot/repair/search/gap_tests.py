@@ -306,7 +306,7 @@ def _why(mutants: Sequence[Mutant]) -> str:
     first = next(filter(is_quotable, mutants), mutants[0])
     what = f"a change to `{first.original}`" if is_short(first.original) else "a change"
     if is_quotable(first):
-        what = f"`{first.original}` becoming `{first.replacement}`"
+        what = first.as_a_change(_LONGEST_QUOTED)
     others = len(mutants) - 1
     more = f", or {others} other change{'s' if others > 1 else ''}" if others else ""
     where = first.function.replace(".<locals>", "") or first.file
