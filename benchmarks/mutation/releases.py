@@ -53,9 +53,6 @@ SEEN = (
     Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
     Release("isodate", "0.7.2", "src/isodate/duration.py", "tests"),
     Release("uritemplate", "4.1.1", "uritemplate/variable.py", "tests"),
-)
-# Gap closing and equivalence were not developed on these.
-HELD_OUT = (
     Release("shortuuid", "1.0.13", "shortuuid/main.py", "shortuuid/test_shortuuid.py"),
     Release("itsdangerous", "2.2.0", "src/itsdangerous/signer.py", "tests", needs=("freezegun",)),
     Release("rfc3986", "2.0.0", "src/rfc3986/normalizers.py", "tests"),

@@ -112,3 +112,15 @@ def test_a_survivor_that_only_a_varied_test_tells_apart_is_not_excused(make_proj
             workspace, NO_CHANGE, [boundary], take_baseline(workspace), caught=caught
         )
     assert marked.possibly_equivalent is not has_surcharge
+
+
+def test_a_project_with_unittest_alone_gets_no_pytest(make_project):
+    source = NOTES.replace(
+        "if len", "if text == 'milk!':\n            raise OSError\n        if len"
+    )
+    repo = make_project({"notes.py": source, "test_notes.py": WITH_UNITTEST})
+    result = api.audit("notes.py", repo=repo, close_gaps=True, **SETTINGS)
+    subprocess.run(["git", "apply", result.patch], cwd=repo, check=True)
+    text = (repo / "test_notes.py").read_text()
+    assert "with self.assertRaises(OSError):" in text
+    assert "pytest" not in text and " assert " not in text

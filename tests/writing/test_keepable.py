@@ -12,6 +12,7 @@ from traceback_bot import api
 from traceback_bot.calls.running import Input
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.repair.search.gap_values import Usage, Vocabulary
+from traceback_bot.writing import place_tests
 from traceback_bot.writing.merging import as_table, shape_of, stacked
 from traceback_bot.writing.naming import describe, name_for_checks
 
@@ -188,3 +189,15 @@ def test_gaps_of_one_function_get_one_table_beside_its_tests(make_project):
 )
 def test_a_dropped_argument_is_named_alone(old, new, words):
     assert mutant(old, new, source=old, operator="argument_dropped").as_a_change(60) == words
+
+
+def test_a_class_that_the_file_has_from_its_own_module_is_not_imported_again(make_project):
+    files = {
+        "shop/__init__.py": "from shop.cart import Cart\n",
+        "shop/cart.py": "class Cart: ...\n",
+        "tests/test_cart.py": "from shop.cart import Cart\n\n\ndef test_a():\n    Cart()\n",
+    }
+    code = "from shop import Cart\n\n\ndef test_b():\n    assert Cart()\n"
+    with workspace_on(make_project(files)) as workspace:
+        added, _ = place_tests(workspace, NO_CHANGE, code, near="shop/cart.py", role="flagged")
+        assert workspace.read("tests/test_cart.py", added).count("import") == 1

@@ -87,15 +87,28 @@ class Pair:
 
         `forms` gives the inputs to try in one's place, the best first; by default, `simpler` ones.
         """
-        best = found
-        for _ in range(_SHRINK_ROUNDS // (4 if found.hangs else 1)):
-            self.a.workspace.clock.check()
-            smaller = self._first_alike(best, (forms or self.simpler)(best.input), keep)
-            if smaller is None:
+
+        def repeats(smaller: Witness) -> Witness | None:
+            again = self.confirm(smaller.input)
+            return again if again and _shape(again) == _shape(found) else None
+
+        def is_steady(smaller: Witness) -> bool:
+            return (keep is None or keep(smaller)) and repeats(smaller) is not None
+
+        # A simpler call may differ by chance, as `uuid()` does. Only then is each step confirmed.
+        for accept in (keep, is_steady):
+            best = found
+            for _ in range(_SHRINK_ROUNDS // (4 if found.hangs else 1)):
+                self.a.workspace.clock.check()
+                smaller = self._first_alike(best, (forms or self.simpler)(best.input), accept)
+                if smaller is None:
+                    break
+                best = smaller
+            if confirmed := found if best is found else repeats(best):
+                return confirmed
+            if found.hangs:
                 break
-            best = smaller
-        confirmed = None if best is found else self.confirm(best.input)
-        return confirmed if confirmed and _shape(confirmed) == _shape(found) else found
+        return found
 
     def simpler(self, given: Input) -> list[Input]:
         setup, expression, out_of_domain = given

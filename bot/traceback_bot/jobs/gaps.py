@@ -154,12 +154,21 @@ class GapCloser:
                     baseline=self.baseline,
                 )
             )
-            if refusal := more_than_tests(workspace, edits, on=on):
+            if refusal := more_than_tests(workspace, edits, on=on) or self._needs_more(edits):
                 refusals.append(f"{offer.name}: {refusal}")
                 continue
             added += edits
             placed |= dict.fromkeys(tests, offer)
         return added, placed
+
+    def _needs_more(self, edits: Patch) -> str:
+        """Why a project that runs its tests with unittest alone could not import the edits."""
+        if not any("import pytest" in edit.text for edit in edits.edits):
+            return ""
+        files = {test.partition("::")[0] for test in self.baseline.passed}
+        texts = [self.context.workspace.read(file) or "" for file in files]
+        is_plain = texts and all("unittest" in text and "pytest" not in text for text in texts)
+        return "It needs pytest, which the project's tests do not import." if is_plain else ""
 
     def _update(self, mutants: Sequence[Mutant]) -> None:
         self.audit = self.audit.updated(mutants)

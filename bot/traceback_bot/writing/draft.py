@@ -140,7 +140,7 @@ def _is_provided(item: Import, layout: Layout) -> bool:
         bool(item.name)
         and (line.name, line.alias) == (item.name, item.alias)
         and (line.module.startswith(f"{item.module}.") or item.module.startswith(f"{line.module}."))
-        and item.name.lower() not in f"{item.module}.{line.module}".split(".")
+        and item.name not in f"{item.module}.{line.module}".split(".")
         and not item.name.isupper()
         and item.group == 2
         for line in layout.imports
@@ -182,6 +182,12 @@ def _as_method(function: str) -> str | None:
         return None
     if "self" in names_used(node):
         return None
+    return in_unittest_style(function.replace(f"def {node.name}()", f"def {node.name}(self)", 1))
+
+
+def in_unittest_style(function: str) -> str | None:
+    """Gives a method a TestCase's assertions in place of pytest's. None if some have no match."""
+    node = ast.parse(function)
     source = Source(function)
     rows = list(source.lines)
     asserts = [part for part in ast.walk(node) if isinstance(part, ast.Assert)]
@@ -192,7 +198,7 @@ def _as_method(function: str) -> str | None:
         if margin.strip() or after.strip()[:1] not in ("", "#"):
             return None
         rows[part.lineno - 1 : last] = [margin + _call(part, source, margin) + after]
-    method = "\n".join(rows).replace(f"def {node.name}()", f"def {node.name}(self)", 1)
+    method = "\n".join(rows)
     for ours, theirs in _IN_UNITTEST:
         method = re.sub(ours, theirs, method, flags=re.MULTILINE)
     return None if "pytest" in names_used(ast.parse(method)) else method
@@ -212,7 +218,8 @@ def _call(node: ast.Assert, source: Source, margin: str) -> str:
     line = f"self.{method}({', '.join(arguments)})"
     if len(margin + line) <= _WIDTH:
         return line
-    return f"self.{method}(\n" + "".join(f"{margin}    {a},\n" for a in arguments) + f"{margin})"
+    rows = (indent(a, "    ").lstrip() for a in arguments)  # later lines have the margin already
+    return f"self.{method}(\n" + "".join(f"{margin}    {row},\n" for row in rows) + f"{margin})"
 
 
 def _comment(text: str, width: int) -> str:

@@ -187,12 +187,12 @@ def _bounded(body: str) -> str:
     )
 
 
-def name_for_test(words: str) -> str:
+def name_for_test(words: str, longest: int = _LONGEST_NAME) -> str:
     """A test function's name, from a title."""
     plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
     name = "test"
     for word in re.findall(r"[a-z0-9]+", plain.replace("'", "")):
-        if len(name) + len(word) >= _LONGEST_NAME:
+        if len(name) + len(word) >= longest:
             name = without_loose_ends(name)
             break
         name += f"_{word}"

@@ -40,7 +40,9 @@ _SIGNS: dict[type[ast.AST], str] = {
 _TRANSPARENT = frozenset({"list", "tuple", "dict", "set", "sorted", "bool", "islice", "run"})
 _SAYS_NOTHING = frozenset({"func", "function", "wrap", "wrapper", "inner", "decorator", "lambda"})
 _LIMITS = frozenset({"boundary", "number", "slice"})  # mutation operators
-_MOST_MESSAGE_WORDS = 6
+_MOST_MESSAGE_WORDS = 9
+_OPENS_A_CLAUSE = ("because", "but", "since", "when", "where", "for")
+_LONGEST_NAME = 76
 _A_WORD = re.compile(r"[A-Za-z]{3,15}")
 
 
@@ -90,9 +92,12 @@ def _gist(message: str, given: Collection[str]) -> str:
     """An error's first words, without any of the texts that the test has `given`."""
     inner = re.sub(r"^'([^']* [^']*)'$", r"\1", message)  # a KeyError's is in quotes
     plain = re.sub(r"(?<!\w)(['\"`]).*?\1|[.:;(,<].*", "", inner, flags=re.DOTALL)
-    words = [w for w in plain.split() if w.replace("-", "").isalpha() and w not in given]
-    words = words[words[:1] == ["is"] :]
-    words = words[: _MOST_MESSAGE_WORDS - 2] if words[_MOST_MESSAGE_WORDS:] else words
+    words = [w for w in plain.split() if w.replace("-", "").isalnum() and w not in given]
+    words = words[words[:1] in (["is"], ["The"], ["the"]) :]
+    if clause := next((n for n, word in enumerate(words) if word in _OPENS_A_CLAUSE), 0):
+        words = words[:clause]
+    if words[_MOST_MESSAGE_WORDS:]:  # half a sentence says less than the error's name
+        return ""
     return without_loose_ends("_".join(words).lower()) if words[1:] else ""
 
 
@@ -119,8 +124,8 @@ def name_for_checks(
         endings.insert(0, outcome or " ")
     endings = list(filter(None, endings))
     pairs = [f"{b} {a}" if a == outcome else f"{a} {b}" for a in endings[:1] for b in endings[1:]]
-    choices = [endings[0], *pairs, f"{endings[0]} {kind}"]
-    names = [name_for_test(f"{subject} {ending}") for ending in choices]
+    choices = [endings[0], *pairs, kind if endings[0] == kind else f"{endings[0]} {kind}"]
+    names = [name_for_test(f"{subject} {ending}", _LONGEST_NAME) for ending in choices]
     return next((name for name in names if name not in taken), names[0])
 
 

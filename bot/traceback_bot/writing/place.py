@@ -22,6 +22,7 @@ from traceback_bot.writing.draft import (
     as_the_file_spells_it,
     fit,
     free_name,
+    in_unittest_style,
     without_copies,
 )
 from traceback_bot.writing.layout import Import, Layout, import_lines, imports_of, read_layout
@@ -292,6 +293,10 @@ def place_beside(
     draft = fit(code, as_it_is, _read_conventions(workspace), f"{FLAG}\n{why}")
     (function,) = draft.blocks
     name = getattr(ast.parse(function).body[0], "name", "")
+    is_test_case = names[1:] and layout.unittest and names[-1] in layout.methods
+    if is_test_case and (restyled := in_unittest_style(function)):
+        function = restyled
+        draft.imports = [item for item in draft.imports if item != Import("pytest")]
     if in_class := len(names) > 1:
         function = f"class Holder:\n{indent(function)}"
     function = reindent(requote(function + "\n", layout.quote), layout.indent)

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -6,9 +7,11 @@ import pytest
 
 from tests.support.projects import write_files, write_project
 from tests.support.workspaces import workspace_on
+from traceback_bot.calls.running import Input, Version
 from traceback_bot.calls.survivors import HUNDREDS
+from traceback_bot.calls.witness import Pair
 from traceback_bot.domain.mutant import Mutant
-from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.repair.interface import GapBrief
 from traceback_bot.repair.search.gap_tests import close_gaps
 from traceback_bot.verify.gaps import mark_equivalents
@@ -233,3 +236,17 @@ def test_each_test_passes_under_plain_pytest_and_fails_on_its_mutant(found, tmp_
             command, cwd=tmp_path / folder, env=env, capture_output=True, text=True
         )
         assert ran.stdout.splitlines()[-1].startswith(f"{len(names)} {ending} in ")
+
+
+def test_a_call_is_shrunk_though_a_still_simpler_one_differs_by_chance(tmp_path):
+    source = (
+        "import random\n\ndef code(name=None):\n    return len(name) if name else random.random()\n"
+    )
+    start = source.index("len(name)")
+    edit = Edit(file="ids.py", start=start, end=start + len("len(name)"), text="0")
+    with workspace_on(write_project(tmp_path, {"ids.py": source})) as workspace:
+        pair = Pair(Version(workspace, NO_CHANGE), Version(workspace, Patch.of(edit)), exact=True)
+        found = pair.confirm(Input("from ids import code\ncode('x')", "code(name='abc')"))
+        setup, expression, _ = pair.shrink(found).input
+    assert setup == "from ids import code"
+    assert re.fullmatch(r"code\((name=)?'.'\)", expression)

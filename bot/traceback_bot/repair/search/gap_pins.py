@@ -182,7 +182,15 @@ def _forms(
     """
     ours, theirs = found.a.views, found.b.views
     views = [v for v, seen in ours.items() if seen != theirs.get(v) and not v.startswith("type(")]
-    views.sort(key=lambda view: (ours[view] == "None", view.startswith(("str(", "len("))))
+    given = f"{found.input.setup}\n{found.input.expression}"
+
+    def says_little(view: str) -> tuple[bool, ...]:
+        """A flag or an echo of the input says nothing of the work, if any view would do."""
+        is_flat = ours[view] in ("None", "True", "False") or ours[view] in given
+        is_attribute = not view.endswith((")", RESULT))
+        return is_flat, is_attribute and bool(found.b.exception), view.startswith(("str(", "len("))
+
+    views.sort(key=says_little)
     for view in [*views[:_MOST_VIEWS], *([] if found.view else [""])]:
         is_repr = view.startswith("repr(") and not mutant.function.endswith("__repr__")
         call = Witness(found.input, found.a, found.b, view[5:-1] if is_repr else view).call

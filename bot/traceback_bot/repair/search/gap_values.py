@@ -164,13 +164,14 @@ class Usage:
     def is_foreign(self, given: Input) -> bool:
         """Whether it passes a kind of value that no one does, such as a number for an enum."""
         tree = _tree(given)
-        return not tree or any(self._cost(s, n) == _FOREIGN for s, n, _ in self._parts(tree))
+        return not tree or any(self._cost(s, n) >= _FOREIGN for s, n, _ in self._parts(tree))
 
     def _cost(self, slot: _Slot, node: ast.expr) -> float:
         value, known = _value(node), self._values.get(slot, {})
         if value is ...:  # a guess for a parameter that no test passes may be `len` or `abs`
             is_guess = isinstance(node, ast.Name) and node.id in BUILTINS
-            return 3 * (is_guess and unparse(node) not in self._arguments.get(slot, ()))
+            is_new = is_guess and unparse(node) not in self._arguments.get(slot, ())
+            return is_new * (2 * _FOREIGN if known else 5)
         if type(value) is int and slot in self._takes_names:
             return _FOREIGN
         if unparse(node) in known:
@@ -205,6 +206,8 @@ class Usage:
                 yield self._replaced(tree, part, part.operand)
             elif number := re.fullmatch(r"\w+\('(-?\d{1,9})'\)", unparse(part)):  # a Decimal
                 yield self._replaced(tree, part, ast.Constant(int(number[1])))
+            elif isinstance(part, ast.Attribute) and isinstance(part.value, ast.Call):
+                yield self._replaced(tree, part.value, part.value.func)  # for a class's method
         yield from self._inlined(tree)
 
     def _choices(self, slot: _Slot, value: object, is_whole: bool) -> list[str]:
@@ -214,6 +217,8 @@ class Usage:
             [slot] if slot in self._arguments else [s for s in self._arguments if s[0] == slot[0]]
         )
         whole = [text for each in slots if is_whole for text in self._arguments[each]]
+        if value is ... and is_whole:  # if any wrong type will do, a number is the plainest
+            alike = ["42"]
         rows = (sorted(each, key=len)[: 4 * _CHOICES] for each in (alike, whole))
         return list(dict.fromkeys(text for row in rows for text in spread(row, _CHOICES)))
 
