@@ -47,7 +47,7 @@ RELEASES = (
     ),
     Release("toolz", "1.2.0", "toolz/itertoolz.py", "toolz/tests", mutmut='also_copy = ["tlz"]'),
 )
-# Gap closing was developed on these too.
+# Gap closing and equivalence were developed on these too.
 SEEN = (
     Release("inflection", "0.5.1", "inflection/__init__.py", "test_inflection.py"),
     Release("natsort", "8.4.0", "natsort/utils.py", "tests", needs=("hypothesis", "pytest-mock")),
@@ -58,6 +58,14 @@ SEEN = (
     Release("rfc3986", "2.0.0", "src/rfc3986/normalizers.py", "tests"),
     Release("pathspec", "0.12.1", "pathspec/patterns/gitwildmatch.py", "tests"),
     Release("hashids", "1.3.1", "hashids.py", "test"),
+)
+# Gap closing and equivalence were not developed on these.
+HELD_OUT = (
+    Release("webcolors", "24.11.1", "src/webcolors/_normalization.py", "tests"),
+    Release("mistune", "3.0.2", "src/mistune/util.py", "tests"),
+    Release("idna", "3.10", "idna/intranges.py", "tests", without=("tests/test_idna_uts46.py",)),
+    Release("h11", "0.14.0", "h11/_headers.py", "h11/tests"),
+    Release("soupsieve", "2.6", "soupsieve/util.py", "tests", needs=("beautifulsoup4==4.12.3",)),
 )
 
 

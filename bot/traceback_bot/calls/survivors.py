@@ -36,7 +36,7 @@ class SearchResult:
 
     reached: int = 0  # distinct inputs that evaluated the mutant, ended sensibly and agreed
     differences: list[Witness] = field(default_factory=list)  # not yet confirmed; plainest first
-    untried: bool = False  # it is in a decision, and no input put that to the test
+    untried: bool = False  # no input is known to have put it to the test
 
 
 class InputSearch:
@@ -152,7 +152,8 @@ class InputSearch:
     ) -> None:
         """Varies the inputs on which the mutant decides otherwise, or comes nearest to it."""
         infection = _Infection(self._workspace, self._patch, mutant)
-        if not infection.is_decision:
+        if not infection.is_decision:  # nothing leads an input to where it would matter
+            result.untried = True
             return
         spots, explorer = self._spots[mutant.id], self._explorer
         (target,) = self._targets.holding(spots)

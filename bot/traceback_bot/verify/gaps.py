@@ -10,7 +10,8 @@ have had a fair chance. All of these must hold:
   sets a global, whose result depends on earlier calls, and whose effect may show later.
 - It does not run on import. That a function was called does not show that it used a default or a
   table's entry.
-- If it is in a condition, some input put that condition to the test.
+- It is in a decision, such as a comparison or a `max`, and some input put that to the test. Nothing
+  steers the calls towards any other number, such as the count in `text.replace(old, new, 1)`.
 - If its line has other mutants, one of them was told from the real code.
 - No varied test tells it apart, since those have the fixtures and the settings that the calls lack.
 """

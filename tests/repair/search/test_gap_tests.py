@@ -56,6 +56,9 @@ def audit_trail(n):
 def unit(n):
     return str(n).replace("\\x01" * 9, "")
 
+def escaped(n):
+    return f"{n}{chr(37)}".replace(chr(37), "pct", 21)
+
 def rare(text, n):
     return text == "\\x00" * 9 + str(hash(n)) and n > 7
 
@@ -114,7 +117,7 @@ from kit import *
 def test_weakly():
     assert price(200) == 180 and price(5) == 5 and same(3) == 3 and short([1])
     rare("a", 1), list(pairs([1])), stamp(1), roll(1), letters("k"), note(1)
-    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1), unit(1)
+    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1), unit(1), escaped(1)
     with pytest.raises(ValueError):
         check(-1)
 
@@ -139,6 +142,7 @@ CHANGES = {  # name: (where, old, new)
     "unseen": ("n * 19", "19", "20"),
     "unseen_too": ("+ 23", "23", "24"),
     "no_limit": ('9, "")', '""', '"x"'),
+    "a_count": ('"pct", 21', "21", "22"),
     "equivalent": ("n > 40", ">", ">="),
     "fenced_off": ("n > 0 else", ">", ">="),
     "always_true": ("str(n) !=", 'str(n) != "\\x00".join(map(chr, range(9)))', "True"),
@@ -151,7 +155,7 @@ CHANGES = {  # name: (where, old, new)
     "global_state": ("n + 13", "13", "14"),
 }
 OUT_OF_SIGHT = ("shows_later", "unseen", "unseen_too", "no_limit")
-UNTRIED = ("always_true", "boundary_never_met", "never_raised")
+UNTRIED = ("always_true", "boundary_never_met", "never_raised", "a_count")
 
 
 def mutant(name):
