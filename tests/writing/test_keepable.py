@@ -191,13 +191,25 @@ def test_a_dropped_argument_is_named_alone(old, new, words):
     assert mutant(old, new, source=old, operator="argument_dropped").as_a_change(60) == words
 
 
-def test_a_class_that_the_file_has_from_its_own_module_is_not_imported_again(make_project):
+@pytest.mark.parametrize("theirs", ["shop.cart", "..cart"])
+@pytest.mark.parametrize("ours", ["shop", "shop.cart"])
+def test_a_class_that_the_file_has_is_not_imported_again(make_project, ours, theirs):
     files = {
         "shop/__init__.py": "from shop.cart import Cart\n",
         "shop/cart.py": "class Cart: ...\n",
-        "tests/test_cart.py": "from shop.cart import Cart\n\n\ndef test_a():\n    Cart()\n",
+        "shop/tests/test_cart.py": f"from {theirs} import Cart\n\n\ndef test_a():\n    Cart()\n",
     }
-    code = "from shop import Cart\n\n\ndef test_b():\n    assert Cart()\n"
+    code = f"from {ours} import Cart\n\n\ndef test_b():\n    assert Cart()\n"
     with workspace_on(make_project(files)) as workspace:
         added, _ = place_tests(workspace, NO_CHANGE, code, near="shop/cart.py", role="flagged")
-        assert workspace.read("tests/test_cart.py", added).count("import") == 1
+        assert workspace.read("shop/tests/test_cart.py", added).count("import") == 1
+
+
+def test_a_new_file_has_the_habits_of_the_others_and_stays_out_of_their_subfolder(make_project):
+    test = 'def test_a() -> None:\n    """It holds."""\n'
+    files = {f"tests/{name}.py": test for name in ("test_api", "css/test_a", "css/test_b")}
+    code = "from fees import fee\n\n\ndef test_fee_with_zero():\n    assert fee(0) == 0\n"
+    with workspace_on(make_project(files)) as workspace:
+        added, _ = place_tests(workspace, NO_CHANGE, code, near="fees.py", role="flagged")
+        text = workspace.read("tests/test_fees.py", added)
+    assert 'def test_fee_with_zero() -> None:\n    """Test fee with zero."""\n    assert' in text

@@ -85,7 +85,9 @@ def fit(code: str, layout: Layout, conventions: Conventions, comment: str = "") 
         name = getattr(node, "name", "")
         if name not in [renames.get(test, test) for test in tests]:
             draft.blocks.append(text)
-        elif layout.unittest and name.startswith("test") and (method := _as_method(text)):
+            continue
+        text = _headed_as_the_others(text, node, layout)
+        if layout.unittest and name.startswith("test") and (method := _as_method(text)):
             draft.methods.append(_comment(comment, 75) + method)
             draft.method_names.append(name)
         else:
@@ -103,6 +105,22 @@ def fit(code: str, layout: Layout, conventions: Conventions, comment: str = "") 
         if not _is_provided(item, layout)
     ]
     return draft
+
+
+def _headed_as_the_others(text: str, node: ast.stmt, layout: Layout) -> str:
+    """Gives a test a docstring and a return type, if all in the file have them."""
+    if not isinstance(node, _FUNCTIONS):
+        return text
+    rows, first = text.split("\n"), node.body[0]
+    ends = [n for n in range(node.lineno - 1, first.lineno - 1) if rows[n].endswith(":")]
+    if not ends:
+        return text
+    if layout.documented and not ast.get_docstring(node):
+        words = node.name.removeprefix("test").strip("_").replace("_", " ")
+        rows.insert(ends[0] + 1, f'{" " * first.col_offset}"""Test {words}."""')
+    if layout.annotated and not node.returns:
+        rows[ends[0]] = f"{rows[ends[0]][:-1]} -> None:"
+    return "\n".join(rows)
 
 
 def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
@@ -139,12 +157,20 @@ def _is_provided(item: Import, layout: Layout) -> bool:
     return any(
         bool(item.name)
         and (line.name, line.alias) == (item.name, item.alias)
-        and (line.module.startswith(f"{item.module}.") or item.module.startswith(f"{line.module}."))
+        and _are_related(item.module, line.module)
         and item.name not in f"{item.module}.{line.module}".split(".")
         and not item.name.isupper()
         and item.group == 2
         for line in layout.imports
     )
+
+
+def _are_related(ours: str, theirs: str) -> bool:
+    """Whether one module is in the other. Theirs may be relative, as `..cart` for `shop.cart`."""
+    if theirs.startswith("."):
+        is_in_package = "." not in ours and theirs.startswith("..")
+        return is_in_package or ours.endswith(f".{theirs.lstrip('.')}")
+    return theirs.startswith(f"{ours}.") or ours.startswith(f"{theirs}.")
 
 
 def _statements(code: str, local: list[Import]) -> list[str]:

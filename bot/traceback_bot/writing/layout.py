@@ -57,6 +57,8 @@ class Layout(Frozen):
     header_end: int = 0  # the last line of the docstring and imports
     main_guard: int | None = None
     unittest: bool = False
+    documented: bool = False  # every test has a docstring, as a linter may demand
+    annotated: bool = False  # and a return type
     quote: str = '"'
     indent: str = "    "
 

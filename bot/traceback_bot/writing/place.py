@@ -83,12 +83,13 @@ def place_tests(
         words = subject.title().replace("_", "")
         name = f"Test{words}{'PinnedBehaviour' if role == 'flagged' else 'Regressions'}"
         body = indent("\n\n".join(draft.methods))
+        about = f'    """Tests of {subject}."""\n\n' * host.layout.documented
         if name in host.layout.classes:
             members = styled(f"class {name}:\n{body}").partition("\n")[2].lstrip("\n")
             insertions.append((host.layout.classes[name], f"\n{members}"))
         else:
             name = free_name(name, host.layout.names)
-            draft.blocks.append(f"class {name}({_test_case(host.layout, draft)}):\n{body}")
+            draft.blocks.append(f"class {name}({_test_case(host.layout, draft)}):\n{about}{body}")
         draft.tests += [f"{name}::{method}" for method in draft.method_names]
     insertions = _place_imports(draft.imports, host) + insertions
     if draft.blocks:
@@ -138,7 +139,8 @@ def _choose_host(
             return _HostFile(file, text, layout, _newline_of(text))
     sample = texts[ranked[0]] if ranked else ""
     style = read_layout(workspace, sample) or Layout()
-    layout = Layout(unittest=style.unittest, quote=style.quote, indent=style.indent)
+    habits = {"unittest", "documented", "annotated", "quote", "indent"}
+    layout = Layout(**style.model_dump(include=habits))
     file = _new_file(workspace.files(patch), conventions, ranked, subject)
     return _HostFile(file, "", layout, _newline_of(sample))
 
@@ -199,6 +201,8 @@ def _new_file(
     folders = Counter(str(PurePosixPath(file).parent) for file in tests)
     roots = [root for root in conventions.testpaths if not re.search(r"\*|\.\w+$", root)]
     folder = folders.most_common(1)[0][0] if folders else next(iter(roots), "tests")
+    # A subfolder has a topic of its own, which may not be this test's.
+    folder = next((str(up) for up in PurePosixPath(folder).parents if str(up) in folders), folder)
     patterns = [rule for rule in conventions.python_files if "*" in rule] or ["test_*.py"]
     pattern = max(patterns, key=lambda rule: sum(PurePosixPath(f).match(rule) for f in tests))
     pattern = re.sub(r"^(test|check)\*", r"\1_*", PurePosixPath(pattern).name)

@@ -26,6 +26,7 @@ def layout(text: str) -> dict[str, Any] | None:
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     methods = [node for owner in classes if _is_test_case(owner) for node in owner.body]
     header = _header(tree)
+    tests: list[Any] = [node for node in ast.walk(tree) if _is_test(node)]
     return {
         "imports": [
             {**item, "in_header": node in header}
@@ -38,6 +39,8 @@ def layout(text: str) -> dict[str, Any] | None:
         "header_end": header[-1].end_lineno if header else 0,
         "main_guard": next((node.lineno for node in tree.body if _is_main_guard(node)), None),
         "unittest": _is_unittest(tree, methods, functions),
+        "documented": bool(tests) and all(map(ast.get_docstring, tests)),
+        "annotated": bool(tests) and all(node.returns for node in tests),
         "quote": _usual_quote(text),
         "indent": _usual_indent(tree, text),
     }

@@ -238,7 +238,7 @@ def _as_value(text: str, setup: str, known: Mapping[str, Import]) -> tuple[str, 
 
 def _pin_of(given: Input, subject: str, ours: Outcome) -> Pin | None:
     value = ours.views.get(RESULT)
-    if ours.via != RESULT:
+    if ours.via != RESULT or ours.exception == "AssertionError":
         return None
     if ours.exception and given.expression == subject:
         module = ours.exception_module

@@ -234,7 +234,15 @@ def _can_be_pinned(found: Difference) -> bool:
         return False
     if "fault" not in scenario.tags and any(step.crashed for step in found.old_run):
         return False
-    return len(change.old) <= _LONGEST_VALUE if change else found.old.error is not None
+    if change:
+        return len(change.old) <= _LONGEST_VALUE
+    error = found.old.error
+    if error is None or error.name == "AssertionError":
+        return False
+    # Where only the message differs it is matched whole, so it has to be easy to read.
+    return found.errors_differ or (
+        len(error.message) <= _LONGEST_VALUE and error.message.isprintable()
+    )
 
 
 def _may_be_flaky(mutated: Comparison, found: Difference) -> bool:
