@@ -98,7 +98,7 @@ class Outcome(Frozen):
     path: int = 0  # equal for calls that ran the same statements
     values: tuple[str, ...] = ()  # literals seen at the spots
     ways: tuple[str, ...] = ()  # what a watched decision came to, each time
-    gaps: dict[str, float] = {}  # how near the operands of each of its comparisons came
+    gaps: dict[str, float] = {}  # how near each comparison's operands came, by its name and side
     further: tuple[Input, ...] = ()  # calls that signatures suggest
 
     @property

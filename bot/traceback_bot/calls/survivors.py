@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from traceback_bot.calls.comparison import Explorer, plainest_first
-from traceback_bot.calls.running import Input, Version
-from traceback_bot.calls.seeds import Targets, gather_seeds
+from traceback_bot.calls.running import Input, Outcome, Version, difference
+from traceback_bot.calls.seeds import Targets, gather_seeds, spread
 from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.mutant import HUNDREDS, Mutant
 from traceback_bot.domain.patch import Edit, Patch
@@ -169,10 +169,10 @@ class InputSearch:
             )
             batch = [each for each in grown if spots & explorer.outcomes[each].spots]
             self._try(pair, batch, result)
-            if result.differences or (infection.was_tried and number):
+            if result.differences or (number and infection.was_tried()):
                 return
             infection.watch(batch)
-        result.untried = not infection.was_tried
+        result.untried = not infection.was_tried()
 
     def _best_first(self, found: Witness) -> tuple[object, ...]:
         unfit = found.a.crashed, bool(found.a.warnings), self.is_out_of_domain(found.input)
@@ -193,10 +193,12 @@ class _Infection:
         start, end, *texts = watched or (0, 0)
         edits = (Edit(file=mutant.file, start=start, end=end, text=text) for text in texts)
         self._sides = [Version(workspace, patch + Patch.of(edit)) for edit in edits]
+        reverse = Edit(file=mutant.file, start=start, end=end, text=f"(not {[*texts, ''][0]})")
+        self._reversed = Version(workspace, patch + Patch.of(reverse)) if texts else None
         self._infected: list[Input] = []
+        self._real: dict[Input, Outcome] = {}
         self._distance: dict[Input, float] = {}  # from the nearest boundary
         self._gaps: dict[str, float] = {}
-        self._ways: set[str] = set()
 
     @property
     def is_decision(self) -> bool:
@@ -207,9 +209,9 @@ class _Infection:
         for each, ours, theirs in zip(inputs, real, mutated, strict=True):
             if not (ours.ways and theirs.ways) or ours.crashed:
                 continue
+            self._real[each] = ours
             if ours.ways != theirs.ways:
                 self._infected.append(each)
-            self._ways.update(ours.ways)
             for name, gap in ours.gaps.items():
                 self._gaps[name] = min(gap, self._gaps.get(name, gap))
                 self._distance[each] = min(gap, self._distance.get(each, gap))
@@ -219,14 +221,30 @@ class _Infection:
         """The inputs whose neighbours are the likeliest to show a difference."""
         return self._infected or sorted(self._distance, key=self._distance.__getitem__)[:20]
 
-    @property
     def was_tried(self) -> bool:
-        """Whether an input was infected, or it seems that none can be.
+        """Whether an input was infected where that could show, or it seems that none can be.
 
-        Inputs that stop one short of a boundary suggest that earlier code rules it out.
+        Inputs on either side of a boundary, and none on it, suggest that earlier code rules it out.
         """
-        fenced_off = len(self._ways) > 1 and 1 in self._gaps.values()
-        return bool(self._infected) or fenced_off
+        if self._infected:
+            return self._would_show()
+        beside = {name for name, gap in self._gaps.items() if gap == 1}
+        return any(
+            {f"{name}<", f"{name}>"} <= beside and f"{name}=" not in self._gaps
+            for name in (each[:-1] for each in beside)
+        )
+
+    def _would_show(self) -> bool:
+        """Whether reversing the decision changes the result of any input that takes it that way.
+
+        If not, the inputs lack whatever else it takes, and their agreement says nothing.
+        """
+        ways = {frozenset(self._real[each].ways) for each in self._infected}
+        alike = [each for each, seen in self._real.items() if frozenset(seen.ways) in ways]
+        alike = spread(alike, _BATCH)
+        outcomes = self._reversed.run(alike, max_hangs=1) if self._reversed else []
+        pairs = zip(alike, outcomes, strict=False)
+        return any(difference(self._real[each], seen) is not None for each, seen in pairs)
 
 
 def _form_of(given: Input) -> str:

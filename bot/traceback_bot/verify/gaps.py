@@ -12,6 +12,7 @@ have had a fair chance. All of these must hold:
   table's entry.
 - It is in a decision, such as a comparison or a `max`, and some input put that to the test. Nothing
   steers the calls towards any other number, such as the count in `text.replace(old, new, 1)`.
+- Reversing that decision changes some input's result, so the inputs can see what it decides.
 - If its line has other mutants, one of them was told from the real code.
 - No varied test tells it apart, since those have the fixtures and the settings that the calls lack.
 """

@@ -241,7 +241,8 @@ def _by_type(value: object) -> str:
 def _operand(value: Any, comparison: int, place: int) -> Any:
     pair = (_operands[-1], value) if place and _operands else ()
     if pair and all(type(each) in (int, float) and abs(each) < 1e150 for each in pair):
-        name, gap = f"{comparison}:{place}", abs(pair[0] - pair[1])
+        side = "=" if pair[0] == pair[1] else "<" if pair[0] < pair[1] else ">"
+        name, gap = f"{comparison}:{place}{side}", abs(pair[0] - pair[1])
         if gap == int(gap):
             _gaps[name] = min(gap, _gaps.get(name, gap))
     _operands[:] = [value]

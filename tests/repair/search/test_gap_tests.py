@@ -59,6 +59,11 @@ def unit(n):
 def escaped(n):
     return f"{n}{chr(37)}".replace(chr(37), "pct", 21)
 
+def waits(version, token):
+    if version < 31:
+        return False
+    return hash(str(token) + "y") == 5
+
 def rare(text, n):
     return text == "\\x00" * 9 + str(hash(n)) and n > 7
 
@@ -117,7 +122,8 @@ from kit import *
 def test_weakly():
     assert price(200) == 180 and price(5) == 5 and same(3) == 3 and short([1])
     rare("a", 1), list(pairs([1])), stamp(1), roll(1), letters("k"), note(1)
-    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1), unit(1), escaped(1)
+    sign(5), sign(-5), tag(1), tiny(1), size(4), audit_trail(1), unit(1)
+    escaped(1), waits(31, 1), waits(2, 1)
     with pytest.raises(ValueError):
         check(-1)
 
@@ -143,6 +149,7 @@ CHANGES = {  # name: (where, old, new)
     "unseen_too": ("+ 23", "23", "24"),
     "no_limit": ('9, "")', '""', '"x"'),
     "a_count": ('"pct", 21', "21", "22"),
+    "never_shows": ("version < 31", "<", "<="),
     "equivalent": ("n > 40", ">", ">="),
     "fenced_off": ("n > 0 else", ">", ">="),
     "always_true": ("str(n) !=", 'str(n) != "\\x00".join(map(chr, range(9)))', "True"),
@@ -155,7 +162,7 @@ CHANGES = {  # name: (where, old, new)
     "global_state": ("n + 13", "13", "14"),
 }
 OUT_OF_SIGHT = ("shows_later", "unseen", "unseen_too", "no_limit")
-UNTRIED = ("always_true", "boundary_never_met", "never_raised", "a_count")
+UNTRIED = ("always_true", "boundary_never_met", "never_raised", "a_count", "never_shows")
 
 
 def mutant(name):
@@ -220,7 +227,7 @@ def test_nothing_is_excused_that_single_calls_cannot_speak_for(found, name):
 
 
 @pytest.mark.parametrize("name", UNTRIED)
-def test_reaching_a_decision_is_not_enough_if_the_mutant_never_decided_otherwise(found, name):
+def test_reaching_a_mutant_is_not_enough_if_no_input_put_it_to_the_test(found, name):
     assert found[1][name].inputs_reached >= HUNDREDS
     assert not found[1][name].possibly_equivalent
 
