@@ -11,7 +11,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from benchmarks.mutation.releases import Installed, install, named
+from benchmarks.mutation.releases import FOR_EQUIVALENCE, Installed, install, named
 from traceback_bot import api
 
 SEED = 1
@@ -51,7 +51,7 @@ def main() -> None:
     options = parser.parse_args()
     print("| Module | Mutants | Left after gap closing | Excused | Of those, killed |")
     print("|---" * 5 + "|")
-    for release in named(options.names):
+    for release in named(options.names, FOR_EQUIVALENCE):
         name = f"{release.name} {release.version} `{Path(release.module).name}`"
         row = counts(install(release, options.work))
         print("|", " | ".join(map(str, (name, *row))), "|", flush=True)

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.mutation.releases import Installed, install, named
+from benchmarks.mutation.releases import FOR_GAPS, Installed, install, named
 
 SEED = 1
 SHUFFLES = 5
@@ -88,7 +88,7 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     print("|", " | ".join((*COLUMNS, "Failing runs")), "|\n" + "|---" * (len(COLUMNS) + 1) + "|")
     rows = []
-    for release in named(options.names):
+    for release in named(options.names, FOR_GAPS):
         ready = options.installed and Installed(release, options.installed / release.name)
         project = ready or install(release, options.work)
         result = audit(project, options.work)

@@ -59,22 +59,30 @@ SEEN = (
     Release("pathspec", "0.12.1", "pathspec/patterns/gitwildmatch.py", "tests"),
     Release("hashids", "1.3.1", "hashids.py", "test"),
 )
-# Gap closing and equivalence were not developed on these.
-HELD_OUT = (
+# Gap closing was not developed on these, but equivalence was.
+FOR_GAPS = (
     Release("webcolors", "24.11.1", "src/webcolors/_normalization.py", "tests"),
     Release("mistune", "3.0.2", "src/mistune/util.py", "tests"),
     Release("idna", "3.10", "idna/intranges.py", "tests", without=("tests/test_idna_uts46.py",)),
     Release("h11", "0.14.0", "h11/_headers.py", "h11/tests"),
     Release("soupsieve", "2.6", "soupsieve/util.py", "tests", needs=("beautifulsoup4==4.12.3",)),
 )
+# Equivalence was not developed on these.
+FOR_EQUIVALENCE = (
+    Release("iniconfig", "2.0.0", "src/iniconfig/_parse.py", "testing"),
+    Release("w3lib", "2.2.1", "w3lib/html.py", "tests"),
+    Release("wsproto", "1.2.0", "src/wsproto/extensions.py", "test"),
+    Release("cssselect", "1.2.0", "cssselect/xpath.py", "tests", needs=("lxml",)),
+    Release("wcwidth", "0.2.13", "wcwidth/wcwidth.py", "tests", needs=("pytest-cov",)),
+)
 
 
-def named(names: list[str]) -> tuple[Release, ...]:
+def named(names: list[str], held_out: tuple[Release, ...]) -> tuple[Release, ...]:
     """The releases of those names, or with none, those that are held out."""
-    known = {each.name: each for each in (*RELEASES, *SEEN, *HELD_OUT)}
+    known = {each.name: each for each in (*RELEASES, *SEEN, *FOR_GAPS, *FOR_EQUIVALENCE)}
     if unknown := set(names) - set(known):
         raise SystemExit(f"There is no release {min(unknown)}. Choose from {', '.join(known)}.")
-    return tuple(known[name] for name in names) or HELD_OUT
+    return tuple(known[name] for name in names) or held_out
 
 
 @dataclass(frozen=True)
