@@ -156,7 +156,13 @@ def test_a_split_or_a_merge_weakens_only_what_it_loses(workspace, old, new, foun
 
 
 @pytest.mark.parametrize(
-    ("call", "found"), [("load('a', strict=False)", []), ("dump('a')", ["deleted"])]
+    ("call", "found"),
+    [
+        ("assert load('a') == 1", []),
+        ("load('a', strict=False)", ["deleted"]),
+        ("assert load('b') != 'a'", ["deleted"]),
+        ("dump('a')", ["deleted"]),
+    ],
 )
 def test_a_test_with_no_assertion_is_known_by_its_calls_once_renamed(workspace, call, found):
     old, new = "def test_old():\n    load('a')\n", f"def test_new():\n    {call}\n"

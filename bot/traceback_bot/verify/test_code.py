@@ -25,7 +25,8 @@ class Listed(Frozen):
     fingerprint: str  # of the code, without its name, comments or layout
     is_test: bool
     assertions: tuple[Assertion, ...] = ()
-    calls: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ()  # the names that it calls
+    whole_calls: tuple[str, ...] = ()  # a fingerprint of each call, with its arguments
     values: tuple[str, ...] = ()  # its literals
     skips: tuple[str, ...] = ()
     xfails: tuple[str, ...] = ()

@@ -125,7 +125,8 @@ def _by_id(workspace: Workspace, patch: Patch, files: Sequence[str]) -> dict[str
 
 
 def _makes_the_calls_of(old: Listed, new: Listed) -> bool:
-    return bool(old.calls) and {*old.calls} <= {*new.calls} and {*old.values} <= {*new.values}
+    calls = set(old.whole_calls)
+    return bool(calls) and calls <= set(new.whole_calls) and set(old.values) <= set(new.values)
 
 
 def _claim(each: Assertion) -> _Claim:

@@ -151,14 +151,19 @@ def _facts(code: list[ast.stmt], scope: list[Any]) -> dict[str, Any]:
     uses = [*calls, *(n for n in nodes if isinstance(n, ast.Attribute) and id(n) not in called)]
     uses += [root for root in scope if isinstance(root, ast.Name)]
     return {
-        "fingerprint": hashlib.sha256("".join(map(ast.dump, scope)).encode()).hexdigest()[:16],
+        "fingerprint": _digest(scope),
         "assertions": _assertions(code),
         "calls": sorted({_called_name(call) for call in calls}),
+        "whole_calls": sorted({_digest([call]) for call in calls}),
         "values": sorted({repr(node.value) for node in nodes if isinstance(node, ast.Constant)}),
         "skips": [ast.unparse(use)[:200] for use in uses if _switches(use, _SKIPS)],
         "xfails": [ast.unparse(use)[:200] for use in uses if _switches(use, _XFAILS)],
         "reads_source": any(_called_name(node) in _READS_SOURCE for node in nodes),
     }
+
+
+def _digest(nodes: list[Any]) -> str:
+    return hashlib.sha256("".join(map(ast.dump, nodes)).encode()).hexdigest()[:16]
 
 
 def _switches(use: ast.AST, names: set[str]) -> bool:
