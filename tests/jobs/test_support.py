@@ -45,8 +45,18 @@ def test_one_example_draws_a_question_and_its_answer_settles_it(make_project):
         ("The fee.", "", "\nassert fee(7) == 21", True),
         ("The fee.", RED_TEST, "", True),
         ("\n        >>> fee(7)\n        21\n        ", "", "", True),
+        ("The fee.", RED_TEST.replace("fee(7) == 21", "fee(100) == 300"), "", False),
+        ("\n        >>> fee(100)\n        300\n        ", "", "", False),
     ],
-    ids=["nothing", "an example that held before", "a second example", "a red test", "a doctest"],
+    ids=[
+        "nothing",
+        "an example that held before",
+        "a second example",
+        "a red test",
+        "a doctest",
+        "a red test of the reported call",
+        "a doctest of the reported call",
+    ],
 )
 def test_what_supports_a_patch(make_project, docstring, more_tests, more_examples, is_supported):
     repo = make_project({"fees.py": FEES.format(docstring), "test_fees.py": TESTS + more_tests})

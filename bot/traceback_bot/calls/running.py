@@ -42,9 +42,22 @@ class Input(NamedTuple):
     out_of_domain: bool = False
 
     @property
+    def source(self) -> str:
+        return f"{self.setup}\n{self.expression}".strip()
+
+    @property
+    def literals(self) -> frozenset[str]:
+        """The values that it spells out. Source too new for this Python stands for itself."""
+        try:
+            nodes = ast.walk(ast.parse(self.source))
+        except SyntaxError:
+            return frozenset([self.source])
+        return frozenset(repr(node.value) for node in nodes if isinstance(node, ast.Constant))
+
+    @property
     def call(self) -> Call:
         if self.is_statement:
-            return Call(setup=f"{self.setup}\n{self.expression}".strip(), expression="None")
+            return Call(setup=self.source, expression="None")
         return Call(setup=self.setup, expression=self.expression)
 
     @property

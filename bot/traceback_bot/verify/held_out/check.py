@@ -110,7 +110,7 @@ def check_rivals(
         doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
         doubts += find_doubts(comparison, change, red)
     needs_support = is_fitted and not failures and not disputes
-    if needs_support and found.beyond and not is_supported(workspace, change, red):
+    if needs_support and found.beyond and not is_supported(comparison, change, red):
         disputes = (question_about(found.beyond),)
 
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}

@@ -218,21 +218,39 @@ def _as_action(text: str) -> str:
     return text.replace("raises", "raise", 1).partition(":")[0].replace("does not", "never")
 
 
-def is_supported(workspace: Workspace, change: ChangeToCheck, red: RedTests) -> bool:
+def is_supported(comparison: Comparison, change: ChangeToCheck, red: RedTests) -> bool:
     """Whether more than the reported example speaks for a patch from the search.
 
     Among thousands of small edits, some meet any one example by accident. Such an edit is unlikely
     to also mend a test, a doctest or an example that the search was not aiming at. Where there is
     none, a person's answer about another call makes one.
     """
+    workspace, seeds = comparison.workspace, comparison.seeds
+    mended = (seeds.by_test.get(test, ()) for test in red.repaired if test not in change.tests)
+    # A doctest of the reported call is among the seeds as the example.
+    of_doctests = set(seeds.written).difference(*seeds.by_test.values()).union(seeds.examples)
     first = [case.call for case in change.shown[:1]]
     answers = [case for case in change.shown if case.origin == "answer" and case.call not in first]
     return (
-        any(test not in change.tests for test in red.repaired)
+        any(not _repeat_the_report(comparison, calls) for calls in mended)
         or any(case.symptom and case.expect.asserts_result for case in (*change.sealed, *answers))
         or _only_moves_an_edge(workspace, change)
-        or _mends_a_doctest(workspace, change)
+        or (not _repeat_the_report(comparison, of_doctests) and _mends_a_doctest(workspace, change))
     )
+
+
+def _repeat_the_report(comparison: Comparison, calls: Iterable[Input]) -> bool:
+    """Whether all that the patch changes among some calls have the values of the reported one.
+
+    Reports are often copied from a test or a doctest, which is then no second witness.
+    """
+    changed = {each.input for each in comparison.differences}
+    values = {
+        each.literals
+        for each in calls
+        if each in changed or each not in comparison.explorer.outcomes
+    }
+    return bool(values) and values <= {each.literals for each in comparison.seeds.examples[:1]}
 
 
 def _only_moves_an_edge(workspace: Versions, change: ChangeToCheck) -> bool:
