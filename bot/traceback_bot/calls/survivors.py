@@ -249,7 +249,7 @@ class _Infection:
 
 def _form_of(given: Input) -> str:
     """An input's text without its whole numbers, and without the length of a list of them."""
-    text = re.sub(r"(?<![\w.])\d+(?![\w.])", "0", f"{given.setup}\n{given.expression}")
+    text = re.sub(r"(?<![\w.])\d+(?![\w.])", "0", given.source)
     return re.sub(r"\[0(, 0)+\]", "[0]", text)
 
 

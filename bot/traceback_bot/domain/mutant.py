@@ -49,6 +49,10 @@ class Mutant(Frozen):
     skipped: str | None = None  # a model's reason for writing it no test, never evidence
 
     @property
+    def is_off_by_one(self) -> bool:
+        return self.operator in ("boundary", "number", "slice")
+
+    @property
     def edit(self) -> Edit:
         return Edit(file=self.file, start=self.start, end=self.end, text=self.replacement)
 

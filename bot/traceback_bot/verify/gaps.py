@@ -36,7 +36,6 @@ from traceback_bot.verify.test_code import inspect_tests
 from traceback_bot.workspace.syntax import outline
 from traceback_bot.workspace.workspace import Workspace
 
-_OFF_BY_ONE = ("boundary", "number", "slice")
 _LEADS = 5
 _SETS_A_GLOBAL = re.compile(r"^\s+global\s", re.MULTILINE)
 
@@ -86,7 +85,7 @@ def mark_equivalents(
     if not workspace.may_run_generated or not missed:
         return tuple(mutants)
     plain = {file: _plain_lines(workspace, patch, file) for file in {each.file for each in missed}}
-    hopeful = [m for m in missed if m.operator in _OFF_BY_ONE and m.line in plain[m.file]]
+    hopeful = [m for m in missed if m.is_off_by_one and m.line in plain[m.file]]
     input_search, found = InputSearch(workspace, patch, missed, baseline, examples), {}
     for done, mutant in enumerate(missed):
         workspace.progress(done, len(missed), mutant.function)

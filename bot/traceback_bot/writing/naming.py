@@ -39,7 +39,6 @@ _SIGNS: dict[type[ast.AST], str] = {
 }
 _TRANSPARENT = frozenset({"list", "tuple", "dict", "set", "sorted", "bool", "islice", "run"})
 _SAYS_NOTHING = frozenset({"func", "function", "wrap", "wrapper", "inner", "decorator", "lambda"})
-_LIMITS = frozenset({"boundary", "number", "slice"})  # mutation operators
 _MOST_MESSAGE_WORDS = 9
 _OPENS_A_CLAUSE = ("because", "but", "since", "when", "where", "for")
 _LONGEST_NAME = 76
@@ -116,7 +115,7 @@ def name_for_checks(
     given = " and ".join(shared[:2]) or (" or ".join(firsts) if is_covered else "")
     given = given and f"with {given}"
     columns = " and ".join([name for name in varied if name != "expected"][:2])
-    is_limit = 2 * sum(mutant.operator in _LIMITS for mutant in mutants) > len(mutants)
+    is_limit = 2 * sum(mutant.is_off_by_one for mutant in mutants) > len(mutants)
     kind = "at boundaries" if is_limit else "edge cases"
     helper = _helper(mutants, subject)
     endings = [outcome, given, helper, columns and f"by {columns}", "" if given else kind]

@@ -144,13 +144,13 @@ class PinFinder:
         return pair.shrink(found, keep, forms)
 
     def _rank(self, given: Input, is_refused: bool) -> tuple[bool, float, int]:
-        is_plain = self._vocabulary.could_be_meant(f"{given.setup}\n{given.expression}", is_refused)
+        is_plain = self._vocabulary.could_be_meant(given.source, is_refused)
         return not is_plain, self._usage.cost(given), given.size
 
     def _is_meant(self, found: Witness) -> bool:
         is_refused = found.a.deliberate
-        is_junk = self._rank(found.input, is_refused)[0]
-        return not is_junk and (is_refused or not self._usage.is_foreign(found.input))
+        is_plain = self._vocabulary.could_be_meant(found.input.source, is_refused)
+        return is_plain and (is_refused or not self._usage.is_foreign(found.input))
 
 
 def _pin_for(pair: Pair, found: Witness, mutant: Mutant, known: Mapping[str, Import]) -> Pin | None:
@@ -182,7 +182,7 @@ def _forms(
     """
     ours, theirs = found.a.views, found.b.views
     views = [v for v, seen in ours.items() if seen != theirs.get(v) and not v.startswith("type(")]
-    given = f"{found.input.setup}\n{found.input.expression}"
+    given = found.input.source
 
     def says_little(view: str) -> tuple[bool, ...]:
         """A flag or an echo of the input says nothing of the work, if any view would do."""

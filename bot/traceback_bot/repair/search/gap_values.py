@@ -141,7 +141,7 @@ class Usage:
         self._arguments: dict[_Slot, Counter[str]] = defaultdict(Counter)  # whole, as source
         self._takes_names: set[_Slot] = set()  # such as an enum's members
         self.imports: dict[str, Import] = {}
-        for tree in filter(None, map(_tree, calls)):
+        for tree in filter(None, (parse(each.source) for each in calls)):
             imports = {item.binds: item for node in tree.body for item in imports_of(node)}
             self.imports |= imports
             for slot, node, is_whole in self._parts(tree):
@@ -154,7 +154,7 @@ class Usage:
 
     def cost(self, given: Input) -> float:
         """How far a call is from what people write: the fewer strange values, the lower."""
-        tree = _tree(given)
+        tree = parse(given.source)
         if tree is None:
             return _FOREIGN
         steps = [unparse(node) for node in tree.body if not imports_of(node)]
@@ -163,7 +163,7 @@ class Usage:
 
     def is_foreign(self, given: Input) -> bool:
         """Whether it passes a kind of value that no one does, such as a number for an enum."""
-        tree = _tree(given)
+        tree = parse(given.source)
         return not tree or any(self._cost(s, n) >= _FOREIGN for s, n, _ in self._parts(tree))
 
     def _cost(self, slot: _Slot, node: ast.expr) -> float:
@@ -193,7 +193,7 @@ class Usage:
 
     def plainer_forms(self, given: Input) -> Iterator[Input]:
         """The call with one strange value replaced by a usual one, or with one step less."""
-        tree = _tree(given)
+        tree = parse(given.source)
         if tree is None:
             return
         for slot, node, is_whole in self._parts(tree):
@@ -230,7 +230,7 @@ class Usage:
                 uses = [n for n in ast.walk(rest) if isinstance(n, ast.Name) and n.id == name]
                 if len(uses) == 1:
                     form = self._replaced(rest, uses[0], step.value)
-                    if max(map(len, _text(form).split("\n"))) <= _LONGEST_INLINED:
+                    if max(map(len, form.source.split("\n"))) <= _LONGEST_INLINED:
                         yield form
 
     def _replaced(self, tree: ast.Module, old: ast.AST, new: ast.expr) -> Input:
@@ -256,14 +256,6 @@ class Usage:
                 if isinstance(child, ast.expr) and _value(child) is not ...:
                     yield inner, child, False
                 yield from self._parts(child, inner)
-
-
-def _text(given: Input) -> str:
-    return f"{given.setup}\n{given.expression}"
-
-
-def _tree(given: Input) -> ast.Module | None:
-    return parse(_text(given))
 
 
 def _value(node: ast.AST) -> object:

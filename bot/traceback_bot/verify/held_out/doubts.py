@@ -73,7 +73,7 @@ def find_special_casing(
     expected = [_as_source(each) for each in change.shown]
     for each in comparison.seeds.of_done_tests if comparison else ():
         if comparison and each in comparison.results:
-            given.append(f"{each.setup}\n{each.expression}")
+            given.append(each.source)
             expected.append(comparison.results[each][1].views.get(RESULT, ""))
     found = [
         (certain, f"{file}:{line} {what}.")
