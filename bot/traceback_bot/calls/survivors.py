@@ -151,10 +151,17 @@ class InputSearch:
         self, mutant: Mutant, pair: Pair, tried: list[Input], result: SearchResult
     ) -> None:
         """Varies the inputs on which the mutant decides otherwise, or comes nearest to it."""
-        infection = _Infection(self._workspace, self._patch, mutant)
-        if not infection.is_decision:  # nothing leads an input to where it would matter
+        decision = self._workspace.ask(
+            "calls.decision",
+            text=self._workspace.read(mutant.file, self._patch),
+            start=mutant.start,
+            end=mutant.end,
+            replacement=mutant.replacement,
+        )
+        if not decision:  # nothing leads an input to where it would matter
             result.untried = True
             return
+        infection = _Infection(self._workspace, self._patch, mutant.file, *decision)
         spots, explorer = self._spots[mutant.id], self._explorer
         (target,) = self._targets.holding(spots)
         infection.watch(tried)
@@ -182,27 +189,25 @@ class InputSearch:
 class _Infection:
     """Watches whether any input makes a mutated decision go another way than the real one."""
 
-    def __init__(self, workspace: Workspace, patch: Patch, mutant: Mutant) -> None:
-        watched = workspace.ask(
-            "calls.decision",
-            text=workspace.read(mutant.file, patch),
-            start=mutant.start,
-            end=mutant.end,
-            replacement=mutant.replacement,
+    def __init__(
+        self,
+        workspace: Workspace,
+        patch: Patch,
+        file: str,
+        start: int,
+        end: int,
+        real: str,
+        mutated: str,
+    ) -> None:
+        """`real` and `mutated` are the decision's two forms, rewritten to report their ways."""
+        *self._sides, self._reversed = (
+            Version(workspace, patch + Patch.of(Edit(file=file, start=start, end=end, text=text)))
+            for text in (real, mutated, f"(not {real})")
         )
-        start, end, *texts = watched or (0, 0)
-        edits = (Edit(file=mutant.file, start=start, end=end, text=text) for text in texts)
-        self._sides = [Version(workspace, patch + Patch.of(edit)) for edit in edits]
-        reverse = Edit(file=mutant.file, start=start, end=end, text=f"(not {[*texts, ''][0]})")
-        self._reversed = Version(workspace, patch + Patch.of(reverse)) if texts else None
         self._infected: list[Input] = []
         self._real: dict[Input, Outcome] = {}
         self._distance: dict[Input, float] = {}  # from the nearest boundary
         self._gaps: dict[str, float] = {}
-
-    @property
-    def is_decision(self) -> bool:
-        return bool(self._sides)
 
     def watch(self, inputs: Sequence[Input]) -> None:
         real, mutated = (side.run(inputs, max_hangs=1) for side in self._sides)
@@ -242,8 +247,7 @@ class _Infection:
         ways = {frozenset(self._real[each].ways) for each in self._infected}
         alike = [each for each, seen in self._real.items() if frozenset(seen.ways) in ways]
         alike = spread(alike, _BATCH)
-        outcomes = self._reversed.run(alike, max_hangs=1) if self._reversed else []
-        pairs = zip(alike, outcomes, strict=False)
+        pairs = zip(alike, self._reversed.run(alike, max_hangs=1), strict=True)
         return any(difference(self._real[each], seen) is not None for each, seen in pairs)
 
 

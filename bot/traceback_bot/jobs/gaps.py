@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached
@@ -163,12 +163,15 @@ class GapCloser:
 
     def _needs_more(self, edits: Patch) -> str:
         """Why a project that runs its tests with unittest alone could not import the edits."""
-        if not any("import pytest" in edit.text for edit in edits.edits):
-            return ""
+        if any("import pytest" in edit.text for edit in edits.edits) and self._uses_unittest_alone:
+            return "It needs pytest, which the project's tests do not import."
+        return ""
+
+    @cached_property
+    def _uses_unittest_alone(self) -> bool:
         files = {test.partition("::")[0] for test in self.baseline.passed}
         texts = [self.context.workspace.read(file) or "" for file in files]
-        is_plain = texts and all("unittest" in text and "pytest" not in text for text in texts)
-        return "It needs pytest, which the project's tests do not import." if is_plain else ""
+        return bool(texts) and all("unittest" in text and "pytest" not in text for text in texts)
 
     def _update(self, mutants: Sequence[Mutant]) -> None:
         self.audit = self.audit.updated(mutants)

@@ -50,6 +50,11 @@ class _Draft:
     mutants: list[Mutant]
     beside: str = ""  # the test that it was made from; empty for one that stands alone
 
+    @property
+    def can_stack(self) -> bool:
+        """Whether it needs no fixture or other test, so that it can share a test's body."""
+        return not self.beside and "def test():" in self.code
+
 
 @dataclass
 class _VariedTest:
@@ -275,24 +280,22 @@ def _joined(
     """Groups of drafts, each with the code of its one test and the columns of its table."""
     topics: dict[object, list[_Draft]] = {}
     for draft in drafts:
-        stands_alone = not draft.beside and "def test():" in draft.code
-        home = draft.mutants[0].file, stands_alone, draft.beside.rpartition("::")[0]
+        home = draft.mutants[0].file, draft.can_stack, draft.beside.rpartition("::")[0]
         topics.setdefault((home, draft.check.topic), []).append(draft)
     for alike in topics.values():
         first, shapes = alike[0], dict[object, list[_Draft]]()
-        can_stack = not first.beside and "def test():" in first.code
         # A method may be a TestCase's, which takes no parameters.
         takes_table = has_tables and first.beside.count("::") < 2
         for draft in sorted(alike, key=lambda draft: draft.mutants[0].line):
             shapes.setdefault(shape_of(draft.code) or id(draft), []).append(draft)
         rest = []
         for group in (part for same in shapes.values() for part in _parts(same, _MOST_ROWS)):
-            is_enough = takes_table and len(group) >= (_FEWEST_ROWS if can_stack else 2)
+            is_enough = takes_table and len(group) >= (_FEWEST_ROWS if first.can_stack else 2)
             if is_enough and (table := as_table([d.code for d in group], vocabulary.parameters)):
                 yield group, *table
             else:
                 rest += group
-        for group in _parts(rest, _MOST_STACKED if can_stack else 1):
+        for group in _parts(rest, _MOST_STACKED if first.can_stack else 1):
             yield group, stacked([d.code for d in group]) if group[1:] else group[0].code, []
 
 

@@ -11,7 +11,7 @@ stands out as the value that matters.
 import ast
 import copy
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any
@@ -138,7 +138,7 @@ class Usage:
     def __init__(self, calls: Iterable[Input], parameters: Parameters, words: set[str]) -> None:
         self._parameters, self._words = parameters, words
         self._values: dict[_Slot, dict[str, object]] = defaultdict(dict)  # by their source
-        self._arguments: dict[_Slot, Counter[str]] = defaultdict(Counter)  # whole, as source
+        self._arguments: dict[_Slot, dict[str, None]] = defaultdict(dict)  # whole, as source
         self._takes_names: set[_Slot] = set()  # such as an enum's members
         self.imports: dict[str, Import] = {}
         for tree in filter(None, (parse(each.source) for each in calls)):
@@ -148,7 +148,7 @@ class Usage:
                 if (value := _value(node)) is not ...:
                     self._values[slot][unparse(node)] = value
                 if is_whole and names_used(node) <= imports.keys() | BUILTINS:
-                    self._arguments[slot][unparse(node)] += 1
+                    self._arguments[slot][unparse(node)] = None
                 if isinstance(node, ast.Attribute) and node.attr.isupper():
                     self._takes_names.add(slot)
 
