@@ -11,10 +11,11 @@ from tests.support.workspaces import workspace_on
 from traceback_bot import api
 from traceback_bot.calls.running import Input
 from traceback_bot.domain.patch import NO_CHANGE
+from traceback_bot.domain.ticket import Expectation
 from traceback_bot.repair.search.gap_values import Usage, Vocabulary
 from traceback_bot.writing import place_tests
 from traceback_bot.writing.merging import as_table, shape_of, stacked
-from traceback_bot.writing.naming import describe, name_for_checks
+from traceback_bot.writing.naming import describe, name_for_call, name_for_checks
 
 PROJECT = {
     "fees.py": """
@@ -115,6 +116,23 @@ def test_a_parameter_that_no_test_passes_borrows_its_neighbours_value():
 def test_a_name_says_what_is_checked(setup, subject, raised, wanted):
     check = describe(setup, subject, {"fee": ["weight"]}, *raised)
     assert name_for_checks([check], [mutant("100", "99", function="_rate")], [], ()) == wanted
+
+
+@pytest.mark.parametrize(
+    ("call", "expected", "wanted"),
+    [
+        ("shop.discounted(100)", "90", "test_discounted_with_100_is_90"),
+        ("parseDate('')", "None", "test_parse_date_with_empty_string_is_none"),
+        ("slugify('A b', lower=True)", "'a-b'", "test_slugify_with_lower_true"),
+        ("list(chunked('ab', 0))", "[]", "test_chunked_with_ab_and_0_is_empty_list"),
+        ("c['a']", "1", "test_lru_cache_item_with_a_is_1"),
+        ("len(c)", "0", "test_lru_cache_len_is_0"),
+        ("Span(2).days", "2", "test_span_days_is_2"),
+    ],
+)
+def test_an_example_is_named_by_its_call_and_result(call, expected, wanted):
+    expect = Expectation(kind="value", text=expected)
+    assert name_for_call(call, expect, setup="c = LRUCache(2)") == wanted
 
 
 def test_a_name_that_is_taken_gets_more_words_and_no_number():

@@ -1,12 +1,10 @@
-"""Turns examples into tests: their assertions, their text and their names."""
+"""Turns examples into tests: their imports and their assertions."""
 
 import ast
 import pprint
-import re
-import unicodedata
 from collections.abc import Sequence, Set
 
-from traceback_bot.domain.ticket import Example, Expectation
+from traceback_bot.domain.ticket import Example
 from traceback_bot.issues.files import TEMPORARY_FOLDER
 from traceback_bot.issues.snippets import (
     BUILTINS,
@@ -19,7 +17,6 @@ from traceback_bot.issues.snippets import (
     operand,
     parse,
 )
-from traceback_bot.scenarios.records import PRINTED, Change, Difference
 from traceback_bot.writing.layout import Import, import_lines, split_imports
 from traceback_bot.writing.restyle import indent, requote
 
@@ -39,21 +36,6 @@ _BUILTIN_VALUE_TYPES = {"set", "frozenset", "bytearray", "range"}
 
 _HANG_SECONDS = 2  # far more than a reported call takes once it no longer hangs
 _HANG_MESSAGE = "Still running after"
-
-_LONGEST_NAME = 64
-_LOOSE_ENDS = re.compile(
-    r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if|but|not|must|be|than))+$"
-)
-
-_OPERATORS: dict[type[ast.AST], str] = {
-    ast.Eq: "equality",
-    ast.NotEq: "inequality",
-    ast.Lt: "less than",
-    ast.LtE: "at most",
-    ast.Gt: "greater than",
-    ast.GtE: "at least",
-    ast.In: "membership",
-}
 
 
 def example_as_test(name: str, examples: Sequence[Example]) -> str:
@@ -185,96 +167,3 @@ def _bounded(body: str) -> str:
         "    signal.alarm(0)\n"
         "    signal.signal(signal.SIGALRM, previous)"
     )
-
-
-def name_for_test(words: str, longest: int = _LONGEST_NAME) -> str:
-    """A test function's name, from a title."""
-    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
-    name = "test"
-    for word in re.findall(r"[a-z0-9]+", plain.replace("'", "")):
-        if len(name) + len(word) >= longest:
-            name = without_loose_ends(name)
-            break
-        name += f"_{word}"
-    return name if name != "test" else "test_reported_example"
-
-
-def without_loose_ends(name: str) -> str:
-    """A name that was cut short, without the small words that are left hanging."""
-    return _LOOSE_ENDS.sub("", name)
-
-
-def name_for_call(code: str, expect: Expectation, ending: str = "") -> str:
-    """Names a test by what it calls, with what, and what comes back.
-
-    `ending` says what should happen, where the result has no short name.
-    """
-    tree = parse(code)
-    subject, arguments = _subject(tree.body[-1] if tree and tree.body else None)
-    given = " and ".join(arguments) if all(arguments) and len(arguments) < 3 else ""
-    words = f"{subject} {f'with {given}' if given else ''} {_outcome(expect) or ending}"
-    return name_for_test(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words))
-
-
-def _subject(node: ast.AST | None) -> tuple[str, list[str]]:
-    """Words for what is called, and for its arguments."""
-    match node:
-        case ast.Expr(value=inner) | ast.ListComp(generators=[ast.comprehension(iter=inner), *_]):
-            return _subject(inner)
-        case ast.Assign(targets=[target]) | ast.Delete(targets=[target]):
-            verb = "setting" if isinstance(node, ast.Assign) else "deleting"
-            return f"{verb} {_subject(target)[0]}", []
-        case ast.Call(func=ast.Name(id=name), args=[inner]) if name in BUILTINS:
-            subject, arguments = _subject(inner)
-            return (f"{subject} {name}" if isinstance(inner, ast.Name) else subject), arguments
-        case ast.Call(func=ast.Attribute(attr="islice" | "run"), args=[ast.Call() as inner, *_]):
-            return _subject(inner)
-        case ast.Call(func=callee, args=values, keywords=keywords):
-            options = [f"{each.arg or ''} {_argument(each.value)}" for each in keywords]
-            return _subject(callee)[0], options or [*map(_argument, values)]
-        case ast.Attribute(value=owner, attr=name):
-            return " ".join([*_subject(owner)[0].split()[-1:], name]), []
-        case ast.Subscript(value=owner, slice=key):
-            return f"{_subject(owner)[0]} item", [_argument(key)]
-        case ast.Compare(left=left, ops=[operator], comparators=[right]):
-            owner = right if isinstance(operator, ast.In) else left
-            return f"{_subject(owner)[0]} {_OPERATORS.get(type(operator), '')}", []
-        case ast.Name(id=name):
-            return name.rstrip("0123456789") or name, []
-    return "", []
-
-
-def _argument(node: ast.expr) -> str:
-    return _word((literal(ast.unparse(node)) or (...,))[0])
-
-
-def _word(value: object) -> str:
-    """A few words for the value, or nothing if it has no short name."""
-    if value is None or isinstance(value, bool):
-        return str(value)
-    if isinstance(value, int | float):
-        text = repr(value).removesuffix(".0")
-        return text.replace("-", "minus ").replace(".", " point ") if len(text) < 9 else ""
-    if isinstance(value, str | bytes | list | tuple | dict | set) and not value:
-        return "empty " + ("string" if isinstance(value, str) else type(value).__name__)
-    if isinstance(value, str):
-        return value if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ]{0,15}", value) else ""
-    return ""
-
-
-def _outcome(expect: Expectation) -> str:
-    if expect.kind == "raises":
-        return f"raises {expect.text}"
-    (value,) = literal(expect.text) or (expect.text if expect.kind == "prints" else ...,)
-    return f"is {word}" if (word := _word(value)) else ""
-
-
-def name_for_difference(found: Difference, change: Change | None, subject: str) -> str:
-    """Names a test that asserts the old side of a difference."""
-    if change is None and found.old.error:
-        expect = Expectation(kind="raises", text=found.old.error.name)
-    else:
-        expect = Expectation(kind="value", text=change.old if change else "")
-    if change and change.view == PRINTED:
-        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints")
-    return name_for_call(subject, expect)

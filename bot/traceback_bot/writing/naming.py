@@ -1,4 +1,4 @@
-"""Names a gap test by what it calls, what is special in its input, and what should happen.
+"""Names a test by what it calls, what is special in its input, and what should happen.
 
     Duration(months=1) + date(2000, 1, 31)      test_duration_plus_date_with_months
     stack.drop(); len(stack)                    test_stack_len_after_drop
@@ -9,13 +9,15 @@ Checks with one `topic` belong in one test, so that no two tests need a number t
 
 import ast
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from traceback_bot.domain.mutant import Mutant
+from traceback_bot.domain.ticket import Expectation
 from traceback_bot.issues.snippets import BUILTINS, expression, literal, parse, strings_in, unparse
-from traceback_bot.writing.examples import name_for_test, without_loose_ends
+from traceback_bot.scenarios.records import PRINTED, Change, Difference
 
 Parameters = Mapping[str, Sequence[str]]  # the names of a function's parameters, by its own
 _Action = tuple[str, list[ast.Call]]
@@ -41,7 +43,10 @@ _TRANSPARENT = frozenset({"list", "tuple", "dict", "set", "sorted", "bool", "isl
 _SAYS_NOTHING = frozenset({"func", "function", "wrap", "wrapper", "inner", "decorator", "lambda"})
 _MOST_MESSAGE_WORDS = 9
 _OPENS_A_CLAUSE = ("because", "but", "since", "when", "where", "for")
-_LONGEST_NAME = 76
+_LONGEST_NAME, _LONGEST_GAP_NAME = 64, 76
+_LOOSE_ENDS = re.compile(
+    r"(_(a|an|the|of|in|on|to|for|with|when|that|is|and|or|as|from|once|if|but|not|must|be|than))+$"
+)
 _A_WORD = re.compile(r"[A-Za-z]{3,15}")
 
 
@@ -56,6 +61,84 @@ class Check:
     @property
     def topic(self) -> tuple[str, str]:
         return self.subject, self.outcome
+
+
+def name_for_test(words: str, longest: int = _LONGEST_NAME) -> str:
+    """A test function's name, from a title."""
+    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
+    name = "test"
+    for word in re.findall(r"[a-z0-9]+", plain.replace("'", "")):
+        if len(name) + len(word) >= longest:
+            name = _without_loose_ends(name)
+            break
+        name += f"_{word}"
+    return name if name != "test" else "test_reported_example"
+
+
+def _without_loose_ends(name: str) -> str:
+    """A name that was cut short, without the small words that are left hanging."""
+    return _LOOSE_ENDS.sub("", name)
+
+
+def name_for_call(code: str, expect: Expectation, ending: str = "", setup: str = "") -> str:
+    """Names a test by what it calls, with what, and what comes back.
+
+    `ending` says what should happen, where the result has no short name. `setup` is the code that
+    made the call's variables.
+    """
+    steps = tree.body if (tree := parse(code)) else []
+    reader = _Reader(parse(f"{setup}\n{code}") or ast.Module([], []), {})
+    subject, calls = reader.action(steps[-1]) if steps else ("", [])
+    arguments = _arguments(steps[-1], calls) if steps else []
+    given = " and ".join(arguments) if all(arguments) and len(arguments) < 3 else ""
+    return name_for_test(f"{subject} {given and f'with {given}'} {_outcome(expect) or ending}")
+
+
+def name_for_difference(found: Difference, change: Change | None, subject: str, setup: str) -> str:
+    """Names a test that runs `setup`, and asserts the old side of a difference on `subject`."""
+    if change is None and found.old.error:
+        expect = Expectation(kind="raises", text=found.old.error.name)
+    else:
+        expect = Expectation(kind="value", text=change.old if change else "")
+    if change and change.view == PRINTED:
+        return name_for_call(subject.split("`")[1], Expectation(kind="holds"), "prints", setup)
+    return name_for_call(subject, expect, setup=setup)
+
+
+def _arguments(step: ast.stmt, calls: Sequence[ast.Call]) -> list[str]:
+    """Words for the step's key, or for its one call's keyword arguments, or else its arguments."""
+
+    def word(node: ast.expr) -> str:
+        return _word((literal(unparse(node)) or (...,))[0])
+
+    value = step.value if isinstance(step, ast.Expr) else None
+    if isinstance(value, ast.Subscript):
+        return [word(value.slice)]
+    if isinstance(value, ast.Attribute) or len(calls) != 1 or calls[0] not in ast.walk(step):
+        return []
+    options = [f"{_words(each.arg or '')} {word(each.value)}" for each in calls[0].keywords]
+    return options or [*map(word, calls[0].args)]
+
+
+def _word(value: object) -> str:
+    """A few words for the value, or nothing if it has no short name."""
+    if value is None or isinstance(value, bool):
+        return str(value)
+    if isinstance(value, int | float):
+        text = repr(value).removesuffix(".0")
+        return text.replace("-", "minus ").replace(".", " point ") if len(text) < 9 else ""
+    if isinstance(value, str | bytes | list | tuple | dict | set) and not value:
+        return "empty " + ("string" if isinstance(value, str) else type(value).__name__)
+    if isinstance(value, str):
+        return value if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 ]{0,15}", value) else ""
+    return ""
+
+
+def _outcome(expect: Expectation) -> str:
+    if expect.kind == "raises":
+        return f"raises {_words(expect.text)}"
+    (value,) = literal(expect.text) or (expect.text if expect.kind == "prints" else ...,)
+    return f"is {word}" if (word := _word(value)) else ""
 
 
 def arguments_of(call: ast.Call, parameters: Parameters) -> Iterator[tuple[str, str, ast.expr]]:
@@ -97,7 +180,7 @@ def _gist(message: str, given: Collection[str]) -> str:
         words = words[:clause]
     if words[_MOST_MESSAGE_WORDS:]:  # half a sentence says less than the error's name
         return ""
-    return without_loose_ends("_".join(words).lower()) if words[1:] else ""
+    return _without_loose_ends("_".join(words).lower()) if words[1:] else ""
 
 
 def name_for_checks(
@@ -124,7 +207,7 @@ def name_for_checks(
     endings = list(filter(None, endings))
     pairs = [f"{b} {a}" if a == outcome else f"{a} {b}" for a in endings[:1] for b in endings[1:]]
     choices = [endings[0], *pairs, kind if endings[0] == kind else f"{endings[0]} {kind}"]
-    names = [name_for_test(f"{subject} {ending}", _LONGEST_NAME) for ending in choices]
+    names = [name_for_test(f"{subject} {ending}", _LONGEST_GAP_NAME) for ending in choices]
     return next((name for name in names if name not in taken), names[0])
 
 

@@ -5,7 +5,7 @@ the plainest tests. Varied tests get the survivors that are left, such as those 
 a file or an earlier step.
 """
 
-import re
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,6 +16,7 @@ from traceback_bot.calls.running import Version
 from traceback_bot.calls.survivors import InputSearch
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import Patch
+from traceback_bot.issues.snippets import parse
 from traceback_bot.repair.interface import GapBrief, GapOffer
 from traceback_bot.repair.search.gap_pins import Pin, PinFinder
 from traceback_bot.repair.search.gap_values import Vocabulary
@@ -33,7 +34,6 @@ _MOST_TRIED_AGAIN = 8  # earlier tests, on each later mutant
 _LONGEST_VALUE = 100
 _LONGEST_QUOTED = 40
 _UNMEANT = frozenset({"odd", "huge", "iterator", "slow"})
-_LOOKS_INSIDE = re.compile(r"assert (type\(.*\)\.__name__|repr\()|\bvars\(|\busual\b")
 
 _MOST_FOR_EXAMPLES = 40  # survivors
 _FEWEST_ROWS, _MOST_ROWS, _MOST_STACKED = 3, 16, 6
@@ -223,13 +223,26 @@ def _new_test(
             continue
         change = witness.shown_change(found)
         test, origin = witness.as_test(mutated, found, change, "test"), found.scenario.test
-        if test and test.alone and not _LOOKS_INSIDE.search(test.alone):
+        if test and test.alone and not _looks_inside(test.alone):
             error = None if change else found.old.error
             said = (error.name, error.message) if error else ()
             check = describe(test.alone, test.subject, vocabulary.parameters, *said)
             beside = "" if origin == mutated.blank else origin
             return _VariedTest(found, change, _Draft(test.alone, check, [mutant], beside))
     return None
+
+
+def _looks_inside(test: str) -> bool:
+    """Whether it pins a repr, a type's name or private state, or wraps a method to delay it."""
+    for node in ast.walk(parse(test) or ast.Pass()):
+        match node:
+            case ast.Assert(ast.Compare(ast.Call(ast.Name("repr")))):
+                return True
+            case ast.Assert(ast.Compare(ast.Attribute(ast.Call(ast.Name("type")), "__name__"))):
+                return True
+            case ast.Call(ast.Name("vars" | "usual")):
+                return True
+    return False
 
 
 def _can_be_pinned(found: Difference) -> bool:

@@ -102,8 +102,10 @@ def asserting_the_new(comparison: Comparison, shown: Shown) -> witness.Written |
     view = Change(change.view, change.new, change.old) if change and is_of_a_view else None
     view = view or witness.shown_change(found)
     draft = witness.as_test(comparison, found, view, "test")
-    name = name_for_difference(found, view, draft.subject) if draft else ""
-    return witness.as_test(comparison, found, view, name) if name else None
+    if draft is None:
+        return None
+    name = name_for_difference(found, view, draft.subject, "\n".join(draft.story))
+    return witness.as_test(comparison, found, view, name)
 
 
 def try_for_real(scope: Scope, shown: Shown, answerable: bool = True) -> Trial:

@@ -86,7 +86,7 @@ def _name_and_comment(title: str, example: Example) -> tuple[str, str]:
     if example.expect.kind == "finishes":
         hangs = example.symptom and example.symptom.kind == "hangs"
         ending = "finishes" if hangs else "does not raise"
-    name = name_for_call(example.call.expression, example.expect, ending)
+    name = name_for_call(example.call.expression, example.expect, ending, example.call.setup)
     if file_read_by(example.call):
         name = name_for_call(example.call.setup, Expectation(kind="holds"), "writes the file right")
     return name, title and f"Reported as: {title}"
