@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from traceback_bot.domain.errors import Blocked, Broken, LimitReached, Stopped
 from traceback_bot.domain.evidence import Evidence, Regression
-from traceback_bot.domain.finding import Dispute, Drift, HeldOut, HeldOutFailure
+from traceback_bot.domain.finding import Dispute, Drift, HeldOut, HeldOutFailure, finding
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.result import DoneTest, WeakenedTest
 from traceback_bot.domain.status import CONDITIONS, Status
@@ -25,6 +25,8 @@ HELD_OUT = HeldOut(ran=True, sealed_cases=1, inputs=200)
 DISPUTE = Dispute(call="f(0)", ours="7", theirs="9", rival="", question="7 or 9?")
 FAILURE = HeldOutFailure(kind="new_crash", message="f(0) now raises.")
 DRIFT = Drift(call="f(0)", before="1", after="2")
+CHANGE = finding("behaviour_change", "f(0) was 1, and is now 2.")
+CALLER = finding("likely_bug", "g() still calls f(1, 2).")
 GOOD = Evidence(
     done_test=DONE,
     regression=Regression(compared=5),
@@ -63,10 +65,14 @@ FLAWS = [
     (whole(done_test=None), "reproduced", "not_measured", "not_measured"),
     (part("done_test", passes_after=False), "reproduced", "unmet", "evidence_against"),
     (part("done_test", asserts_result=False), "reproduced", "unmet", "needs_answer"),
+    (whole(unused_examples=("f(1) is unused.",)), "reproduced", "unmet", "needs_answer"),
     (whole(regression=None), "no_regression", "not_measured", "not_measured"),
     (part("regression", compared=0), "no_regression", "not_measured", "not_measured"),
     (part("regression", broken=("t.py::old",)), "no_regression", "unmet", "needs_answer"),
     (part("regression", born_failing=("new",)), "no_regression", "unmet", "evidence_against"),
+    (part("regression", broken=("a",), outdated=("a",)), "no_regression", "unmet", "weak_tests"),
+    (part("regression", unsure="It varies."), "no_regression", "not_measured", "not_measured"),
+    (whole(broken_callers=(CALLER,)), "no_regression", "unmet", "evidence_against"),
     (whole(weakened=WEAKENED), "no_regression", "unmet", "weak_tests"),
     (whole(out_of_bounds=None), "in_bounds", "not_measured", "not_measured"),
     (whole(out_of_bounds=("setup.py is not allowed.",)), "in_bounds", "unmet", "evidence_against"),
@@ -75,6 +81,8 @@ FLAWS = [
     (part("held_out", doubts=("Too little.",)), "held_out", "not_measured", "not_measured"),
     (part("held_out", failures=(FAILURE,)), "held_out", "unmet", "evidence_against"),
     (part("held_out", disputes=(DISPUTE,)), "held_out", "unmet", "needs_answer"),
+    (part("held_out", findings=(CHANGE,)), "held_out", "unmet", "behaviour_changed"),
+    (part("held_out", blind=("It saw nothing.",)), "held_out", "not_measured", "not_measured"),
     (whole(audit=None), "tests_are_strong", "not_measured", "not_measured"),
     (whole(audit=Audit()), "tests_are_strong", "not_measured", "not_measured"),
     (plus(mutant("survived")), "tests_are_strong", "unmet", "weak_tests"),
@@ -104,6 +112,7 @@ def test_one_flaw_leaves_a_gap_in_its_own_condition(spoil, condition, state, rea
     assert (decision.status, decision.reason) == (Status.GAP, reason)
     assert states(decision) == {**dict.fromkeys(CONDITIONS, "met"), condition: state}
     assert decision.message == decision.conditions[condition].note
+    assert decision.message[-1] in ".?" and "None" not in decision.message
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -121,6 +130,8 @@ def test_worse_evidence_never_gives_a_better_status(flaws):
         mutant("survived", possibly_equivalent=True),
         mutant("survived", accepted="A tuning constant."),
         changed(DISABLING, accepted="Only a shortcut."),
+        changed(DISABLING, aside="old"),
+        changed(DISABLING, verdict="killed", confirmed=True),
         mutant("timeout", confirmed=True),
     ],
 )
@@ -139,6 +150,7 @@ def test_a_gap_leads_with_its_gravest_reason():
     evidence = changed(GOOD, regression=None)
     steps = [
         (plus(mutant("survived")), "weak_tests"),
+        (part("held_out", findings=(CHANGE,)), "behaviour_changed"),
         (part("held_out", disputes=(DISPUTE,)), "needs_answer"),
         (whole(out_of_bounds=("No.",)), "evidence_against"),
     ]
@@ -171,7 +183,7 @@ def test_nothing_to_check_says_so_and_exits_zero(job):
     assert (decision.status.exit_code, decision.reason) == (0, "nothing_to_check")
 
 
-@pytest.mark.parametrize("change", ["nothing", "tests", "new_code"])
+@pytest.mark.parametrize("change", ["nothing", "inert", "tests", "data", "new_code"])
 def test_a_fix_gets_none_of_the_exemptions_of_verify(change):
     assert decide("fix", changed(GOOD, change=change, held_out=None)).status is Status.GAP
 
@@ -185,6 +197,10 @@ def test_a_fix_gets_none_of_the_exemptions_of_verify(change):
         ({"held_out": changed(HELD_OUT, inputs=0)}, "not_measured", "not_measured"),
         ({"held_out": changed(HELD_OUT, ran=False)}, "not_measured", "not_measured"),
         ({"held_out": changed(HELD_OUT, unreached=("save",))}, "not_measured", "not_measured"),
+        ({"held_out": changed(HELD_OUT, blind=("No.",))}, "not_measured", "not_measured"),
+        ({"unused_examples": ("f(1) is unused.",)}, "unmet", "needs_answer"),
+        ({"change": "tests", "unused_examples": ("Unused.",)}, "unmet", "needs_answer"),
+        ({"change": "inert", "held_out": None}, "not_applicable", "nothing_to_check"),
         ({"held_out": None}, "not_measured", "not_measured"),
         ({"change": "new_code", "held_out": None}, "unmet", "weak_tests"),
         ({"change": "tests", "held_out": None, "audit": None}, "not_applicable", "verified"),
@@ -221,3 +237,51 @@ def test_with_no_kill_only_an_accepted_survivor_speaks_for_the_tests(job, reason
 def test_a_removed_condition_is_called_idle_only_after_hundreds_of_inputs(inputs, is_disabled):
     removal = mutant("survived", removes_condition=True, inputs_reached=inputs)
     assert ("made no difference" in decide("fix", plus(removal)(GOOD)).message) == is_disabled
+
+
+def test_changed_data_needs_the_held_out_check_and_no_mutants():
+    evidence = changed(GOOD, change="data", audit=None)
+    assert states(decide("verify", evidence)) == {
+        **dict.fromkeys(CONDITIONS, "met"),
+        "tests_are_strong": "not_applicable",
+    }
+    assert decide("verify", changed(evidence, held_out=None)).reason == "not_measured"
+
+
+@pytest.mark.parametrize("change", ["tests", "inert"])
+def test_a_change_with_no_code_must_still_stay_in_bounds(change):
+    evidence = changed(GOOD, change=change, out_of_bounds=("A.", "B.", "C.", "D."))
+    decision = decide("verify", evidence)
+    assert (decision.reason, decision.message) == ("evidence_against", "A. B. C.")
+
+
+def test_a_failing_test_outranks_an_unused_example():
+    evidence = part("done_test", passes_after=False)(changed(GOOD, unused_examples=("Unused.",)))
+    assert decide("fix", evidence).message == "t.py::test does not pass yet."
+
+
+def test_an_answer_stands_in_for_an_asserted_result():
+    evidence = part("done_test", asserts_result=False)(changed(GOOD, result_is_answered=True))
+    assert decide("fix", evidence).status is Status.VERIFIED
+
+
+def test_each_note_gives_what_was_counted():
+    evidence = plus(mutant("survived", accepted="Fine."))(GOOD)
+    notes = decide("fix", evidence).as_fields()["condition_notes"]
+    assert notes["no_regression"] == "All that passed before still passes: 5 tests."
+    assert notes["held_out"].endswith(" in 1 unseen example and 200 generated inputs.")
+    assert notes["tests_are_strong"] == "The tests catch 1 of 2 mutants; the rest are no gaps."
+    notes = decide("fix", part("held_out", sealed_cases=0)(GOOD)).as_fields()["condition_notes"]
+    assert notes["held_out"] == "Nothing against the change in 200 generated inputs."
+    assert notes["tests_are_strong"] == "The tests catch 1 of 1 mutant."
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"broken": ("a", "b", "c"), "cause": "Boom."}, "No longer passing: a (Boom) and 2 more."),
+        ({"born_failing": ("a",)}, "New, and failing: a."),
+    ],
+)
+def test_a_failure_is_named_with_its_cause(fields, message):
+    assert decide("verify", part("regression", **fields)(GOOD)).message == message
