@@ -285,3 +285,21 @@ def test_each_note_gives_what_was_counted():
 )
 def test_a_failure_is_named_with_its_cause(fields, message):
     assert decide("verify", part("regression", **fields)(GOOD)).message == message
+
+
+@pytest.mark.parametrize(
+    ("mutants", "reason"),
+    [
+        ((KILLED, mutant("survived")), "weak_tests"),
+        ((mutant("survived", possibly_equivalent=True),), "not_measured"),
+        ((), "not_measured"),
+    ],
+)
+def test_verify_of_changed_code_needs_strong_tests(mutants, reason):
+    assert decide("verify", changed(GOOD, audit=Audit(mutants=mutants))).reason == reason
+
+
+def test_verify_of_unused_files_says_that_nothing_was_checked():
+    decision = decide("verify", changed(GOOD, change="inert", held_out=None, audit=None))
+    assert (decision.status, decision.reason) == (Status.VERIFIED, "nothing_to_check")
+    assert "use what changed" in decision.message
