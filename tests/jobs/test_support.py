@@ -65,6 +65,29 @@ def test_what_supports_a_patch(make_project, docstring, more_tests, more_example
     assert ("Only the reported example" not in result["message"]) is is_supported
 
 
+LABELS = {
+    "labels.py": """
+        def label(name, **options):
+            return [name, False]
+    """,
+    "test_labels.py": """
+        from labels import label
+
+        def test_name():
+            assert label("a")[0] == "a"
+    """,
+}
+
+
+@pytest.mark.parametrize(("call", "is_asked"), [("'b', bold=True", True), ("'b'", False)])
+def test_examples_of_an_option_do_not_speak_for_a_new_default(make_project, call, is_asked):
+    goal = f"assert label('a', bold=True) == ['a', True]\nassert label({call}) == ['b', True]"
+    result = fix(make_project(LABELS), goal)
+    assert "[name, True]" in result["diff"]
+    assert (result["status"] != "verified_within_scope") is is_asked, result["message"]
+    assert ("calls without it. What should `label('a')` give?" in result["message"]) is is_asked
+
+
 STORE = """
     from collections import OrderedDict
 

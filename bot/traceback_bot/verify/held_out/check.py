@@ -31,7 +31,8 @@ from traceback_bot.verify.held_out.doubts import (
     unrepaired_clone,
 )
 from traceback_bot.verify.held_out.drift import RedTests, drift_table, new_failures, stopped_calls
-from traceback_bot.verify.held_out.rivals import find_disputes, is_supported, question_about
+from traceback_bot.verify.held_out.rivals import find_disputes
+from traceback_bot.verify.held_out.support import open_question
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
@@ -110,8 +111,8 @@ def check_rivals(
         doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
         doubts += find_doubts(comparison, change, red)
     needs_support = is_fitted and not failures and not disputes
-    if needs_support and found.beyond and not is_supported(comparison, change, red):
-        disputes = (question_about(found.beyond),)
+    if needs_support and (question := open_question(comparison, change, red, found.beyond)):
+        disputes = (question,)
 
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {

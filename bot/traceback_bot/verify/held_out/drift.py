@@ -143,6 +143,11 @@ def _results(found: Witness) -> list[str]:
     return [clipped(text, _WIDTH) for text in found.results]
 
 
+def as_row(found: Witness) -> Drift:
+    before, after = _results(found)
+    return Drift(call=found.text, before=before, after=after)
+
+
 def drift_table(comparison: Comparison) -> tuple[Drift, ...]:
     """Rows of before and after: what was asked for, then one for each other kind of change."""
 
@@ -154,8 +159,7 @@ def drift_table(comparison: Comparison) -> tuple[Drift, ...]:
     others = islice(_one_of_each(comparison, worthy, kind), 2 * most)
     rows: list[Drift] = []
     for found in chain(islice(_asked_for(comparison, worthy), most // 2), others):
-        before, after = _results(found)
-        row = Drift(call=found.text, before=before, after=after)
+        row = as_row(found)
         if not any(_tells_the_same(row, earlier) for earlier in rows):
             rows.append(row)
         if len(rows) == most:

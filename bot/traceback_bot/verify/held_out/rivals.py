@@ -4,13 +4,12 @@ A rival is another small patch that passes the same tests and meets the same exa
 says that `fee(1)` should be 4, then `days * 2 + 1` can become `days * 2 + 2` or `days * 3 + 1`. The
 two disagree on `fee(2)`, so a person must say whether that is 6 or 7.
 
-Even with no rival, a patch from the search needs more than its one example: see `is_supported`.
+Even with no rival, a patch from the search needs more than its one example: see `support`.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import zip_longest
 
@@ -18,25 +17,16 @@ from traceback_bot.calls.comparison import Comparison, first_confirmed
 from traceback_bot.calls.running import EXAMPLE_SECONDS, Input, Version, difference, meets
 from traceback_bot.calls.seeds import spread
 from traceback_bot.calls.witness import Pair, Witness
-from traceback_bot.domain.finding import Dispute, Drift
+from traceback_bot.domain.finding import Dispute
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.scenarios.records import is_same
-from traceback_bot.testrun import run_suite
-from traceback_bot.verify.behaviour.check import ChangeToCheck
-from traceback_bot.verify.held_out.doubts import CODE_TOKEN
 from traceback_bot.verify.held_out.drift import RedTests
-from traceback_bot.verify.regression import with_doctests
-from traceback_bot.verify.reproduced import hang_timeout
 from traceback_bot.workspace.syntax import changed_functions
-from traceback_bot.workspace.versions import Versions
-from traceback_bot.workspace.workspace import Workspace
 
 _INPUTS = 300
 _SIZE_TOKEN = re.compile(r"\w+|[<>=!]=|//|\*\*|\S")  # here `//` and `**` are one token each
 _LINE = re.compile(r"\S.*")
-
-_EDGES = ({"<", "<="}, {">", ">="})
 
 _MOST_DISPUTES = 3
 _SHORT = 60
@@ -216,77 +206,3 @@ def _dispute(found: Witness, rival: str) -> Dispute:
 
 def _as_action(text: str) -> str:
     return text.replace("raises", "raise", 1).partition(":")[0].replace("does not", "never")
-
-
-def is_supported(comparison: Comparison, change: ChangeToCheck, red: RedTests) -> bool:
-    """Whether more than the reported example speaks for a patch from the search.
-
-    Among thousands of small edits, some meet any one example by accident. Such an edit is unlikely
-    to also mend a test, a doctest or an example that the search was not aiming at. Where there is
-    none, a person's answer about another call makes one.
-    """
-    workspace, seeds = comparison.workspace, comparison.seeds
-    mended = (seeds.by_test.get(test, ()) for test in red.repaired if test not in change.tests)
-    # A doctest of the reported call is among the seeds as the example.
-    of_doctests = set(seeds.written).difference(*seeds.by_test.values()).union(seeds.examples)
-    first = [case.call for case in change.shown[:1]]
-    answers = [case for case in change.shown if case.origin == "answer" and case.call not in first]
-    return (
-        any(not _repeat_the_report(comparison, calls) for calls in mended)
-        or any(case.symptom and case.expect.asserts_result for case in (*change.sealed, *answers))
-        or _only_moves_an_edge(workspace, change)
-        or (not _repeat_the_report(comparison, of_doctests) and _mends_a_doctest(workspace, change))
-    )
-
-
-def _repeat_the_report(comparison: Comparison, calls: Iterable[Input]) -> bool:
-    """Whether all that the patch changes among some calls have the values of the reported one.
-
-    Reports are often copied from a test or a doctest, which is then no second witness.
-    """
-    changed = {each.input for each in comparison.differences}
-    values = {
-        each.literals
-        for each in calls
-        if each in changed or each not in comparison.explorer.outcomes
-    }
-    return bool(values) and values <= {each.literals for each in comparison.seeds.examples[:1]}
-
-
-def _only_moves_an_edge(workspace: Versions, change: ChangeToCheck) -> bool:
-    """Whether it only turns `>` into `>=` or the like, at the value that the example settles."""
-    swaps, sides = [], (change.before, change.after)
-    for file in change.files:
-        old, new = ((workspace.read(file, side) or "").splitlines() for side in sides)
-        for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
-            was, now = (CODE_TOKEN.findall("\n".join(lines)) for lines in (old[a:b], new[c:d]))
-            if kind != "equal" and len(was) != len(now):
-                return False
-            swaps += [{one, other} for one, other in zip(was, now, strict=True) if one != other]
-    return len(swaps) == 1 and swaps[0] in _EDGES
-
-
-def _mends_a_doctest(workspace: Workspace, change: ChangeToCheck) -> bool:
-    if not (modules := with_doctests(workspace, change.before, change.files)):
-        return False
-    limit = hang_timeout(change.baseline)
-    old, new = (
-        run_suite(workspace, side, tests=(), doctests=modules, timeout=limit)
-        for side in (change.before, change.after)
-    )
-    return any(test in old.failed for test in new.passed)
-
-
-def question_about(row: Drift) -> Dispute:
-    """Asks about another input that an unsupported patch changes."""
-    return Dispute(
-        call=row.call,
-        ours=row.after,
-        theirs=row.before,
-        rival="",
-        question=(
-            f"Only the reported example speaks for this patch. What should `{row.call}` give?"
-            f" With the patch: {row.after}. Today: {row.before}."
-        ),
-        snippet=f"{row.call} == ...",
-    )
