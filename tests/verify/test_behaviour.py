@@ -63,6 +63,21 @@ def test_numpy_code_is_given_arrays_where_the_tests_give_lists(make_project):
     assert_its_test_shows_it(repo, found)
 
 
+WIDTHS = """
+    TABLES = {{"a": [(n, n + 1) for n in range(150)], "b": [(n, n + 2) for n in range(150)]}}
+
+    def last(name):
+        return TABLES[name]{}
+"""
+
+
+def test_a_change_deep_in_a_large_table_is_seen(make_project):
+    test = "import widths\n\ndef test_last():\n    assert widths.last('b') == (149, 151)\n"
+    repo = make_project({"widths.py": WIDTHS.format("[-1]"), "test_widths.py": test})
+    found = verify(repo, {"widths.py": WIDTHS.format(".pop()")}).findings
+    assert any("widths.TABLES" in each.message for each in found), found
+
+
 RATES = """
     class Rates:
         def __init__(self, bank):

@@ -37,6 +37,7 @@ import contextlib
 import dis
 import inspect
 import io
+import marshal
 import os
 import signal
 import sys
@@ -64,6 +65,7 @@ from traceback_probe.values import try_literal
 
 _SETUP = -1  # the step in which fixtures are made
 _MOST_RECORDS = 150
+_LONG_TEXT = 2_000
 _LONG_WAIT_SECONDS = 0.1
 _NO_STATE = ("monkeypatch", "request", "capsys", "capfd", "caplog", "mocker", "settings")
 _OWNED_BY_UNITTEST = ("client", "async_client", "maxDiff")
@@ -150,6 +152,7 @@ class Watcher:
         self._viewer = Viewer(self._is_ours, os.path.realpath(tempfile.gettempdir()))
         self._seconds = self._started = 0.0
         self._warned: list[str] = []
+        self._long_texts: dict[str, tuple[bytes, str]] = {}
         warnings.warn = partial(self._warn, warnings.warn)
         time.sleep = partial(self._sleep, time.sleep)
         setattr(builtins, _WATCHER, self)
@@ -320,9 +323,19 @@ class Watcher:
                         and len(value) < 40
                     ):
                         at = f"import {file['module']}\n{file['module']}.{owner}{key}"
-                        if text := try_literal(value):
-                            views[at] = self._viewer.tidy(text)
+                        if text := self._text_of(at, value):
+                            views[at] = text
         return views
+
+    def _text_of(self, view: str, container: Any) -> str:
+        """A container's literal. A module's large table is written again only if it has changed."""
+        if view in self._long_texts and self._long_texts[view][0] == _marshalled(container):
+            return self._long_texts[view][1]
+        whole = try_literal(container) or ""
+        text = self._viewer.tidy(whole)
+        if len(whole) > _LONG_TEXT and (content := _marshalled(container)):
+            self._long_texts[view] = content, text
+        return text
 
     def _is_ours(self, module: str) -> bool:
         path = getattr(sys.modules.get(module), "__dict__", {}).get("__file__")
@@ -359,6 +372,13 @@ class Watcher:
         if left < 0.01:
             raise Hung
         signal.setitimer(signal.ITIMER_REAL, left)
+
+
+def _marshalled(container: Any) -> bytes:
+    try:
+        return marshal.dumps(container)
+    except ValueError:  # it holds more than built-in data
+        return b""
 
 
 def _parameter(parameter: inspect.Parameter) -> Message:
