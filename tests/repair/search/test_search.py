@@ -7,6 +7,7 @@ from tests.support.projects import write_project
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.proposal import Attempt
 from traceback_bot.domain.ticket import Call, Example, Expectation, Symptom
+from traceback_bot.repair.search.exploration import explore
 from traceback_bot.repair.search.proposer import SearchProposer
 from traceback_bot.repair.search.rivals import find_rivals
 from traceback_bot.testrun import run_suite
@@ -166,6 +167,36 @@ def test_rivals_are_other_patches_that_meet_the_visible_examples(kit):
     fewer = map(kit.added, find_rivals(kit.workspace, replace(brief, examples=(minor,)), ours))
     assert ["return age > 16"] in rivals
     assert ["return age > 16"] not in list(fewer)
+
+
+def test_other_edits_of_the_same_text_are_rivals_even_when_no_work_is_left(
+    make_project, monkeypatch
+):
+    files = {
+        "notes.py": """
+            def gather(rows, key):
+                found = []
+                for row in rows:
+                    value = row.get(key)
+                    found.append(value)
+                return found
+        """,
+        "test_notes.py": """
+            from notes import gather
+
+            def test_gather():
+                assert gather([{"a": "x"}, {"a": "y"}], "a") == ["x", "y"]
+        """,
+    }
+    monkeypatch.setattr("traceback_bot.repair.search.rivals._WORK", 0)
+    with workspace_with_baseline(make_project(files)) as opened:
+        notes = Kit(*opened)
+        brief = notes.brief("assert gather([{}, {'a': 'x'}], 'a') == ['x']", module="notes")
+        ours = notes.repair(brief).patch
+        explore(notes.workspace, brief).passing[1:] = []  # as if the repair had found no other
+        rivals = [notes.added(rival)[0] for rival in find_rivals(notes.workspace, brief, ours)]
+        assert notes.added(ours)[0] == "if value:"
+        assert "if value is not None:" in rivals
 
 
 def test_the_same_edit_in_one_more_place_is_a_rival(kit):

@@ -242,3 +242,14 @@ def repeated_elsewhere(first: Candidate, others: Iterable[Candidate], text: str)
         if other.definition == first.definition and not first.overlaps(other)
         if len(other.changes) == 1 and other.templates[0] in first.templates and gist(other) <= made
     ]
+
+
+def in_place_of(ours: Candidate, singles: Sequence[Candidate]) -> list[Candidate]:
+    """`ours` with one of its edits swapped for another of the same text, the most alike first."""
+    found = []
+    for part in ours.parts or (ours,):
+        others = [each for each in singles if each.overlaps(part) and each.changes != part.changes]
+        if kept := next((each for each in ours.parts if each is not part), None):
+            others = pairs_with(kept, others, 0.0)
+        found += others
+    return sorted(found, key=lambda each: (set(each.templates) != set(ours.templates), each.order))

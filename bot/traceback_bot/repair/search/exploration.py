@@ -8,6 +8,7 @@ The repair, its later attempts and the search for rival patches share one explor
 """
 
 import heapq
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ _WEIGHED_TESTS = 9
 _SINGLES_ALONE = 6.0  # up to this cost, no pair is tried without a sign
 _REMEMBERED_KILLERS = 8
 _MOST_REPEATS = 24
+_MOST_NEIGHBOURS, _MOST_PASSING_NEIGHBOURS = 64, 8
 _PASSES = ("passed", "no_tests")
 
 _DOCTEST_SECONDS = 20
@@ -105,10 +107,23 @@ class Exploration:
         )
         text = self.workspace.read(function.file, self.brief.test_patch) or ""
         batch = edits.repeated_elsewhere(first, others, text)[:_MOST_REPEATS]
-        for stage, tests in (("done", self.brief.tests), ("rest", None)):
-            trials = zip(batch, self._run(stage, batch, tests, budget), strict=True)
-            batch = [each for each, trial in trials if trial and trial.outcome in _PASSES]
-        return batch
+        return self._that_pass("rest", self._that_pass("done", batch, budget), budget)
+
+    def in_place_of(self, ours: Candidate) -> list[Candidate]:
+        """Other edits of the text that `ours` changes, wherever the tests still pass.
+
+        They are counted, and need no budget: a patch must not be Verified because the work ran out
+        before `if x is not None` was tried beside its `if x`.
+        """
+        unlimited = Budget(math.inf, self.workspace.clock, -math.inf)
+        batch = edits.in_place_of(ours, self._singles)[:_MOST_NEIGHBOURS]
+        batch = self._that_pass("done", batch, unlimited)[:_MOST_PASSING_NEIGHBOURS]
+        return self._that_pass("rest", batch, unlimited)
+
+    def _that_pass(self, stage: str, batch: list[Candidate], budget: Budget) -> list[Candidate]:
+        trials = self._run(stage, batch, self.brief.tests if stage == "done" else None, budget)
+        ran = zip(batch, trials, strict=True)
+        return [each for each, trial in ran if trial and trial.outcome in _PASSES]
 
     def _add(self, more: Iterable[Candidate]) -> None:
         for candidate in more:

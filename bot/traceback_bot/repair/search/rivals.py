@@ -4,6 +4,7 @@ Where one disagrees with ours, the tests settle nothing.
 """
 
 from collections import Counter
+from itertools import chain
 
 from traceback_bot.domain.patch import Patch
 from traceback_bot.repair.interface import RepairBrief
@@ -45,7 +46,9 @@ def find_rivals(
 
     # An edit can mend the example and leave a case of the same kind one step further on.
     further = search.repeated_elsewhere(own, budget)[:_MOST_FURTHER] if own else []
-    for candidate, _ in search.found(ceiling, budget):
+    nearest = search.in_place_of(own) if own and is_a_repair else []
+    nearest = [each for each in nearest if each.cost <= ceiling()]
+    for candidate in chain(nearest, (each for each, _ in search.found(ceiling, budget))):
         texts = candidate.patch.texts(read)
         kind = candidate.definition, candidate.line, candidate.templates
         if texts == seen[0]:
@@ -57,7 +60,8 @@ def find_rivals(
             seen.append(texts)
             alike[kind] += 1
             rivals.append(candidate.patch)
-        if len(rivals) == _MOST_RIVALS or budget.left() <= 0:
+        is_spent = len(rivals) >= _MOST_RIVALS + len(nearest) or budget.left() <= 0
+        if is_spent and candidate not in nearest:
             break
     if is_a_repair and budget.left() <= 0 and _CUT_SHORT not in workspace.not_checked:
         workspace.not_checked.append(_CUT_SHORT)
