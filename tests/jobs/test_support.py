@@ -135,3 +135,32 @@ def test_no_question_turns_on_a_hash(make_project):
     assert result["diff"] and not any(
         len(side.strip("-")) > 12 and side.strip("-").isdigit() for side in answers
     )
+
+
+def test_a_new_test_of_truth_is_asked_about_on_an_empty_value_deep_in_the_example(make_project):
+    source = """
+        def notes(order):
+            found = []
+            for line in order["cart"]["lines"]:
+                note = line["item"]["gift"].get("note")
+                found.append(note)
+            return found
+    """
+
+    def call(*gifts):
+        return f"notes({ ({'cart': {'lines': [{'item': {'gift': each}} for each in gifts]}}) })"
+
+    tests = f"""
+        from orders import notes
+
+        def test_a_note():
+            assert {call({"note": "a"})} == ["a"]
+
+        def test_some_notes():
+            assert {call({"note": "b"}, {}, {"note": "c"})} == ["b", "c"]
+    """
+    repo = make_project({"orders.py": source, "test_orders.py": tests})
+    result = fix(repo, f"assert {call({'note': 'hi'}, {}, {'note': 'yo'})} == ['hi', 'yo']")
+    assert "if note:" in result["diff"]
+    assert result["reason"] == "needs_answer"
+    assert "'note': ''" in result["question"]

@@ -28,6 +28,7 @@ from traceback_bot.workspace.workspace import Workspace
 
 _PARENTS = 40
 _BOUNDARY_PARENTS = 6
+_MOST_EMPTIED = 24  # values of one call
 _SLOW_SECONDS = 0.02  # of CPU time for a call: slower code gets fewer inputs
 _SEED_SECONDS = 1.0
 
@@ -109,6 +110,13 @@ class Explorer:
             boundaries=boundaries,
         )
         return self._run([Input(*each) for each in varied])
+
+    def empty_values(self, spots: Collection[int]) -> list[Input]:
+        """Runs the examples, and real calls that reach the spots, with each value empty in turn."""
+        real = [each for each in self.reaching(spots) if each in self._real]
+        calls = [*self.seeds.examples, *self._diverse(real, _BOUNDARY_PARENTS)]
+        forms = self.workspace.ask("calls.emptied", calls=calls, count=_MOST_EMPTIED)
+        return self._run([Input(*each) for each in forms][: self._affordable(real, len(forms))])
 
     def reaching(self, spots: Collection[int]) -> list[Input]:
         """The inputs that evaluated any of the spots."""
@@ -259,6 +267,10 @@ class Comparison:
         own = {target.entry, *target.spots}
         changed = [each.input for each in self.differences if own & each.b.spots]
         self._compare(self.explorer.grow(target, count, favourites=changed, boundaries=boundaries))
+
+    def empty_values(self) -> None:
+        """Compares calls with an empty value, which tell `if x` from `if x is not None`."""
+        self._compare(self.explorer.empty_values(self._new_spots))
 
     def _compare(self, inputs: Sequence[Input]) -> None:
         outcomes = self.explorer.outcomes

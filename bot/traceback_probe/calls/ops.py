@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 
@@ -96,6 +97,13 @@ def mirrored(calls: list[Any], examples: list[Any]) -> list[Any]:
     from traceback_probe.calls.vary import mirrored
 
     return mirrored(calls, examples)
+
+
+def emptied(calls: list[Any], count: int) -> list[Any]:
+    """Up to `count` forms of each call, with one value made empty."""
+    from traceback_probe.calls.vary import emptied
+
+    return [form for call in calls for form in islice(emptied(tuple(call)), count)]
 
 
 def simpler(setup: str, expression: str, count: int) -> list[tuple[str, str]]:

@@ -180,3 +180,15 @@ def mirrored(calls: list[Input], examples: list[Input]) -> list[Input]:
         for slot in program.slots()
         if slot.key in signed and is_number(slot.value) and slot.value > 0
     ]
+
+
+def emptied(call: Input) -> Iterator[Input]:
+    """The call with one value made empty or zero, at any depth of its lists and dictionaries."""
+    setup, expression, odd = call
+    program = Program.of(setup, expression)
+    nodes = [slot.node for slot in reversed(program.slots())]
+    for node in nodes:  # it grows, so the outer values come first
+        nodes += node.values if isinstance(node, ast.Dict) else getattr(node, "elts", [])
+        values = read_values([program.text(node)])
+        if values and values[0] and (empty := try_literal(type(values[0])())):
+            yield (*split(program.replace((node, empty))), odd)

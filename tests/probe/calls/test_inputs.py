@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from traceback_probe.calls import marks
 from traceback_probe.calls.program import simpler_calls
 from traceback_probe.calls.seeds import doctest_calls
-from traceback_probe.calls.vary import Varier, mirrored
+from traceback_probe.calls.vary import Varier, emptied, mirrored
 from traceback_probe.values import Nearby, literal
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
@@ -57,6 +57,18 @@ def test_shrinking_ends(value):
         assert call not in seen
         seen.add(call)
     assert len("".join(call)) < len("".join(script(value)))
+
+
+def test_each_value_is_emptied_at_any_depth_and_keys_are_kept():
+    found = emptied(("", "load({'rows': [{'n': -3}, None], 'to': 'x'}, deep=True)", False))
+    assert [expression for _, expression, _ in found] == [
+        "load({'rows': [{'n': -3}, None], 'to': 'x'}, deep=False)",
+        "load({}, deep=True)",
+        "load({'rows': [], 'to': 'x'}, deep=True)",
+        "load({'rows': [{'n': -3}, None], 'to': ''}, deep=True)",
+        "load({'rows': [{}, None], 'to': 'x'}, deep=True)",
+        "load({'rows': [{'n': 0}, None], 'to': 'x'}, deep=True)",
+    ]
 
 
 def test_boundaries_are_not_left_to_chance():

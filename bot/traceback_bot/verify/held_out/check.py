@@ -93,6 +93,8 @@ def check_rivals(
         seed=workspace.seed_for(change.files, change.after),
     )
     comparison.explore(inputs)
+    if is_fitted:
+        comparison.empty_values()
     # With no examples the done-tests are someone's own, and their literals are known only now.
     special = find_special_casing(workspace, change, None if change.shown else comparison)
     failures = (*new_failures(comparison, known), *special.failures)
