@@ -6,6 +6,7 @@ from tests.support.projects import write_project
 from tests.support.values import example, replacing
 from tests.support.workspaces import workspace_on
 from traceback_bot.calls.comparison import Comparison, first_confirmed
+from traceback_bot.domain.finding import HeldOut
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
 from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.held_out.check import check_change, check_rivals
@@ -412,3 +413,28 @@ def test_making_up_for_a_condition_inside_its_branch_is_a_doubt(
         )
     doubt = "The change may only make up for a fault in the condition at calc.py:2."
     assert doubt in result.doubts if is_doubted else is_clean(result)
+
+
+@pytest.mark.parametrize(
+    ("tested", "is_asked"), [("assert callable(width)", True), ("assert width(3) == 0", False)]
+)
+def test_a_fitted_guard_that_no_test_needs_is_asked_about(make_project, tested, is_asked):
+    files = {
+        "calc.py": "def width(n):\n    return 0\n",
+        "test_calc.py": f"from calc import width\n\ndef test_width():\n    {tested}\n",
+    }
+    done = "from calc import width\n\ndef test_done():\n    assert width(8) == 16\n"
+    guarded = "if n > 4:\n        return n * 2\n    return 0"
+    with workspace_on(make_project(files), seed=1) as workspace:
+        before = Patch.of(Edit(file="test_done.py", start=0, end=0, text=done))
+        change = ChangeToCheck(
+            before=before,
+            after=before + replacing(workspace, "calc.py", "return 0", guarded),
+            files=["calc.py"],
+            tests=["test_done.py::test_done"],
+            shown=[case("width(8)", "16")],
+            sealed=(),
+            baseline=take_baseline(workspace),
+        )
+        found = check_rivals(workspace, change, HeldOut(), tuple, is_fitted=True)
+    assert ["+    if True:" in each.rival for each in found.disputes] == [True] * is_asked

@@ -32,7 +32,7 @@ from traceback_bot.verify.held_out.doubts import (
 )
 from traceback_bot.verify.held_out.drift import RedTests, drift_table, new_failures, stopped_calls
 from traceback_bot.verify.held_out.rivals import find_disputes
-from traceback_bot.verify.held_out.support import open_question
+from traceback_bot.verify.held_out.support import open_question, without_new_conditions
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
@@ -112,6 +112,9 @@ def check_rivals(
     if with_doubts and not failures and not disputes:
         doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
         doubts += find_doubts(comparison, change, red)
+    if is_fitted and not failures and not disputes:
+        wider = without_new_conditions(workspace, change)
+        disputes, _ = find_disputes(comparison, wider, known, red, everywhere=True)
     needs_support = is_fitted and not failures and not disputes
     if needs_support and (question := open_question(comparison, change, red, found.beyond)):
         disputes = (question,)

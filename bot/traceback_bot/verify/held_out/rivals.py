@@ -33,11 +33,17 @@ _SHORT = 60
 
 
 def find_disputes(
-    comparison: Comparison, rivals: Sequence[Patch], known: Sequence[Example], red: RedTests
+    comparison: Comparison,
+    rivals: Sequence[Patch],
+    known: Sequence[Example],
+    red: RedTests,
+    *,
+    everywhere: bool = False,
 ) -> tuple[tuple[Dispute, ...], int]:
     """The disputes, best question first, and how many rivals were left standing.
 
     A rival is dropped if it misses a `known` example, or fails a test that our patch repairs.
+    `everywhere` also compares them on the inputs whose result our patch leaves as it was.
     """
     workspace, before, ours = comparison.workspace, comparison.pair.a, comparison.pair.b
     selection, standing = _InputSelection(comparison), 0
@@ -46,7 +52,7 @@ def find_disputes(
         pair = Pair(ours, Version(workspace, before.patch + rival))
         if not _meets_all(pair.b, known):
             continue
-        inputs = selection.against(rival)
+        inputs = selection.all if everywhere else selection.against(rival)
         theirs = zip(inputs, pair.b.run(inputs, max_hangs=1), strict=True)
         found = [pair.witness(each, comparison.explorer.outcomes[each], b) for each, b in theirs]
         disagreements = [each for each in found if each and _is_a_question(each)]
@@ -97,7 +103,7 @@ class _InputSelection:
         raising = (each for each in comparison.entering if outcomes[each].kind == "raised")
         self._changed = self._from_each_path(each.input for each in comparison.differences)
         self._raising = self._from_each_path(raising) if was_a_crash else []
-        self._all = self._from_each_path(results)
+        self.all = self._from_each_path(results)
 
     def against(self, rival: Patch) -> list[Input]:
         ours, theirs = self._ours, (self._before + rival, rival.files)
@@ -105,7 +111,7 @@ class _InputSelection:
             return self._changed
         functions = changed_functions(self._workspace, self._before, *theirs)
         if self._functions.isdisjoint((each.file, each.qualname) for each in functions):
-            return [*self._changed, *self._all]
+            return [*self._changed, *self.all]
         our_lines, their_lines = (self._traded(_LINE, *side)[0] for side in (ours, theirs))
         is_elsewhere = our_lines and not our_lines & their_lines
         return [*self._changed, *self._raising] if is_elsewhere else self._changed

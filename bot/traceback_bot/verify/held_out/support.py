@@ -4,6 +4,7 @@ Where the evidence does not reach as far as the patch does, a person is asked ab
 """
 
 import ast
+from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
@@ -11,13 +12,15 @@ from traceback_bot.calls.comparison import Comparison
 from traceback_bot.calls.running import Input
 from traceback_bot.calls.witness import Witness
 from traceback_bot.domain.finding import Dispute, Drift
+from traceback_bot.domain.patch import Patch
 from traceback_bot.issues.snippets import parse, unparse
-from traceback_bot.testrun import run_suite
+from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.verify.behaviour.check import ChangeToCheck
 from traceback_bot.verify.held_out.doubts import CODE_TOKEN
 from traceback_bot.verify.held_out.drift import RedTests, as_row
 from traceback_bot.verify.regression import with_doctests
 from traceback_bot.verify.reproduced import hang_timeout
+from traceback_bot.workspace.syntax import mutants
 from traceback_bot.workspace.versions import Versions
 from traceback_bot.workspace.workspace import Workspace
 
@@ -49,6 +52,29 @@ def _question(why: str, row: Drift) -> Dispute:
         ),
         snippet=f"{row.call} == ...",
     )
+
+
+def without_new_conditions(workspace: Workspace, change: ChangeToCheck) -> list[Patch]:
+    """The patch without a condition that it adds, wherever the tests still pass. These are rivals.
+
+    A guard may merely fit the example, and leave the fault in place for all that it turns away.
+    """
+    old, new = (
+        [
+            each
+            for each in mutants(workspace, side, change.files)
+            if each.operator == "condition_removed" and each.replacement in ("True", "False")
+        ]
+        for side in (change.before, change.after)
+    )
+    if len(new) <= len(old):
+        return []
+    brought = Counter((m.function, m.original) for m in new)
+    brought -= Counter((m.function, m.original) for m in old)
+    forced = [Patch.of(m.edit) for m in new if (m.function, m.original) in brought]
+    engine = open_engine(workspace, change.after, change.baseline)
+    ours = Patch(edits=change.after.edits[len(change.before.edits) :])
+    return [ours + each for each in forced if engine.run(each).outcome == "passed"]
 
 
 def _changed_default(comparison: Comparison, red: RedTests) -> tuple[str, Witness] | None:
