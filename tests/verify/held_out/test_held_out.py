@@ -252,6 +252,8 @@ def test_tests_that_already_failed_tell_patches_apart(make_project):
     ("asserts", "doubts"),
     [
         ("fee(9) == 77", ()),
+        ("{77: True}[fee(9)]", ("still fails, though now in another way.",)),
+        ("fee(9) and {77: True}[9]", ()),
         ("(fee(1), fee(7)) == (4, 22)", ("makes the reported call, and still fails.",)),
         ("fee(2) == 6\n    assert fee(7) == 22", ("still fails, though now in another way.",)),
     ],

@@ -23,6 +23,7 @@ from traceback_bot.workspace.workspace import Workspace
 
 _MOST_TESTS = 60
 _MOST_RIVALS = 6
+_VERDICTS = ("AssertionError", "Failed")
 
 _MOST_FAILURES = 3
 _MOST_ROWS = 8
@@ -81,7 +82,10 @@ class RedTests:
                 return f"{test} also expects {error} from the changed code, and still fails."
         earlier = self._run(self._before, left).failures
         for test in left:
-            if test in earlier and _place(earlier[test]) != _place(failures[test]):
+            was, now = earlier.get(test), failures[test]
+            # A crash that now reads otherwise has met the new result, and cannot use that either.
+            is_telling = test in seeds.by_test and now.exception not in _VERDICTS
+            if was and (_place(was) != _place(now) or (is_telling and was.message != now.message)):
                 return f"{test} still fails, though now in another way."
         for rival in rivals[:_MOST_RIVALS]:
             if repaired := self._run(self._before + rival, spread(left, 15)).passed:
