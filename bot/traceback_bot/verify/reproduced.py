@@ -21,7 +21,7 @@ from traceback_bot.workspace.workspace import Workspace
 _REPEATS = 2
 _HANG = "It does not finish."
 _MIN_TIMEOUT_SECONDS = 10
-_ASSERTIONS = {"AssertionError", "Failed"}  # `Failed` is pytest.raises and pytest.fail
+ASSERTIONS = {"AssertionError", "Failed"}  # `Failed` is pytest.raises and pytest.fail
 _MISTAKES = {"ImportError", "SyntaxError", "NameError"}
 _SAYS_HANG = re.compile(
     r"\b(hang|hung|freez|froze|forever|endless|infinite|never (return|finish|end|complete|stop)"
@@ -97,7 +97,7 @@ def _wrong_reason(
     if failure is None or failure.phase != "call":
         return f"{test} fails before it can run: {describe(run, test)}"
     kinds = {failure.exception, *failure.bases}
-    if kinds & _ASSERTIONS:
+    if kinds & ASSERTIONS:
         return ""
     named = set(_NAMES_EXCEPTION.findall(reading.text))
     reported = bool(re.search(rf"\b{re.escape(failure.exception)}\b", reading.text))

@@ -113,11 +113,10 @@ def check_rivals(
         doubts += filter(None, [red.doubt(rivals, comparison.seeds, known)])
         doubts += find_doubts(comparison, change, red)
     if is_fitted and not failures and not disputes:
-        wider = without_new_conditions(workspace, change)
-        disputes, _ = find_disputes(comparison, wider, known, red, everywhere=True)
-    needs_support = is_fitted and not failures and not disputes
-    if needs_support and (question := open_question(comparison, change, red, found.beyond)):
-        disputes = (question,)
+        if wider := without_new_conditions(workspace, change):
+            disputes, _ = find_disputes(comparison, wider, known, red, everywhere=True)
+        if not disputes and (question := open_question(comparison, change, red, found.beyond)):
+            disputes = (question,)
 
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {

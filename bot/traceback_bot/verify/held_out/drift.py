@@ -18,12 +18,11 @@ from traceback_bot.domain.ticket import Example
 from traceback_bot.domain.trial import Failure, SuiteRun
 from traceback_bot.testrun import run_suite
 from traceback_bot.verify.behaviour.check import ChangeToCheck
-from traceback_bot.verify.reproduced import hang_timeout
+from traceback_bot.verify.reproduced import ASSERTIONS, hang_timeout
 from traceback_bot.workspace.workspace import Workspace
 
 _MOST_TESTS = 60
 _MOST_RIVALS = 6
-_VERDICTS = ("AssertionError", "Failed")
 
 _MOST_FAILURES = 3
 _MOST_ROWS = 8
@@ -84,7 +83,7 @@ class RedTests:
         for test in left:
             was, now = earlier.get(test), failures[test]
             # A crash that now reads otherwise has met the new result, and cannot use that either.
-            is_telling = test in seeds.by_test and now.exception not in _VERDICTS
+            is_telling = test in seeds.by_test and now.exception not in ASSERTIONS
             if was and (_place(was) != _place(now) or (is_telling and was.message != now.message)):
                 return f"{test} still fails, though now in another way."
         for rival in rivals[:_MOST_RIVALS]:
