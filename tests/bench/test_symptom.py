@@ -35,3 +35,16 @@ def test_a_bug_that_a_call_shows_gets_a_report_of_that_call(make_project):
     assert [example.call for example in bug.shown] == calls
     assert bug.ticket.title == "passes gives a wrong result"
     assert "print(repr(passes(40)))" in bug.ticket.body
+
+
+def test_a_report_never_expects_the_order_of_a_set(make_project):
+    source = (
+        "def colours(is_sorted):\n    return (sorted if is_sorted else list)({'red', 'green'})\n"
+    )
+    test = "from paint import colours\n\ndef test_some():\n    assert colours(True)\n"
+    patch = Patch.of(Edit.between("paint.py", source, source.replace("'red'", "'pink'")))
+    calls = [Call(setup="from paint import colours", expression=f"colours({n})") for n in (0, 1)]
+    with workspace_on(make_project({"paint.py": source, "test_paint.py": test})) as workspace:
+        candidate = Candidate("id", patch, 2, "test", calls)
+        bug = make_bug(workspace, take_baseline(workspace), candidate, seed=1)
+    assert [example.call.expression for example in bug.shown] == ["colours(1)"]

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from traceback_bot.bench.records import Bug, Traits
 from traceback_bot.calls import Outcome, Witness, evaluate, record_evidence
 from traceback_bot.calls.comparison import Comparison
-from traceback_bot.calls.running import Input, Version, difference, meets
+from traceback_bot.calls.running import EXAMPLE_SECONDS, Input, Version, difference, meets
 from traceback_bot.calls.seeds import spread
 from traceback_bot.domain.outline import Definition
 from traceback_bot.domain.patch import NO_CHANGE, Patch
@@ -135,7 +135,7 @@ def _reportable(workspace: Workspace, patch: Patch, calls: list[Call]) -> list[_
     # A statement, such as `cache[1] = 2`, has no result to print.
     calls = [call for call in calls if call.expression != "None" and expression(call.expression)]
     both = [evaluate(workspace, side, calls * 2, generated=True) for side in (NO_CHANGE, patch)]
-    seen = []
+    seen, originals = [], {}
     for number, call in enumerate(calls):
         (original, again), (buggy, buggy_again) = (side[number :: len(calls)] for side in both)
         repeats = (original.describe(), buggy.describe()) == (
@@ -145,7 +145,11 @@ def _reportable(workspace: Workspace, patch: Patch, calls: list[Call]) -> list[_
         expect = _expectation(original)
         if expect and repeats and buggy.kind in ("returned", "raised") and _is_short(buggy):
             seen.append(_Seen(Example(call=call, expect=expect), buggy, not meets(expect, buggy)))
-    return seen
+            originals[Input(call.setup, call.expression)] = original
+    steady = Version(workspace, NO_CHANGE).repeating(
+        originals, deep=False, alone=True, seconds=EXAMPLE_SECONDS
+    )
+    return [each for each, given in zip(seen, originals, strict=True) if given in steady]
 
 
 def _expectation(original: Outcome) -> Expectation | None:

@@ -13,7 +13,7 @@ the common one.
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 
 from traceback_bot.calls.running import Input, Outcome, Version
@@ -309,7 +309,11 @@ def plainest_first(found: Witness) -> tuple[object, ...]:
     )
 
 
+def all_confirmed(pair: Pair, found: Sequence[Witness], tries: int = _TRIES) -> Iterator[Witness]:
+    """The witnesses that repeat, among the few plainest."""
+    plainest = sorted(found, key=plainest_first)[:tries]
+    return filter(None, (pair.confirm(each.input) for each in plainest))
+
+
 def first_confirmed(pair: Pair, found: Sequence[Witness], tries: int = _TRIES) -> Witness | None:
-    """The plainest witness that repeats, among the first few."""
-    confirmed = (pair.confirm(each.input) for each in sorted(found, key=plainest_first)[:tries])
-    return next(filter(None, confirmed), None)
+    return next(all_confirmed(pair, found, tries), None)

@@ -9,7 +9,7 @@ import ast
 import math
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
@@ -24,6 +24,7 @@ _STATEMENT = re.compile(r"del |[\w.]+(\[.*\])? = ")
 _FLOAT = re.compile(r"(?<![\w.'\"])(-?\d+\.\d+(?:e[-+]?\d+)?)(?![\w.'\"])")
 
 _QUICK_SECONDS = 0.1  # of CPU time, for each call
+_OTHER_HASH_SEEDS = (1, 2, 3, 4)  # a set of two keeps its order under every second seed
 _NO_SANDBOX = "needs a sandbox, or allow-unsandboxed"
 
 EXAMPLE_SECONDS = 4.0  # of CPU time, imports included
@@ -254,6 +255,17 @@ class Version:
             self.workspace.drop(key)
             return [Outcome(kind="unmeasured", message="ends the process")] * len(inputs)
         return [Outcome.model_validate(report) for report in reports]
+
+    def repeating(self, seen: Mapping[Input, Outcome], **options: Any) -> list[Input]:
+        """The inputs that end as `seen` in new interpreters, with other hash seeds and addresses.
+
+        Nobody can say what a hash, or the order of a set, should be. `options` are as for `run`.
+        """
+        inputs = list(seen)
+        for seed in _OTHER_HASH_SEEDS:
+            again = zip(inputs, self.run(inputs, hash_seed=seed, **options), strict=True)
+            inputs = [each for each, outcome in again if difference(seen[each], outcome) is None]
+        return inputs
 
 
 @contextmanager

@@ -77,6 +77,14 @@ class Pair:
         both_slow = len(finished) == 1 and finished[0] > _HANG_SECONDS / 30
         return None if by_chance or both_slow else self.witness(given, a, b)
 
+    def holds_with_other_hashes(self, found: Witness) -> bool:
+        """Whether both answers repeat under other hash seeds. It is too dear for every witness."""
+        return all(
+            side.repeating({found.input: seen}, seconds=1)
+            for side, seen in ((self.a, found.a), (self.b, found.b))
+            if seen.kind != "hung"
+        )
+
     def shrink(
         self,
         found: Witness,

@@ -11,9 +11,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
-from traceback_bot.calls.comparison import Comparison, first_confirmed
+from traceback_bot.calls.comparison import Comparison, all_confirmed
 from traceback_bot.calls.running import EXAMPLE_SECONDS, Input, Version, difference, meets
 from traceback_bot.calls.seeds import spread
 from traceback_bot.calls.witness import Pair, Witness
@@ -163,29 +163,19 @@ def _ask(
         telling = [each for each in found if votes[each.input] == most]
         if any(each.input in asked for each in found):
             continue  # an earlier question settles this rival too
-        confirmed = first_confirmed(pair, telling, 3) or first_confirmed(pair, found)
-        if confirmed and _holds_with_other_hashes(pair, confirmed):
+        repeating = chain(all_confirmed(pair, telling, 3), all_confirmed(pair, found))
+        if confirmed := next(filter(pair.holds_with_other_hashes, repeating), None):
             asked.add(confirmed.input)
             witness = confirmed
             if len(witness.text) > _SHORT:  # shrinking a short call only empties it of meaning
-                witness = pair.shrink(confirmed, is_changed if is_changed(confirmed) else None)
+                shrunk = pair.shrink(confirmed, is_changed if is_changed(confirmed) else None)
+                if shrunk.input != confirmed.input and pair.holds_with_other_hashes(shrunk):
+                    witness = shrunk
             diff = before.workspace.diff(rival, on=before.patch).decode(errors="replace")
             disputes.setdefault(witness.text, _dispute(witness, diff))
         if len(disputes) == _MOST_DISPUTES:
             break
     return tuple(disputes.values())
-
-
-def _holds_with_other_hashes(pair: Pair, found: Witness) -> bool:
-    """Whether both answers repeat under another hash seed.
-
-    Nobody can say what a hash, or the order of a set, should be.
-    """
-    return all(
-        difference(seen, side.run([found.input], hash_seed=1, seconds=1)[0]) is None
-        for side, seen in ((pair.a, found.a), (pair.b, found.b))
-        if seen.kind != "hung"
-    )
 
 
 def _dispute(found: Witness, rival: str) -> Dispute:

@@ -92,7 +92,8 @@ def _changed_default(comparison: Comparison, red: RedTests) -> tuple[str, Witnes
     first = evidence[0]
     for option in sorted(set.intersection(*(_options(each.input) for each in evidence))):
         found = pair.confirm(_without(option, first.input))
-        if found and found.b.describe(first.view) == first.results[1]:
+        is_alike = found and found.b.describe(first.view) == first.results[1]
+        if found and is_alike and pair.holds_with_other_hashes(found):
             return option, found
     return None
 
