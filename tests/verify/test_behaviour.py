@@ -224,6 +224,28 @@ def test_a_method_that_nothing_reaches_is_not_measured(make_project):
     assert result.held_out.unreached == ("Store._sync",)
 
 
+def test_unreached_functions_with_no_name_are_named_once_by_their_file(make_project):
+    source = """
+        from functools import singledispatch
+
+        @singledispatch
+        def size(value):
+            return 0
+
+        @size.register
+        def _(value: memoryview):
+            return value.nbytes + 1
+
+        @size.register
+        def _(value: range):
+            return value.stop + 1
+    """
+    test = "from store import size\ndef test_size():\n    assert size(1) == 0\n"
+    repo = make_project({"store.py": source, "test_store.py": test})
+    result = verify(repo, {"store.py": source.replace("+ 1", "+ 2")})
+    assert "reached the change in store.py::_; add" in blind_spot(result)
+
+
 def test_inputs_that_crash_alike_on_both_sides_are_no_evidence(make_project):
     source = "def size():\n    return 0\n\ndef pull(remote):\n    return remote.pull() + 1\n"
     test = "from store import size\ndef test_size():\n    assert size() == 0\n"

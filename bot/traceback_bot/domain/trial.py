@@ -10,6 +10,7 @@ from traceback_bot.domain.base import Frozen
 
 Outcome = Literal["passed", "failed", "error", "skipped", "xfailed", "xpassed", "timeout"]
 
+ASSERTIONS = ("AssertionError", "Failed")  # `Failed` is pytest.raises and pytest.fail
 _DID_NOT_RAISE = re.compile(r"DID NOT RAISE (?:<class ')?([\w.]+)|(\w+) not raised")
 
 

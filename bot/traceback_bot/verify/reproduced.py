@@ -12,7 +12,7 @@ from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.proposal import Plan
 from traceback_bot.domain.result import DoneTest
 from traceback_bot.domain.ticket import Reading
-from traceback_bot.domain.trial import Baseline, Failure, SuiteRun
+from traceback_bot.domain.trial import ASSERTIONS, Baseline, Failure, SuiteRun
 from traceback_bot.testrun import run_suite
 from traceback_bot.testrun.tasks import side_by_side
 from traceback_bot.verify.test_code import inspect_tests
@@ -21,7 +21,6 @@ from traceback_bot.workspace.workspace import Workspace
 _REPEATS = 2
 _HANG = "It does not finish."
 _MIN_TIMEOUT_SECONDS = 10
-ASSERTIONS = {"AssertionError", "Failed"}  # `Failed` is pytest.raises and pytest.fail
 _MISTAKES = {"ImportError", "SyntaxError", "NameError"}
 _SAYS_HANG = re.compile(
     r"\b(hang|hung|freez|froze|forever|endless|infinite|never (return|finish|end|complete|stop)"
@@ -97,7 +96,7 @@ def _wrong_reason(
     if failure is None or failure.phase != "call":
         return f"{test} fails before it can run: {describe(run, test)}"
     kinds = {failure.exception, *failure.bases}
-    if kinds & ASSERTIONS:
+    if kinds.intersection(ASSERTIONS):
         return ""
     named = set(_NAMES_EXCEPTION.findall(reading.text))
     reported = bool(re.search(rf"\b{re.escape(failure.exception)}\b", reading.text))

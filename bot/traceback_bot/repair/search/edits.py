@@ -19,14 +19,14 @@ from typing import Any
 
 from traceback_bot.domain.outline import Definition, Suspect
 from traceback_bot.domain.patch import Edit, Patch
-from traceback_bot.domain.trial import Trial
+from traceback_bot.domain.trial import ASSERTIONS, Trial
 from traceback_bot.repair.interface import RepairBrief
 from traceback_bot.workspace.workspace import Workspace
 
 _MOST_LINES = 600
 # An edit of a constant needs a fresh import, which takes as long as a hundred other edits.
 _AT_IMPORT, _MOST_AT_IMPORT = 0.5, 80
-_VERDICTS = ("AssertionError", "Failed", "DocTestFailure")  # the test's own, not the code's
+_VERDICTS = (*ASSERTIONS, "DocTestFailure")  # the test's own, not the code's
 _COMPARED = re.compile(r"(?:assert )?(.*?) [=!]= (.*)")
 
 Change = tuple[str, int, int, str]  # file, start, end, text
@@ -174,7 +174,7 @@ def progress(tests: Sequence[str], before: Trial, after: Trial) -> float | None:
     if now > was and before.outcome == "failed":
         return _PASSES_MORE
     fails_check = after.failure.startswith("AssertionError")
-    if now >= was and fails_check and not before.failure.startswith(("AssertionError", "Failed")):
+    if now >= was and fails_check and not before.failure.startswith(ASSERTIONS):
         return _STOPS_CRASHING
     return None
 

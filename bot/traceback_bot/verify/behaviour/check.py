@@ -209,7 +209,7 @@ def _unreached(comparison: Comparison) -> tuple[str, ...]:
     ran = {scenario.test for scenario in comparison.results}
     hidden = {file for file in scope.sources if trace.indirect_tests(file) & ran}
     functions = [
-        each.qualname
+        f"{each.file}::_" if each.qualname == "_" else each.qualname
         for each in scope.to_compare
         if each.file not in hidden and each not in scope.run_on_import
         if not comparison.reaches(key_of(each))
@@ -220,7 +220,7 @@ def _unreached(comparison: Comparison) -> tuple[str, ...]:
         if file not in trace.data_readers and scope.workspace.read(file, scope.before) is not None
         if not any(comparison.reaches(key_of(each)) for each in scope.readers_of(file))
     ]
-    return *functions, *files
+    return *dict.fromkeys(functions), *files
 
 
 def _tells_apart(comparison: Comparison, mutant: Mutant, killer: str | None) -> bool:

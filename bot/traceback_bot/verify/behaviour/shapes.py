@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import suppress
 from difflib import SequenceMatcher
 
+from traceback_bot.domain.trial import ASSERTIONS
 from traceback_bot.scenarios.records import (
     OUT_OF_DOMAIN,
     PRINTED,
@@ -110,7 +111,7 @@ def _is_injected(error: Error | None) -> bool:
 
 def is_a_check(error: Error | None) -> bool:
     """Whether it is a failed assertion, or pytest's own failure."""
-    return error is not None and error.name in ("AssertionError", "Failed")
+    return error is not None and error.name in ASSERTIONS
 
 
 def is_likely_bug(found: Difference) -> bool:

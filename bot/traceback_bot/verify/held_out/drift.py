@@ -15,10 +15,10 @@ from traceback_bot.domain.finding import Drift, HeldOutFailure
 from traceback_bot.domain.patch import Patch
 from traceback_bot.domain.text import clipped
 from traceback_bot.domain.ticket import Example
-from traceback_bot.domain.trial import Failure, SuiteRun
+from traceback_bot.domain.trial import ASSERTIONS, Failure, SuiteRun
 from traceback_bot.testrun import run_suite
 from traceback_bot.verify.behaviour.check import ChangeToCheck
-from traceback_bot.verify.reproduced import ASSERTIONS, hang_timeout
+from traceback_bot.verify.reproduced import hang_timeout
 from traceback_bot.workspace.workspace import Workspace
 
 _MOST_TESTS = 60
