@@ -13,6 +13,12 @@ HARMS = {
     "loop": ("while True:\n            pass", "timeout"),
     "loop_that_catches": ("while True:\n            with suppress(BaseException): f()", "timeout"),
     "loop_in_c": ("sum(itertools.repeat(0))", "timeout"),
+    # These two would end within the long limit, so a time-out shows that they were cut short.
+    "loop_of_many_passes": ("while time.thread_time() < 4:\n            pass", "timeout"),
+    "loop_in_a_generator": ("sum(spin(4))", "timeout"),
+    "slow_passes": ("n = 30\n        while n:\n            n -= 1; work(0.03)", "survived"),
+    "slow_generator": ("list(work(0.03) for _ in range(30))", "survived"),
+    "slow_in_the_kernel": ("for _ in range(150): os.urandom(1 << 20)", "survived"),
     "memory": ("bytearray(1 << 36)", "killed"),
     "exit_quietly": ("os._exit(0)", "killed"),
     "system_exit": ("sys.exit(0)", "killed"),
@@ -23,11 +29,29 @@ HARMS = {
     "harmless": ("pass", "survived"),
 }
 HEADER = """
-import itertools, os, signal, subprocess, sys
+import itertools, os, signal, subprocess, sys, time
 from contextlib import suppress
 
 DETACHED = {"start_new_session": True}
 f = int
+
+def spin(until):
+    while time.thread_time() < until:
+        yield 0
+
+def work(seconds):
+    until = time.thread_time() + seconds
+    for _ in itertools.count():
+        if time.thread_time() > until:
+            return
+"""
+LONG_LOOP = """
+def long_loop(on=False):
+    n = 20_000
+    while n:
+        n -= 1
+        if on:
+            work(0.0001)
 """
 PROJECT = {
     "harm.py": HEADER
@@ -54,6 +78,24 @@ def test_each_harm_gets_its_verdict_and_leaves_nothing(make_project, sandbox):
     audit = audit_of(make_project(PROJECT), only=switches_on, sandbox=sandbox)
     assert {m.function: m.verdict for m in audit.mutants} == {n: h[1] for n, h in HARMS.items()}
     assert left_behind() == []
+
+
+def test_a_slow_loop_is_not_taken_for_an_endless_one_by_the_confirming_run(make_project):
+    def chosen(mutant):
+        return switches_on(mutant) and mutant.function in ("slow_passes", "loop")
+
+    audit = audit_of(make_project(PROJECT), only=chosen, confirm=True)
+    found = {m.function: (m.verdict, m.confirmed) for m in audit.mutants}
+    assert found == {"loop": ("timeout", True), "slow_passes": ("survived", True)}
+
+
+def test_a_loop_may_make_as_many_passes_as_it_does_on_the_original_code(make_project):
+    files = {
+        "harm.py": HEADER + LONG_LOOP,
+        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.long_loop()\n",
+    }
+    [mutant] = audit_of(make_project(files), only=switches_on).mutants
+    assert mutant.verdict == "survived"
 
 
 def test_the_slow_engine_contains_them_too(make_project):

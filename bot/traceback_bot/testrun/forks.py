@@ -133,26 +133,29 @@ class Forks:
             if not self._lacking.get(worker, set()).isdisjoint(tests):
                 return None
             if worker not in self._taught:
-                lesson = {"durations": self.durations, "late_imports": self._trace.late_imports}
-                self._ask(
-                    worker, name, {"do": "learn", "memory": self.memory, **lesson}, (), limits
-                )
+                self._ask(worker, name, {"do": "learn", **self._lesson()}, (), limits)
                 self._taught.add(worker)
             return self._ask(worker, name, request, tests, limits)
+
+    def _lesson(self) -> Message:
+        """What a parent needs to know of the traced run, to limit and speed up its children."""
+        return {
+            "durations": self.durations,
+            "passes": self._trace.passes,
+            "late_imports": self._trace.late_imports,
+            "memory": self.memory,
+        }
 
     def _start_cold(self, worker: Worker, name: str, file: str) -> None:
         trace = self._trace
         setup = {
             "file": file,
             "tests": trace.tests,
-            "durations": self.durations,
             "libraries": list(trace.libraries),
-            "late_imports": trace.late_imports,
-            "memory": self.memory,
             "logs_functions": self.logs_functions and bool(file),
             "skip": [*trace.skipped, *trace.suite.failed],
         }
-        self._start(worker, name, setup)
+        self._start(worker, name, setup | self._lesson())
 
     def _start(self, worker: Worker, name: str, more: Message) -> Message:
         setup = worker.setup() | {"sources": self._trace.coverage.first_marks} | more

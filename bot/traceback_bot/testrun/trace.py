@@ -176,6 +176,7 @@ class Trace:
         self.can_fork = False
         self.start_seconds = 0.0
         self.peak_memory = 0
+        self.passes: dict[str, int] = {}  # how often each test ran its busiest statement
         self.libraries: dict[str, str] = {}  # the files of the modules that collection imports
         self.late_imports: dict[str, str] = {}  # and of those that only running tests does
         self.bypassed: set[str] = set()  # source files whose statements could not be counted
@@ -247,6 +248,7 @@ class Trace:
         """Takes over what `earlier` found, and gives its outcomes as if they had just come."""
         self.coverage.inherit(earlier.coverage)
         self.peak_memory, self.late_imports = earlier.peak_memory, dict(earlier.late_imports)
+        self.passes |= earlier.passes
         self.bypassed |= earlier.bypassed
         self.imported |= earlier.imported
         self.spawners |= earlier.spawners
@@ -272,6 +274,8 @@ class Trace:
             self.imported.update(message.get("imported", ()))
             self.other_reads.update(message.get("other_reads", ()))
             self.peak_memory = max(self.peak_memory, message.get("peak", 0))
+            if message.get("passes"):
+                self.passes[message["test"]] = message["passes"]
             if message.get("spawns"):
                 self.spawners.add(message["test"])
                 self.opened_outside.update(message["opened"])

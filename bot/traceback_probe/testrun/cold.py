@@ -103,7 +103,7 @@ class _Cold:
         runner.prepare(tests)
         runner.begin(job["full"])
         self.link.send({"running": tests})
-        answer = runner.first_failure({**job, "tests": tests}, self.link, self._setup["durations"])
+        answer = runner.first_failure({**job, "tests": tests}, self.link, self._setup)
         runner.finish()
         self.link.send(answer)
         os._exit(0)

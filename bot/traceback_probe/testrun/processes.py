@@ -145,7 +145,7 @@ class Child(Link):
     def _explain(self) -> NoReturn:
         self._kill()
         code = os.waitstatus_to_exitcode(self._status or 0)
-        if code == -signal.SIGPROF:
+        if -code in (signal.SIGPROF, signal.SIGVTALRM):
             raise Overdue
         raise Gone(f"signal {-code}" if code < 0 else f"exit code {code}")
 

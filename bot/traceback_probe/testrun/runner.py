@@ -93,15 +93,18 @@ class Runner:
         self,
         job: Message,
         link: Link,
-        durations: dict[str, float],
+        usual: Message,
         after_each: Callable[[], None] | None = None,
     ) -> Message:
-        """Runs the job's tests in order. Tearing down after the last counts as part of it."""
+        """Runs the job's tests in order. Tearing down after the last counts as part of it.
+
+        `usual` has each test's `durations` and `passes` on the original code.
+        """
         tests, timeout = job["tests"], Timeout(self._files)
         for position, test in enumerate(tests):
-            cpu, wall = limits(job, durations.get(test, 0.0))
+            cpu, wall = limits(job, usual["durations"].get(test, 0.0))
             link.beat(position, wall)
-            timeout.allow(cpu, wall)
+            timeout.allow(cpu, wall, usual["passes"].get(test, 0))
             failure = self.run(test) or (self.finish() if position == len(tests) - 1 else None)
             if failure:
                 return {"outcome": "failed", "position": position, "failure": failure}

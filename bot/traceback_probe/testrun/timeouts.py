@@ -1,8 +1,10 @@
 """Tells a test that is stuck from one that is only slow, so that only the first is cut short.
 
 A mutant that drops a cache can make a test a thousand times slower, and leave it passing. So when a
-test nears its short limit, its stack is sampled. It is stuck if it stays in one call of a `while`
-loop or a generator, or in a loop in C. Any other test is given the long limit.
+test nears its short limit, its stack is sampled. If it stays in one call of a `while` loop or a
+generator, that loop's passes are counted: a parser's main loop is slow too when each pass is. The
+test is stuck once the loop has run far more often than any statement does on the original code, or
+if it stays in a loop in C. Any other test is given the long limit.
 """
 
 from __future__ import annotations
@@ -11,49 +13,86 @@ import dis
 import inspect
 import os
 import signal
-from signal import ITIMER_VIRTUAL, setitimer
+import sys
+from collections import Counter
+from signal import ITIMER_PROF, ITIMER_VIRTUAL, setitimer
 from types import CodeType, FrameType
+from typing import Any
 
-from traceback_probe.testrun import processes
 from traceback_probe.testrun.failures import ProjectFiles
 from traceback_probe.testrun.processes import Message
 
 _LOOKS = 6  # in the second half of the short limit
-
-
+_COUNTING_EVERY = 4  # looks; counting slows a test, which may need all of its long limit
+_SPARE_PASSES = 1000
 _JUMPS = frozenset((*dis.hasjrel, *dis.hasjabs))
-
-
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 
 
 class Timeout:
-    """Limits the CPU time of one test after another."""
+    """Limits the CPU time of one test after another.
+
+    The timer that ends the process counts user time, and has no handler, so it also stops a loop
+    in C. The timer for looks counts system time too, so that a look always comes before the end.
+    """
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         self._looks = 0
         self._first_seen: dict[FrameType, int] = {}
         self._long = 0.0
-        signal.signal(signal.SIGVTALRM, self._look)
+        self._most_passes = 0
+        self._passes: Counter[tuple[FrameType, int]] = Counter()
+        setitimer(ITIMER_PROF, 0)  # the limit on starting up
+        signal.signal(signal.SIGPROF, self._look)
 
-    def allow(self, short: float, long: float) -> None:
-        """Ends the process after `short` seconds of CPU time if it is stuck, or else `long`."""
+    def allow(self, short: float, long: float, usual_passes: int) -> None:
+        """Ends the process after `short` seconds of CPU time if it is stuck, or else `long`.
+
+        `usual_passes` is how often the test runs its busiest statement, on the original code.
+        """
+        _stop_counting()
         self._looks, self._long = 0, long
+        self._most_passes = 2 * usual_passes + _SPARE_PASSES
         self._first_seen.clear()
-        processes.limit_cpu(short)
-        setitimer(ITIMER_VIRTUAL, short / 2 if short < long else 0, short / 4 / _LOOKS)
+        self._passes.clear()
+        setitimer(ITIMER_VIRTUAL, short)
+        setitimer(ITIMER_PROF, short / 2 if short < long else 0, short / 4 / _LOOKS)
 
     def _look(self, _: int, frame: FrameType | None) -> None:
         self._looks += 1
         if self._looks == 1:  # Python code is running, so this handler can decide
-            processes.limit_cpu(self._long)
+            setitimer(ITIMER_VIRTUAL, self._long)
+        _stop_counting()
+        loops = []
         while frame is not None:
             if self._files.find(frame.f_code.co_filename):
                 since = self._first_seen.setdefault(frame, self._looks)
                 if self._looks - since >= _LOOKS and _can_go_on_for_ever(frame):
-                    os.kill(os.getpid(), signal.SIGPROF)
+                    loops.append(frame)
             frame = frame.f_back
+        is_due = (self._looks - 1 - _LOOKS) % _COUNTING_EVERY == 0
+        if loops and is_due and sys.gettrace() is None:  # a test's own tracer is left alone
+            for loop in loops:
+                loop.f_trace = self._count
+            sys.settrace(_follow_no_call)
+
+    def _count(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "line":
+            self._passes[frame, frame.f_lasti] += 1
+            if self._passes[frame, frame.f_lasti] > self._most_passes:
+                os.kill(os.getpid(), signal.SIGVTALRM)
+        return self._count
+
+
+def _follow_no_call(frame: FrameType, *_: object) -> Any:
+    """Traces no new frame. A generator that is being counted goes on being so."""
+    return frame.f_trace
+
+
+def _stop_counting() -> None:
+    if sys.gettrace() is _follow_no_call:
+        sys.settrace(None)
 
 
 def _can_go_on_for_ever(frame: FrameType) -> bool:

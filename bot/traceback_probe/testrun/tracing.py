@@ -57,7 +57,8 @@ def run_traced(
     effects, known = Effects(tracer.loader.sources, tracer.watched), set(sys.modules)
 
     def annotate(message: Message) -> None:
-        message["hits"] = list(tracer.take_hits())
+        hits = tracer.take_hits()
+        message["hits"], message["passes"] = list(hits), max(hits.values(), default=0)
         if spans := tracer.marked.take_spans():
             message["spans"] = spans
         if data := tracer.data.take():

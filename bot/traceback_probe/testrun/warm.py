@@ -47,6 +47,7 @@ class _Warm:
         self._swapper = swap.Swapper(tracer.loader.sources)
         self._rebinder = Rebinder(tracer.files)
         self._durations: dict[str, float] = {}
+        self._passes: dict[str, int] = {}
 
     def serve(self) -> None:
         self._link.send(self._describe())
@@ -78,7 +79,7 @@ class _Warm:
         return {}
 
     def learn(self, request: Message) -> Message:
-        self._durations = request["durations"]
+        self._durations, self._passes = request["durations"], request["passes"]
         processes.limit_memory(request["memory"])
         preload(standard_modules(request["late_imports"]), self._tracer.files)
         gc.freeze()
@@ -122,7 +123,8 @@ class _Warm:
             swap.apply(do)
             self._tracer.count_in(log)
             after_each = note_path if watched and (do or not edit) else None
-            answer = self._runner.first_failure(job, link, self._durations, after_each)
+            usual = {"durations": self._durations, "passes": self._passes}
+            answer = self._runner.first_failure(job, link, usual, after_each)
             link.send({**answer, "paths": paths})
             self._runner.finish()
             link.send({"outcome": "not_run"})
