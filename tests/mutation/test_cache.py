@@ -8,6 +8,7 @@ from tests.support.audits import audit_of
 from tests.support.projects import write_files
 from traceback_bot import api
 from traceback_bot.mutation.cache import Memory
+from traceback_bot.testrun.forks import Forks
 from traceback_bot.testrun.trace import Trace
 
 STRONGER = "import prices\n\ndef test_edge():\n    assert not prices.is_large(100)\n"
@@ -130,6 +131,109 @@ def test_a_new_override_is_noticed_though_no_function_that_ran_has_changed(make_
     assert of_the_base_class() == {"no_coverage"}
 
 
+TILL = {
+    "till.py": """
+        from functools import cache
+
+        LEAST = 1
+
+        def fee(count):
+            if count > 10:
+                return bulk()
+            return max(count, LEAST)
+
+        def bulk():
+            return 3
+
+        def small():
+            return 2
+
+        @cache
+        def usual():
+            return 4
+
+        def tip(count):
+            return count > 20
+    """,
+    "other.py": "def some():\n    return 5\n",
+    "tests/test_till.py": """
+        import other
+        import till
+
+        def test_three():
+            assert till.fee(3) == 3
+
+        def test_small():
+            assert till.fee(till.small()) <= 9
+
+        def test_some():
+            assert till.fee(other.some()) <= 9
+
+        def test_first_to_ask():
+            assert till.tip(till.usual()) in (True, False)
+
+        def test_tip():
+            assert till.tip(till.usual()) == (till.usual() > 20)
+    """,
+}
+
+
+@pytest.fixture
+def after(make_project, monkeypatch):
+    """Audits one mutant, edits a file and audits again. Gives the verdict and the tests run."""
+    repo, ran = make_project(TILL), set()
+    usual = Forks._job
+
+    def job(self, edit, tests):
+        ran.update(test.partition("::")[2] for test in tests if edit and "::" in test)
+        return usual(self, edit, tests)
+
+    monkeypatch.setattr(Forks, "_job", job)
+
+    def audit_again(change, file, old, new):
+        def audit(**more):
+            found = audit_of(repo, only=lambda m: (m.original, m.replacement) == change, **more)
+            [mutant] = found.mutants
+            return mutant
+
+        assert audit(cache=True).verdict == "survived"
+        text = (repo / file).read_text()
+        assert text.count(old) == 1
+        (repo / file).write_text(text.replace(old, new))
+        ran.clear()
+        again, tests = audit(cache=True), set(ran)
+        afresh = audit()
+        assert (again.verdict, again.tests_run) == (afresh.verdict, afresh.tests_run)
+        return again.verdict, tests
+
+    return audit_again
+
+
+ALWAYS_BULK = "count > 10", "True"
+
+
+def test_a_survivor_runs_again_only_on_the_tests_that_a_commit_bears_on(after):
+    assert after(("10", "11"), "till.py", "return 2", "return 6") == ("survived", {"test_small"})
+    assert after(("10", "11"), "other.py", "return 5", "return 7") == ("survived", {"test_some"})
+    assert after(("10", "11"), "other.py", "return 7", "return 11") == ("killed", {"test_some"})
+
+
+def test_so_does_a_survivor_in_a_constant(after):
+    assert after(("1", "2"), "other.py", "return 5", "return 7") == ("survived", {"test_some"})
+    new = "def test_one():\n    assert till.fee(1) == 1\n\ndef test_tip"
+    assert after(("1", "2"), "tests/test_till.py", "def test_tip", new) == ("killed", {"test_one"})
+
+
+def test_a_detour_is_remembered_when_its_test_does_not_run_again(after):
+    gone = "def test_some():\n    assert till.fee(other.some()) <= 9\n"
+    assert after(ALWAYS_BULK, "tests/test_till.py", gone, "") == ("survived", set())
+    assert after(ALWAYS_BULK, "till.py", "return 3", "return 4")[0] == "killed"
+
+
+def test_a_test_runs_again_if_it_uses_a_changed_result_that_another_left_in_a_cache(after):
+    assert after(("20", "21"), "till.py", "return 4", "return 21")[0] == "killed"
+
+
 def verdicts(audit):
     return {mutant.id: (mutant.caught, mutant.missed) for mutant in audit.mutants}
 
@@ -143,7 +247,7 @@ def test_a_repeat_with_nothing_changed_runs_no_suite(shop, monkeypatch):
     assert (again.status, verdicts(again.audit)) == (first.status, verdicts(first.audit))
 
 
-@pytest.mark.parametrize("damage", [b"{", b'{"format": 2, "entries": {"a": 3}}'])
+@pytest.mark.parametrize("damage", [b"{", b'{"format": 3, "entries": {"a": 3}}'])
 def test_a_damaged_cache_is_an_empty_one(shop, tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TRACEBACK_HOME", str(tmp_path / "home"))
     boundary(shop)

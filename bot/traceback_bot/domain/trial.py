@@ -83,4 +83,6 @@ class Trial(Frozen):
     # The marks of the functions that ran, if that is known. They leave out the edited file's,
     # unless the edit was swapped in.
     functions: frozenset[int] | None = Field(default=None, exclude=True)
+    # Those of them that ran outside the footprint that their test has on the original code.
+    detours: frozenset[int] = Field(default=frozenset(), exclude=True)
     was_swapped: bool = Field(default=False, exclude=True)

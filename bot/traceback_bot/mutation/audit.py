@@ -90,7 +90,11 @@ def _first_verdicts(
     if memory:
         engine.log_functions()
     edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in mutants)
-    for number, trial in engine.run_mutants(edits):
+
+    def settled(number: int) -> frozenset[str]:
+        return memory.settled(mutants[number]) if memory else frozenset()
+
+    for number, trial in engine.run_mutants(edits, settled):
         mutant = judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
         if memory:
             memory.note(mutant, trial)

@@ -2,7 +2,8 @@
 
 If nothing at all has changed, the baseline and every verdict are reused, and no suite runs. After
 a change the suite is traced again, and a verdict is reused if what it depends on is as it was.
-Any other is still worth having: the test that killed a mutant last time is tried first.
+Any other is still worth having: the test that killed a mutant last time is tried first, and a
+survivor skips the tests that it passed and that have not changed.
 """
 
 from collections import defaultdict
@@ -25,11 +26,6 @@ from traceback_bot.mutation.digests import (
 from traceback_bot.store import cache as store
 from traceback_bot.testrun import open_engine, run_suite
 from traceback_bot.workspace.workspace import Workspace
-
-# What one verdict depends on, so that it can outlive a commit which changes something else.
-
-
-# What earlier audits found.
 
 
 def recall_baseline(workspace: Workspace) -> Baseline | None:
@@ -79,8 +75,20 @@ class Memory:
     def _holds(self, mutant: Mutant, entry: store.Entry) -> bool:
         if entry.key == self._key:
             return True
-        basis = Basis(entry.functions, entry.is_wide)
+        if not self._has_same_basis(mutant, entry):
+            return False
+        return not entry.passed or entry.passed == self._dependencies.passes(mutant)
+
+    def _has_same_basis(self, mutant: Mutant, entry: store.Entry) -> bool:
+        basis = Basis(entry.functions, entry.is_wide, is_by_test=bool(entry.passed))
         return entry.narrow_key == self._dependencies.key(mutant, basis, entry.killed_by)
+
+    def settled(self, mutant: Mutant) -> frozenset[str]:
+        """The tests that an earlier audit shows to pass on the mutant."""
+        entry = self._entries(mutant.file).get(mutant.id)
+        if not (entry and entry.passed and self._has_same_basis(mutant, entry)):
+            return frozenset()
+        return self._dependencies.settled(mutant, entry.passed)
 
     def killers(self, mutant: Mutant) -> tuple[str, ...]:
         entry = self._entries(mutant.file).get(mutant.id)
@@ -105,11 +113,15 @@ class Memory:
             basis = UNKNOWN  # a fresh process had the last word, and nothing watched it
         elif trial:
             basis = self._dependencies.basis_of(mutant, trial)
+            if earlier and basis.functions is not None and mutant.missed and self.settled(mutant):
+                # The tests that did not run again still take their detours.
+                basis = basis._replace(functions=basis.functions.union(earlier.functions or ()))
         else:
             assert earlier
             return earlier._replace(key=self._key, **fields)
         narrow_key = self._dependencies.key(mutant, basis, mutant.killed_by)
-        return store.Entry(self._key, narrow_key, *basis, **fields)
+        passed = self._dependencies.passes(mutant) if basis.is_by_test else frozenset()
+        return store.Entry(self._key, narrow_key, basis.functions, passed, basis.is_wide, **fields)
 
 
 def open_memory(workspace: Workspace, baseline: Baseline) -> Memory:

@@ -12,6 +12,10 @@ ran before. So a verdict rests on:
 Suppose that a mutant of `total` is killed by `test_total`, which also runs `price`. The verdict
 holds after an edit to `weight`, or a new test. It is made again after an edit to `price`, or once
 a new override of `price` makes the test go another way.
+
+A survivor has passed many tests, and most commits bear on one of them. So each pass is kept apart,
+by its test's digest, and only new or changed tests run again. That holds while the mutant's detours
+are unchanged: the functions that a test ran only under the mutant, or ran for other tests.
 """
 
 import os
@@ -47,6 +51,7 @@ class Basis(NamedTuple):
 
     functions: frozenset[str] | None  # that ran, or None if that is not known
     is_wide: bool = False  # it took more tests than those that reach the mutant
+    is_by_test: bool = False  # it survived, and `functions` are only its detours
 
 
 UNKNOWN = Basis(None, is_wide=True)
@@ -77,32 +82,54 @@ class Dependencies:
         self._of_functions = cache(self._digest_functions)
         self._of_tests = cache(lambda tests: digest(map(self._of_test, tests)))
         self._of_test = cache(self._digest_test)
+        self._of_each = cache(lambda tests: frozenset(map(self._of_test, tests)))
+        self._among = cache(self._tests_among)
 
     def basis_of(self, mutant: Mutant, trial: Trial) -> Basis:
         if trial.outcome == "no_tests":
             return Basis(frozenset())
         if trial.functions is None:
             return UNKNOWN
-        names = set(self._names(trial.functions))
+        is_wide = len(trial.tests_run) > max(1, len(self._could_see(mutant)))
+        is_by_test = trial.outcome == "passed" and (not is_wide or self._acts_on_import(mutant))
+        names = set(self._names(trial.detours if is_by_test else trial.functions))
         if not trial.was_swapped:  # the edited file was imported as it stood, with no counts
             names.update(f"{mutant.file}|{name}" for name in self._parts[mutant.file]["functions"])
-        is_wide = len(trial.tests_run) > max(1, len(self._could_see(mutant)))
-        return Basis(frozenset(names), is_wide)
+        return Basis(frozenset(names), is_wide, is_by_test)
 
     def key(self, mutant: Mutant, basis: Basis, killer: str | None) -> str:
-        """A digest of all that the verdict rests on, as that stands today."""
+        """A digest of what the verdict rests on today, but for tests that are kept apart."""
         if basis.functions is None:
             return digest([self._shared, self._all_code])
-        marks = self._engine.marks_of(mutant)
-        if killer and killer in self._fit and not basis.is_wide:
-            tests: tuple[str, ...] = (killer,)
-        elif killer or basis.is_wide or self._coverage.importers(marks):
+        if basis.is_by_test:
+            tests: tuple[str, ...] = ()
+        elif killer and killer in self._fit and not basis.is_wide:
+            tests = (killer,)
+        elif killer or basis.is_wide:
             tests = self._engine.fit_tests  # the killer may be a module that did not import
         else:
-            tests = self._could_see(mutant)
+            tests = self._to_pass(mutant)
         own = f"{mutant.file}|{mutant.function.partition('.<locals>')[0]}"
         ran = self._of_functions(basis.functions), self._functions.get(own)
-        return digest([self._shared, ran, self._of_tests(tests), bool(marks)])
+        place = bool(self._engine.marks_of(mutant)), self._acts_on_import(mutant)
+        return digest([self._shared, ran, self._of_tests(tests), place])
+
+    def passes(self, survivor: Mutant) -> frozenset[str]:
+        """The digest of each test that it must pass today."""
+        return self._of_each(self._to_pass(survivor))
+
+    def settled(self, survivor: Mutant, passed: frozenset[str]) -> frozenset[str]:
+        """The tests that it must pass today, and that are as they were when it passed them."""
+        return self._among(self._to_pass(survivor), passed)
+
+    def _tests_among(self, tests: Iterable[str], digests: frozenset[str]) -> frozenset[str]:
+        return frozenset(test for test in tests if self._of_test(test) in digests)
+
+    def _to_pass(self, mutant: Mutant) -> tuple[str, ...]:
+        return self._engine.fit_tests if self._acts_on_import(mutant) else self._could_see(mutant)
+
+    def _acts_on_import(self, mutant: Mutant) -> bool:
+        return bool(self._coverage.importers(self._engine.marks_of(mutant)))
 
     def _could_see(self, mutant: Mutant) -> tuple[str, ...]:
         return self._engine.could_see(mutant.file, self._engine.marks_of(mutant))

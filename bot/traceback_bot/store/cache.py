@@ -11,14 +11,14 @@ from functools import cache
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.mutant import Verdict
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.store.files import home, write_atomically
 
-FORMAT = 2
+FORMAT = 3
 # The fields that an Entry shares with a Mutant.
 OF_THE_MUTANT = ("verdict", "killed_by", "tests_run", "tests_run_count", "confirmed")
 _MOST_ENTRIES = 50_000
@@ -31,6 +31,7 @@ class Entry(NamedTuple):
     key: str  # a digest of the whole project, when the verdict was last known to hold
     narrow_key: str  # and of only what the verdict depends on
     functions: frozenset[str] | None  # that ran under the mutant
+    passed: frozenset[str]  # a survivor's tests, by digest; `functions` then leaves out their own
     is_wide: bool
     verdict: Verdict
     killed_by: str | None
@@ -63,19 +64,23 @@ def load(project: Path, file: str) -> dict[str, Entry]:
     """The cached verdicts of one source file, by mutant id."""
 
     @cache
-    def named(bits: str | None) -> frozenset[str] | None:
-        chosen = zip(stored["functions"], reversed(f"{int(bits or '0', 16):b}"), strict=False)
-        return frozenset(name for name, bit in chosen if bit == "1") if bits else None
+    def named(table: str, bits: str) -> frozenset[str]:
+        chosen = zip(stored[table], reversed(f"{int(bits, 16):b}"), strict=False)
+        return frozenset(name for name, bit in chosen if bit == "1")
+
+    def read(row: list[Any]) -> Entry:
+        entry = Entry(*row)
+        return entry._replace(
+            functions=row[2] and named("functions", row[2]),
+            passed=named("tests", row[3]),
+            tests_run=tuple(entry.tests_run),
+        )
 
     try:
         stored = json.loads(_path(project, file).read_bytes())
         rows = stored["entries"] if stored["format"] == FORMAT else {}
-        entries = {name: Entry(*fields) for name, fields in rows.items()}
-        return {
-            name: each._replace(functions=named(rows[name][2]), tests_run=tuple(each.tests_run))
-            for name, each in entries.items()
-            if each.verdict in get_args(Verdict)
-        }
+        entries = {name: read(row) for name, row in rows.items()}
+        return {name: each for name, each in entries.items() if each.verdict in get_args(Verdict)}
     except _DAMAGED:
         return {}
 
@@ -83,19 +88,22 @@ def load(project: Path, file: str) -> dict[str, Entry]:
 def save(project: Path, file: str, entries: dict[str, Entry]) -> None:
     """Adds verdicts to a source file's cache.
 
-    Many entries name the same functions, so the names are stored once, and each set of them as a
-    number with a bit for each.
+    Many entries name the same functions and tests, so the names are stored once, and each set of
+    them as a number with a bit for each.
     """
     older = [item for item in load(project, file).items() if item[0] not in entries]
     kept = [*older, *entries.items()][-_MOST_ENTRIES:]
-    places = defaultdict[str, int](count().__next__)
+    tables = {name: defaultdict[str, int](count().__next__) for name in ("functions", "tests")}
 
     @cache
-    def bits(names: frozenset[str] | None) -> str | None:
-        return None if names is None else f"{sum(1 << places[name] for name in names):x}"
+    def bits(table: str, names: frozenset[str] | None) -> str | None:
+        return None if names is None else f"{sum(1 << tables[table][name] for name in names):x}"
 
-    rows = {name: [*each[:2], bits(each.functions), *each[3:]] for name, each in kept}
-    stored = {"format": FORMAT, "functions": list(places), "entries": rows}
+    rows = {
+        name: [*each[:2], bits("functions", each.functions), bits("tests", each.passed), *each[4:]]
+        for name, each in kept
+    }
+    stored = {"format": FORMAT, "entries": rows} | {name: list(tables[name]) for name in tables}
     _write(_path(project, file), json.dumps(stored))
 
 

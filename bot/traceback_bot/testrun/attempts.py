@@ -172,8 +172,13 @@ def trial_of(answer: Message, tests: Sequence[str]) -> Trial:
     found = trial(answer["outcome"], tests, answer.get("test"), answer.get("failure", ""))
     if "functions" not in answer:
         return found
-    functions, was_swapped = frozenset(answer["functions"]), answer.get("was_swapped", False)
-    return found.model_copy(update={"functions": functions, "was_swapped": was_swapped})
+    functions = frozenset(answer["functions"])
+    logged = {
+        "functions": functions,
+        "detours": frozenset(answer["detours"]) if "detours" in answer else functions,
+        "was_swapped": answer.get("was_swapped", False),
+    }
+    return found.model_copy(update=logged)
 
 
 def _failed_trial(run: SuiteRun, test: str | None) -> Trial:

@@ -17,6 +17,7 @@ class Candidate:
     edit: Message | None  # None unless it changes one source file that the engine can follow
     marks: frozenset[int] = frozenset()
     hints: tuple[str, ...] = ()  # tests that are likely to fail
+    settled: frozenset[str] = frozenset()  # tests that an earlier audit shows to pass on it
 
     @property
     def file(self) -> str:

@@ -6,6 +6,7 @@ candidates are then run.
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
@@ -154,12 +155,17 @@ class Engine:
     def run_mutants(
         self,
         mutants: Iterable[tuple[Patch, Sequence[str]]],
+        settled: Callable[[int], frozenset[str]] = lambda _: frozenset(),
     ) -> Generator[Numbered, None, None]:
         """Tries mutants, each given with the tests to try first, on all that could see them.
 
-        Only tests that pass on the unchanged code count.
+        Only tests that pass on the unchanged code count. `settled` gives, for a mutant's number,
+        the tests that are known to pass on it, and need not run.
         """
-        located = (self._locate(n, patch, True, hints) for n, (patch, hints) in enumerate(mutants))
+        located = (
+            replace(self._locate(number, patch, True, hints), settled=settled(number))
+            for number, (patch, hints) in enumerate(mutants)
+        )
         return self._work(located, self._judge(self._unfit, are_mutants=True).begin)
 
     def first_killer(self, mutant: Patch, tests: Sequence[str]) -> str | None:

@@ -139,7 +139,9 @@ class Forks:
 
     def _lesson(self) -> Message:
         """What a parent needs to know of the traced run, to limit and speed up its children."""
+        footprints = self._trace.coverage.footprints() if self.logs_functions else None
         return {
+            "footprints": footprints or {"tests": [], "masks": []},
             "durations": self.durations,
             "passes": self._trace.passes,
             "late_imports": self._trace.late_imports,

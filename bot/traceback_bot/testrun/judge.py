@@ -23,7 +23,7 @@ module were loaded by a type checker's import hook, none of its statements could
 all three would run fresh.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from functools import partial
 
 from traceback_bot.domain.trial import Trial
@@ -42,6 +42,7 @@ Progress = tuple[list[Numbered], list[Task[Numbered]]]
 _SCREENING = Limits(cpu=0.02, wall=1.0, factor=5)  # running out only sends a candidate on
 _WORTH_A_FORK_SECONDS = 0.2
 _TRIED_FIRST = 4
+_NOTHING_RAN: Message = {"outcome": "passed", "functions": (), "was_swapped": True}
 
 
 class Judge:
@@ -89,7 +90,7 @@ class Judge:
 
     def _screen(self, batch: list[Candidate]) -> list[Message]:
         jobs, blind = {}, {}
-        for candidate in filter(lambda candidate: candidate.edit, batch):
+        for candidate in (each for each in batch if each.edit and not each.settled):
             job, blind[candidate.number] = self._screening_job(candidate)
             if job["tests"]:
                 jobs[candidate.number] = job
@@ -123,7 +124,14 @@ class Judge:
             result = result if rest.outcome in ("passed", "no_tests") else rest
         if result.failed_test:
             self._killers.setdefault(candidate.marks, []).insert(0, result.failed_test)
-        return [(candidate.number, result)], []
+        return [(candidate.number, self._with_caches(result))], []
+
+    def _with_caches(self, result: Trial) -> Trial:
+        """Adds to a pass's detours the functions that one test runs for the others."""
+        if not (self._forks.logs_functions and result.functions and result.outcome == "passed"):
+            return result
+        cached = self._repeats.cached_among(result.functions, result.tests_run)
+        return result.model_copy(update={"detours": result.detours | cached})
 
     def _by_forks(self, candidate: Candidate, screened: Message) -> Trial | None:
         suspects = (screened["test"],) if "test" in screened else ()
@@ -132,7 +140,9 @@ class Judge:
         is_placed = candidate.marks or not self._trace.coverage.is_imported(candidate.file)
         if importers or not is_placed or screened["outcome"] == "unswappable":
             is_screened = screened["outcome"] == "passed" and screened["is_complete"]
-            early = None if is_screened else self._guess_cold(candidate, suspects)
+            early = (
+                None if is_screened or candidate.settled else self._guess_cold(candidate, suspects)
+            )
             return early or self._cold(candidate, importers or {EVERYWHERE})
         return self._warm(candidate, suspects) or self._whole_cold(candidate)
 
@@ -141,13 +151,15 @@ class Judge:
         tests = chooser.could_see(candidate.file, candidate.marks)
         if not tests:
             return trial("no_tests", ())
+        some = partial(attempt, candidate, as_in_suite=self._body(candidate))
+        if result := self._on_unsettled(candidate, candidate.marks, tests, some):
+            return result
         if not suspects and chooser.seconds(tests) > _WORTH_A_FORK_SECONDS:
             likely = chooser.likeliest(candidate)
             # Worth it only where screening had too few quick tests to work with.
             screened = chooser.quick(likely)
             if 2 * len(screened) < len(likely):
                 suspects = [test for test in likely if test not in screened][:_TRIED_FIRST]
-        some = partial(attempt, candidate, as_in_suite=self._body(candidate))
         if 0 < len(suspects) < len(tests) and (early := _failure(some(suspects))):
             return early
         result = some(tests) if len(tests) < len(chooser.everything) else attempt(candidate, tests)
@@ -177,11 +189,37 @@ class Judge:
             marks, modules = readers.marks, set(readers.modules)
             more = list(self._trace.coverage.reaching_nothing())  # they may be looking at names
         tests = chooser.could_see(candidate.file, marks, [*more, *chooser.in_modules(modules)])
-        # A module's own id has it collected, even if none of its tests is to run.
-        result = attempt((*tests, *modules)) if tests else None
+
+        def some(tests: Sequence[str]) -> Trial | None:
+            # A module's own id has it collected, even if none of its tests is to run.
+            found = attempt((*tests, *modules))
+            return found and found.model_copy(update={"tests_run": found.tests_run[: len(tests)]})
+
+        # A pass of the whole suite counts as confirmed, so it must be a real one.
+        is_part = len(tests) < len(chooser.everything)
+        if is_part and (result := self._on_unsettled(candidate, marks, tests, some)):
+            return result
+        result = some(tests) if tests else None
         if result and (result.outcome != "passed" or self._is_final(marks, tests)):
-            return result.model_copy(update={"tests_run": result.tests_run[: len(tests)]})
+            return result
         return self._whole_cold(candidate)
+
+    def _on_unsettled(
+        self,
+        candidate: Candidate,
+        marks: frozenset[int],
+        tests: Sequence[str],
+        attempt: Callable[[Sequence[str]], Trial | None],
+    ) -> Trial | None:
+        """The trial on `tests`, if running only those that are not settled can vouch for it."""
+        left = [test for test in tests if test not in candidate.settled]
+        if len(left) == len(tests):
+            return None
+        result = attempt(left) if left else trial_of(_NOTHING_RAN, ())
+        if result is None or result.outcome != "passed":
+            return result
+        is_final = self._is_final(marks, tests)
+        return result.model_copy(update={"tests_run": tuple(tests)}) if is_final else None
 
     def _whole_cold(self, candidate: Candidate) -> Trial | None:
         return self._attempts.cold(candidate, self._chooser.everything, self._limits, prune=False)

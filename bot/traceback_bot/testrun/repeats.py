@@ -28,6 +28,11 @@ class Repeats:
         self.look_at(tests)
         return not self._cached.isdisjoint(marks) or not self._unknown.isdisjoint(tests)
 
+    def cached_among(self, functions: frozenset[int], tests: Sequence[str]) -> frozenset[int]:
+        """Those of the functions whose result one of the tests may leave for another."""
+        self.look_at(tests)
+        return functions & self.caching_functions if self._unknown.isdisjoint(tests) else functions
+
     def runs_alike(self, test: str, file: str, function: frozenset[int]) -> bool:
         """Whether a test is known to go its usual way, whatever ran before it.
 

@@ -99,6 +99,11 @@ class Coverage:
         """The mark of each outermost function, and those of its statements."""
         return self._bodies.items()
 
+    def footprints(self) -> Message:
+        """The tests, and for each outermost function the mask of those that run it."""
+        masks = [(function, f"{self.mask(marks):x}") for function, marks in self.functions()]
+        return {"tests": self._tests, "masks": masks}
+
     def functions_around(self, marks: Iterable[int]) -> set[int]:
         return {self._functions[mark] for mark in marks if mark in self._functions}
 

@@ -24,7 +24,7 @@ from traceback_probe.testrun.loader import Loader
 from traceback_probe.testrun.marks import COUNTER, MarkedCode
 from traceback_probe.testrun.processes import Child, Gone, Link, Message
 from traceback_probe.testrun.runner import Runner
-from traceback_probe.testrun.tracer import FunctionLog
+from traceback_probe.testrun.tracer import Footprints, FunctionLog
 from traceback_probe.testrun.warm import await_answer
 
 
@@ -42,6 +42,7 @@ class _Cold:
         self._job: Message | None = None
         self._loader = Loader(list(setup["sources"]), self._code_of)
         self._marked = MarkedCode(setup) if setup["logs_functions"] else None
+        self._footprints = Footprints(setup["footprints"])
         setattr(builtins, COUNTER, defaultdict(int))
 
     def _code_of(self, file: str, path: str) -> CodeType | None:
@@ -66,7 +67,8 @@ class _Cold:
             with contextlib.ExitStack() as stack:
                 for edit in job.get("edits", [job["edit"]] * job["disk"]):
                     stack.enter_context(loader.on_disk(edit))
-                log = FunctionLog(self._marked.function_of if self._marked else {})
+                function_of = self._marked.function_of if self._marked else {}
+                log = self._log = FunctionLog(function_of, self._footprints)
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
                     setattr(builtins, COUNTER, log)
@@ -74,7 +76,7 @@ class _Cold:
                     return self._begin(job, link)
                 with link:
                     answer = _await_named_answer(link)
-            self.link.send({**answer, "functions": log.functions()} if self._marked else answer)
+            self.link.send({**answer, **log.report()} if self._marked else answer)
 
     def _begin(self, job: Message, link: Link) -> None:
         self._job, self.link, self._loader.edit = job, link, job["edit"]
@@ -103,7 +105,8 @@ class _Cold:
         runner.prepare(tests)
         runner.begin(job["full"])
         self.link.send({"running": tests})
-        answer = runner.first_failure({**job, "tests": tests}, self.link, self._setup)
+        job = {**job, "tests": tests}
+        answer = runner.first_failure(job, self.link, self._setup, self._log.begin)
         runner.finish()
         self.link.send(answer)
         os._exit(0)

@@ -94,6 +94,7 @@ class Runner:
         job: Message,
         link: Link,
         usual: Message,
+        before_each: Callable[[str], None],
         after_each: Callable[[], None] | None = None,
     ) -> Message:
         """Runs the job's tests in order. Tearing down after the last counts as part of it.
@@ -105,6 +106,7 @@ class Runner:
             cpu, wall = limits(job, usual["durations"].get(test, 0.0))
             link.beat(position, wall)
             timeout.allow(cpu, wall, usual["passes"].get(test, 0))
+            before_each(test)
             failure = self.run(test) or (self.finish() if position == len(tests) - 1 else None)
             if failure:
                 return {"outcome": "failed", "position": position, "failure": failure}

@@ -31,32 +31,58 @@ from traceback_probe.testrun.processes import Message
 EVERYWHERE = ""  # the owner of what ran while a module that any test may use was imported
 _MOST_OBJECTS = 50_000
 _NO_STATE = (ModuleType, CodeType, FrameType, logging.Logger)
-_MOST_FUNCTIONS = 1 << 17
+_MOST_FUNCTIONS = 1 << 18
+
+
+class Footprints:
+    """The functions that each test runs on the original code."""
+
+    def __init__(self, told: Message) -> None:
+        self.positions = {test: position for position, test in enumerate(told["tests"])}
+        self.masks = {function: int(digits, 16) for function, digits in told["masks"]}
 
 
 class FunctionLog(dict[int, int]):
     """Records which functions a child runs, in memory that its parent can read even after a kill.
 
     It is made before the fork, and takes the place of the tracer's counter in the child.
-    `function_of` gives, for a statement's mark, that of the outermost function around it.
+    `function_of` gives, for a statement's mark, that of the outermost function around it. A
+    function is a detour if it runs outside any test, or in one whose footprint lacks it.
     """
 
-    def __init__(self, function_of: dict[int, int]) -> None:
-        self._function_of = function_of
-        self._seen: set[int | None] = {None}
+    def __init__(self, function_of: dict[int, int], footprints: Footprints) -> None:
+        self._function_of, self._footprints = function_of, footprints
+        self._seen: set[int] = set()  # a detour is there twice, once negated
+        self._test_bit = 0
         # The first cell holds how many others are filled.
         self._cells = memoryview(mmap.mmap(-1, 8 * _MOST_FUNCTIONS)).cast("q")
 
+    def begin(self, test: str) -> None:
+        if self._footprints.positions:
+            position = self._footprints.positions.get(test)
+            self._test_bit = 0 if position is None else 1 << position
+            self.clear()
+
     def __missing__(self, mark: int) -> int:
         function = self._function_of.get(mark)
-        if function not in self._seen and function is not None:
-            self._seen.add(function)
-            self._cells[0] = place = min(self._cells[0] + 1, _MOST_FUNCTIONS - 1)
-            self._cells[place] = function
+        if function is not None and -function not in self._seen:
+            if function not in self._seen:
+                self._add(function)
+            if not self._footprints.masks.get(function, 0) & self._test_bit:
+                self._add(-function)
         return 0
 
-    def functions(self) -> list[int]:
-        return self._cells[1 : self._cells[0] + 1].tolist()
+    def _add(self, entry: int) -> None:
+        self._seen.add(entry)
+        self._cells[0] = place = min(self._cells[0] + 1, _MOST_FUNCTIONS - 1)
+        self._cells[place] = entry
+
+    def report(self) -> Message:
+        entries = self._cells[1 : self._cells[0] + 1].tolist()
+        return {
+            "functions": [entry for entry in entries if entry > 0],
+            "detours": [-entry for entry in entries if entry < 0],
+        }
 
 
 class Tracer:

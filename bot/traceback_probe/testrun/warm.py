@@ -19,7 +19,7 @@ from traceback_probe.testrun.runner import Runner
 from traceback_probe.testrun.screening import screen
 from traceback_probe.testrun.swap import Rebinder, statements_of
 from traceback_probe.testrun.timeouts import limits
-from traceback_probe.testrun.tracer import FunctionLog, Tracer
+from traceback_probe.testrun.tracer import Footprints, FunctionLog, Tracer
 from traceback_probe.testrun.tracing import describe_collection, fold_hits, run_traced
 
 
@@ -47,7 +47,7 @@ class _Warm:
         self._swapper = swap.Swapper(tracer.loader.sources)
         self._rebinder = Rebinder(tracer.files)
         self._durations: dict[str, float] = {}
-        self._passes: dict[str, int] = {}
+        self._lesson: Message = {}
 
     def serve(self) -> None:
         self._link.send(self._describe())
@@ -79,7 +79,8 @@ class _Warm:
         return {}
 
     def learn(self, request: Message) -> Message:
-        self._durations, self._passes = request["durations"], request["passes"]
+        self._lesson, self._durations = request, request["durations"]
+        self._footprints = Footprints(request["footprints"])
         processes.limit_memory(request["memory"])
         preload(standard_modules(request["late_imports"]), self._tracer.files)
         gc.freeze()
@@ -107,7 +108,7 @@ class _Warm:
         edit, loader, watched = job["edit"], self._tracer.loader, set(job["watched"])
         do: swap.Swap = []
         paths: list[list[int]] = []
-        log = FunctionLog(self._tracer.marked.function_of)
+        log = FunctionLog(self._tracer.marked.function_of, self._footprints)
         if edit and edit["file"] in loader.loaded:
             self._swapper.prepare(edit["file"])
             try:
@@ -123,8 +124,7 @@ class _Warm:
             swap.apply(do)
             self._tracer.count_in(log)
             after_each = note_path if watched and (do or not edit) else None
-            usual = {"durations": self._durations, "passes": self._passes}
-            answer = self._runner.first_failure(job, link, usual, after_each)
+            answer = self._runner.first_failure(job, link, self._lesson, log.begin, after_each)
             link.send({**answer, "paths": paths})
             self._runner.finish()
             link.send({"outcome": "not_run"})
@@ -133,7 +133,7 @@ class _Warm:
             answer = await_answer(child)
             if "failure" in answer:
                 await_answer(child)  # its fixtures are torn down
-        return {**answer, "functions": log.functions(), "was_swapped": bool(do)}
+        return {**answer, **log.report(), "was_swapped": bool(do)}
 
     def repeat(self, job: Message) -> Message:
         """Runs each test twice. What runs less the second time lies behind some cache."""
