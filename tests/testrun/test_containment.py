@@ -98,6 +98,17 @@ def test_a_loop_may_make_as_many_passes_as_it_does_on_the_original_code(make_pro
     assert mutant.verdict == "survived"
 
 
+def test_looking_at_a_loop_in_a_very_long_function_does_not_fail_its_test(make_project):
+    padding = "    for _ in (): n += 1\n" * 1000
+    loop = "    while n:\n        n -= 1\n        if on:\n            work(0.03)\n"
+    files = {
+        "harm.py": f"{HEADER}\ndef long(on=False, n=30):\n{padding}{loop}",
+        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.long()\n",
+    }
+    [mutant] = audit_of(make_project(files), only=switches_on).mutants
+    assert mutant.verdict == "survived"
+
+
 def test_the_slow_engine_contains_them_too(make_project):
     def chosen(mutant):  # each endless loop costs it five seconds or more
         return switches_on(mutant) and not mutant.function.startswith("loop_")

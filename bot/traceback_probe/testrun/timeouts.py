@@ -14,7 +14,9 @@ import inspect
 import os
 import signal
 import sys
+from bisect import bisect_left
 from collections import Counter
+from functools import cache
 from signal import ITIMER_PROF, ITIMER_VIRTUAL, setitimer
 from types import CodeType, FrameType
 from typing import Any
@@ -40,7 +42,7 @@ class Timeout:
         self._files = files
         self._looks = 0
         self._first_seen: dict[FrameType, int] = {}
-        self._long = 0.0
+        self._long = self._pause = 0.0
         self._most_passes = 0
         self._passes: Counter[tuple[FrameType, int]] = Counter()
         setitimer(ITIMER_PROF, 0)  # the limit on starting up
@@ -52,12 +54,12 @@ class Timeout:
         `usual_passes` is how often the test runs its busiest statement, on the original code.
         """
         _stop_counting()
-        self._looks, self._long = 0, long
+        self._looks, self._long, self._pause = 0, long, short / 4 / _LOOKS
         self._most_passes = 2 * usual_passes + _SPARE_PASSES
         self._first_seen.clear()
         self._passes.clear()
         setitimer(ITIMER_VIRTUAL, short)
-        setitimer(ITIMER_PROF, short / 2 if short < long else 0, short / 4 / _LOOKS)
+        setitimer(ITIMER_PROF, short / 2 if short < long else 0)
 
     def _look(self, _: int, frame: FrameType | None) -> None:
         self._looks += 1
@@ -76,6 +78,7 @@ class Timeout:
             for loop in loops:
                 loop.f_trace = self._count
             sys.settrace(_follow_no_call)
+        setitimer(ITIMER_PROF, self._pause)  # only now, or a slow look would be interrupted
 
     def _count(self, frame: FrameType, event: str, _: object) -> Any:
         if event == "line":
@@ -101,14 +104,16 @@ def _can_go_on_for_ever(frame: FrameType) -> bool:
     return any(first <= frame.f_lasti <= last for first, last in _while_loops(frame.f_code))
 
 
+@cache
 def _while_loops(code: CodeType) -> list[tuple[int, int]]:
     """Jumps backwards, but for those of a `for` loop, an `await` or an exception handler."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    offsets = [step.offset for step in steps]
     return [
         (step.argval, step.offset)
         for step in steps
         if step.opcode in _JUMPS and step.argval <= step.offset and "INTERRUPT" not in step.opname
-        if next(s.opname for s in steps if s.offset >= step.argval) != "FOR_ITER"
+        if steps[bisect_left(offsets, step.argval)].opname != "FOR_ITER"
     ]
 
 
