@@ -199,7 +199,7 @@ class Watcher:
     # The calls that `reporting` writes into a scenario.
 
     def began(self) -> None:
-        if not {"capsys", "capfd"} & sys._getframe(1).f_locals.keys():
+        if {"capsys", "capfd"}.isdisjoint(sys._getframe(1).f_locals):
             sys.stdout = self._stdout = io.TextIOWrapper(self._printed, "utf-8", write_through=True)
         signal.signal(signal.SIGALRM, self._on_alarm)
         warnings.warn = partial(self._warn, warnings.warn)
