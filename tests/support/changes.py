@@ -11,10 +11,10 @@ from traceback_bot import api
 SETTINGS = {"python": sys.executable, "allow_unsandboxed": True, "workers": 1}
 
 
-def verify(repo, files):
+def verify(repo, files, **settings):
     write_files(repo, files)
     commit_all(repo)
-    return api.verify("HEAD~1", repo=repo, **SETTINGS)
+    return api.verify("HEAD~1", repo=repo, **SETTINGS | settings)
 
 
 def pair(name):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.audits import audit_of, surprises
+from tests.support.changes import pair, verify
 from tests.support.projects import ROOT, copy_fixture, traceback_json
 from tests.testrun.oddities import ODDITIES
 from tests.testrun.test_containment import HARMS, PROJECT, switches_on
@@ -66,3 +67,13 @@ def test_a_whole_repair(python, tmp_path):
     options = "--repo", shop, "--python", python, "--workers", 1, "--allow-unsandboxed"
     _, result = traceback_json("fix", "--issue", shop / "issue.md", *options)
     assert result["status"] == "verified_within_scope", result["message"]
+
+
+@pytest.mark.parametrize("name", ["alias-defaults", "file-truncate", "mock-gateway-charged-twice"])
+def test_a_near_miss_is_told_from_the_right_change(python, make_project, name):
+    case = pair(name)
+    right, wrong = (
+        verify(make_project(case["base"]), case[side], python=str(python))
+        for side in ("right", "wrong")
+    )
+    assert (right.reason, wrong.reason) == ("verified", "behaviour_changed"), right.message
