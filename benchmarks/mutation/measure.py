@@ -53,6 +53,11 @@ class TreeClock:
         os.close(self._counter)
 
 
+def usual_environment() -> dict[str, str]:
+    """This process's, but with bytecode cached, as it is for a user."""
+    return {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
 def measure(command, cwd, env=None) -> Measured:
     peaks, ended, running = [0, 0], threading.Event(), []
 

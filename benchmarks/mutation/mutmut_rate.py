@@ -13,7 +13,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from benchmarks.mutation.measure import measure
+from benchmarks.mutation.measure import measure, usual_environment
 
 _TIMED_OUT = (124, 137, -9)
 
@@ -44,8 +44,7 @@ def main() -> None:
     configure(repo, options.source, options.pytest_args)
 
     command = ["timeout", "--kill-after=5", options.seconds, options.python.with_name("mutmut")]
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    cost = measure([*command, "run", "--max-children=2"], repo, env)
+    cost = measure([*command, "run", "--max-children=2"], repo, usual_environment())
     if cost.code not in (0, *_TIMED_OUT):
         raise SystemExit(f"mutmut failed:\n{cost.output[-2000:]}\n{cost.errors[-2000:]}")
     files = (json.loads(path.read_text()) for path in (repo / "mutants").rglob("*.py.meta"))

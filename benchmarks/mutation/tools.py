@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.mutation.measure import Measured, measure
+from benchmarks.mutation.measure import Measured, measure, usual_environment
 from benchmarks.mutation.releases import Installed
 
 _NARROWED = Path(__file__).with_name("narrowed.py")
@@ -68,7 +68,7 @@ def irradiate(project: Installed) -> Run:
 
 
 def _measured(command, project: Installed, good_codes) -> Measured:
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    env = usual_environment()
     env["TRACEBACK_HOME"] = str(project.folder / "state")
     env["PATH"] = f"{project.python.parent}{os.pathsep}{env['PATH']}"
     cost = measure(command, project.repo, env)

@@ -16,7 +16,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.mutation.measure import Measured, measure
+from benchmarks.mutation.measure import Measured, measure, usual_environment
 from benchmarks.mutation.oracle import disagreements, slow_verdicts
 from traceback_bot.domain.mutant import Mutant
 
@@ -27,7 +27,7 @@ def audit(options: argparse.Namespace, *flags: str) -> tuple[list[Mutant], int, 
     """The mutants, how many of their verdicts came from the cache, and the cost."""
     command = [sys.executable, "-m", "traceback_bot", "audit", "--json", "--workers=2", *flags]
     command += ["--python", options.python, f"--pytest-args={shlex.join(options.pytest_args)}"]
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    env = usual_environment()
     cost = measure(command, options.work / "repo", env | {"TRACEBACK_HOME": options.work / "state"})
     if cost.code not in (0, 1):
         raise SystemExit(f"The audit failed:\n{cost.errors[-2000:]}")
