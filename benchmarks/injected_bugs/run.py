@@ -20,7 +20,7 @@ from traceback_bot.bench.cases import Release, prepare
 
 BENCH = [sys.executable, "-m", "traceback_bot", "bench"]
 PACKAGES = tomllib.loads(Path(__file__).with_name("packages.toml").read_text())
-SEED = 3  # rules were drawn from runs with the seeds before it
+SEED = 4  # rules were drawn from runs with the seeds before it
 TIME_LIMIT = 150  # seconds, for each episode
 
 
