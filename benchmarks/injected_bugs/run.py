@@ -1,6 +1,6 @@
 """How often is Verified wrong, and how often does a right patch reach it?
 
-    python benchmarks/injected_bugs/run.py WORK [--set tuning] [--bugs 24] [--workers 2]
+    python benchmarks/injected_bugs/run.py WORK [--set tuning] [--bugs 30] [--workers 2]
 
 Downloads each package into WORK, and runs `traceback bench` with the search arm on it. It goes
 round the packages a few bugs at a time, so a run that is cut short is still spread over them all.
@@ -43,8 +43,8 @@ def main() -> None:
     )
     parser.add_argument("work", type=Path)
     parser.add_argument("--set", choices=list(PACKAGES), default="held_out")
-    parser.add_argument("--bugs", type=int, default=24, help="for each package")
-    parser.add_argument("--round", type=int, default=8, help="bugs before the next package's turn")
+    parser.add_argument("--bugs", type=int, default=30, help="for each package")
+    parser.add_argument("--round", type=int, default=10, help="bugs before the next package's turn")
     parser.add_argument("--workers", type=int, default=2, help="packages at a time")
     arguments = parser.parse_args()
     work, packages = arguments.work.resolve(), PACKAGES[arguments.set]
