@@ -122,7 +122,7 @@ def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop)
     assert "Time ran out before every mutant had run" in result.not_checked[0]
 
 
-def test_when_time_is_short_the_first_mutants_come_evenly_from_all_files(shop, monkeypatch):
+def test_under_any_time_limit_the_first_mutants_come_evenly_from_all_files(shop, monkeypatch):
     many = "".join(f"\ndef add_{n}(a):\n    return a + {n}\n" for n in range(2, 32))
     write_files(shop, {"first.py": many, "last.py": many})
     asked = []
@@ -132,7 +132,6 @@ def test_when_time_is_short_the_first_mutants_come_evenly_from_all_files(shop, m
         return Audit(mutants=tuple(chosen))
 
     monkeypatch.setattr("traceback_bot.jobs.audit.audit_mutants", note_the_order)
-    monkeypatch.setattr("traceback_bot.jobs.audit.audit_seconds", lambda *_: 3600)
     api.audit("first.py", "last.py", repo=shop, python=sys.executable, time_limit=1800)
     quarter = asked[: len(asked) // 4]
     assert 0.35 < quarter.count("last.py") / len(quarter) < 0.65

@@ -1,5 +1,6 @@
 """The audit job: mutants of a diff, of some paths or of the whole project."""
 
+import math
 import os
 import random
 from collections.abc import Collection, Sequence
@@ -15,7 +16,7 @@ from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.text import count
 from traceback_bot.domain.ticket import Request
 from traceback_bot.domain.trial import Baseline
-from traceback_bot.jobs.context import JobContext, audit_seconds, establish_baseline
+from traceback_bot.jobs.context import JobContext, establish_baseline
 from traceback_bot.jobs.strength import settle_audit
 from traceback_bot.mutation import audit_mutants
 from traceback_bot.mutation.audit import accepted_in
@@ -70,8 +71,8 @@ def run_audit(context: JobContext) -> None:
 def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm: bool) -> Audit:
     """Runs the mutants, in steps small enough that a resumed run loses little."""
     request, total, left = context.request, len(audit.mutants), audit.mutants
-    estimate = audit_seconds(baseline, total, confirm, context.workspace.workers)
-    if 2 * estimate > context.workspace.clock.remaining():
+    # No estimate can rule out that time runs short, and then the score needs a fair sample.
+    if math.isfinite(context.workspace.clock.remaining()):
         left = _as_samples(left)
     for start in range(0, total, _MUTANTS_A_STEP):
         mutants = left[:_MUTANTS_A_STEP]

@@ -178,7 +178,7 @@ def establish_baseline(
     )
     context.workspace.count_as_source(baseline.also_source)
     context.report_baseline(baseline)
-    audit = audit_seconds(baseline, mutants, confirm, context.workspace.workers)
+    audit = _audit_seconds(baseline, mutants, confirm, context.workspace.workers)
     estimate = _SUITE_RUNS * baseline.seconds + _OTHER_SECONDS[context.request.job] + audit
     aside = f", with {len(baseline.set_aside):,} set aside" if baseline.set_aside else ""
     rough = f"{estimate:.0f} s" if estimate < 90 else f"{estimate / 60:.0f} min"
@@ -189,7 +189,7 @@ def establish_baseline(
     return baseline
 
 
-def audit_seconds(baseline: Baseline, mutants: int, confirm: bool, workers: int) -> float:
+def _audit_seconds(baseline: Baseline, mutants: int, confirm: bool, workers: int) -> float:
     """A rough estimate of how long an audit takes."""
     survivor = baseline.seconds + _SECONDS_TO_START if confirm else baseline.seconds / 10
     return mutants * (_SECONDS_A_MUTANT + _SURVIVING_SHARE * survivor) / workers
