@@ -9,11 +9,10 @@ folder to mutate.
 import argparse
 import json
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 from benchmarks.mutation.measure import measure, usual_environment
+from benchmarks.mutation.whole import clone
 
 _TIMED_OUT = (124, 137, -9)
 
@@ -38,9 +37,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=600)
     options = parser.parse_args()
     repo = options.work / "mutmut"
-    shutil.rmtree(repo, ignore_errors=True)
-    subprocess.run(["git", "clone", "--quiet", options.project, repo], check=True)
-    subprocess.run(["git", "checkout", "--quiet", options.commit], cwd=repo, check=True)
+    clone(options.project, repo, options.commit)
     configure(repo, options.source, options.pytest_args)
 
     command = ["timeout", "--kill-after=5", options.seconds, options.python.with_name("mutmut")]

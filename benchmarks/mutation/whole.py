@@ -35,6 +35,12 @@ def audit(options: argparse.Namespace, *flags: str) -> tuple[list[Mutant], int, 
     return list(map(Mutant.model_validate, found["mutants"])), found["cached"], cost
 
 
+def clone(project: str, repo: Path, commit: str) -> None:
+    shutil.rmtree(repo, ignore_errors=True)
+    subprocess.run(["git", "clone", "--quiet", project, repo], check=True)
+    check_out(repo, commit)
+
+
 def check_out(repo: Path, commit: str) -> None:
     subprocess.run(["git", "checkout", "--quiet", commit], cwd=repo, check=True)
 
@@ -62,11 +68,8 @@ def main() -> None:
     parser.add_argument("--first-only", action="store_true", help="leave out the next commit")
     options = parser.parse_args()
     repo = options.work / "repo"
-    for folder in (repo, options.work / "state"):
-        shutil.rmtree(folder, ignore_errors=True)
-    subprocess.run(["git", "clone", "--quiet", options.project, repo], check=True)
-
-    check_out(repo, f"{options.commit}^")
+    shutil.rmtree(options.work / "state", ignore_errors=True)
+    clone(options.project, repo, f"{options.commit}^")
     report("First audit", *(first := audit(options)))
     sample = random.Random(1).sample(first[0], min(SAMPLE, len(first[0])))
     slow = slow_verdicts(repo, options.python, sample, pytest_args=options.pytest_args)
