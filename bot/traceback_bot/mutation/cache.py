@@ -51,6 +51,7 @@ class Memory:
         self._project = workspace.project.folder
         self._entries = cache(partial(store.load, self._project))
         self._fresh: dict[str, tuple[Mutant, Trial]] = {}  # how this audit judged each at first
+        self._same_basis: dict[tuple[str, str], bool] = {}
         suite = _last_suite_if_unchanged(workspace)
         if suite is None or suite.baseline != baseline:
             trace = open_engine(workspace, NO_CHANGE, baseline).trace
@@ -80,8 +81,12 @@ class Memory:
         return not entry.passed or entry.passed == self._dependencies.passes(mutant)
 
     def _has_same_basis(self, mutant: Mutant, entry: store.Entry) -> bool:
-        basis = Basis(entry.functions, entry.is_wide, is_by_test=bool(entry.passed))
-        return entry.narrow_key == self._dependencies.key(mutant, basis, entry.killed_by)
+        asked = mutant.id, entry.narrow_key
+        if asked not in self._same_basis:
+            basis = Basis(entry.functions, entry.is_wide, is_by_test=bool(entry.passed))
+            today = self._dependencies.key(mutant, basis, entry.killed_by)
+            self._same_basis[asked] = entry.narrow_key == today
+        return self._same_basis[asked]
 
     def settled(self, mutant: Mutant) -> frozenset[str]:
         """The tests that an earlier audit shows to pass on the mutant."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -139,14 +140,17 @@ class Forks:
 
     def _lesson(self) -> Message:
         """What a parent needs to know of the traced run, to limit and speed up its children."""
-        footprints = self._trace.coverage.footprints() if self.logs_functions else None
         return {
-            "footprints": footprints or {"tests": [], "masks": []},
+            "footprints": self._footprints if self.logs_functions else None,
             "durations": self.durations,
             "passes": self._trace.passes,
             "late_imports": self._trace.late_imports,
             "memory": self.memory,
         }
+
+    @cached_property
+    def _footprints(self) -> Message:
+        return self._trace.coverage.footprints()
 
     def _start_cold(self, worker: Worker, name: str, file: str) -> None:
         trace = self._trace

@@ -43,7 +43,11 @@ class _Cold:
         self._loader = Loader(list(setup["sources"]), self._code_of)
         self._marked = MarkedCode(setup) if setup["logs_functions"] else None
         self._footprints = Footprints(setup["footprints"])
+        self._log = self._new_log()
         setattr(builtins, COUNTER, defaultdict(int))
+
+    def _new_log(self) -> FunctionLog:
+        return FunctionLog(self._marked.function_of if self._marked else {}, self._footprints)
 
     def _code_of(self, file: str, path: str) -> CodeType | None:
         if self._setup["file"] not in (file, ""):
@@ -67,8 +71,7 @@ class _Cold:
             with contextlib.ExitStack() as stack:
                 for edit in job.get("edits", [job["edit"]] * job["disk"]):
                     stack.enter_context(loader.on_disk(edit))
-                function_of = self._marked.function_of if self._marked else {}
-                log = self._log = FunctionLog(function_of, self._footprints)
+                log = self._log = self._new_log()
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
                     setattr(builtins, COUNTER, log)

@@ -35,9 +35,10 @@ _MOST_FUNCTIONS = 1 << 18
 
 
 class Footprints:
-    """The functions that each test runs on the original code."""
+    """The functions that each test runs on the original code, if the bot has told them."""
 
-    def __init__(self, told: Message) -> None:
+    def __init__(self, told: Message | None) -> None:
+        told = told or {"tests": [], "masks": []}
         self.positions = {test: position for position, test in enumerate(told["tests"])}
         self.masks = {function: int(digits, 16) for function, digits in told["masks"]}
 

@@ -46,8 +46,8 @@ class _Warm:
         self._runner = Runner(session, tracer.files)
         self._swapper = swap.Swapper(tracer.loader.sources)
         self._rebinder = Rebinder(tracer.files)
-        self._durations: dict[str, float] = {}
-        self._lesson: Message = {}
+        self._lesson: Message = {"durations": {}}
+        self._footprints = Footprints(None)
 
     def serve(self) -> None:
         self._link.send(self._describe())
@@ -79,7 +79,7 @@ class _Warm:
         return {}
 
     def learn(self, request: Message) -> Message:
-        self._lesson, self._durations = request, request["durations"]
+        self._lesson = request
         self._footprints = Footprints(request["footprints"])
         processes.limit_memory(request["memory"])
         preload(standard_modules(request["late_imports"]), self._tracer.files)
@@ -92,7 +92,8 @@ class _Warm:
             if "rebinds" in job["edit"]:
                 statements_of(job["edit"]["file"])
             self._runner.prepare(job["tests"])
-        answers = screen(request, self._runner, self._plan, self._durations, self._tracer)
+        durations = self._lesson["durations"]
+        answers = screen(request, self._runner, self._plan, durations, self._tracer)
         return {"answers": answers, "unreliable": request["unreliable"]}
 
     def _plan(self, edit: Message) -> tuple[swap.Swap, swap.Swap]:
@@ -140,7 +141,7 @@ class _Warm:
 
         def work(link: Link) -> None:
             for position, test in enumerate(job["tests"]):
-                link.beat(position, 2 * limits(job, self._durations.get(test, 0.0))[1])
+                link.beat(position, 2 * self._wall_limit(job, test))
                 self._tracer.take_hits()
                 first, before = self._runner.run(test), self._tracer.take_hits()
                 second, after = self._runner.run(test), self._tracer.take_hits()
@@ -157,13 +158,16 @@ class _Warm:
 
         def work(link: Link) -> None:
             for position, test in enumerate(job["tests"]):
-                link.beat(position, 3 * limits(job, self._durations.get(test, 0.0))[1])
+                link.beat(position, 3 * self._wall_limit(job, test))
                 self._runner.run(test)
                 counter, started = CallCounter(), busy_clock()
                 self._runner.run(test)
                 link.send({"calls": counter.stop(), "seconds": busy_clock() - started})
 
         return self._answers(job, work)
+
+    def _wall_limit(self, job: Message, test: str) -> float:
+        return limits(job, self._lesson["durations"].get(test, 0.0))[1]
 
     def _answers(self, job: Message, work: Callable[[Link], None]) -> Message:
         """What `work` sends for each test, up to any that hangs or crashes."""
