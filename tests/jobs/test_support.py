@@ -164,3 +164,41 @@ def test_a_new_test_of_truth_is_asked_about_on_an_empty_value_deep_in_the_exampl
     assert "if note:" in result["diff"]
     assert result["reason"] == "needs_answer"
     assert "'note': ''" in result["question"]
+
+
+PAGES = """
+    def _is_odd(page):
+        return page % 2 == 1
+
+    def side(page):
+        return "left" if _is_odd(page) else "right"
+"""
+PAGE_TESTS = """
+    from pages import _is_odd, side
+
+    def test_right():
+        assert [side(3), side(9)] == ["right", "right"]
+
+    def test_left():
+        assert [side(0), side(2)] == ["left", "left"]
+"""
+HELPER_TEST = """
+    def test_the_helper():
+        assert _is_odd(1)
+"""
+ELSEWHERE = (
+    "The change may only make up for a fault at pages.py:2, where another edit passes the same"
+    " tests."
+)
+
+
+@pytest.mark.parametrize(
+    ("more_tests", "reason", "doubts"),
+    [("", "not_measured", [ELSEWHERE]), (HELPER_TEST, "verified", [])],
+    ids=["either line may be at fault", "a test vouches for the other"],
+)
+def test_the_evidence_must_show_where_the_fault_is(make_project, more_tests, reason, doubts):
+    repo = make_project({"pages.py": PAGES, "test_pages.py": PAGE_TESTS + more_tests})
+    result = fix(repo, "assert side(5) == 'right'")
+    assert '+    return "right" if _is_odd(page) else "left"' in result["diff"]
+    assert (result["reason"], result["held_out"]["doubts"]) == (reason, doubts)

@@ -31,7 +31,7 @@ from traceback_bot.verify.held_out.doubts import (
     unrepaired_clone,
 )
 from traceback_bot.verify.held_out.drift import RedTests, drift_table, new_failures, stopped_calls
-from traceback_bot.verify.held_out.rivals import find_disputes
+from traceback_bot.verify.held_out.rivals import fault_elsewhere, find_disputes
 from traceback_bot.verify.held_out.support import open_question, without_new_conditions
 from traceback_bot.workspace.syntax import changed_functions
 from traceback_bot.workspace.versions import Versions
@@ -117,6 +117,8 @@ def check_rivals(
             disputes, _ = find_disputes(comparison, wider, known, red, everywhere=True)
         if not disputes and (question := open_question(comparison, change, red, found.beyond)):
             disputes = (question,)
+        if not disputes and not doubts:
+            doubts += filter(None, [fault_elsewhere(comparison, rivals, known, red)])
 
     drift = {row.call: row for row in (*drift_table(comparison), *found.drift)}
     update = {

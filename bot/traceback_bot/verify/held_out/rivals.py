@@ -4,6 +4,9 @@ A rival is another small patch that passes the same tests and meets the same exa
 says that `fee(1)` should be 4, then `days * 2 + 1` can become `days * 2 + 2` or `days * 3 + 1`. The
 two disagree on `fee(2)`, so a person must say whether that is 6 or 7.
 
+A rival that no input tells from ours raises no question. It still casts doubt if it edits other
+lines, since the tests then do not show where the fault is.
+
 Even with no rival, a patch from the search needs more than its one example: see `support`.
 """
 
@@ -18,7 +21,7 @@ from traceback_bot.calls.running import EXAMPLE_SECONDS, Input, Version, differe
 from traceback_bot.calls.seeds import spread
 from traceback_bot.calls.witness import Pair, Witness
 from traceback_bot.domain.finding import Dispute
-from traceback_bot.domain.patch import Patch
+from traceback_bot.domain.patch import Edit, Patch
 from traceback_bot.domain.ticket import Example
 from traceback_bot.scenarios.records import is_same
 from traceback_bot.verify.held_out.drift import RedTests
@@ -64,6 +67,40 @@ def find_disputes(
         if len(conflicts) == 2 * _MOST_DISPUTES:
             break
     return _ask(before, conflicts), standing
+
+
+def fault_elsewhere(
+    comparison: Comparison, rivals: Sequence[Patch], known: Sequence[Example], red: RedTests
+) -> str | None:
+    """A doubt, if a rival on other lines does as well as a patch from the search.
+
+    Where `failed = 1` should be `failed = 0`, turning `failed >= limit` into `>` passes the same
+    tests. One edit mends the fault and the other makes up for it, and the search chose by size
+    alone. That no input told them apart does not say which is which.
+    """
+    workspace, before = comparison.workspace, comparison.pair.a.patch
+
+    def lines_changed(after: Patch) -> set[tuple[str, int]]:
+        found = set[tuple[str, int]]()
+        for file in Patch(edits=after.edits[len(before.edits) :]).files:
+            old, new = (workspace.read(file, side) or "" for side in (before, after))
+            edit = Edit.between(file, old, new)
+            first, last = (old.count("\n", 0, end) + 1 for end in (edit.start, edit.end))
+            found.update((file, line) for line in range(first, last + 1))
+        return found
+
+    ours = lines_changed(comparison.pair.b.patch)
+    for rival in rivals:
+        theirs = lines_changed(before + rival)
+        if not ours.isdisjoint(theirs) or not _meets_all(Version(workspace, before + rival), known):
+            continue
+        if not red.rule_out(rival):
+            file, line = min(theirs)
+            return (
+                f"The change may only make up for a fault at {file}:{line}, where another edit"
+                " passes the same tests."
+            )
+    return None
 
 
 def _meets_all(version: Version, known: Sequence[Example]) -> bool:
