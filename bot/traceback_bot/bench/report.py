@@ -225,9 +225,9 @@ def _truth(arms: list[Json]) -> _Table:
         rows.append([arm["label"], *shares, reasons or "-", str(truth["wrong_offered"])])
     head = ["Arm", "Verified but wrong", "Right and Verified", "Why not Verified", "Wrong offered"]
     asides = sum(arm["status_against_truth"]["verified_with_aside"] for arm in arms)
+    differing = count(asides, "Verified patch that differs", "Verified patches that differ")
     note = (
-        f"Counted as right: {count(asides, 'Verified patch', 'Verified patches')} that differ from "
-        "the original only on junk inputs, or where it crashes."
+        f"Counted as right: {differing} from the original only on junk inputs, or where it crashes."
     )
     return _Table("The bot's status against the truth", head, rows, note if asides else "")
 

@@ -11,7 +11,7 @@ from traceback_bot.domain.status import CONDITIONS, Condition, GapReason, Job, S
 from traceback_bot.domain.text import count, some
 
 _NO_CODE = {
-    "tests": "Only tests, their settings or annotations changed.",
+    "tests": "Only tests, files that they may read, their settings or annotations changed.",
     "inert": "No test and no source uses what changed.",
 }
 
