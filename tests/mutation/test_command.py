@@ -135,3 +135,23 @@ def test_under_any_time_limit_the_first_mutants_come_evenly_from_all_files(shop,
     api.audit("first.py", "last.py", repo=shop, python=sys.executable, time_limit=1800)
     quarter = asked[: len(asked) // 4]
     assert 0.35 < quarter.count("last.py") / len(quarter) < 0.65
+
+
+def test_each_step_after_the_first_says_what_is_left_at_the_pace_so_far(shop, monkeypatch):
+    write_files(shop, {"many.py": "def f():\n    return [" + "True, " * 24 + "]\n"})
+    now, events = [0.0], []
+
+    def take_a_minute_each(workspace, patch, chosen, baseline, **_):
+        now[0] += 60 * len(chosen)
+        return Audit(mutants=tuple(chosen))
+
+    monkeypatch.setattr("traceback_bot.jobs.audit.audit_mutants", take_a_minute_each)
+    monkeypatch.setattr("traceback_bot.jobs.audit.monotonic", lambda: now[0])
+    monkeypatch.setattr("traceback_bot.jobs.audit._MUTANTS_A_STEP", 10)
+    result = api.audit("many.py", repo=shop, python=sys.executable, listener=events.append)
+    total = len(result.audit.mutants)
+    assert [e.text for e in events if e.text.startswith("Running mutants")] == [
+        f"Running mutants 1 to 10 of {total}",
+        f"Running mutants 11 to 20 of {total} (about {total - 10} min left at this pace)",
+        f"Running mutants 21 to {total} of {total} (about {total - 20} min left at this pace)",
+    ]

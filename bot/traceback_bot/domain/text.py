@@ -67,6 +67,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def roughly(seconds: float) -> str:
+    """A length of time, such as "40 s" or "12 min"."""
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+
+
 def some(names: Sequence[str], most: int = 3) -> str:
     """The first few names, as in "a, b, c and 2 more"."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

@@ -9,11 +9,13 @@ from fnmatch import fnmatchcase
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
+from statistics import fmean
+from time import monotonic
 
 from traceback_bot.domain.errors import Blocked, UsageError
 from traceback_bot.domain.mutant import Audit, Mutant
 from traceback_bot.domain.patch import NO_CHANGE
-from traceback_bot.domain.text import count
+from traceback_bot.domain.text import count, roughly
 from traceback_bot.domain.ticket import Request
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.jobs.context import JobContext, establish_baseline
@@ -74,17 +76,24 @@ def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm
     # No estimate can rule out that time runs short, and then the score needs a fair sample.
     if math.isfinite(context.workspace.clock.remaining()):
         left = _as_samples(left)
+    paces: list[float] = []  # seconds a mutant, in each step that ran in this sitting
+
+    def run(mutants: Sequence[Mutant]) -> Audit:
+        began = monotonic()
+        part = audit_mutants(
+            context.workspace, NO_CHANGE, mutants, baseline, confirm=confirm, cache=request.cache
+        )
+        paces.append((monotonic() - began) / len(mutants))
+        return part
+
     for start in range(0, total, _MUTANTS_A_STEP):
         mutants = left[:_MUTANTS_A_STEP]
         text = f"Running mutants {start + 1:,} to {start + len(mutants):,} of {total:,}"
         if len(mutants) == total:
             text = f"Running {count(total, 'mutant')}"
-        run = partial(
-            audit_mutants, context.workspace, NO_CHANGE, mutants, baseline, confirm=confirm
-        )
-        part = context.step(
-            "audit", f"from {start}", text, Audit, partial(run, cache=request.cache)
-        )
+        if paces:
+            text += f" (about {roughly(fmean(paces) * len(left))} left at this pace)"
+        part = context.step("audit", f"from {start}", text, Audit, partial(run, mutants))
         caveats = tuple(dict.fromkeys(audit.not_checked + part.not_checked))
         totals = {"cached": audit.cached + part.cached, "not_checked": caveats}
         audit = audit.updated(part.mutants).model_copy(update=totals)

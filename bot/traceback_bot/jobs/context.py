@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from traceback_bot.domain.event import Event, Stage
 from traceback_bot.domain.evidence import Evidence
 from traceback_bot.domain.patch import Patch
-from traceback_bot.domain.text import count
+from traceback_bot.domain.text import count, roughly
 from traceback_bot.domain.ticket import Ticket
 from traceback_bot.domain.trial import Baseline
 from traceback_bot.repair.interface import Proposer
@@ -181,10 +181,9 @@ def establish_baseline(
     audit = _audit_seconds(baseline, mutants, confirm, context.workspace.workers)
     estimate = _SUITE_RUNS * baseline.seconds + _OTHER_SECONDS[context.request.job] + audit
     aside = f", with {len(baseline.set_aside):,} set aside" if baseline.set_aside else ""
-    rough = f"{estimate:.0f} s" if estimate < 90 else f"{estimate / 60:.0f} min"
     context.note(
         f"{count(len(baseline.passed), 'test')} passed in {baseline.seconds:.1f} s{aside}."
-        f" The rest may take about {rough}."
+        f" The rest may take about {roughly(estimate)}."
     )
     return baseline
 
