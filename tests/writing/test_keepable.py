@@ -223,11 +223,17 @@ def test_a_class_that_the_file_has_is_not_imported_again(make_project, ours, the
         assert workspace.read("shop/tests/test_cart.py", added).count("import") == 1
 
 
-def test_a_new_file_has_the_habits_of_the_others_and_stays_out_of_their_subfolder(make_project):
+@pytest.mark.parametrize("remark", ["", "  # as in:"])
+def test_a_new_file_has_the_habits_of_the_others_and_stays_out_of_their_subfolder(
+    make_project, remark
+):
     test = 'def test_a() -> None:\n    """It holds."""\n'
     files = {f"tests/{name}.py": test for name in ("test_api", "css/test_a", "css/test_b")}
-    code = "from fees import fee\n\n\ndef test_fee_with_zero():\n    assert fee(0) == 0\n"
+    code = f"from fees import fee\n\n\ndef test_fee_with_zero():{remark}\n    assert fee(0) == 0\n"
     with workspace_on(make_project(files)) as workspace:
         added, _ = place_tests(workspace, NO_CHANGE, code, near="fees.py", role="flagged")
         text = workspace.read("tests/test_fees.py", added)
-    assert 'def test_fee_with_zero() -> None:\n    """Test fee with zero."""\n    assert' in text
+    assert (
+        f'def test_fee_with_zero() -> None:{remark}\n    """Test fee with zero."""\n    assert'
+        in text
+    )

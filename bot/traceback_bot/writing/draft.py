@@ -16,7 +16,7 @@ from typing import TypeGuard
 
 from traceback_bot.issues.snippets import Source, names_bound, names_used, parse
 from traceback_bot.writing.layout import Import, Layout, import_lines, imports_of
-from traceback_bot.writing.restyle import indent, rename
+from traceback_bot.writing.restyle import header_end, indent, rename
 
 _COMPARISONS: dict[type[ast.cmpop], str] = {
     ast.Eq: "assertEqual",
@@ -112,14 +112,14 @@ def _headed_as_the_others(text: str, node: ast.stmt, layout: Layout) -> str:
     if not isinstance(node, _FUNCTIONS):
         return text
     rows, first = text.split("\n"), node.body[0]
-    ends = [n for n in range(node.lineno - 1, first.lineno - 1) if rows[n].endswith(":")]
-    if not ends:
+    line, column = header_end(text)
+    if first.lineno == line:
         return text
     if layout.documented and not ast.get_docstring(node):
         words = node.name.removeprefix("test").strip("_").replace("_", " ")
-        rows.insert(ends[0] + 1, f'{" " * first.col_offset}"""Test {words}."""')
+        rows.insert(line, f'{" " * first.col_offset}"""Test {words}."""')
     if layout.annotated and not node.returns:
-        rows[ends[0]] = f"{rows[ends[0]][:-1]} -> None:"
+        rows[line - 1] = f"{rows[line - 1][:column]} -> None{rows[line - 1][column:]}"
     return "\n".join(rows)
 
 

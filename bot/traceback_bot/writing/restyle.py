@@ -8,6 +8,7 @@ import re
 import tokenize
 from collections.abc import Sequence
 from contextlib import nullcontext
+from itertools import dropwhile
 from pathlib import PurePosixPath
 
 from traceback_bot.domain.patch import NO_CHANGE, Edit, Patch
@@ -90,6 +91,17 @@ def _inside_strings(code: str) -> set[int]:
     """The lines that begin inside a string."""
     spanning = (token for token in _tokens(code) if token.end[0] > token.start[0])
     return {line for token in spanning for line in range(token.start[0] + 1, token.end[0] + 1)}
+
+
+def header_end(function: str) -> tuple[int, int]:
+    """The line and column of the colon that ends a function's `def`."""
+    depth = 0
+    for token in dropwhile(lambda token: token.string != "def", _tokens(function)):
+        if token.type == tokenize.OP:
+            depth += (token.string in "([{") - (token.string in ")]}")
+            if token.string == ":" and not depth:
+                return token.start
+    raise ValueError("The code defines no function.")
 
 
 def _tokens(code: str) -> list[tokenize.TokenInfo]:
