@@ -18,6 +18,7 @@ HARMS = {
     "loop_in_a_generator": ("sum(spin(4))", "timeout"),
     "slow_passes": ("n = 30\n        while n:\n            n -= 1; work(0.03)", "survived"),
     "slow_generator": ("list(work(0.03) for _ in range(30))", "survived"),
+    "slow_in_c": ("sum(range(30_000_000))", "survived"),
     "slow_in_the_kernel": ("for _ in range(150): os.urandom(1 << 20)", "survived"),
     "memory": ("bytearray(1 << 36)", "killed"),
     "exit_quietly": ("os._exit(0)", "killed"),

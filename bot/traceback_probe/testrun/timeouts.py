@@ -3,8 +3,8 @@
 A mutant that drops a cache can make a test a thousand times slower, and leave it passing. So when a
 test nears its short limit, its stack is sampled. If it stays in one call of a `while` loop or a
 generator, that loop's passes are counted: a parser's main loop is slow too when each pass is. The
-test is stuck once the loop has run far more often than any statement does on the original code, or
-if it stays in a loop in C. Any other test is given the long limit.
+test is stuck once the loop has run far more often than any statement does on the original code.
+Any other test is given the long limit, also one that stays in C, where nothing can be counted.
 """
 
 from __future__ import annotations
@@ -34,15 +34,14 @@ _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 class Timeout:
     """Limits the CPU time of one test after another.
 
-    The timer that ends the process counts user time, and has no handler, so it also stops a loop
-    in C. The timer for looks counts system time too, so that a look always comes before the end.
+    The timer for the long limit has no handler, so it also stops a loop in C.
     """
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         self._looks = 0
         self._first_seen: dict[FrameType, int] = {}
-        self._long = self._pause = 0.0
+        self._pause = 0.0
         self._most_passes = 0
         self._passes: Counter[tuple[FrameType, int]] = Counter()
         setitimer(ITIMER_PROF, 0)  # the limit on starting up
@@ -54,17 +53,15 @@ class Timeout:
         `usual_passes` is how often the test runs its busiest statement, on the original code.
         """
         _stop_counting()
-        self._looks, self._long, self._pause = 0, long, short / 4 / _LOOKS
+        self._looks, self._pause = 0, short / 4 / _LOOKS
         self._most_passes = 2 * usual_passes + _SPARE_PASSES
         self._first_seen.clear()
         self._passes.clear()
-        setitimer(ITIMER_VIRTUAL, short)
+        setitimer(ITIMER_VIRTUAL, long)
         setitimer(ITIMER_PROF, short / 2 if short < long else 0)
 
     def _look(self, _: int, frame: FrameType | None) -> None:
         self._looks += 1
-        if self._looks == 1:  # Python code is running, so this handler can decide
-            setitimer(ITIMER_VIRTUAL, self._long)
         _stop_counting()
         loops = []
         while frame is not None:
