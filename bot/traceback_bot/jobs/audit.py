@@ -9,7 +9,6 @@ from fnmatch import fnmatchcase
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
-from statistics import fmean
 from time import monotonic
 
 from traceback_bot.domain.errors import Blocked, UsageError
@@ -92,7 +91,7 @@ def _run_in_steps(context: JobContext, audit: Audit, baseline: Baseline, confirm
         if len(mutants) == total:
             text = f"Running {count(total, 'mutant')}"
         if paces:
-            text += f" (about {roughly(fmean(paces) * len(left))} left at this pace)"
+            text += f" (about {roughly(sum(paces) / len(paces) * len(left))} left at this pace)"
         part = context.step("audit", f"from {start}", text, Audit, partial(run, mutants))
         caveats = tuple(dict.fromkeys(audit.not_checked + part.not_checked))
         totals = {"cached": audit.cached + part.cached, "not_checked": caveats}
