@@ -154,6 +154,9 @@ TILL = {
 
         def tip(count):
             return count > 20
+
+        class Queue:
+            longest = 70
     """,
     "other.py": "def some():\n    return 5\n",
     "tests/test_till.py": """
@@ -222,6 +225,40 @@ def test_so_does_a_survivor_in_a_constant(after):
     assert after(("1", "2"), "other.py", "return 5", "return 7") == ("survived", {"test_some"})
     new = "def test_one():\n    assert till.fee(1) == 1\n\ndef test_tip"
     assert after(("1", "2"), "tests/test_till.py", "def test_tip", new) == ("killed", {"test_one"})
+
+
+LONGER_QUEUE = "70", "71"
+
+
+def test_so_does_a_survivor_that_any_test_may_see(after):
+    assert after(LONGER_QUEUE, "other.py", "return 5", "return 7") == ("survived", {"test_some"})
+    reads = "import till\n    return till.Queue.longest - 61"
+    assert after(LONGER_QUEUE, "other.py", "return 7", reads)[0] == "killed"
+
+
+def test_only_a_real_run_of_the_whole_suite_confirms_it(make_project):
+    repo = make_project(TILL)
+
+    def is_confirmed(**more):
+        [mutant] = audit_of(repo, cache=True, only=lambda m: m.replacement == "71", **more).mutants
+        return mutant.confirmed
+
+    assert is_confirmed()
+    write_files(repo, {"other.py": "def some():\n    return 7\n"})
+    assert not is_confirmed()
+    assert is_confirmed(confirm=True)
+
+
+def test_a_module_whose_tests_are_all_skipped_can_still_fail_on_import(make_project):
+    skipped = "import pytest, till\n\n@pytest.mark.skip\ndef test_later():\n    assert till\n"
+    repo = make_project(TILL | {"tests/test_later.py": skipped})
+
+    def verdict():
+        return audit_of(repo, cache=True, only=lambda m: m.replacement == "71").mutants[0].verdict
+
+    assert verdict() == "survived"
+    write_files(repo, {"tests/test_later.py": skipped + "assert till.Queue.longest == 70\n"})
+    assert verdict() == "killed"
 
 
 def test_a_detour_is_remembered_when_its_test_does_not_run_again(after):

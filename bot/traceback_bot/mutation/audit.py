@@ -40,7 +40,7 @@ def audit_mutants(
 ) -> Audit:
     """Gives each mutant a verdict.
 
-    `confirm` runs each survivor on the whole suite, and gives each time-out longer.
+    `confirm` runs each survivor on the whole suite, and each time-out once more.
     `most_runs` bounds those runs of the suite, for as long as they bear the survivors out.
     `confirm_kills` repeats each kill, also one that a mutant comes with. Both use a fresh process.
     When time runs out, mutants that were not reached are `not_run`.
@@ -95,10 +95,17 @@ def _first_verdicts(
         return memory.settled(mutants[number]) if memory else frozenset()
 
     for number, trial in engine.run_mutants(edits, settled):
-        mutant = judged(mutants[number], trial, confirmed=not engine.trace.can_fork)
+        is_whole = _ran_whole_suite(engine, mutants[number], trial) and not settled(number)
+        mutant = judged(mutants[number], trial, confirmed=is_whole or not engine.trace.can_fork)
         if memory:
             memory.note(mutant, trial)
         yield mutant
+
+
+def _ran_whole_suite(engine: Engine, mutant: Mutant, trial: Trial) -> bool:
+    """Whether it passed every test in a process of its own, as edits that act on import may."""
+    is_all = trial.outcome == "passed" and len(trial.tests_run) == len(engine.fit_tests)
+    return is_all and bool(engine.trace.coverage.importers(engine.marks_of(mutant)))
 
 
 def _excused(mutant: Mutant, reason: str | None) -> Mutant:
@@ -169,9 +176,7 @@ def _confirmed_misses(
     Those that share no test share a run, which is split only if it fails. With `most`, the rest
     are left as they are once so many runs have passed and none has failed.
     """
-    done = {each.id for each in mutants if _has_had_such_a_run(engine, each)}
-    yield from (each.model_copy(update={"confirmed": True}) for each in mutants if each.id in done)
-    groups = _sharing_no_test(engine, [each for each in mutants if each.id not in done])
+    groups = _sharing_no_test(engine, mutants)
     waiting, later = (groups, []) if most is None else (groups[:most], groups[most:])
     while waiting:
         runs, waiting = waiting, []
@@ -185,12 +190,6 @@ def _confirmed_misses(
             else:
                 yield judged(group[0], trial, confirmed=True)
             waiting, later = waiting + later, []
-
-
-def _has_had_such_a_run(engine: Engine, mutant: Mutant) -> bool:
-    """Whether it ran on the whole suite in a process of its own, as edits that act on import do."""
-    is_imported = engine.trace.coverage.importers(engine.marks_of(mutant))
-    return bool(is_imported) and mutant.tests_run_count == len(engine.fit_tests)
 
 
 def _sharing_no_test(engine: Engine, mutants: Sequence[Mutant]) -> list[list[Mutant]]:

@@ -63,9 +63,10 @@ class Dependencies:
     def __init__(self, engine: Engine) -> None:
         trace = self._trace = engine.trace
         self._engine, self._coverage, workspace = engine, trace.coverage, trace.workspace
-        self._test_modules = {_module_of(test) for test in trace.tests}
+        # A module with no fit test can still fail on import, and no test's digest would hold it.
+        self._test_modules = set(map(_module_of, engine.fit_tests))
         self._test_modules -= self._coverage.first_marks.keys()
-        files = {*self._coverage.first_marks, *trace.imported, *self._test_modules}
+        files = {*self._coverage.first_marks, *trace.imported, *map(_module_of, trace.tests)}
         self._texts = {file: workspace.read(file, trace.patch) or "" for file in sorted(files)}
         self._parts = {
             file: workspace.ask(

@@ -185,7 +185,8 @@ class Judge:
         marks, modules, more = candidate.marks, importers, []
         if EVERYWHERE in importers:
             if (readers := chooser.references.readers(candidate)) is None:
-                return self._whole_cold(candidate)
+                rest = self._on_unsettled(candidate, marks, chooser.everything, attempt)
+                return rest or self._whole_cold(candidate)
             marks, modules = readers.marks, set(readers.modules)
             more = list(self._trace.coverage.reaching_nothing())  # they may be looking at names
         tests = chooser.could_see(candidate.file, marks, [*more, *chooser.in_modules(modules)])
@@ -195,9 +196,7 @@ class Judge:
             found = attempt((*tests, *modules))
             return found and found.model_copy(update={"tests_run": found.tests_run[: len(tests)]})
 
-        # A pass of the whole suite counts as confirmed, so it must be a real one.
-        is_part = len(tests) < len(chooser.everything)
-        if is_part and (result := self._on_unsettled(candidate, marks, tests, some)):
+        if result := self._on_unsettled(candidate, marks, tests, some):
             return result
         result = some(tests) if tests else None
         if result and (result.outcome != "passed" or self._is_final(marks, tests)):

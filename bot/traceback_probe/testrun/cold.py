@@ -43,7 +43,7 @@ class _Cold:
         self._loader = Loader(list(setup["sources"]), self._code_of)
         self._marked = MarkedCode(setup) if setup["logs_functions"] else None
         self._footprints = Footprints(setup["footprints"])
-        self._log = self._new_log()
+        self._log: FunctionLog  # made anew for each child
         setattr(builtins, COUNTER, defaultdict(int))
 
     def _new_log(self) -> FunctionLog:
