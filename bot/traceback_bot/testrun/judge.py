@@ -23,6 +23,7 @@ module were loaded by a type checker's import hook, none of its statements could
 all three would run fresh.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from functools import partial
 
@@ -65,6 +66,7 @@ class Judge:
         self._limits = BRISK if are_mutants else CAREFUL
         self._fresh_only, self._skip = fresh_only, skip
         self._killers: dict[frozenset[int], list[str]] = {}
+        self._late_killers = defaultdict[str, list[str]](list)  # by file
 
     def begin(self, batch: list[Candidate]) -> Progress:
         """Screens a batch. Gives the trials that this decides, and a task for each of the rest."""
@@ -186,7 +188,7 @@ class Judge:
         if EVERYWHERE in importers:
             if (readers := chooser.references.readers(candidate)) is None:
                 rest = self._on_unsettled(candidate, marks, chooser.everything, attempt)
-                return rest or self._whole_cold(candidate)
+                return rest or self._like_neighbours(candidate) or self._whole_cold(candidate)
             marks, modules = readers.marks, set(readers.modules)
             more = list(self._trace.coverage.reaching_nothing())  # they may be looking at names
         tests = chooser.could_see(candidate.file, marks, [*more, *chooser.in_modules(modules)])
@@ -220,8 +222,19 @@ class Judge:
         is_final = self._is_final(marks, tests)
         return result.model_copy(update={"tests_run": tuple(tests)}) if is_final else None
 
+    def _like_neighbours(self, candidate: Candidate) -> Trial | None:
+        """Tries the tests that only whole runs found for this file, as for a class's attributes."""
+        tests = [t for t in self._late_killers[candidate.file] if t not in candidate.hints[:1]]
+        if not tests:
+            return None
+        chosen = self._chooser.ordered(tests[-_TRIED_FIRST:])
+        return _failure(self._attempts.cold(candidate, chosen, self._limits, prune=True))
+
     def _whole_cold(self, candidate: Candidate) -> Trial | None:
-        return self._attempts.cold(candidate, self._chooser.everything, self._limits, prune=False)
+        result = self._attempts.cold(candidate, self._chooser.everything, self._limits, prune=False)
+        if result and result.failed_test in self._chooser.everything:
+            self._late_killers[candidate.file].append(result.failed_test)
+        return result
 
     def _is_final(self, marks: frozenset[int], passed: Sequence[str]) -> bool:
         """Whether no test beyond those that passed can have seen these statements."""
