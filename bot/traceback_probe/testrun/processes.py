@@ -12,7 +12,6 @@ import os
 import resource
 import select
 import signal
-import struct
 import sys
 import threading
 import traceback
@@ -38,7 +37,7 @@ except (ImportError, OSError, AttributeError):
 
 
 Message = dict[str, Any]
-_BEAT = struct.Struct("qd")
+_POSITION, _DEADLINE = range(2)  # the cells of a heartbeat
 _POLL_SECONDS = 0.1
 
 
@@ -62,17 +61,18 @@ class Link:
     done. That costs no system call for each test, and can be read after the child has died.
     """
 
-    def __init__(self, incoming: int, outgoing: int, heartbeat: mmap.mmap) -> None:
+    def __init__(self, incoming: int, outgoing: int, heartbeat: memoryview[float]) -> None:
         self._incoming, self._outgoing, self._heartbeat = incoming, outgoing, heartbeat
         self._owner = getpid()
         self._buffer = bytearray()
 
     def beat(self, position: int, seconds: float = math.inf) -> None:
-        _BEAT.pack_into(self._heartbeat, 0, position, now() + seconds)
+        # One store each. `struct.pack_into` first writes zeros, which the parent could read.
+        self._heartbeat[_DEADLINE], self._heartbeat[_POSITION] = now() + seconds, position
 
     @property
     def position(self) -> int:
-        return int(_BEAT.unpack_from(self._heartbeat)[0])
+        return int(self._heartbeat[_POSITION])
 
     def send(self, message: Message) -> None:
         if getpid() != self._owner:  # a test forked, and its copy has run on into our code
@@ -108,7 +108,9 @@ _open_links: list[Link] = []
 class Child(Link):
     """The parent's end. Closing it ends the child and all that the child started."""
 
-    def __init__(self, pid: int, incoming: int, outgoing: int, heartbeat: mmap.mmap) -> None:
+    def __init__(
+        self, pid: int, incoming: int, outgoing: int, heartbeat: memoryview[float]
+    ) -> None:
         super().__init__(incoming, outgoing, heartbeat)
         self.pid = pid
         self._status: int | None = None
@@ -130,7 +132,7 @@ class Child(Link):
 
     def _is_overdue(self) -> bool:
         """Time spent waiting for a core does not count, so a busy machine makes no time-outs."""
-        deadline, starved = _BEAT.unpack_from(self._heartbeat)[1], seconds_waited(self.pid)
+        deadline, starved = self._heartbeat[_DEADLINE], seconds_waited(self.pid)
         if deadline != self._deadline:
             self._deadline, self._starved = deadline, starved
         return bool(now() - (starved - self._starved) > deadline)
@@ -171,8 +173,8 @@ def fork(seconds: float = math.inf) -> Link:
     """Returns twice: a `Child` in the parent, and a plain `Link` in the child."""
     _adopt_orphans()
     (up_read, up_write), (down_read, down_write) = os.pipe(), os.pipe()
-    heartbeat = mmap.mmap(-1, _BEAT.size)
-    _BEAT.pack_into(heartbeat, 0, -1, now() + seconds)
+    heartbeat = memoryview(mmap.mmap(-1, 16)).cast("d")
+    heartbeat[_DEADLINE], heartbeat[_POSITION] = now() + seconds, -1
     is_probe = not any(type(link) is Link for link in _open_links)
     pid = os.fork()
     link: Link
