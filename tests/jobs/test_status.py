@@ -303,3 +303,8 @@ def test_verify_of_unused_files_says_that_nothing_was_checked():
     decision = decide("verify", changed(GOOD, change="inert", held_out=None, audit=None))
     assert (decision.status, decision.reason) == (Status.VERIFIED, "nothing_to_check")
     assert "use what changed" in decision.message
+
+
+def test_misses_are_counted_among_the_mutants_that_ran():
+    partial = changed(GOOD, audit=Audit(mutants=(KILLED, mutant("survived"), mutant("not_run"))))
+    assert decide("audit", partial).message == "The tests miss 1 of 2 mutants that ran."

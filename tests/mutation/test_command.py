@@ -106,7 +106,8 @@ class Hourglass(Clock):
         return 0.0 if self.is_turned else super().remaining()
 
 
-def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop):
+@pytest.mark.parametrize("cache", [False, True])
+def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop, cache):
     many = "".join(f"\ndef add_{n}(a):\n    return a + {n}\n" for n in range(2, 30))
     write_files(shop, {"many.py": many})
     clock = Hourglass(3600)
@@ -116,10 +117,13 @@ def test_what_the_time_did_not_reach_is_not_run_and_never_counts_as_killed(shop)
             take_baseline(workspace),
         )
         workspace.progress = lambda *_: setattr(clock, "is_turned", True)
-        result = audit_mutants(workspace, NO_CHANGE, found, baseline, confirm=False)
+        result = audit_mutants(workspace, NO_CHANGE, found, baseline, confirm=False, cache=cache)
     left = [mutant for mutant in result.mutants if mutant.verdict == "not_run"]
     assert result.mutants[0].caught and left and not any(mutant.caught for mutant in left)
     assert "Time ran out before every mutant had run" in result.not_checked[0]
+    with workspace_on(shop, workers=1) as workspace:
+        again = audit_mutants(workspace, NO_CHANGE, found, baseline, confirm=False, cache=True)
+    assert again.cached == (len(found) - len(left) if cache else 0)
 
 
 def test_under_any_time_limit_the_first_mutants_come_evenly_from_all_files(shop, monkeypatch):

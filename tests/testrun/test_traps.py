@@ -41,7 +41,11 @@ def test_each_trap_gets_the_verdict_that_its_line_says(traps, fast):
 
 def test_the_slow_engine_agrees_on_every_mutant(traps, fast):
     slow = audit_of(traps, engine="fresh")
-    assert all(m.confirmed for m in slow.mutants) and not any(m.confirmed for m in fast.mutants)
+    assert all(m.confirmed for m in slow.mutants)
+    # Without --confirm, only a survivor that had to run the whole suite is confirmed.
+    whole_suite = max(m.tests_run_count for m in slow.mutants)
+    confirmed = {(m.verdict, m.tests_run_count) for m in fast.mutants if m.confirmed}
+    assert confirmed == {("survived", whole_suite)}
     pairs = zip(fast.mutants, slow.mutants, strict=True)
     assert [describe(a) for a, b in pairs if (a.caught, a.missed) != (b.caught, b.missed)] == []
 

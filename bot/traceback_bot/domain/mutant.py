@@ -40,7 +40,7 @@ class Mutant(Frozen):
     removes_condition: bool = False
     tests_run: tuple[str, ...] = ()  # for a survivor: the first tests that missed it
     tests_run_count: int = 0
-    confirmed: bool = False  # the verdict repeated in a fresh process
+    confirmed: bool = False  # a fresh process gave the verdict
     accepted: str | None = None  # the maintainer's reason
     possibly_equivalent: bool = False
     inputs_reached: int = 0  # distinct generated inputs that reached it with no difference

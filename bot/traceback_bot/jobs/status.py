@@ -207,14 +207,16 @@ def _tests_are_strong(job: Job, evidence: Evidence) -> Judgement:
     mutants = evidence.audit.mutants
     weaknesses = []
     if gaps := evidence.audit.gaps:
-        weaknesses.append(f"The tests miss {len(gaps):,} of {count(len(mutants), 'mutant')}.")
+        ran = sum(mutant.verdict != "not_run" for mutant in mutants)
+        which = " that ran" if ran < len(mutants) else ""
+        weaknesses.append(f"The tests miss {len(gaps):,} of {count(ran, 'mutant')}{which}.")
     if disabled := [mutant for mutant in mutants if job != "audit" and _disables_branch(mutant)]:
         where = f"{disabled[0].file}:{disabled[0].line}"
         weaknesses.append(f"Removing the condition at {where} made no difference on any input.")
     if weaknesses:
         return _unmet("weak_tests", " ".join(weaknesses))
     if undecided := sum(not (mutant.caught or mutant.missed) for mutant in mutants):
-        return _unmeasured(f"No verdict for {undecided} of {count(len(mutants), 'mutant')}.")
+        return _unmeasured(f"No verdict for {undecided:,} of {count(len(mutants), 'mutant')}.")
     caught = [mutant for mutant in mutants if mutant.caught]
     if not caught and (job == "fix" or not any(mutant.accepted for mutant in mutants)):
         return _unmeasured("The change has no mutant that a test could notice.")

@@ -88,7 +88,7 @@ def _first_verdicts(
     memory: Memory | None, engine: Engine, mutants: Sequence[Mutant]
 ) -> Iterator[Mutant]:
     if memory:
-        engine.log_functions()
+        memory.watch(engine)
     edits = ((Patch.of(m.edit), memory.killers(m) if memory else ()) for m in mutants)
 
     def settled(number: int) -> frozenset[str]:

@@ -8,9 +8,10 @@ survivor skips the tests that it passed and that have not changed.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache, cached_property, partial
 
+from traceback_bot.domain.errors import LimitReached
 from traceback_bot.domain.mutant import Mutant
 from traceback_bot.domain.patch import NO_CHANGE
 from traceback_bot.domain.trial import Baseline, Trial
@@ -24,7 +25,7 @@ from traceback_bot.mutation.digests import (
     libraries_of,
 )
 from traceback_bot.store import cache as store
-from traceback_bot.testrun import open_engine, run_suite
+from traceback_bot.testrun import Engine, open_engine, run_suite
 from traceback_bot.workspace.workspace import Workspace
 
 
@@ -99,15 +100,21 @@ class Memory:
         entry = self._entries(mutant.file).get(mutant.id)
         return (entry.killed_by,) if entry and entry.killed_by else ()
 
+    def watch(self, engine: Engine) -> None:
+        """Readies all that `remember` needs, since the project cannot be read once time is up."""
+        engine.log_functions()
+        self._dependencies  # noqa: B018
+
     def note(self, judged: Mutant, trial: Trial) -> None:
         self._fresh[judged.id] = judged, trial
 
     def remember(self, mutants: Iterable[Mutant]) -> None:
         files: defaultdict[str, dict[str, store.Entry]] = defaultdict(dict)
-        for mutant in (each for each in mutants if each.caught or each.missed):
-            known = self._entries(mutant.file)
-            if (entry := self._entry(mutant, known.get(mutant.id))) != known.get(mutant.id):
-                files[mutant.file][mutant.id] = known[mutant.id] = entry
+        with suppress(LimitReached):  # the audit's verdicts matter more than their entries
+            for mutant in (each for each in mutants if each.caught or each.missed):
+                known = self._entries(mutant.file)
+                if (entry := self._entry(mutant, known.get(mutant.id))) != known.get(mutant.id):
+                    files[mutant.file][mutant.id] = known[mutant.id] = entry
         for file, entries in files.items():
             store.save(self._project, file, entries)
 
