@@ -1,9 +1,11 @@
-"""Audits a whole project, and then its next commit, with and without the cache.
+"""Audits a whole project, and then its next commits with the cache.
 
-    python -m benchmarks.mutation.whole WORK PROJECT COMMIT PYTHON [PYTEST_ARG]...
+    python -m benchmarks.mutation.whole [--commits N] WORK PROJECT COMMIT PYTHON [PYTEST_ARG]...
 
 PROJECT is a git repository, and PYTHON an interpreter that can run its tests from a checkout. The
-first audit is of COMMIT's parent. A sample of its verdicts is held against the slow engine.
+commits are the last N up to COMMIT that change Python other than tests. The first audit is of the
+code before them, and a sample of its verdicts is held against the slow engine. The last is held
+against one with no cache.
 """
 
 import argparse
@@ -45,6 +47,13 @@ def check_out(repo: Path, commit: str) -> None:
     subprocess.run(["git", "checkout", "--quiet", commit], cwd=repo, check=True)
 
 
+def last_commits(project: str, commit: str, count: int) -> list[str]:
+    """The oldest first."""
+    log = ["git", "log", "--first-parent", "--reverse", "--format=%h", f"-{count}", commit]
+    listed = subprocess.check_output([*log, "--", "*.py", ":!*test*"], cwd=project, text=True)
+    return listed.split()
+
+
 def report(title: str, mutants: list[Mutant], cached: int, cost: Measured) -> None:
     print(
         f"{title}: {len(mutants)} mutants, {cached} from the cache, {cost.wall:.0f} s,"
@@ -65,11 +74,13 @@ def main() -> None:
     parser.add_argument("commit")
     parser.add_argument("python", type=os.path.abspath)
     parser.add_argument("pytest_args", nargs=argparse.REMAINDER)
-    parser.add_argument("--first-only", action="store_true", help="leave out the next commit")
+    parser.add_argument("--commits", type=int, default=1, help="how many commits to follow")
+    parser.add_argument("--first-only", action="store_true", help="leave out the commits")
     options = parser.parse_args()
     repo = options.work / "repo"
     shutil.rmtree(options.work / "state", ignore_errors=True)
-    clone(options.project, repo, f"{options.commit}^")
+    commits = last_commits(options.project, options.commit, options.commits)
+    clone(options.project, repo, f"{commits[0]}^")
     report("First audit", *(first := audit(options)))
     sample = random.Random(1).sample(first[0], min(SAMPLE, len(first[0])))
     slow = slow_verdicts(repo, options.python, sample, pytest_args=options.pytest_args)
@@ -77,8 +88,9 @@ def main() -> None:
     if options.first_only:
         return
 
-    check_out(repo, options.commit)
-    report("After the commit", *(cached := audit(options)))
+    for commit in commits:
+        check_out(repo, commit)
+        report(f"After {commit}", *(cached := audit(options)))
     report("The same with no cache", *(afresh := audit(options, "--no-cache")))
     report_disagreements("With the cache", cached[0], {m.id: m.verdict for m in afresh[0]})
 
