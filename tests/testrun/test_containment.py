@@ -90,6 +90,16 @@ def test_a_slow_loop_is_not_taken_for_an_endless_one_by_the_confirming_run(make_
     assert found == {"loop": ("timeout", True), "slow_passes": ("survived", True)}
 
 
+def test_a_test_that_stays_in_python_is_allowed_for_the_cost_of_counting(make_project):
+    busy = "for _ in itertools.takewhile(lambda _: time.thread_time() < 6, itertools.count()):"
+    files = {
+        "harm.py": f"{HEADER}\ndef slow(on=False):\n    if on:\n        {busy} sum(range(9999))\n",
+        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.slow()\n",
+    }
+    [mutant] = audit_of(make_project(files), only=switches_on).mutants
+    assert mutant.verdict == "survived"
+
+
 def test_a_loop_may_make_as_many_passes_as_it_does_on_the_original_code(make_project):
     files = {
         "harm.py": HEADER + LONG_LOOP,

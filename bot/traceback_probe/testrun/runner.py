@@ -101,7 +101,7 @@ class Runner:
 
         `usual` has each test's `durations` and `passes` on the original code.
         """
-        tests, timeout = job["tests"], Timeout(self._files)
+        tests, timeout = job["tests"], Timeout(self._files, link)
         for position, test in enumerate(tests):
             cpu, wall = limits(job, usual["durations"].get(test, 0.0))
             link.beat(position, wall)

@@ -5,6 +5,9 @@ test nears its short limit, its stack is sampled. If it stays in one call of a `
 generator, that loop's passes are counted: a parser's main loop is slow too when each pass is. The
 test is stuck once the loop has run far more often than any statement does on the original code.
 Any other test is given the long limit, also one that stays in C, where nothing can be counted.
+
+Our counters slow Python code, so a test that would just pass in a fresh process could run out of
+time here. One that is still in Python halfway through its long limit is given twice that limit.
 """
 
 from __future__ import annotations
@@ -17,12 +20,12 @@ import sys
 from bisect import bisect_left
 from collections import Counter
 from functools import cache
-from signal import ITIMER_PROF, ITIMER_VIRTUAL, setitimer
+from signal import ITIMER_PROF, ITIMER_VIRTUAL, getitimer, setitimer
 from types import CodeType, FrameType
 from typing import Any
 
 from traceback_probe.testrun.failures import ProjectFiles
-from traceback_probe.testrun.processes import Message
+from traceback_probe.testrun.processes import Link, Message
 
 _LOOKS = 6  # in the second half of the short limit
 _COUNTING_EVERY = 4  # looks; counting slows a test, which may need all of its long limit
@@ -37,8 +40,9 @@ class Timeout:
     The timer for the long limit has no handler, so it also stops a loop in C.
     """
 
-    def __init__(self, files: ProjectFiles) -> None:
-        self._files = files
+    def __init__(self, files: ProjectFiles, link: Link) -> None:
+        self._files, self._link = files, link
+        self._spare = 0.0  # seconds that the test can still be granted
         self._looks = 0
         self._first_seen: dict[FrameType, int] = {}
         self._pause = 0.0
@@ -54,6 +58,7 @@ class Timeout:
         """
         _stop_counting()
         self._looks, self._pause = 0, short / 4 / _LOOKS
+        self._spare = long
         self._most_passes = 2 * usual_passes + _SPARE_PASSES
         self._first_seen.clear()
         self._passes.clear()
@@ -63,6 +68,10 @@ class Timeout:
     def _look(self, _: int, frame: FrameType | None) -> None:
         self._looks += 1
         _stop_counting()
+        if 0 < (left := getitimer(ITIMER_VIRTUAL)[0]) < self._spare / 2:
+            setitimer(ITIMER_VIRTUAL, left + self._spare)
+            self._link.beat(self._link.position, left + self._spare)
+            self._spare = 0.0
         loops = []
         while frame is not None:
             if self._files.find(frame.f_code.co_filename):
