@@ -9,7 +9,7 @@ from traceback_bot.bench.backtest.regressions import Examined
 from traceback_bot.domain.base import Frozen
 from traceback_bot.domain.result import SCHEMA
 from traceback_bot.domain.status import Status
-from traceback_bot.domain.text import count
+from traceback_bot.domain.text import count, roughly
 from traceback_bot.report.terminal import STATUS_STYLES, Terminal
 
 _REGRESSION_KEYS = {"fixed_by", "fix_tests", "caught", "caught_by"}
@@ -154,7 +154,7 @@ def _cells(row: Row) -> dict[str, str]:
         "Fixed by": " ".join(fix[:8] for fix in row.fixed_by),
         "Caught": {True: "yes", False: "no", None: ""}[row.caught],
         "Result": row.reason if row.status else "",
-        "Time": _duration(row.seconds) if row.status else "",
+        "Time": roughly(row.seconds) if row.status else "",
         "Run": (row.run or "").rpartition("-")[2],  # enough for `traceback show`
         "Subject": f"{row.subject[: _WIDEST_SUBJECT - 3]}..." if is_long else row.subject,
     }
@@ -162,7 +162,7 @@ def _cells(row: Row) -> dict[str, str]:
 
 def _search_totals(search: SearchTotals, regressions: int) -> str:
     text = (
-        f"Searched {count(search.commits, 'commit')} in {_duration(search.seconds)}: "
+        f"Searched {count(search.commits, 'commit')} in {roughly(search.seconds)}: "
         f"{count(search.fixes, 'fix', 'fixes')} with a test, "
         f"and {count(regressions, 'regression')} behind them."
     )
@@ -178,12 +178,8 @@ def _search_totals(search: SearchTotals, regressions: int) -> str:
 def _totals(summary: Summary) -> str:
     statuses = ", ".join(f"{n} {status.label.lower()}" for status, n in summary.statuses.items())
     caught = "" if summary.caught is None else f" Caught: {summary.caught} of {summary.checked}."
-    total, usual = _duration(summary.seconds), _duration(summary.median_seconds)
+    total, usual = roughly(summary.seconds), roughly(summary.median_seconds)
     return (
         f"Checked {count(summary.checked, 'commit')}: {statuses}.\n"
         f"Alarms: {summary.alarms}.{caught} Time: {total}, with a median of {usual}."
     )
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
