@@ -69,6 +69,14 @@ def switches_on(mutant):
     return mutant.original == "on" and mutant.replacement == "True"
 
 
+def verdict_of(make_project, source, function):
+    """The verdict on the one harm in a module, whose only test calls `function`."""
+    test = f"import harm\n\ndef test_it():\n    harm.{function}()\n"
+    repo = make_project({"harm.py": source, "tests/test_harm.py": test})
+    [mutant] = audit_of(repo, only=switches_on).mutants
+    return mutant.verdict
+
+
 def left_behind():
     processes = psutil.process_iter(["cmdline"])
     return [p for p in processes if MARK in " ".join(p.info["cmdline"] or ())]
@@ -92,32 +100,20 @@ def test_a_slow_loop_is_not_taken_for_an_endless_one_by_the_confirming_run(make_
 
 def test_a_test_that_stays_in_python_is_allowed_for_the_cost_of_counting(make_project):
     busy = "for _ in itertools.takewhile(lambda _: time.thread_time() < 6, itertools.count()):"
-    files = {
-        "harm.py": f"{HEADER}\ndef slow(on=False):\n    if on:\n        {busy} sum(range(9999))\n",
-        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.slow()\n",
-    }
-    [mutant] = audit_of(make_project(files), only=switches_on).mutants
-    assert mutant.verdict == "survived"
+    source = f"{HEADER}\ndef slow(on=False):\n    if on:\n        {busy} sum(range(9999))\n"
+    assert verdict_of(make_project, source, "slow") == "survived"
 
 
 def test_a_loop_may_make_as_many_passes_as_it_does_on_the_original_code(make_project):
-    files = {
-        "harm.py": HEADER + LONG_LOOP,
-        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.long_loop()\n",
-    }
-    [mutant] = audit_of(make_project(files), only=switches_on).mutants
-    assert mutant.verdict == "survived"
+    source = HEADER + LONG_LOOP
+    assert verdict_of(make_project, source, "long_loop") == "survived"
 
 
 def test_looking_at_a_loop_in_a_very_long_function_does_not_fail_its_test(make_project):
     padding = "    for _ in (): n += 1\n" * 1000
     loop = "    while n:\n        n -= 1\n        if on:\n            work(0.03)\n"
-    files = {
-        "harm.py": f"{HEADER}\ndef long(on=False, n=30):\n{padding}{loop}",
-        "tests/test_harm.py": "import harm\n\ndef test_it():\n    harm.long()\n",
-    }
-    [mutant] = audit_of(make_project(files), only=switches_on).mutants
-    assert mutant.verdict == "survived"
+    source = f"{HEADER}\ndef long(on=False, n=30):\n{padding}{loop}"
+    assert verdict_of(make_project, source, "long") == "survived"
 
 
 def test_the_slow_engine_contains_them_too(make_project):

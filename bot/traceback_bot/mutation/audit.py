@@ -105,7 +105,7 @@ def _first_verdicts(
 def _ran_whole_suite(engine: Engine, mutant: Mutant, trial: Trial) -> bool:
     """Whether it passed every test in a process of its own, as edits that act on import may."""
     is_all = trial.outcome == "passed" and len(trial.tests_run) == len(engine.fit_tests)
-    return is_all and bool(engine.trace.coverage.importers(engine.marks_of(mutant)))
+    return is_all and engine.acts_on_import(mutant)
 
 
 def _excused(mutant: Mutant, reason: str | None) -> Mutant:

@@ -92,7 +92,9 @@ class Dependencies:
         if trial.functions is None:
             return UNKNOWN
         is_wide = len(trial.tests_run) > max(1, len(self._could_see(mutant)))
-        is_by_test = trial.outcome == "passed" and (not is_wide or self._acts_on_import(mutant))
+        is_by_test = trial.outcome == "passed" and (
+            not is_wide or self._engine.acts_on_import(mutant)
+        )
         names = set(self._names(trial.detours if is_by_test else trial.functions))
         if not trial.was_swapped:  # the edited file was imported as it stood, with no counts
             names.update(f"{mutant.file}|{name}" for name in self._parts[mutant.file]["functions"])
@@ -112,7 +114,7 @@ class Dependencies:
             tests = self._to_pass(mutant)
         own = f"{mutant.file}|{mutant.function.partition('.<locals>')[0]}"
         ran = self._of_functions(basis.functions), self._functions.get(own)
-        place = bool(self._engine.marks_of(mutant)), self._acts_on_import(mutant)
+        place = bool(self._engine.marks_of(mutant)), self._engine.acts_on_import(mutant)
         return digest([self._shared, ran, self._of_tests(tests), place])
 
     def passes(self, survivor: Mutant) -> frozenset[str]:
@@ -127,10 +129,11 @@ class Dependencies:
         return frozenset(test for test in tests if self._of_test(test) in digests)
 
     def _to_pass(self, mutant: Mutant) -> tuple[str, ...]:
-        return self._engine.fit_tests if self._acts_on_import(mutant) else self._could_see(mutant)
-
-    def _acts_on_import(self, mutant: Mutant) -> bool:
-        return bool(self._coverage.importers(self._engine.marks_of(mutant)))
+        return (
+            self._engine.fit_tests
+            if self._engine.acts_on_import(mutant)
+            else self._could_see(mutant)
+        )
 
     def _could_see(self, mutant: Mutant) -> tuple[str, ...]:
         return self._engine.could_see(mutant.file, self._engine.marks_of(mutant))

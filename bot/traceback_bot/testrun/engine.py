@@ -86,6 +86,9 @@ class Engine:
     def marks_of(self, mutant: Mutant) -> frozenset[int]:
         return self.trace.coverage.marks_at(mutant.file, range(mutant.line, mutant.end_line + 1))
 
+    def acts_on_import(self, mutant: Mutant) -> bool:
+        return bool(self.trace.coverage.importers(self.marks_of(mutant)))
+
     def could_see(self, file: str, marks: Iterable[int]) -> tuple[str, ...]:
         """Those of `fit_tests` that reach the statements, or look at the file from outside."""
         return self._chooser_for_mutants.could_see(file, marks)

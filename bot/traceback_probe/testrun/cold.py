@@ -46,9 +46,6 @@ class _Cold:
         self._log: FunctionLog  # made anew for each child
         setattr(builtins, COUNTER, defaultdict(int))
 
-    def _new_log(self) -> FunctionLog:
-        return FunctionLog(self._marked.function_of if self._marked else {}, self._footprints)
-
     def _code_of(self, file: str, path: str) -> CodeType | None:
         if self._setup["file"] not in (file, ""):
             return self._marked.code_of(file, path) if self._marked else None
@@ -71,7 +68,8 @@ class _Cold:
             with contextlib.ExitStack() as stack:
                 for edit in job.get("edits", [job["edit"]] * job["disk"]):
                     stack.enter_context(loader.on_disk(edit))
-                log = self._log = self._new_log()
+                function_of = self._marked.function_of if self._marked else {}
+                log = self._log = FunctionLog(function_of, self._footprints)
                 link = processes.fork(job["start_limit"])
                 if not isinstance(link, Child):
                     setattr(builtins, COUNTER, log)
