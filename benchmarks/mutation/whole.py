@@ -3,9 +3,9 @@
     python -m benchmarks.mutation.whole [--commits N] WORK PROJECT COMMIT PYTHON [PYTEST_ARG]...
 
 PROJECT is a git repository, and PYTHON an interpreter that can run its tests from a checkout. The
-commits are the last N up to COMMIT that change Python other than tests. The first audit is of the
-code before them, and a sample of its verdicts is held against the slow engine. The last is held
-against one with no cache.
+commits are the last N up to COMMIT that change a Python file without "test" in its path. The first
+audit is of the code before them, and a sample of its verdicts is held against the slow engine. The
+last is held against one with no cache.
 """
 
 import argparse
