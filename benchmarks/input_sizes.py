@@ -19,8 +19,7 @@ from shop.pricing import discounted
 
 def test_edge():
     print("x" * {printed})
-    assert discounted(100) == 90
-    assert discounted(99) == 99
+    assert (discounted(100), discounted(99)) == (90, 99)
 """
 
 

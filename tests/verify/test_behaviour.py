@@ -404,3 +404,72 @@ def test_a_test_whose_call_lies_in_another_module_is_varied(make_project, style)
     assert (result.reason, result.conditions["reproduced"]) == ("behaviour_changed", "met")
     assert "was 5, and is now 9" in result.findings[0].message
     assert_its_test_shows_it(repo, result.findings[0])
+
+
+PRICES = """
+    def price(amount, coupon=None):
+        if coupon == "old":
+            return None
+        if {}:
+            return amount - 10
+        return amount
+
+    def quotes(amounts):
+        return [price(amount) for amount in amounts]
+"""
+PRICES_TEST = """
+    from prices import price
+
+    def test_small():
+        assert price(20) == 20
+
+    def test_large():
+        assert price(300) == 290
+
+    def test_expired_coupon():
+        assert price(50, "old") is None
+"""
+
+
+def several_calls(make_project, source, assertion, old=PRICES):
+    repo = make_project({"prices.py": old.format("amount > 100"), "test_prices.py": PRICES_TEST})
+    test = f"from prices import price, quotes\n\ndef test_new():\n    assert {assertion}\n"
+    return verify(repo, {"prices.py": source, "test_new.py": test})
+
+
+@pytest.mark.parametrize(
+    ("statement", "assertion"),
+    [
+        ("return amount - 10", "(price(100), price(99)) == (90, 99)"),
+        ("return amount - 10", "price(99) - price(100) == 9"),
+        ("return amount - 10", "quotes([100, 99]) == [90, 99]"),
+        ("amount -= 10", "[price(amount) for amount in (99, 100)] == [99, 90]"),
+    ],
+)
+def test_a_call_that_changes_is_asked_for_beside_one_that_does_not(
+    make_project, statement, assertion
+):
+    old = PRICES.replace("return amount - 10", statement)
+    result = several_calls(make_project, old.format("amount >= 100"), assertion, old)
+    assert result.status is api.Status.VERIFIED, result.message
+
+
+@pytest.mark.parametrize(
+    "assertion",
+    [
+        "[price(amount) for amount in (0, 1)] == [None, 1]",
+        "dict(free=price(0), cheap=price(1)) == {'free': None, 'cheap': 1}",
+    ],
+)
+def test_a_part_that_becomes_none_asks_for_a_call_that_does(make_project, assertion):
+    source = PRICES.format("amount > 100").replace('"old":', '"old" or amount == 0:')
+    result = several_calls(make_project, source, assertion)
+    assert [each.message for each in result.findings if each.kind != "test_gap"] == []
+
+
+def test_an_exit_that_the_new_test_takes_as_often_as_before_is_not_asked_for(make_project):
+    source = PRICES.format("amount >= 100").replace('== "old":', '== "old" and amount < 100:')
+    assertion = "[price(*each) for each in [(100,), (99,), (5, 'old')]] == [90, 99, None]"
+    result = several_calls(make_project, source, assertion)
+    assert result.reason == "behaviour_changed"
+    assert any("'old')` was None" in each.message for each in result.findings), result.findings

@@ -69,6 +69,7 @@ class Step(Frozen):
 
     step: int
     marks: frozenset[str]  # see `traceback_probe.scenarios.paths`
+    repeats: dict[str, int] = {}  # how often a counted mark came, if more than once
     error: Error | None = None
     views: dict[str, str]
     state: dict[str, str]  # the views of variables, files, tables and mocks that the step changed
@@ -81,6 +82,10 @@ class Step(Frozen):
     @property
     def crashed(self) -> bool:
         return self.error is not None and not self.error.deliberate
+
+    def times(self, mark: str) -> int:
+        """How often the mark of an entry, a statement or a result came."""
+        return self.repeats.get(mark, int(mark in self.marks))
 
 
 Run = tuple[Step, ...]  # empty if the scenario could not be run
@@ -188,7 +193,9 @@ def _merged(steps: list[Step]) -> Step:
     marks = frozenset().union(*(step.marks for step in steps))
     state = {view: text for step in steps for view, text in step.state.items()}
     met = any(step.met_a_fault for step in steps)
-    return steps[-1].model_copy(update={"marks": marks, "state": state, "met_a_fault": met})
+    repeats = {mark: sum(step.times(mark) for step in steps) for mark in marks}
+    merged = {"marks": marks, "repeats": repeats, "state": state, "met_a_fault": met}
+    return steps[-1].model_copy(update=merged)
 
 
 def unsteady_views(first: Run, second: Run) -> set[str]:

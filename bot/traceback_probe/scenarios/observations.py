@@ -261,7 +261,7 @@ class Watcher:
         """Ends a step: takes every observation of it, and keeps those of the state that changed."""
         signal.setitimer(signal.ITIMER_REAL, 0)
         record, self._current = self._current, {"views": {}}
-        record.update(step=step, marks=self._path.take())
+        record.update(step=step, repeats=self._path.repeats(), marks=self._path.take())
         record["views"].update(self._take_printed())
         if self._warned:
             record["views"]["<warned>"], self._warned = repr(sorted(set(self._warned))), []

@@ -10,6 +10,8 @@ function also gives marks for its caller, and for arguments that are empty, zero
 gives one for the type of its result. A changed condition gives one for each value that it tests:
 
     shop.py|discounted|sees|amount|zero
+
+A step may call a function several times, so its entries, statements and results are counted too.
 """
 
 from __future__ import annotations
@@ -17,7 +19,7 @@ from __future__ import annotations
 import ast
 import builtins
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from types import CodeType, FrameType
 from typing import Any
@@ -91,15 +93,21 @@ class PathRecorder:
     def __init__(self, sources: ProjectFiles) -> None:
         self._sources = sources
         self._marks: set[str] = set()
+        self.times: defaultdict[str, int] = defaultdict(int)  # the marks that are counted
         self._entries = 0
         self.arguments: dict[str, str] = {}  # a literal that was passed, for each parameter's name
-        self.ran = self._marks.add
+        self.reached = self._marks.add
         setattr(builtins, _NAME, self)
 
     def take(self) -> list[str]:
-        marks, self._entries = sorted(self._marks), 0
+        marks, self._entries = sorted(self._marks.union(self.times)), 0
         self._marks.clear()
+        self.times.clear()
         return marks
+
+    def repeats(self) -> dict[str, int]:
+        """How often each counted mark has come since the last `take`, if more than once."""
+        return {mark: times for mark, times in self.times.items() if times > 1}
 
     def decided(self, mark: str, value: object) -> bool:
         outcome = bool(value)
@@ -113,11 +121,11 @@ class PathRecorder:
     def gave(self, function: str, value: object) -> object:
         if value is not None:  # one that now finds something, or nothing, keeps its contract
             kind = "number" if type(value) in (int, float) else type(value).__name__
-            self._marks.add(f"{function}|gives|{kind}")
+            self.times[f"{function}|gives|{kind}"] += 1
         return value
 
     def entered(self, function: str, arguments: dict[str, Any]) -> None:
-        self._marks.add(f"{function}|entered")
+        self.times[f"{function}|entered"] += 1
         self._entries += 1
         if self._entries > _MOST_ENTRIES:
             return
@@ -195,7 +203,7 @@ class _Marker(ast.NodeTransformer):
         return marked
 
     def _mark(self, text: str, node: ast.AST) -> ast.stmt:
-        return _at(f"{_NAME}.ran({self._name(text)!r})", node)
+        return _at(f"{_NAME}.times[{self._name(text)!r}] += 1", node)
 
     def generic_visit(self, node: Any) -> Any:
         for field, value in ast.iter_fields(node):
@@ -225,7 +233,7 @@ class _Marker(ast.NodeTransformer):
         texts = [f"{type(node.op).__name__.lower()} {ast.unparse(each)}" for each in node.values]
         is_changed = not self._in_other.issuperset(texts[1:])
         for place, (text, value) in enumerate(zip(texts, node.values)):
-            mark: Any = self._mark(text, value) if place else None
+            mark: Any = _at(f"{_NAME}.reached({self._name(text)!r})", value) if place else None
             is_tested = place + 1 < len(node.values) and is_changed
             value = self._watched(value) if is_tested else self.visit(value)
             node.values[place] = ast.BoolOp(ast.Or(), [mark.value, value]) if mark else value

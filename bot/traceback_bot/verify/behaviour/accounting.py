@@ -50,6 +50,7 @@ from traceback_bot.scenarios.records import (
     Change,
     Difference,
     Run,
+    Step,
     is_about_storage,
 )
 from traceback_bot.verify.behaviour.shapes import (
@@ -112,12 +113,15 @@ class Accounts:
         # Where the asked differences go.
         self._asked_paths = {frozenset(self._path(each)) for each in self._asked}
         self._path_marks = comparison.changed_marks(*self._unpaired).union(*self._asked_paths)
+        self._shifts = set(filter(None, map(self._shift, self._asked)))
+        self._path_marks |= self._exits(mark for shift in self._shifts for mark, _ in shift)
         self._functions = {_function_of(mark) for mark in self._path_marks}
         self._marks = {mark for each in self._asked for mark in self._all_marks(each)}
         self._marks.update(mark for step in self._unpaired for mark in step.marks)
 
         # What they do.
         self._outcomes = set(map(outcomes, self._asked))
+        self._outcomes.update(("value", "None") for e in self._asked if self._some_give_none(e))
         self._results = set(map(_new_side, self._asked)) - {None}
         self._edits = set(filter(None, map(edit_within_a_text, self._on_asked_paths())))
         self._effects = {effect for each in self._asked for effect in self._asserted_effects(each)}
@@ -167,7 +171,7 @@ class Accounts:
         is_known = edit_within_a_text(found) in self._edits
         is_known = is_known or (found.errors_differ and _new_side(found) in self._results)
         for rule, details in (
-            (PATH, () if is_known else self._new_marks(path)),
+            (PATH, () if is_known else self._new_marks(found, path)),
             ("effect", self._unasked_effects(found)),
             ("direction", self._other_directions(found)),
             ("origin", self._other_origins(found)),
@@ -306,14 +310,16 @@ class Accounts:
             return True
         return (old, new) in self._outcomes or _new_side(found) in self._results
 
-    def _new_marks(self, path: set[str]) -> list[str]:
+    def _new_marks(self, found: Difference, path: set[str]) -> list[str]:
         """The `way` rule: the marks of a path that no asked difference has.
 
         A step may go through the change several times, as in a loop. If it holds a whole asked
-        path, marks that also occur where nothing differs are taken to belong to the other turns.
+        path, or has an asked `_shift`, marks that also occur where nothing differs are taken to
+        belong to the other turns.
         """
         new = path - self._path_marks
         holds_asked = any(asked and asked <= path for asked in self._asked_paths)
+        holds_asked = holds_asked or self._shift(found) in self._shifts
         return sorted(new - self._harmless_marks if holds_asked else new)
 
     def _on_asked_paths(self) -> Iterator[Difference]:
@@ -523,13 +529,33 @@ class Accounts:
     def _path(self, found: Difference) -> set[str]:
         """The changed statements and conditions that ran, and exits that only one version took."""
         (old,), (new,) = self._steps(found)
-        exits = {
-            mark
-            for mark in old.marks ^ new.marks
-            if _function_of(mark) in self._comparison.scope.affected
-            if _text_of(mark).startswith(("return", "raise "))
-        }
-        return self._comparison.changed_marks(old, new) | exits
+        return self._comparison.changed_marks(old, new) | self._exits(old.marks ^ new.marks)
+
+    def _exits(self, marks: Iterable[str]) -> set[str]:
+        affected = (mark for mark in marks if _function_of(mark) in self._comparison.scope.affected)
+        return {mark for mark in affected if _text_of(mark).startswith(("return", "raise "))}
+
+    def _shift(self, found: Difference) -> frozenset[tuple[str, bool]]:
+        """The unchanged statements that repeated calls now run more often (True), or less often.
+
+        A path cannot tell the calls of `[f(99), f(100)]` apart. Both versions may take the same
+        `return` there, though `f(100)` no longer does.
+        """
+        (old,), (new,) = self._steps(found)
+        repeated = _called_as_often(old, new)
+        return frozenset(
+            (mark, old.times(mark) < new.times(mark))
+            for mark in old.marks | new.marks
+            if "|=|" in mark and not mark.endswith(("|True", "|False"))
+            if _function_of(mark) in repeated and old.times(mark) != new.times(mark)
+        )
+
+    def _some_give_none(self, found: Difference) -> bool:
+        """Whether the test calls a function several times in one step, and gets None more often."""
+        (old,), (new,) = self._steps(found)
+        callees = {_function_of(mark) for mark in old.marks | new.marks if "|from|" in mark}
+        direct = _called_as_often(old, new) - callees if not (old.error or new.error) else ()
+        return any(_results_of(each, new) < _results_of(each, old) for each in direct)
 
     def _all_marks(self, found: Difference) -> set[str]:
         return {mark for run in self._steps(found) for step in run for mark in step.marks}
@@ -551,6 +577,17 @@ def _old_result(found: Difference) -> str | None:
     """What the step gave on the old code, if that is among what differs."""
     changes = found.changes if found.old.marks or not found.new.marks else ()
     return next((change.old for change in changes if change.view.startswith("{}")), None)
+
+
+def _called_as_often(old: Step, new: Step) -> set[str]:
+    """The functions that a step entered several times, and as often on both sides."""
+    entries = (mark for mark in old.repeats if mark.endswith("|entered"))
+    return {_function_of(mark) for mark in entries if old.times(mark) == new.times(mark) > 1}
+
+
+def _results_of(function: str, step: Step) -> int:
+    """How many of a step's calls of a function gave something other than None."""
+    return sum(step.times(mark) for mark in step.marks if mark.startswith(f"{function}|gives|"))
 
 
 def _function_of(mark: str) -> str:
