@@ -142,8 +142,9 @@ def in_source(text: str, lines: list[int]) -> tuple[list[str], list[str]]:
     near: list[Any] = []
     around: list[Any] = []
     tree = ast.parse(text)
+    outermost = set(tree.body)
     for node in ast.walk(tree):
-        is_scope = isinstance(node, FUNCTIONS) or node in tree.body
+        is_scope = isinstance(node, FUNCTIONS) or node in outermost
         if not is_scope or isinstance(node, ast.ClassDef) or not isinstance(node, ast.stmt):
             continue
         if any(node.lineno <= line <= (node.end_lineno or 0) for line in lines):

@@ -347,7 +347,8 @@ def _times_of_today() -> re.Pattern[str]:
     """Matches today's time stamps, so that a view shows whether one was set, but not to what."""
     days = [datetime.date.today() + datetime.timedelta(days) for days in (-1, 0, 1)]
     written = (rf"{day}[ T]\d\d:[\d:.]+" for day in days)
-    built = (rf"(?<=datetime\(){day.year}, {day.month}, {day.day}(, \d+)+" for day in days)
+    # Each branch begins with the year, which makes the search of a long text many times quicker.
+    built = (rf"{d.year}(?<=datetime\(....), {d.month}, {d.day}(, \d+)+" for d in days)
     return re.compile("|".join([*written, *built]))
 
 
