@@ -39,7 +39,7 @@ _OUTCOMES = {
     "out_of_bounds": "It was refused: it changes what a repair may not.",
     "still_fails": "It does not meet the test and the cases.",
     "breaks_tests": "It breaks tests that passed before.",
-    "lucky_pass": "It passed the tests that you saw, but is wrong on an input that you did not.",
+    "lucky_pass": "It passed the tests that you saw, but a check on other inputs sent it back.",
 }
 
 _MOST_SUSPECTS = 80
