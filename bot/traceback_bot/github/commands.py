@@ -3,8 +3,8 @@
 To add a command:
 
 1. Give it a row in `VERBS`, from which `/traceback help` is made.
-2. If it starts a job, build the request in `_job_request`. If it runs no project code, answer it
-   in `_reply`. What makes it invalid goes in `_problem`.
+2. If it starts a job, build the request in `_job_request`. If it runs no project code, give its
+   row `starts_a_job=False`, and answer it in `_reply`. What makes it invalid goes in `_problem`.
 3. Put the words of its replies in `report/markdown/templates/notices.md.j2`, and list it in
    `docs/github.md`.
 4. If `/traceback retry` should repeat it, add it to `_REPEATABLE`. Its tests go in tests/github/.

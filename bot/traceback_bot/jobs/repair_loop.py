@@ -8,10 +8,13 @@
 
 Each of those is a step in the journal, so a resumed run goes through the loop again at no cost.
 
-To go on with a model is as a rule to rewind. A rewind goes back to the checkpoint: the code with
-the done-test alone, and the conversation's first prompt, byte for byte, so that the server's cache
-still holds. What is known is carried over in a steering summary. Attempts must narrow the search,
-and the loop has stalled when they do not. That is measured from runs, and never from what a
+A sealed case is an example that the repairer does not see. Once it has sent a patch back, it is
+spent: the repairer is shown it, and it no longer counts as held out.
+
+By default, a model's next attempt starts with a rewind. That goes back to the checkpoint: the code
+with the done-test alone, and the conversation's first prompt, byte for byte, so that the server's
+cache still holds. What is known is carried over in a steering summary. Attempts must narrow the
+search, and the loop has stalled when they do not. That is measured from runs, and never from what a
 proposer says of itself.
 """
 
@@ -144,7 +147,7 @@ class RepairLoop:
         return self.context.step("repair", name, traits.repairing, Proposal | None, ask)
 
     def _give_up(self, proposal: Proposal | None) -> Move:
-        # With the whole result to aim at, a search may succeed where it has just failed.
+        # The report gave only a part of the result. With all of it, the search may yet succeed.
         if asked := self.context.evidence.open_result:
             self.context.report(question=asked[0], snippet=asked[1])
         why = "no further patch makes the done-test pass"
@@ -218,7 +221,7 @@ class RepairLoop:
         else:
             lead = "The tests pass, but the patch leaves a part of the bug."
         update = {
-            "verdict": "lucky_pass",
+            "verdict": "lucky_pass",  # the stored name for any patch that was sent back
             "feedback": "\n".join([lead, *messages]),
             "signature": signature(messages[0]),
         }
@@ -226,7 +229,7 @@ class RepairLoop:
         return messages
 
     def _with_earlier_objections(self, candidate: Candidate, held_out: HeldOut) -> HeldOut:
-        """Adds the objections to earlier patches that an accepted one may only step around.
+        """Carries over the objections to earlier patches that edited other functions.
 
         A patch that was sent back is not known to be wrong, so it stays as a rival. If this one
         puts the fault in other functions, a person is asked which behaviour is right.
@@ -373,7 +376,7 @@ def _still_suspect(
             for suspect in suspects
             if any(suspect.line <= line <= suspect.end_line for line in lines.get(suspect.file, ()))
         ] or suspects
-    # So does an edit that leaves the failure exactly as it was, for the functions that it changed.
+    # An edit that leaves the failure exactly as it was rules out the functions that it changed.
     if attempt.verdict == "still_fails" and attempt.signature == first_signature:
         patch = attempt.proposal.patch
         files = [file for file in patch.files if file.endswith(".py")]

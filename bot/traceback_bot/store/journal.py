@@ -18,10 +18,10 @@ finished steps, and returns its result without running a test. `0/repair/propose
 so it starts again. `Ledger.call` answers its first model call from the journal, and sends the
 second again. The lost call still counts against `max-calls`, since it may have been paid for.
 
-A step's name is `round/stage/name`. When a person answers a question, the work so far may no longer
-be what is asked for, so a new round begins. Every step after the baseline then has a new name, such
-as `1/repair/propose 1`, and is done again. Taking the answer back returns to the earlier round,
-whose results are still there.
+A step's name is `round/stage/name`. A new round begins when a person's answer changes the examples,
+or when resuming could only replay the same failure. Every step after the baseline then has a new
+name, such as `1/repair/propose 1`, and is done again. Taking an answer back returns to the earlier
+round, whose results are still there.
 
 A kill can tear only the last line. Readers ignore a line that has no line end, and the next writer
 overwrites it. Damage anywhere else is refused.

@@ -1,5 +1,7 @@
 """Decides each candidate in the cheapest way that gives the answer of a fresh run of the suite.
 
+A candidate is an edit to test: a mutant, or a possible repair.
+
 Starting pytest and importing a project takes a second or so, and a small test takes a millisecond.
 So the engine starts once, and forks. It has four ways to run a candidate, from cheap to dear:
 
@@ -18,9 +20,10 @@ A candidate moves down the list until a way can vouch for its answer. Take this 
 
 The mutant `net / RATES["vat"]` fails the first test that it is screened on, and is done. The mutant
 `round(..., 3)` passes its screening, so it runs warm on every test that reaches `total`, and
-survives. `strict=False` acts on import, where swapping comes too late, so it runs cold. If the
-module were loaded by a type checker's import hook, none of its statements could be counted, and
-all three would run fresh.
+survives. `strict=False` acts on import, where swapping comes too late. It is screened by assigning
+`RATES` anew, where that is safe, and runs cold if that does not kill it. If the module were loaded
+by a type checker's import hook, none of its statements could be counted, and all three would run
+fresh.
 """
 
 from collections import defaultdict
@@ -107,7 +110,7 @@ class Judge:
         return [found.get(candidate.number, {"outcome": "not_run"}) for candidate in batch]
 
     def _screening_job(self, candidate: Candidate) -> tuple[Message, Set[str]]:
-        """With the modules whose import would have seen the edit, and does not in this run."""
+        """The job, and the modules that run the edited code on import, which screening skips."""
         chooser, edit, marks = self._chooser, candidate.edit or {}, candidate.marks
         blind: Set[str] = self._trace.coverage.importers(marks)
         if self._are_mutants and (rebinding := chooser.references.rebinding(candidate)):
@@ -129,7 +132,7 @@ class Judge:
         return [(candidate.number, self._with_caches(result))], []
 
     def _with_caches(self, result: Trial) -> Trial:
-        """Adds to a pass's detours the functions that one test runs for the others."""
+        """Adds cached functions to a passing trial's `detours`, as one test runs them for all."""
         if not (self._forks.logs_functions and result.functions and result.outcome == "passed"):
             return result
         cached = self._repeats.cached_among(result.functions, result.tests_run)

@@ -20,11 +20,12 @@ To add a kind of observation:
   a temporary path is compared, but cannot be asserted. If the state outlives a test, compare it in
   `start` and `finish` too, or it leaks into the next scenario.
 - An event during a step, such as printing, goes in the `views` of `_record` and `Sweeper.ended`,
-  under a name like `<printed>`. That is no expression, so `writing._assert_in` must learn how a
-  test catches it, and the bot's `_when_absent` what it is for a step without one.
+  under a name like `<printed>`. That is no expression, so `_assert_in` in `writing.py` here must
+  learn how a test catches it. In the bot, name it beside `PRINTED` in `scenarios/records.py`, and
+  treat it alike wherever that is used.
 
-The bot's `shapes.effect_of` sorts views into kinds of effect. Add a case to
-tests/verify/test_behaviour.py, and list the observation in docs/review.md.
+`effect_of` in the bot's `verify/behaviour/shapes.py` sorts views into kinds of effect. Add a case
+to tests/verify/test_behaviour.py, and list the observation in docs/review.md.
 
 Looking must not change what the test sees next. It also runs after every step, so keep it cheap.
 """

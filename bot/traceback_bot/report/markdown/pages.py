@@ -120,8 +120,8 @@ def _chart(points: Sequence[Point]) -> str:
     labels: list[str] = []
     for point in points:
         label = f"{point.day:%m-%d}"
-        twins = sum(earlier.startswith(label) for earlier in labels)
-        labels.append(f"{label} ({twins + 1})" if twins else label)  # equal labels would merge
+        alike = sum(earlier.startswith(label) for earlier in labels)
+        labels.append(f"{label} ({alike + 1})" if alike else label)  # equal labels would merge
     lowest = min((point.score for point in points), default=0)
     quoted = ", ".join(f'"{label}"' for label in labels)
     return "\n".join(

@@ -13,9 +13,9 @@ the branch `note is None`, which none of them takes.
 
 `Accounts.cause` tries the rules in this order, and names the first that a difference breaks:
 
-    later      It follows a difference in state, and loses items or text.
+    later      It follows a difference in state, and loses items or text. Only this applies there.
     unasked    Nothing was asked for, or nothing in the functions that it goes through.
-    way        It skips a changed operand of a condition that all the asked ones evaluate.
+    way        It skips a new operand in a value, as the 1 of `n or 1`, which all asked ones reach.
     outcome    It goes from or to another kind of outcome, such as a 404 or an error.
     way        It takes a changed branch, or loses a `return`, that none of them does.
     effect     It has a side effect that their tests never look at.
@@ -24,9 +24,11 @@ the branch `note is None`, which none of them takes.
     argument   They show the change only for None, zero or nothing, and this is another value.
     caller     It comes through a caller that none of them comes through.
 
+Two rules share the name `way` (`PATH` in the code), since names are part of stored ids.
+
 A path is a set of marks. A mark names something that a step did in a function:
 
-    notes.py|show|+|note is None|True      a changed operand was true; `=` stands for unchanged
+    notes.py|show|+|note['archived']|True  a changed operand was true; `=` stands for unchanged
     notes.py|show|from|app.py:route        the function was called from there
     notes.py|show|given|number|zero        it was given that class of argument
     notes.py|show|gives|dict               it returned that type
@@ -159,7 +161,7 @@ class Accounts:
         move = " to ".join(outcomes(found))
         if not self._asked or (functions and self._functions.isdisjoint(functions)):
             return Cause("unasked", function, move, frozenset(path))
-        if not self._is_one_case and (skipped := self._conditions_passed_over(path)):
+        if not self._is_one_case and (skipped := self._skipped_operands(path)):
             return Cause(PATH, _function_of(skipped[0]), skipped[0])
         if self._failed_as_asked(found):
             return None
@@ -255,7 +257,7 @@ class Accounts:
             lost += directions(found) & {"items reordered"} - self._directions
         return Cause(LATER, function, lost[0]) if lost else None
 
-    def _conditions_passed_over(self, path: set[str]) -> list[str]:
+    def _skipped_operands(self, path: set[str]) -> list[str]:
         """The changed operands of `and` and `or` that all asked differences run, and it skips.
 
         When `a` becomes `a or b`, the tests are about `b`. A difference that never gets as far as

@@ -16,9 +16,9 @@ Mutants are not compiled when they are made, so the new text must be valid in it
 mutant of some awkward code. `mutants.py` does the rest: it leaves out excluded code and duplicates,
 and gives the ids. An operator's name is part of those, so a released one must not change.
 
-Four lists go by that name, and a new operator may be left out of each: `_REWORDS` in `mutants.py`,
-and in the bot `_MOST_TELLING` (which mutants run first), `_OFF_BY_ONE` and `_TOPICS` (how a gap
-and its test are worded).
+Some code goes by that name, and needs no edit for a new one: `_REWORDS` in `mutants.py`, and in the
+bot's `domain/mutant.py` `_MOST_TELLING` (which survivors come first), `is_off_by_one` and
+`as_a_change` (how a gap and its test are worded).
 """
 
 from __future__ import annotations
