@@ -2,23 +2,27 @@
 
 import ast
 import re
+from functools import cache
 
 from tests.support.projects import ROOT
 
-SOURCES = {path: ast.parse(path.read_bytes()) for path in (ROOT / "bot").rglob("*.py")}
+SOURCES = list((ROOT / "bot").rglob("*.py"))
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@cache
+def nodes():
+    return [node for path in SOURCES for node in ast.walk(ast.parse(path.read_bytes()))]
 
 
 def quoted(pattern):
     """What the docstrings hold between backticks, of that pattern."""
-    nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
-    texts = (ast.get_docstring(node) or "" for node in nodes if isinstance(node, DOCUMENTED))
+    texts = (ast.get_docstring(node) or "" for node in nodes() if isinstance(node, DOCUMENTED))
     return {found for text in texts for found in re.findall(f"`{pattern}`", text)}
 
 
 def test_each_private_name_is_defined():
-    nodes = [node for tree in SOURCES.values() for node in ast.walk(tree)]
-    defined = {getattr(node, field, None) for node in nodes for field in ("id", "name", "attr")}
+    defined = {getattr(node, field, None) for node in nodes() for field in ("id", "name", "attr")}
     named = quoted(r"(?:\w+\.)?(_[A-Za-z]\w*)")
     assert len(named) > 10
     assert named - defined == set()

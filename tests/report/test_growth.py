@@ -1,6 +1,5 @@
 """A report's work grows in step with its audit. Calls are counted, so load changes nothing."""
 
-import cProfile
 import io
 
 import pytest
@@ -11,6 +10,7 @@ from traceback_bot.report import html
 from traceback_bot.report.formats import mutation_report, sarif
 from traceback_bot.report.markdown.pages import Context, report
 from traceback_bot.report.terminal import print_result
+from traceback_probe.testrun.marks import CallCounter
 
 REPORTS = {
     "html": lambda result, sources: html.export(result, (), sources),
@@ -23,9 +23,12 @@ REPORTS = {
 
 def calls(write, files, mutants_each):
     audit = large_audit(files, mutants_each)
-    profile = cProfile.Profile()
-    profile.runcall(write, *audit)
-    return sum(entry.callcount for entry in profile.getstats())
+    counter = CallCounter()
+    try:
+        write(*audit)
+    finally:
+        made = counter.stop()
+    return made
 
 
 @pytest.mark.parametrize("name", REPORTS)
